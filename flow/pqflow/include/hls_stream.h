@@ -1,0 +1,58 @@
+// hls::stream for C simulation without Vitis: the blocking part of its interface.
+#ifndef PQFLOW_HLS_STREAM_H
+#define PQFLOW_HLS_STREAM_H
+
+#include <cstdio>
+#include <cstdlib>
+#include <deque>
+
+namespace hls {
+
+// The depth is ignored, because C simulation runs each process to its end before the next.
+template <typename T, int DEPTH = 0> class stream;
+
+template <typename T> class stream<T, 0> {
+public:
+  stream() = default;
+  explicit stream(const char *name) : name_(name) {}
+  stream(const stream &) = delete;
+  stream &operator=(const stream &) = delete;
+
+  // In hardware the leftover would be read by the next call.
+  ~stream() {
+    if (!items_.empty()) {
+      fail("still holds data at the end of its scope");
+    }
+  }
+
+  T read() {
+    if (items_.empty()) {
+      fail("is read while empty, which hangs in hardware");
+    }
+    const T item = items_.front();
+    items_.pop_front();
+    return item;
+  }
+  void read(T &item) { item = read(); }
+  void write(const T &item) { items_.push_back(item); }
+  void operator>>(T &item) { read(item); }
+  void operator<<(const T &item) { write(item); }
+
+private:
+  [[noreturn]] void fail(const char *what) const {
+    std::fprintf(stderr, "error: hls::stream '%s' %s\n", name_, what);
+    std::abort();
+  }
+
+  const char *name_ = "unnamed";
+  std::deque<T> items_;
+};
+
+template <typename T, int DEPTH> class stream : public stream<T, 0> {
+public:
+  using stream<T, 0>::stream;
+};
+
+} // namespace hls
+
+#endif

@@ -1,0 +1,40 @@
+// The real type of the kernels, and everything that depends on its being IEEE 754 binary64.
+#ifndef PQFPGA_COMMON_REAL_HPP
+#define PQFPGA_COMMON_REAL_HPP
+
+#include <math.h>
+#include <stdint.h>
+
+using Real = double;
+
+union RealBits {
+  Real real;
+  uint64_t bits;
+};
+
+inline Real real_from_bits(uint64_t bits) {
+#pragma HLS inline
+  RealBits both;
+  both.bits = bits;
+  return both.real;
+}
+
+inline uint64_t real_to_bits(Real real) {
+#pragma HLS inline
+  RealBits both;
+  both.real = real;
+  return both.bits;
+}
+
+// Exactly x / 2^k without a multiplier, flushing to zero what would be subnormal. k < 2047.
+inline Real real_scale_down(Real x, uint32_t k) {
+#pragma HLS inline
+  const uint64_t bits = real_to_bits(x);
+  const uint32_t exponent = static_cast<uint32_t>(bits >> 52) & 0x7ff;
+  const uint64_t sign = bits & 0x8000000000000000;
+  const uint64_t rest =
+      static_cast<uint64_t>((exponent - k) & 0x7ff) << 52 | (bits & 0x000fffffffffffff);
+  return real_from_bits(exponent > k ? sign | rest : sign);
+}
+
+#endif
