@@ -19,6 +19,11 @@ inline Complex operator-(const Complex &a, const Complex &b) {
   return {a.re - b.re, a.im - b.im};
 }
 
+inline Complex operator-(const Complex &a) {
+#pragma HLS inline
+  return {-a.re, -a.im};
+}
+
 inline Complex operator*(const Complex &a, const Complex &b) {
 #pragma HLS inline
   return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
@@ -27,6 +32,12 @@ inline Complex operator*(const Complex &a, const Complex &b) {
 inline Complex operator*(const Complex &a, Real t) {
 #pragma HLS inline
   return {a.re * t, a.im * t};
+}
+
+// Part by part: `?:` on two structs chooses between their addresses, which HLS cannot always build.
+inline Complex choose(bool first, const Complex &a, const Complex &b) {
+#pragma HLS inline
+  return {first ? a.re : b.re, first ? a.im : b.im};
 }
 
 inline Complex conjugate(const Complex &a) {
@@ -42,6 +53,11 @@ inline Complex halve(const Complex &a) {
 inline Real squared_norm(const Complex &a) {
 #pragma HLS inline
   return a.re * a.re + a.im * a.im;
+}
+
+inline Complex operator/(const Complex &a, const Complex &b) {
+#pragma HLS inline
+  return a * (conjugate(b) * (1 / squared_norm(b)));
 }
 
 #endif

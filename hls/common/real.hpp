@@ -26,6 +26,11 @@ inline uint64_t real_to_bits(Real real) {
   return both.bits;
 }
 
+inline Real real_sqrt(Real x) {
+#pragma HLS inline
+  return sqrt(x);
+}
+
 // Exactly x / 2^k without a multiplier, flushing to zero what would be subnormal. k < 2047.
 inline Real real_scale_down(Real x, uint32_t k) {
 #pragma HLS inline
@@ -35,6 +40,13 @@ inline Real real_scale_down(Real x, uint32_t k) {
   const uint64_t rest =
       static_cast<uint64_t>((exponent - k) & 0x7ff) << 52 | (bits & 0x000fffffffffffff);
   return real_from_bits(exponent > k ? sign | rest : sign);
+}
+
+// The integer nearest to x, ties to even, for |x| < 2^51. Adding 1.5 * 2^52 leaves it in the low
+// bits of the sum. Any other x, NaN included, gives a magnitude of at least 2^51.
+inline int64_t real_round(Real x) {
+#pragma HLS inline
+  return static_cast<int64_t>(real_to_bits(x + 6755399441055744.0) - 0x4338000000000000);
 }
 
 #endif
