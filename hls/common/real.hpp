@@ -26,6 +26,21 @@ inline uint64_t real_to_bits(Real real) {
   return both.bits;
 }
 
+// The same value as a cast, without a converter of 64 bits.
+inline Real real_from_int8(int8_t value) {
+#pragma HLS inline
+  const uint8_t magnitude = static_cast<uint8_t>(value < 0 ? -value : value);
+  const bool shift4 = magnitude >> 4 == 0;
+  const uint8_t by4 = static_cast<uint8_t>(shift4 ? magnitude << 4 : magnitude);
+  const bool shift2 = by4 >> 6 == 0;
+  const uint8_t by2 = static_cast<uint8_t>(shift2 ? by4 << 2 : by4);
+  const bool shift1 = by2 >> 7 == 0;
+  const uint64_t fraction = static_cast<uint64_t>(shift1 ? by2 << 1 : by2) & 0x7f;
+  const uint64_t exponent = 1023U + ((shift4 ? 0U : 4U) | (shift2 ? 0U : 2U) | (shift1 ? 0U : 1U));
+  const uint64_t sign = value < 0 ? 1 : 0;
+  return real_from_bits(value == 0 ? 0 : sign << 63 | exponent << 52 | fraction << 45);
+}
+
 inline Real real_sqrt(Real x) {
 #pragma HLS inline
   return sqrt(x);

@@ -1,0 +1,125 @@
+// Expands a batch of secret keys. docs/kernels/expand.md draws the processes.
+#ifndef PQFPGA_FALCON_EXPAND_HPP
+#define PQFPGA_FALCON_EXPAND_HPP
+
+#include <hls_stream.h>
+#include <stdint.h>
+
+#include "common/bus.hpp"
+#include "common/fft.hpp"
+#include "falcon/jobs.hpp"
+#include "falcon/ldl_tree.hpp"
+#include "falcon/ntt.hpp"
+#include "falcon/secret_key.hpp"
+
+namespace falcon {
+
+constexpr uint32_t BASIS_POLYNOMIALS = 4;
+
+// An expanded key and its status word.
+constexpr uint32_t expand_record_words(uint32_t logn) {
+  return by_degree(logn, EXPANDED_KEY_BYTES_512 / 8 + 1, EXPANDED_KEY_BYTES_1024 / 8 + 1);
+}
+
+// A loop for each polynomial, because a pipeline that waits for the next would hold back this one.
+inline void convert_basis(uint32_t logn, SmallStream &basis, hls::stream<Complex> &slots) {
+#pragma HLS inline off
+polynomial_loop:
+  for (uint32_t polynomial = 0; polynomial < BASIS_POLYNOMIALS; polynomial++) {
+#pragma HLS pipeline off
+  convert_loop:
+    for (uint32_t i = 0; i < degree(logn) / 2; i++) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_tripcount min = 256 max = 512
+      const SmallPair pair = basis.read();
+      slots.write({real_from_int8(pair.low), real_from_int8(pair.high)});
+    }
+  }
+}
+
+// Writes one record, at word `first`. The verdict comes before the first word of the key, so no
+// part of a refused key reaches memory.
+inline void write_expanded_key(uint32_t logn, StatusStream &verdict, WordStream &key_words,
+                               uint64_t *results, uint32_t first) {
+#pragma HLS inline off
+  const uint32_t words = expand_record_words(logn);
+  const uint8_t status = verdict.read();
+  const bool accepted = status == STATUS_OK;
+  const uint64_t tag = EXPANDED_TAG | by_degree(logn, MIN_LOGN, MAX_LOGN);
+  const uint64_t length = accepted ? expanded_key_bytes(logn) : 0;
+  const uint64_t status_word =
+      length << RESULT_LENGTH_SHIFT | static_cast<uint64_t>(status) << RESULT_STATUS_SHIFT;
+
+write_loop:
+  for (uint32_t i = 0; i < words; i++) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_tripcount min = 7170 max = 15362
+    const bool last = i == words - 1;
+    uint64_t word = tag;
+    if (i != 0 && !last) {
+      word = key_words.read();
+    }
+    results[first + i] = last ? status_word : accepted ? word : 0;
+  }
+}
+
+inline void expand_key(uint32_t logn, uint8_t job_status, WordStream &payload, uint64_t *results,
+                       uint32_t first) {
+#pragma HLS inline off
+#pragma HLS dataflow
+  NttStream residues("residues");
+  NttStream factors("factors");
+  NttStream quotient("quotient");
+  NttStream recomputed("recomputed");
+  SmallStream decoded("decoded");
+  SmallStream basis("basis");
+  hls::stream<Complex> slots("slots");
+  hls::stream<Complex> spectra("spectra");
+  WordStream key_words("key_words");
+  StatusStream after_decoding("after_decoding");
+  StatusStream after_division("after_division");
+  StatusStream verdict("verdict");
+
+  decode_secret_key(logn, job_status, payload, residues, decoded, after_decoding);
+  ntt_forward(logn, STORED_POLYNOMIALS, residues, factors);
+  divide_by_f(logn, factors, after_decoding, quotient, after_division);
+  ntt_inverse(logn, 1, quotient, recomputed);
+  order_basis(logn, decoded, recomputed, after_division, basis, verdict);
+  convert_basis(logn, basis, slots);
+  ForwardFft::run(slots, spectra, logn, BASIS_POLYNOMIALS);
+  build_tree(spectra, key_words, logn);
+  write_expanded_key(logn, verdict, key_words, results, first);
+}
+
+// Keys go one at a time, so that none can leave anything behind for the next.
+inline void expand_jobs(uint32_t logn, uint32_t count, hls::stream<Job> &jobs, WordStream &payload,
+                        uint64_t *results) {
+#pragma HLS inline off
+  uint32_t first = 0;
+job_loop:
+  for (uint32_t index = 0; index < batch_size(count); index++) {
+#pragma HLS pipeline off
+#pragma HLS loop_tripcount min = 1 max = 1
+    const Job job = jobs.read();
+    expand_key(logn, job.status, payload, results, first);
+    first += expand_record_words(logn);
+  }
+}
+
+// The arguments have passed check_call.
+inline void expand_batch(const uint64_t *records, uint64_t *results, uint32_t logn, uint32_t count,
+                         uint32_t job_words) {
+#pragma HLS inline off
+#pragma HLS dataflow
+  WordStream words("words");
+  WordStream payload("payload");
+  hls::stream<Job> jobs("jobs");
+
+  read_words(records, job_words, words);
+  frame_jobs<JOB_EXPAND>(logn, count, job_words, words, jobs, payload);
+  expand_jobs(logn, count, jobs, payload, results);
+}
+
+} // namespace falcon
+
+#endif
