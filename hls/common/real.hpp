@@ -41,6 +41,12 @@ inline Real real_from_int8(int8_t value) {
   return real_from_bits(value == 0 ? 0 : sign << 63 | exponent << 52 | fraction << 45);
 }
 
+// Exact, on an adder instead of a converter: the last place of 2^52 is worth one.
+inline Real real_from_uint16(uint16_t value) {
+#pragma HLS inline
+  return real_from_bits(0x4330000000000000 | static_cast<uint64_t>(value)) - 4503599627370496.0;
+}
+
 inline Real real_sqrt(Real x) {
 #pragma HLS inline
   return sqrt(x);

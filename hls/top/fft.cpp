@@ -3,20 +3,20 @@
 #include "common/fft_io.hpp"
 #include "falcon/interface.hpp"
 
-static void transform(const uint64_t *in, uint64_t *out, uint32_t logn, uint32_t count) {
+static void transform(const uint64_t *coefficients, uint64_t *slots, uint32_t logn, uint32_t count) {
 #pragma HLS dataflow
   hls::stream<Complex> before("before");
   hls::stream<Complex> after("after");
-  read_coefficients(in, before, logn, count);
+  read_coefficients(coefficients, before, logn, count);
   ForwardFft::run(before, after, logn, count);
-  write_slots(after, out, logn, count);
+  write_slots(after, slots, logn, count);
 }
 
-uint32_t fft(const uint64_t *in, uint64_t *out, uint32_t logn, uint32_t count) {
-#pragma HLS interface mode = m_axi port = in bundle = gmem offset = slave depth = 4096
-#pragma HLS interface mode = m_axi port = out bundle = gmem offset = slave depth = 4096
-#pragma HLS interface mode = s_axilite port = in bundle = control
-#pragma HLS interface mode = s_axilite port = out bundle = control
+uint32_t fft(const uint64_t *coefficients, uint64_t *slots, uint32_t logn, uint32_t count) {
+#pragma HLS interface mode = m_axi port = coefficients bundle = gmem offset = slave depth = 4096
+#pragma HLS interface mode = m_axi port = slots bundle = gmem offset = slave depth = 4096
+#pragma HLS interface mode = s_axilite port = coefficients bundle = control
+#pragma HLS interface mode = s_axilite port = slots bundle = control
 #pragma HLS interface mode = s_axilite port = logn bundle = control
 #pragma HLS interface mode = s_axilite port = count bundle = control
 #pragma HLS interface mode = s_axilite port = return bundle = control
@@ -26,6 +26,6 @@ uint32_t fft(const uint64_t *in, uint64_t *out, uint32_t logn, uint32_t count) {
   if (count == 0 || count > falcon::MAX_BATCH) {
     return falcon::STATUS_BAD_COUNT;
   }
-  transform(in, out, logn, count);
+  transform(coefficients, slots, logn, count);
   return falcon::STATUS_OK;
 }
