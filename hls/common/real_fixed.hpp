@@ -1,0 +1,69 @@
+// Conversions between the real type and small fixed-point numbers. They work on the bit pattern,
+// in two or three cycles, where the floating-point operators would need a chain of 7 to 30.
+#ifndef PQFPGA_COMMON_REAL_FIXED_HPP
+#define PQFPGA_COMMON_REAL_FIXED_HPP
+
+#include "common/real.hpp"
+
+constexpr uint32_t REAL_EXPONENT_BIAS = 1023;
+constexpr uint32_t REAL_MANTISSA_BITS = 52;
+
+inline uint32_t real_biased_exponent(Real x) {
+#pragma HLS inline
+  return static_cast<uint32_t>(real_to_bits(x) >> REAL_MANTISSA_BITS) & 0x7ff;
+}
+
+// The 53 significant bits of a normal number.
+inline uint64_t real_significand(Real x) {
+#pragma HLS inline
+  constexpr uint64_t LEADING_ONE = uint64_t{1} << REAL_MANTISSA_BITS;
+  return LEADING_ONE | (real_to_bits(x) & (LEADING_ONE - 1));
+}
+
+// Whether |x| < 2^WHOLE_BITS. False for NaN.
+template <uint32_t WHOLE_BITS> inline bool real_fits(Real x) {
+#pragma HLS inline
+  return real_biased_exponent(x) < REAL_EXPONENT_BIAS + WHOLE_BITS;
+}
+
+// floor(x * 2^FRACTION_BITS) if real_fits<WHOLE_BITS>(x), else some number of the same width.
+// A subnormal counts as zero, as it does in the floating-point operators.
+template <uint32_t WHOLE_BITS, uint32_t FRACTION_BITS> inline int64_t real_floor_fixed(Real x) {
+#pragma HLS inline
+  constexpr uint32_t WIDTH = WHOLE_BITS + FRACTION_BITS;
+  static_assert(WIDTH <= REAL_MANTISSA_BITS, "the result is cut from the significand");
+  constexpr uint32_t TOP_EXPONENT = REAL_EXPONENT_BIAS + WHOLE_BITS - 1;
+  const uint32_t exponent = real_biased_exponent(x);
+  const bool negative = real_to_bits(x) >> 63 != 0 && exponent != 0;
+
+  // floor(-m / 2^k) = ~((m - 1) >> k), so one shifter serves both signs.
+  const uint64_t less_one = (real_significand(x) - 1) & 0x1fffffffffffff;
+  const uint64_t top =
+      (negative ? less_one : real_significand(x)) >> (REAL_MANTISSA_BITS + 1 - WIDTH);
+  const uint32_t shift = exponent + 63 < TOP_EXPONENT ? 63 : (TOP_EXPONENT - exponent) & 63;
+  const int64_t shifted = static_cast<int64_t>(top >> shift);
+  return negative ? ~shifted : shifted;
+}
+
+// The integer as a real, exactly. Zero gives +0.
+inline Real real_from_int32(int32_t value) {
+#pragma HLS inline
+  const bool negative = value < 0;
+  const uint32_t pattern = static_cast<uint32_t>(value);
+  uint32_t magnitude = negative ? 0 - pattern : pattern;
+  uint32_t leading_zeros = 0;
+normalise:
+  for (uint32_t level = 0; level < 5; level++) {
+#pragma HLS unroll
+    const uint32_t step = 16U >> level;
+    const bool room = magnitude >> (32 - step) == 0;
+    magnitude = room ? magnitude << step : magnitude;
+    leading_zeros |= room ? step : 0;
+  }
+  const uint64_t exponent = value == 0 ? 0 : REAL_EXPONENT_BIAS + 31 - leading_zeros;
+  const uint64_t mantissa = static_cast<uint64_t>(magnitude & 0x7fffffff) << 21;
+  return real_from_bits(static_cast<uint64_t>(negative) << 63 | exponent << REAL_MANTISSA_BITS |
+                        mantissa);
+}
+
+#endif
