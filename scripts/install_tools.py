@@ -1,6 +1,8 @@
 """Install the pinned hardware tools from conda-forge into a folder. Needs no root."""
 
+import argparse
 import asyncio
+import platform
 import sys
 from pathlib import Path
 
@@ -8,8 +10,10 @@ from rattler import VirtualPackage, install, solve
 
 TOOLS = [
     "clang-19 19.1.7.*",
-    "gxx 14.*",
-    "make 4.*",
+    "clang-tools 19.1.7.*",  # clang-format and clang-tidy
+    "gxx 14.4.*",
+    "libclang13 19.1.7.*",  # unpinned, it brings a second LLVM
+    "make 4.4.*",
     "verilator 5.052.*",
     "yosys 0.69.*",
 ]
@@ -20,5 +24,17 @@ async def install_tools(prefix: Path) -> None:
     await install(records, prefix, show_progress=sys.stderr.isatty())
 
 
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("prefix", type=Path, help="the folder to install into")
+    prefix = parser.parse_args().prefix.resolve()
+    if platform.system() != "Linux":
+        sys.exit(f"error: the tools are set up for Linux only, and this is {platform.system()}")
+    try:
+        asyncio.run(install_tools(prefix))
+    except Exception as error:  # rattler's errors have no common base
+        sys.exit(f"error: cannot install the tools from conda-forge: {error}")
+
+
 if __name__ == "__main__":
-    asyncio.run(install_tools(Path(sys.argv[1]).resolve()))
+    main()

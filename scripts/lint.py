@@ -1,0 +1,98 @@
+"""Check the C++ with clang-format and clang-tidy, or the hand-written Verilog with Verilator."""
+
+import argparse
+import functools
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from pqflow import paths, tools, verilate
+from pqflow.errors import FlowError
+
+Check = Callable[[], object]
+
+WARNINGS = ["-Wall", "-Wextra", "-Wno-unknown-pragmas", "-Wno-unused-label"]
+# Any design has the ports that sim/model.cpp names, and this one needs no compiling.
+SAMPLE_DESIGN = paths.PROJECT / "tests" / "flow" / "scripted_ip.v"
+
+
+def find_files(*suffixes: str) -> list[Path]:
+    folders = (paths.PROJECT / name for name in ("flow", "hls", "host", "tests"))
+    return sorted(
+        file for folder in folders for file in folder.rglob("*") if file.suffix in suffixes
+    )
+
+
+@functools.cache
+def system_includes() -> list[str]:
+    """The headers of our g++, which clang would not find on a computer that has no other."""
+    sysroot = tools.cxx().run("-print-sysroot").strip()
+    gcc = Path(tools.cxx().run("-print-libgcc-file-name").strip()).parent
+    return [f"--sysroot={sysroot or '/'}", f"--gcc-install-dir={gcc}"]
+
+
+def tidy_flags(source: Path, sample_model: Path) -> list[str]:
+    kernel = ["-std=c++14", f"-I{paths.HLS}", f"-I{paths.INCLUDE}"]
+    if source == paths.SIM / "csim.cpp":
+        return [*kernel, "-include", "falcon/tops.hpp", "-DPQ_TOP=falcon_verify"]
+    verilator = verilate.include_dir()
+    folders = (verilator, verilator / "vltstd", sample_model)
+    if paths.SIM in source.parents or "verilated.h" in source.read_text():
+        return ["-std=c++17", *(f"-isystem{folder}" for folder in folders)]
+    return kernel
+
+
+def cpp_checks(files: Sequence[Path], scratch: Path) -> list[Check]:
+    formatter = tools.find("clang-format", purpose="linting")
+    tidy = tools.find("clang-tidy", purpose="linting")
+    tools.verilator().run(*verilate.VERILATOR_FLAGS, "--Mdir", scratch, SAMPLE_DESIGN)
+    checks: list[Check] = [
+        functools.partial(formatter.run, "--dry-run", "--Werror", file) for file in files
+    ]
+    # Headers are checked where they are included. Only generated code includes cosim.hpp.
+    for file in files:
+        if file.suffix == ".cpp" or file.name == "cosim.hpp":
+            flags = [*WARNINGS, *system_includes(), *tidy_flags(file, scratch)]
+            checks.append(functools.partial(tidy.run, "--quiet", file, "--", *flags))
+    return checks
+
+
+def verilog_checks(files: Sequence[Path]) -> list[Check]:
+    flags: list[str | Path] = ["--lint-only", "-Wall", "--default-language", "1364-2005"]
+    return [functools.partial(tools.verilator().run, *flags, "-y", paths.RTL, f) for f in files]
+
+
+def passes(check: Check) -> bool:
+    try:
+        check()
+    except FlowError as error:
+        print(error, flush=True)
+        return False
+    return True
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("language", choices=("cpp", "verilog"))
+    parser.add_argument("files", nargs="*", type=Path, help="by default, all of the project's")
+    options = parser.parse_args()
+    files = [file.resolve() for file in options.files]
+    with tempfile.TemporaryDirectory() as scratch:
+        if options.language == "cpp":
+            checks = cpp_checks(files or find_files(".cpp", ".hpp", ".h"), Path(scratch))
+        else:
+            checks = verilog_checks(files or sorted(paths.RTL.glob("*.v")))
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            results = list(pool.map(passes, checks))
+    print(f"{options.language}: {sum(results)} of {len(results)} checks clean")
+    sys.exit(0 if results and all(results) else 1)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except FlowError as error:
+        sys.exit(f"error: {error}")
