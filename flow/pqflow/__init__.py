@@ -1,0 +1,1 @@
+"""The open flow: builds HLS C++ for C simulation, RTL simulation and area estimates."""

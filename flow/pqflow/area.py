@@ -1,0 +1,99 @@
+"""Area estimates from Yosys's mapping to UltraScale+ cells."""
+
+import json
+import shutil
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pqflow import tools
+from pqflow.cache import cached, digest_files
+from pqflow.errors import BuildError
+from pqflow.resources import Resources
+
+# An IP sits inside a larger design, so it has no I/O or clock buffers of its own.
+_SYNTHESIS = "synth_xilinx -family xcup -uram -noiopad -noclkbuf"
+
+# Distributed RAMs and shift registers count as the LUTs that they occupy, as in Vivado's reports.
+_LUTS = {
+    **dict.fromkeys(["INV", "LUT1", "LUT2", "LUT3", "LUT4", "LUT5", "LUT6", "LUT6_2"], 1),
+    **dict.fromkeys(["SRL16E", "SRLC16E", "SRLC32E", "RAM32X1S", "RAM64X1S"], 1),
+    **dict.fromkeys(["RAM32X1D", "RAM64X1D", "RAM128X1S"], 2),
+    **dict.fromkeys(["RAM32M", "RAM64M", "RAM128X1D", "RAM256X1S"], 4),
+    **dict.fromkeys(["RAM32M16", "RAM64M8", "RAM256X1D", "RAM512X1S"], 8),
+    **dict.fromkeys(["RAM32X16DR8", "RAM64X8SW"], 8),
+}
+_CELLS = {
+    **{cell: Resources(lut=count) for cell, count in _LUTS.items()},
+    **dict.fromkeys(["FDRE", "FDSE", "FDCE", "FDPE"], Resources(ff=1)),
+    "DSP48E2": Resources(dsp=1),
+    "RAMB18E2": Resources(bram36=0.5),
+    "RAMB36E2": Resources(bram36=1),
+    "URAM288": Resources(uram=1),
+    # Each slice has these beside its LUTs.
+    **dict.fromkeys(["CARRY4", "CARRY8", "MUXF7", "MUXF8", "MUXF9", "GND", "VCC"], Resources()),
+}
+
+
+@dataclass(frozen=True)
+class ModuleArea:
+    name: str
+    instances: int
+    own: Resources  # of one instance, without its submodules
+    total: Resources  # of one instance, with them
+
+
+@dataclass(frozen=True)
+class Area:
+    tool: str
+    total: Resources
+    modules: Sequence[ModuleArea]  # largest first
+
+
+def estimate_area(
+    top: str, verilog: str, library: Sequence[Path], *, progress: bool = True
+) -> Area:
+    yosys = tools.yosys()
+    # Only `top`, a checked identifier, and our own file names go into the script.
+    files = " ".join(["design.v", *(file.name for file in library if file.suffix == ".v")])
+    script = f"read_verilog -defer {files}; {_SYNTHESIS} -top {top}; tee -q -o stat.json stat -json"
+
+    def build(folder: Path) -> list[Path]:
+        for file in library:
+            shutil.copy(file, folder)
+        (folder / "design.v").write_text(verilog)
+        yosys.run("-q", "-p", script, cwd=folder)
+        return []
+
+    recipe = [yosys.version, script, verilog, digest_files(library)]
+    entry = cached("area", recipe, build, f"{top}: running Yosys" if progress else None)
+    statistics = json.loads((entry / "stat.json").read_text())
+    cells = {name: module["num_cells_by_type"] for name, module in statistics["modules"].items()}
+    modules = count_resources(top, cells)
+    return Area(" ".join(yosys.version.split()[:2]), modules[0].total, modules)
+
+
+def count_resources(top: str, cells: Mapping[str, Mapping[str, int]]) -> list[ModuleArea]:
+    """Add up a hierarchy, given each module's cell counts. The top comes first."""
+    # Yosys writes a backslash before a module's name, but not where it is instantiated.
+    cells = {name.removeprefix("\\"): counts for name, counts in cells.items()}
+    instances: Counter[str] = Counter()
+    areas: dict[str, tuple[Resources, Resources]] = {}
+
+    def visit(module: str, copies: int) -> Resources:
+        instances[module] += copies
+        own = below = Resources()
+        for cell, count in cells[module].items():
+            if cell in cells:
+                below += visit(cell, copies * count) * count
+            elif cell in _CELLS:
+                own += _CELLS[cell] * count
+            else:
+                raise BuildError(f"Yosys left a cell of unknown area in {module}: {cell}")
+        areas[module] = own, own + below
+        return own + below
+
+    visit(top, 1)
+    modules = [ModuleArea(name, count, *areas[name]) for name, count in instances.items()]
+    return sorted(modules, key=lambda module: -module.instances * module.total.lut)

@@ -1,0 +1,133 @@
+"""Running a self-checking C++ bench, against the kernel's C++ or against its RTL."""
+
+import os
+import re
+import signal
+import subprocess
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from pqflow import hardware, native, paths
+from pqflow.cache import cached
+from pqflow.compiler import Design
+from pqflow.errors import BenchError, FlowError
+from pqflow.kernel import Kernel
+
+DEFAULT_MAX_CYCLES = 50_000_000
+
+_CYCLES_LINE = re.compile(r"cosim: call \d+ took (\d+) cycles")
+
+# Compiled after the kernel's source, in which a macro has renamed the top function. The second
+# definition serves a top that is declared extern "C".
+_STAND_IN = """\
+#undef {top}
+using PqTop = pqflow::Signature<decltype(&pq_original_top)>;
+PqTop::Result {top}({parameters}) {{
+  static pqflow::Cosimulation pq_rtl({{{arguments}}});
+  return static_cast<PqTop::Result>(pq_rtl.call({values}));
+}}
+namespace pq_c {{
+extern "C" PqTop::Result {top}({parameters}) {{ return ::{top}({values}); }}
+}}
+"""
+
+
+def run_csim(kernel: Kernel, bench: Path, *, progress: bool = True) -> None:
+    """Raises BenchError unless the bench's main returns 0."""
+    sources = (_existing(bench), kernel.source)
+    objects = [native.compile_object(kernel, source, progress=progress) for source in sources]
+    _run(native.link(objects), f"C simulation of {kernel.top}", {})
+
+
+def run_cosim(
+    kernel: Kernel,
+    bench: Path,
+    design: Design,
+    *,
+    stall_seed: int | None = None,
+    max_cycles: int = DEFAULT_MAX_CYCLES,
+    progress: bool = True,
+) -> list[int]:
+    """As run_csim, with `design` in place of the top function. Returns the cycles of each call."""
+    program = native.link(
+        [
+            native.compile_object(kernel, _existing(bench), progress=progress),
+            _stand_in(kernel, design, progress),
+            hardware.simulator(kernel.top, design, progress=progress),
+        ]
+    )
+    options = {"PQ_COSIM_MAX_CYCLES": str(max_cycles)}
+    if stall_seed is not None:
+        options["PQ_COSIM_STALL_SEED"] = str(stall_seed)
+    output = _run(program, f"co-simulation of {kernel.top}", options)
+    cycles = [int(count) for count in _CYCLES_LINE.findall(output)]
+    if not cycles:
+        raise BenchError(f"{bench} never called {kernel.top}, so the RTL was not tested")
+    return cycles
+
+
+def _existing(bench: Path) -> Path:
+    if not bench.is_file():
+        raise FlowError(f"there is no test bench {bench}")
+    return bench.resolve()
+
+
+def _stand_in(kernel: Kernel, design: Design, progress: bool) -> Path:
+    """An object file that defines the top function as a call of the RTL."""
+    for argument in design.arguments:
+        if argument.is_pointer and not argument.depth:
+            raise FlowError(
+                f"co-simulation needs the size of '{argument.name}': "
+                "add depth=WORDS to its m_axi interface pragma"
+            )
+    indices = range(len(design.arguments))
+    text = _STAND_IN.format(
+        top=kernel.top,
+        parameters=", ".join(f"PqTop::Parameter<{i}> pq_{i}" for i in indices),
+        values=", ".join(f"pq_{i}" for i in indices),
+        arguments=", ".join(
+            f'{{"{a.name}", {a.offset}, {a.depth or 0}}}' for a in design.arguments
+        ),
+    )
+
+    def write(folder: Path) -> list[Path]:
+        (folder / "rename.hpp").write_text(f"#define {kernel.top} pq_original_top\n")
+        (folder / "stand_in.cpp").write_text(text)
+        return []
+
+    folder = cached("stand-in", [text], write)
+    flags = ["-O0"]  # the kernel's own code comes along, but does not run
+    for header in (paths.SIM / "cosim.hpp", folder / "rename.hpp", kernel.source):
+        flags += ["-include", str(header)]
+    return native.compile_object(kernel, folder / "stand_in.cpp", flags, progress=progress)
+
+
+def _run(program: Path, description: str, options: Mapping[str, str]) -> str:
+    """Show the program's output as it comes, and return it. Files that it writes are dropped."""
+    lines = []
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        subprocess.Popen(
+            [program],
+            cwd=scratch,
+            env={**os.environ, **options},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+        ) as process,
+    ):
+        try:
+            for line in process.stdout or ():
+                print(line, end="", flush=True)
+                lines.append(line)
+        except BaseException:
+            process.kill()
+            raise
+    status = process.returncode
+    if status:
+        cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+        raise BenchError(f"{description} failed ({cause})")
+    return "".join(lines)

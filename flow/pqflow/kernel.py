@@ -1,0 +1,45 @@
+"""What to build: a C++ file and the name of its top function."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pqflow import paths
+from pqflow.errors import FlowError
+
+
+@dataclass(frozen=True)
+class Kernel:
+    source: Path
+    top: str
+    include_dirs: Sequence[Path] = ()
+    defines: Sequence[str] = ()  # NAME or NAME=VALUE
+
+    def __post_init__(self) -> None:
+        # The name goes into macros, file names and tool scripts.
+        if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", self.top):
+            raise FlowError(f"the top function's name must be a C identifier, not {self.top!r}")
+        if not self.source.is_file():
+            raise FlowError(f"there is no source file {self.source}")
+        # Cache keys must not depend on the working directory.
+        object.__setattr__(self, "source", self.source.resolve())
+        object.__setattr__(self, "include_dirs", tuple(d.resolve() for d in self.include_dirs))
+
+
+def project_tops() -> list[str]:
+    return sorted(source.stem for source in (paths.HLS / "top").glob("*.cpp"))
+
+
+def project_kernel(top: str) -> Kernel:
+    """The kernel in hls/top/TOP.cpp."""
+    known = project_tops()
+    if not known:
+        raise FlowError(f"no kernels in {paths.HLS / 'top'}; run from a clone of the project")
+    if top not in known:
+        raise FlowError(f"unknown top {top!r}; the project has {', '.join(known)}")
+    return Kernel(paths.HLS / "top" / f"{top}.cpp", top, [paths.HLS])
+
+
+def project_bench(top: str) -> Path:
+    return paths.HLS / "tb" / f"{top}_tb.cpp"

@@ -1,0 +1,112 @@
+// Runs a test bench's calls on the RTL. bench.py writes a stand-in for the top function, which
+// hands its arguments to one Cosimulation.
+#ifndef PQFLOW_SIM_COSIM_HPP
+#define PQFLOW_SIM_COSIM_HPP
+
+#include <cinttypes>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <initializer_list>
+#include <string>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "harness.hpp"
+
+namespace pqflow {
+
+struct Argument {
+  const char *name;
+  uint32_t offset;
+  uint64_t depth;
+};
+
+template <typename Function> struct Signature;
+template <typename R, typename... A> struct Signature<R (*)(A...)> {
+  using Result = R;
+  template <size_t INDEX> using Parameter = std::tuple_element_t<INDEX, std::tuple<A...>>;
+};
+
+// One for the whole bench, so that state that leaks from call to call shows.
+class Cosimulation {
+public:
+  // The environment carries the options, so that changing them rebuilds nothing.
+  explicit Cosimulation(std::vector<Argument> arguments)
+      : arguments_(std::move(arguments)), max_cycles_(option("PQ_COSIM_MAX_CYCLES")) {
+    const char *const seed = "PQ_COSIM_STALL_SEED";
+    check(pq_open(std::getenv(seed) != nullptr, option(seed), &simulator_));
+  }
+
+  template <typename... Values> uint32_t call(Values... values) {
+    size_t index = 0;
+    (void)std::initializer_list<int>{(pass(arguments_[index++], values), 0)...};
+    check(pq_write(simulator_, CONTROL, START));
+    bool done = false;
+    check(pq_run_until(simulator_, max_cycles_, &done));
+    if (!done) {
+      check(("no result within " + std::to_string(max_cycles_) + " cycles").c_str());
+    }
+    // bench.py reads this line.
+    std::printf("cosim: call %u took %" PRIu64 " cycles\n", ++calls_, pq_cycles(simulator_));
+    std::fflush(stdout);
+    uint32_t result = 0;
+    check(pq_read(simulator_, RETURN, &result));
+    return result;
+  }
+
+private:
+  static constexpr uint32_t CONTROL = 0x00;
+  static constexpr uint32_t RETURN = 0x10;
+  static constexpr uint32_t START = 1;
+
+  static uint64_t option(const char *name) {
+    const char *const text = std::getenv(name);
+    return text ? std::strtoull(text, nullptr, 10) : 0;
+  }
+
+  template <typename T> void pass(const Argument &argument, T value) {
+    const auto bits = static_cast<uint64_t>(value);
+    check(pq_write(simulator_, argument.offset, static_cast<uint32_t>(bits)));
+    if (sizeof value > 4) {
+      check(pq_write(simulator_, argument.offset + 4, static_cast<uint32_t>(bits >> 32)));
+    }
+  }
+
+  template <typename T> void pass(const Argument &argument, T *pointer) {
+    auto *data = static_cast<uint64_t *>(const_cast<void *>(static_cast<const void *>(pointer)));
+    pq_map(simulator_, address_of(argument), data, data ? argument.depth : 0,
+           !std::is_const<T>::value);
+    pass(argument, address_of(argument));
+  }
+
+  // Far apart and above 4 GiB.
+  static uint64_t address_of(const Argument &argument) { return uint64_t{argument.offset} << 36; }
+
+  void check(const char *message) const {
+    if (!message) {
+      return;
+    }
+    std::fflush(stdout);
+    std::fprintf(stderr, "cosim: call %u failed: %s\n", calls_ + 1, message);
+    for (const Argument &argument : arguments_) {
+      if (argument.depth != 0 && std::strstr(message, "mapped")) {
+        std::fprintf(stderr, "  %s is at 0x%" PRIx64 " with depth=%" PRIu64 "\n", argument.name,
+                     address_of(argument), argument.depth);
+      }
+    }
+    std::_Exit(1);
+  }
+
+  const std::vector<Argument> arguments_;
+  const uint64_t max_cycles_;
+  Simulator *simulator_ = nullptr;
+  unsigned calls_ = 0;
+};
+
+} // namespace pqflow
+
+#endif
