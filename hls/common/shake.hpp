@@ -1,0 +1,149 @@
+// SHAKE (FIPS 202) over word streams: a word in or out, or a Keccak round, every cycle.
+//
+// The rate lanes form a ring that turns once between permutations, so words enter and leave at one
+// lane and the state needs no wide multiplexer. A block takes its rate in words plus 24 cycles.
+#ifndef PQFPGA_COMMON_SHAKE_HPP
+#define PQFPGA_COMMON_SHAKE_HPP
+
+#include <hls_stream.h>
+#include <stdint.h>
+
+#include "common/bus.hpp"
+#include "common/keccak.hpp"
+
+constexpr uint32_t SHAKE256_RATE_WORDS = 17;
+
+struct ShakeWord {
+  uint64_t bits;
+  bool last;
+};
+
+using ShakeStream = hls::stream<ShakeWord>;
+
+// A message with its padding, word by word, followed by zeros. The bit that closes the last block
+// is the sponge's to add.
+class PaddedMessage {
+public:
+  explicit PaddedMessage(uint32_t bytes)
+      : whole_words_(static_cast<int32_t>(bytes >> 3)), tail_bytes_(bytes & 7) {}
+
+  // Whether the word that starts the padding has been given.
+  bool ended() const { return whole_words_ < 0; }
+
+  uint64_t next(WordStream &in) {
+#pragma HLS inline
+    const bool whole = whole_words_ > 0;
+    const bool tail = whole_words_ == 0;
+    uint64_t word = 0;
+    if (whole || (tail && tail_bytes_ != 0)) {
+      word = in.read();
+    }
+    if (!ended()) {
+      whole_words_--;
+    }
+    uint64_t padded = 0;
+  pad_bytes:
+    for (uint32_t i = 0; i < 8; i++) {
+#pragma HLS unroll
+      const bool keep = whole || (tail && i < tail_bytes_);
+      const uint8_t filler = tail && i == tail_bytes_ ? SUFFIX : 0;
+      const uint8_t byte = keep ? static_cast<uint8_t>(word >> 8 * i) : filler;
+      padded |= static_cast<uint64_t>(byte) << 8 * i;
+    }
+    return padded;
+  }
+
+private:
+  static constexpr uint8_t SUFFIX = 0x1f; // SHAKE's four domain bits and the padding's first
+  int32_t whole_words_;
+  uint8_t tail_bytes_;
+};
+
+// The simplest quota: a number of words, below 2^31.
+class WordQuota {
+public:
+  explicit WordQuota(uint32_t words) : missing_(static_cast<int32_t>(words)) {}
+  bool met() const { return missing_ <= 0; }
+  void count(uint64_t /*word*/) { missing_--; }
+
+private:
+  int32_t missing_;
+};
+
+// Cycles from a word that meets the quota to the loop's exit test. The sponge runs on meanwhile.
+constexpr uint32_t SHAKE_EXIT_DELAY = 8;
+
+// Absorbs `bytes` bytes from `in`, then squeezes words until the quota is met, marking the last.
+// The quota sees every word, so a rejection sampler stops the sponge without a stream running
+// backwards; once met, it must stay met. Each call site is a Keccak core.
+template <uint32_t RATE_WORDS, typename Quota>
+void shake(WordStream &in, uint32_t bytes, Quota quota, ShakeStream &out) {
+#pragma HLS inline
+  uint64_t state[KECCAK_LANES];
+#pragma HLS array_partition variable = state type = complete
+  bool finished[SHAKE_EXIT_DELAY];
+#pragma HLS array_partition variable = finished type = complete
+clear_state:
+  for (uint32_t lane = 0; lane < KECCAK_LANES; lane++) {
+#pragma HLS unroll
+    state[lane] = 0;
+  }
+clear_finished:
+  for (uint32_t i = 0; i < SHAKE_EXIT_DELAY; i++) {
+#pragma HLS unroll
+    finished[i] = false;
+  }
+
+  PaddedMessage message(bytes);
+  uint8_t step = 0; // RATE_WORDS steps turn the ring, and the next 24 are rounds
+  uint8_t lfsr = KECCAK_FIRST_LFSR;
+  bool squeezing = false;
+
+sponge:
+  while (!finished[SHAKE_EXIT_DELAY - 1]) {
+#pragma HLS pipeline II = 1
+    const bool turning = step < RATE_WORDS;
+    const bool block_ends = step == RATE_WORDS - 1;
+    step = step == RATE_WORDS + KECCAK_ROUNDS - 1 ? 0 : (step + 1) & 63;
+
+  delay_exit:
+    for (uint32_t i = SHAKE_EXIT_DELAY - 1; i > 0; i--) {
+#pragma HLS unroll
+      finished[i] = finished[i - 1];
+    }
+    finished[0] = squeezing && quota.met();
+
+    uint64_t absorbed = 0;
+    if (turning) {
+      absorbed = message.next(in);
+    }
+    if (turning && squeezing) {
+      const bool wanted = !quota.met();
+      quota.count(state[0]);
+      if (wanted) {
+        const ShakeWord word = {state[0], quota.met()};
+        out.write(word);
+      }
+    }
+    const bool closing = block_ends && message.ended() && !squeezing;
+    absorbed |= static_cast<uint64_t>(closing) << 63;
+    squeezing = squeezing || closing;
+
+    uint64_t permuted[KECCAK_LANES];
+#pragma HLS array_partition variable = permuted type = complete
+    keccak_round(state, keccak_round_constant(lfsr), permuted);
+    if (turning) {
+      lfsr = KECCAK_FIRST_LFSR;
+    }
+    const uint64_t entering = state[0] ^ absorbed;
+  update_lanes:
+    for (uint32_t lane = 0; lane < KECCAK_LANES; lane++) {
+#pragma HLS unroll
+      const uint64_t turned =
+          lane == RATE_WORDS - 1 ? entering : state[lane < RATE_WORDS ? lane + 1 : lane];
+      state[lane] = turning ? turned : permuted[lane];
+    }
+  }
+}
+
+#endif

@@ -1,0 +1,240 @@
+// HashToPoint for a batch of jobs, and the signer's SHAKE256(seed) on the same Keccak core.
+//
+// One process runs the sponge and only counts the draws that will be accepted; a second picks them
+// out, one a cycle, while the next permutation runs. A refused job yields a point of zeros, so that
+// the processes downstream see the same amount of data for every job.
+#ifndef PQFPGA_FALCON_HASH_TO_POINT_HPP
+#define PQFPGA_FALCON_HASH_TO_POINT_HPP
+
+#include <hls_stream.h>
+#include <stdint.h>
+
+#include "common/bit_fields.hpp"
+#include "common/bus.hpp"
+#include "common/shake.hpp"
+#include "falcon/jobs.hpp"
+#include "falcon/params.hpp"
+
+namespace falcon {
+
+constexpr uint32_t DRAWS_PER_WORD = 4;
+constexpr uint32_t DRAW_LIMIT = 5 * Q; // a 16-bit draw is accepted below this
+
+// This bounds the sponge's loop. A draw is rejected with probability 1/16, so that 2048 draws leave
+// fewer than 1024 with probability below (4 * 15 / 256)^1024 < 2^-2000.
+constexpr uint32_t MAX_SQUEEZED_WORDS = 512;
+
+// Met by a number of draws: any draws, or only those that HashToPoint accepts.
+class DrawQuota {
+public:
+  DrawQuota(uint32_t draws, bool rejecting)
+      : missing_(static_cast<int16_t>(draws)), rejecting_(rejecting) {}
+
+  bool met() const { return missing_ <= 0 || words_ >= MAX_SQUEEZED_WORDS; }
+
+  void count(uint64_t word) {
+#pragma HLS inline
+    const uint32_t accepted =
+        (accepts(word, 0) + accepts(word, 1)) + (accepts(word, 2) + accepts(word, 3));
+    missing_ = static_cast<int16_t>(missing_ - accepted);
+    words_ = (words_ + 1) & (2 * MAX_SQUEEZED_WORDS - 1);
+  }
+
+private:
+  uint32_t accepts(uint64_t word, uint32_t index) const {
+#pragma HLS inline
+    return !rejecting_ || swap_bytes(word_quarter(word, index)) < DRAW_LIMIT ? 1 : 0;
+  }
+
+  int16_t missing_;
+  uint16_t words_ = 0;
+  bool rejecting_;
+};
+
+// The sponge takes 32 bits of length. A message fits job_words, so the sum cannot wrap.
+static_assert(MAX_JOB_WORDS <= (UINT32_MAX - NONCE_BYTES) / 8, "nonce and message must fit");
+
+template <uint32_t RANDOM_WORDS>
+void squeeze_jobs(uint32_t logn, uint32_t count, hls::stream<Job> &jobs, WordStream &payload,
+                  hls::stream<Job> &squeezed_jobs, ShakeStream &squeezed) {
+  static_assert(RANDOM_WORDS <= MAX_SQUEEZED_WORDS, "the quota stops there");
+
+squeeze_batch:
+  for (uint32_t index = 0; index < batch_size(count); index++) {
+#pragma HLS pipeline off
+    const Job job = jobs.read();
+    squeezed_jobs.write(job);
+    if (job.status != STATUS_OK) {
+      continue;
+    }
+
+    // Even with a given point the sponge takes the nonce, and squeezes nothing. That drains the
+    // nonce, and replaces the state that the secret seed left.
+  seed_then_message:
+    for (uint32_t pass = RANDOM_WORDS == 0 ? 1 : 0; pass < 2; pass++) {
+#pragma HLS pipeline off
+      const bool is_seed = RANDOM_WORDS != 0 && pass == 0;
+      const uint32_t message_bytes = NONCE_BYTES + (job.has_point ? 0 : job.message_bytes);
+      const uint32_t point_draws = job.has_point ? 0 : degree(logn);
+      const DrawQuota quota(is_seed ? DRAWS_PER_WORD * RANDOM_WORDS : point_draws, !is_seed);
+      shake<SHAKE256_RATE_WORDS>(payload, is_seed ? job.blob_bytes : message_bytes, quota,
+                                 squeezed);
+    }
+
+    const uint32_t point_words = job.has_point ? degree(logn) / DRAWS_PER_WORD : 0;
+  forward_point:
+    for (uint32_t i = 0; i < point_words; i++) {
+#pragma HLS pipeline II = 1
+      const ShakeWord word = {payload.read(), i + 1 == point_words};
+      squeezed.write(word);
+    }
+  }
+}
+
+// draw mod q, for a draw below 5q.
+inline int16_t reduce_draw(uint16_t draw) {
+#pragma HLS inline
+  const uint16_t low = draw >= 2 * Q ? 2 * Q : draw >= Q ? Q : 0;
+  const uint16_t high = draw >= 4 * Q ? 4 * Q : 3 * Q;
+  return static_cast<int16_t>((draw - (draw >= 3 * Q ? high : low)) & 0x3fff);
+}
+
+// Passes on the accepted draws up to the last word, n at most, and returns how many. A given point
+// is little-endian and accepted only below q, so a bad coefficient leaves it short.
+inline uint32_t accept_draws(uint32_t logn, bool given, ShakeStream &squeezed,
+                             hls::stream<int16_t> &point) {
+#pragma HLS inline
+  const uint16_t limit = given ? Q : DRAW_LIMIT;
+  ShakeWord word = {0, false};
+  uint32_t taken = 0;
+  uint32_t quarter = 0;
+  bool in_last_word = false; // a trip behind word.last, to keep the read off the exit test
+  bool more = true;
+
+draws:
+  while (more) {
+#pragma HLS pipeline II = 1
+    more = quarter != DRAWS_PER_WORD - 1 || !in_last_word;
+    in_last_word = word.last;
+    if (quarter == 0) {
+      word = squeezed.read();
+    }
+    const uint16_t bytes = word_quarter(word.bits, quarter);
+    const uint16_t draw = given ? bytes : swap_bytes(bytes);
+    quarter = (quarter + 1) % DRAWS_PER_WORD;
+    if (draw < limit && (taken & degree(logn)) == 0) {
+      point.write(reduce_draw(draw));
+      taken = (taken + 1) & (2 * MAX_N - 1);
+    }
+  }
+  return taken;
+}
+
+// The n coefficients of one job's point, and then the job, which may have become STATUS_JOB_POINT.
+inline void collect_point(uint32_t logn, Job job, ShakeStream &squeezed,
+                          hls::stream<int16_t> &point, hls::stream<Job> &hashed) {
+#pragma HLS inline
+  const bool accepted = job.status == STATUS_OK;
+  const uint32_t taken = accepted ? accept_draws(logn, job.has_point, squeezed, point) : 0;
+fill_point:
+  for (uint32_t i = taken; i < degree(logn); i++) {
+#pragma HLS pipeline II = 1
+    point.write(0);
+  }
+  if (accepted && taken != degree(logn)) {
+    job.status = STATUS_JOB_POINT;
+  }
+  hashed.write(job);
+}
+
+inline void collect_points(uint32_t logn, uint32_t count, hls::stream<Job> &jobs,
+                           ShakeStream &squeezed, hls::stream<int16_t> &point,
+                           hls::stream<Job> &hashed) {
+collect_batch:
+  for (uint32_t index = 0; index < batch_size(count); index++) {
+#pragma HLS pipeline off
+    collect_point(logn, jobs.read(), squeezed, point, hashed);
+  }
+}
+
+// The verifier's hash. For each accepted job, `payload` holds its nonce, then its message or point.
+inline void hash_messages(uint32_t logn, uint32_t count, hls::stream<Job> &jobs,
+                          WordStream &payload, hls::stream<int16_t> &point,
+                          hls::stream<Job> &hashed) {
+#pragma HLS dataflow
+  hls::stream<Job> squeezed_jobs("squeezed_jobs");
+  ShakeStream squeezed("squeezed");
+  // 128 cycles of draws: enough to cover the start of the next job.
+#pragma HLS stream variable = squeezed depth = 32
+  squeeze_jobs<0>(logn, count, jobs, payload, squeezed_jobs, squeezed);
+  collect_points(logn, count, squeezed_jobs, squeezed, point, hashed);
+}
+
+// Passes signing jobs on unchanged, and copies out their nonces.
+inline void tap_nonces(uint32_t count, hls::stream<Job> &jobs, WordStream &payload,
+                       hls::stream<Job> &tapped_jobs, WordStream &tapped, WordStream &nonces) {
+tap_batch:
+  for (uint32_t index = 0; index < batch_size(count); index++) {
+#pragma HLS pipeline off
+    const Job job = jobs.read();
+    tapped_jobs.write(job);
+    const uint32_t nonce_start = words_for(job.blob_bytes);
+    const uint32_t nonce_end = nonce_start + NONCE_WORDS;
+    const uint32_t words = job.status == STATUS_OK ? nonce_end + words_for(job.message_bytes) : 0;
+  tap_words:
+    for (uint32_t i = 0; i < words; i++) {
+#pragma HLS pipeline II = 1
+      const uint64_t word = payload.read();
+      tapped.write(word);
+      if (i >= nonce_start && i < nonce_end) {
+        nonces.write(word);
+      }
+    }
+  }
+}
+
+template <uint32_t RANDOM_WORDS>
+void collect_signing_inputs(uint32_t logn, uint32_t count, hls::stream<Job> &jobs,
+                            ShakeStream &squeezed, WordStream &nonces, WordStream &random,
+                            hls::stream<int16_t> &point, hls::stream<Job> &hashed) {
+collect_batch:
+  for (uint32_t index = 0; index < batch_size(count); index++) {
+#pragma HLS pipeline off
+    const Job job = jobs.read();
+  random_then_nonce:
+    for (uint32_t i = 0; i < RANDOM_WORDS + NONCE_WORDS; i++) {
+#pragma HLS pipeline II = 1
+      uint64_t word = 0;
+      if (job.status == STATUS_OK) {
+        word = i < RANDOM_WORDS ? squeezed.read().bits : nonces.read();
+      }
+      random.write(word);
+    }
+    collect_point(logn, job, squeezed, point, hashed);
+  }
+}
+
+// The signer's hash, of what frame_jobs<JOB_SIGN> gives. Every job yields, in this order:
+// RANDOM_WORDS words of SHAKE256(seed) and then the nonce on `random`, its point, and the job.
+template <uint32_t RANDOM_WORDS>
+void hash_jobs(uint32_t logn, uint32_t count, hls::stream<Job> &jobs, WordStream &payload,
+               WordStream &random, hls::stream<int16_t> &point, hls::stream<Job> &hashed) {
+#pragma HLS dataflow
+  hls::stream<Job> tapped_jobs("tapped_jobs");
+  WordStream tapped("tapped");
+  WordStream nonces("nonces");
+  // A nonce waits here until its seed has been squeezed.
+#pragma HLS stream variable = nonces depth = 8
+  hls::stream<Job> squeezed_jobs("squeezed_jobs");
+  ShakeStream squeezed("squeezed");
+  // A block, so that the next permutation overlaps its draws.
+#pragma HLS stream variable = squeezed depth = 32
+  tap_nonces(count, jobs, payload, tapped_jobs, tapped, nonces);
+  squeeze_jobs<RANDOM_WORDS>(logn, count, tapped_jobs, tapped, squeezed_jobs, squeezed);
+  collect_signing_inputs<RANDOM_WORDS>(logn, count, squeezed_jobs, squeezed, nonces, random, point,
+                                       hashed);
+}
+
+} // namespace falcon
+
+#endif
