@@ -36,7 +36,7 @@ def first_bits(holds: Callable[[float], bool]) -> int:
 
 def cost(probability: Decimal) -> int:
     """-ln(probability) in fixed point. Decimal's logarithm is the same on every platform."""
-    return round(-probability.ln() * 2**COST_BITS)
+    return round(-probability.ln() * (1 << COST_BITS))
 
 
 def isigma_end_bits(sigma_min: float) -> int:

@@ -96,7 +96,8 @@ key_words:
 }
 
 // One line of four quarter rounds (RFC 8439, 2.1): stages 0 to 3 are on columns, 4 to 7 on
-// diagonals. Even lines add row 1 to row 0 and mix row 3; odd ones add row 3 to row 2 and mix row 1.
+// diagonals. Even lines add row 1 to row 0 and mix row 3; odd ones add row 3 to row 2 and mix
+// row 1.
 inline void chacha_stage(uint32_t stage, const uint32_t in[CHACHA_WORDS],
                          uint32_t out[CHACHA_WORDS]) {
 #pragma HLS inline

@@ -38,9 +38,9 @@ static Trial trial_windows[SAMPLER_LANES][TRIAL_ROWS];
 // Where the generator's reader stands before trial i.
 static uint32_t trial_positions[TRIAL_ROWS];
 
-static uint8_t trial_head;      // the next trial
-static uint8_t trial_limit;     // a window may start below this
-static uint32_t buffers_made;   // since the seed
+static uint8_t trial_head;    // the next trial
+static uint8_t trial_limit;   // a window may start below this
+static uint32_t buffers_made; // since the seed
 static bool sampler_degree_1024;
 
 // The number of entries above high * 2^64 + low. They decrease, so that is the index of the only

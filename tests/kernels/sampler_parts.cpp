@@ -1,0 +1,93 @@
+// Checks of the sampler that cannot be made through its top function. Usage: sampler_parts CHECK.
+#include <cstdio>
+#include <random>
+#include <string>
+
+#include "falcon/sampler.hpp"
+#include "tb/plain_sampler.hpp"
+
+namespace {
+
+using namespace falcon;
+
+uint64_t draw() {
+  static std::mt19937_64 engine(2);
+  return engine();
+}
+
+// All 64 bits, where a run of the sampler seldom shows more than the first eight.
+bool thresholds_match() {
+  for (uint32_t i = 0; i < 200000; i++) {
+    const bool large = i % 2 == 0;
+    const uint64_t span = (large ? ISIGMA_END_BITS_1024 : ISIGMA_END_BITS_512) - ISIGMA_MIN_BITS;
+    const uint64_t places[] = {0, span - 1, draw() % span, draw() % span};
+    const double isigma = real_from_bits(ISIGMA_MIN_BITS + places[draw() % 4]);
+    const double any = std::ldexp(static_cast<double>(static_cast<int64_t>(draw())),
+                                  -40 - static_cast<int>(draw() % 90));
+    const double mu = draw() % 8 == 0 ? std::trunc(any) : any;
+    const Trial trial = make_trial(static_cast<uint32_t>(draw() % 19), draw() % 2 == 0, 0, large);
+    if (exact_threshold(mu, quantise_centre(mu).floor, trial_offset(trial), trial.base, isigma,
+                        large) !=
+        plain::threshold(mu, isigma, large ? 10 : 9, trial.base, trial_offset(trial))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool converts(int64_t wide) {
+  const auto value = static_cast<int32_t>(wide);
+  return real_to_bits(real_from_int32(value)) == real_to_bits(static_cast<double>(value));
+}
+
+// Every sample that the sampler can give, and the edges of the wider integers.
+bool integers_convert() {
+  constexpr int64_t END = (int64_t{1} << CENTRE_WHOLE_BITS) + 20;
+  bool ok = true;
+  for (int64_t value = -END; value <= END; value++) {
+    ok = ok && converts(value);
+  }
+  for (int64_t power = 1; power <= int64_t{1} << 31; power *= 2) {
+    ok = ok && converts(power - 1) && converts(-power) && converts(1 - power);
+  }
+  return ok;
+}
+
+template <typename T> bool is_zero(const T &object) {
+  const auto *bytes = reinterpret_cast<const unsigned char *>(&object);
+  return std::all_of(bytes, bytes + sizeof object, [](unsigned char byte) { return byte == 0; });
+}
+
+int arrays_in_use() {
+  // Field by field, because the padding of a Trial is not stored in hardware.
+  bool windows = false;
+  for (const auto &lane : trial_windows) {
+    for (const Trial &t : lane) {
+      windows = windows || t.upward || (t.base | t.byte | t.accept_below | t.reject_from) != 0;
+    }
+  }
+  return windows + !is_zero(prng_seed_words) + !is_zero(prng_output) + !is_zero(trial_positions) +
+         !is_zero(trial_limit) + !is_zero(trial_head) + !is_zero(buffers_made);
+}
+
+bool wipe_clears() {
+  uint64_t seed[SAMPLER_SEED_WORDS];
+  std::generate_n(seed, SAMPLER_SEED_WORDS, draw);
+  sampler_seed(seed, 9);
+  for (int leaf = 0; leaf < 100; leaf++) {
+    sample_pair(0.25, -3.5, 0.6);
+  }
+  const int before = arrays_in_use();
+  sampler_wipe();
+  return before == 7 && arrays_in_use() == 0;
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  const std::string check = argc == 2 ? argv[1] : "";
+  const bool ok = (check == "thresholds" && thresholds_match()) ||
+                  (check == "integers" && integers_convert()) || (check == "wipe" && wipe_clears());
+  std::puts(ok ? "passed" : "FAILED");
+  return ok ? 0 : 1;
+}
