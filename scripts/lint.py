@@ -48,7 +48,9 @@ def tidy_flags(source: Path, sample_model: Path) -> list[str]:
 def cpp_checks(files: Sequence[Path], scratch: Path) -> list[Check]:
     formatter = tools.find("clang-format", purpose="linting")
     tidy = tools.find("clang-tidy", purpose="linting")
-    tools.verilator().run(*verilate.VERILATOR_FLAGS, "--Mdir", scratch, SAMPLE_DESIGN)
+    tools.verilator().run(
+        *verilate.VERILATOR_FLAGS, "--Mdir", scratch, "-y", paths.RTL, SAMPLE_DESIGN
+    )
     checks: list[Check] = [
         functools.partial(formatter.run, "--dry-run", "--Werror", file) for file in files
     ]

@@ -1,0 +1,47 @@
+"""Counting Yosys's cells, and whether the IPs fit."""
+
+import pytest
+
+from pqflow import hardware
+from pqflow.area import count_resources, estimate_area
+from pqflow.errors import BuildError
+from pqflow.kernel import project_kernel
+from pqflow.resources import BOARDS, Resources
+
+
+def test_cells_add_up_through_the_hierarchy():
+    modules = count_resources(
+        "top",
+        {
+            "\\leaf": {"LUT6": 1, "INV": 1, "RAM64M8": 1, "SRLC32E": 2, "CARRY4": 9, "RAMB18E2": 1},
+            "\\middle": {"leaf": 3, "FDRE": 5, "DSP48E2": 1},
+            "\\top": {"middle": 2, "leaf": 1, "URAM288": 1, "RAMB36E2": 1},
+        },
+    )
+    assert [(m.name, m.instances, m.own.lut, m.total.lut) for m in modules] == [
+        ("top", 1, 0, 84),
+        ("leaf", 7, 12, 12),
+        ("middle", 2, 0, 36),
+    ]
+    assert modules[0].total == Resources(lut=84, ff=10, dsp=2, bram36=4.5, uram=1)
+
+
+def test_a_cell_of_unknown_area_is_an_error():
+    with pytest.raises(BuildError, match=r"unknown area in top: \$mul"):
+        count_resources("top", {"top": {"LUT2": 1, "$mul": 1}})
+
+
+def test_fitting_looks_at_each_resource():
+    kv260 = BOARDS["kv260"].resources
+    assert kv260.exceeding(kv260) == []
+    assert (kv260 + Resources(dsp=1, bram36=0.5)).exceeding(kv260) == ["dsp", "bram36"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("top", ["falcon_verify", "falcon_expand_privkey", "falcon_sign"])
+def test_the_ip_fits_the_kv260(top):
+    design = hardware.compile_kernel(project_kernel(top))
+    used = estimate_area(top, design.verilog, hardware.library_files(design)).total
+    assert used.exceeding(BOARDS["kv260"].resources) == []
+    # A Keccak state alone has 1600 bits: far less means that Yosys swept the design away.
+    assert min(used.lut, used.ff) > 1600

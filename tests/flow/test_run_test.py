@@ -1,0 +1,138 @@
+"""run_test.py, as a user calls it."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from pqflow import cli, paths
+from pqflow.resources import BOARDS, Board, Resources
+
+SOURCE = Path(__file__).with_name("accumulate.cpp")
+BENCH = """
+#include <stdint.h>
+uint32_t accumulate(const uint64_t *in, uint32_t count, uint64_t offset, uint64_t *out);
+int main() {
+  uint64_t in[16] = {1, 2, 3}, out[16] = {};
+  BODY
+}
+"""
+TWO_CALLS = """
+  const bool counted = accumulate(in, 8, 5, out) == 1 && accumulate(out, 2, 1ull << 40, in) == 2;
+  return counted && out[2] == 8 && in[1] == (1ull << 40) + 7 && in[2] == 3 ? 0 : 1;
+"""
+
+
+def run_test(*arguments, cwd=None):
+    command = [sys.executable, paths.PROJECT / "run_test.py", *arguments]
+    result = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
+    assert "Traceback" not in result.stderr
+    return result.returncode, result.stdout + result.stderr
+
+
+@pytest.fixture
+def run_own(tmp_path):
+    """Runs accumulate.cpp from a folder of the user's, whose name no shell or script may read."""
+    folder = tmp_path / "my kernels; $(v2) 'x'"
+    folder.mkdir()
+
+    def run(body, *arguments, edit=("", "")):
+        (folder / "k.cpp").write_text(SOURCE.read_text().replace(*edit))
+        (folder / "tb.cpp").write_text(BENCH.replace(*edit).replace("BODY", body))
+        own = ["-t", "accumulate", "--src", "k.cpp", "--tb", "tb.cpp"]
+        return run_test(*own, *arguments, cwd=folder)
+
+    return run
+
+
+def test_a_kernel_passes_both_simulations(run_own):
+    status, output = run_own(TWO_CALLS, "-c", "1", "-s", "0", "-o", "1")
+    assert status == 0, output
+    assert "C simulation passed" in output
+    eight_words, two_words = map(int, re.findall(r"call \d took (\d+) cycles", output))
+    assert eight_words > two_words > 2 * 40
+    assert "Yosys" not in output
+
+
+def test_a_top_may_have_c_linkage(run_own):
+    edit = ("uint32_t accumulate(", 'extern "C" uint32_t accumulate(')
+    status, output = run_own(TWO_CALLS, "-o", "1", edit=edit)
+    assert status == 0, output
+
+
+@pytest.mark.parametrize(
+    ("body", "arguments", "message"),
+    [
+        ("return 3;", [], "C simulation of accumulate failed (exit status 3)"),
+        ("__builtin_abort();", [], "C simulation of accumulate failed (Aborted)"),
+        ("return undeclared;", [], "tb.cpp:6"),
+        ("return accumulate(in, 1, 0, out);", ["-c", "0", "-o", "1"], "(exit status 1)"),
+        ("return 0;", ["-o", "1"], "never called accumulate"),
+        ("accumulate(in, 9, 0, out);", ["-o", "1"], "with depth=8"),
+        (TWO_CALLS, ["-o", "1", "--max-cycles", "50"], "no result within 50 cycles"),
+    ],
+)
+def test_a_failing_bench_fails_the_command(run_own, body, arguments, message):
+    status, output = run_own(body, *arguments)
+    assert status == 1
+    assert message in output
+
+
+def test_co_simulation_asks_for_a_missing_depth(run_own):
+    status, output = run_own(TWO_CALLS, "-o", "1", edit=(" depth = 8", ""))
+    assert status == 1
+    assert "add depth=WORDS" in output
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["-t", "fft", "--flow", "vitis"], 2, "Vitis flow is not available"),
+        (["-t", "fft", "-v", "1"], 2, "-v 1 is not available"),
+        (["-t", "fft", "-c", "0"], 2, "nothing to do"),
+        (["-t", "fft", "--clock", "fast"], 2, "not a positive number of MHz"),
+        (["-t", "fft", "--board", "zedboard"], 2, "kv260"),
+        (["-t", "k", "--src", SOURCE], 2, "needs --tb"),
+        (["-t", "fft2"], 1, "unknown top 'fft2'"),
+        (["-t", "k; x", "--src", SOURCE, "--tb", SOURCE], 1, "must be a C identifier"),
+        (["-t", "k", "--src", "none.cpp", "--tb", SOURCE], 1, "no source file none.cpp"),
+        (["-t", "fft", "--tb", "none.cpp"], 1, "no test bench none.cpp"),
+    ],
+)
+def test_wrong_usage_is_explained(arguments, status, message):
+    result = run_test(*arguments)
+    assert result[0] == status
+    assert message in result[1]
+
+
+def test_falcon_means_its_three_ips():
+    status, output = run_test("-t", "falcon")
+    assert status == 0, output
+    passed = re.findall(r"^(\w+): C simulation passed", output, re.MULTILINE)
+    assert passed == ["falcon_expand_privkey", "falcon_sign", "falcon_verify"]
+
+
+def test_synthesis_writes_a_report_and_judges_the_fit(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("PQFLOW_BUILD_DIR", str(tmp_path / "build dir"))
+    source = shutil.copy(SOURCE, tmp_path / "a kernel.cpp")
+    arguments = ["-t", "accumulate", "--src", str(source), "-c", "0", "-s", "1", "--board", "kv260"]
+    path = tmp_path / "build dir/reports/open/kv260-250/accumulate.json"
+
+    assert cli.main(arguments) == 0
+    assert "fits the kv260" in capsys.readouterr().out
+    report = json.loads(path.read_text())
+    assert (report["format"], report["fits"], report["dsp"], report["uram"]) == (1, True, 0, 0)
+    assert report["tool"].startswith("Yosys 0.")
+    assert report["lut"] > 64
+    assert [loop["ii"] for loop in report["loops"] if loop["label"] == "add"] == [1]
+    for key in ("lut", "ff", "bram36"):
+        assert report[key] == sum(m["instances"] * m["own"][key] for m in report["modules"])
+
+    monkeypatch.setitem(BOARDS, "kv260", Board("kv260", "tiny", Resources(10, 10**6, 9, 99, 9)))
+    assert cli.main(arguments) == 1
+    assert "does not fit the kv260: too many lut\n" in capsys.readouterr().err
+    assert json.loads(path.read_text())["fits"] is False
