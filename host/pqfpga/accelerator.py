@@ -1,0 +1,153 @@
+"""The public face of the accelerator."""
+
+import os
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeVar
+
+from . import backends, schemes
+from .driver import Call, Driver
+from .expanded_key import ExpandedKey
+from .messages import BinaryFile, Bytes, Message, as_bytes, check_message
+from .verdicts import Verdicts
+
+_Item = TypeVar("_Item")
+
+
+class Accelerator:
+    """One signature scheme on one back end. Threads may share it.
+
+    An IP is built, or found in the cache, when an operation first needs it. Falcon's one option
+    is `format`: "padded", "compressed" or "ct".
+    """
+
+    def __init__(
+        self,
+        scheme: str,
+        *,
+        backend: str = "auto",
+        overlay: str | os.PathLike[str] | None = None,
+        download: bool = True,
+    ) -> None:
+        self._scheme = schemes.find(scheme)
+        self._backend = backends.find(backend)
+        if overlay is not None or not download:
+            raise NotImplementedError("overlays are not available yet; each IP is simulated alone")
+        self._driver = Driver(self._backend.open_device)
+        self._thread = threading.local()
+
+    @property
+    def scheme(self) -> str:
+        return self._scheme.name
+
+    @property
+    def backend(self) -> str:
+        """The back end in use: never "auto"."""
+        return self._backend.name
+
+    @property
+    def last_cycles(self) -> int | None:
+        """Clock cycles of this thread's last call, start to done, summed over its IP runs.
+
+        None where unknown: on csim, and after a call that failed or ran no IP.
+        """
+        cycles: int | None = getattr(self._thread, "cycles", None)
+        return cycles
+
+    def keygen(self, *, seed: Bytes | None = None) -> tuple[bytes, bytes]:
+        """A public and a secret key. No scheme has this yet, so it raises NotImplementedError."""
+        with self._call() as call:
+            return self._scheme.keygen(call, None if seed is None else as_bytes(seed, "seed"))
+
+    def expand_privkey(self, secret_key: Bytes) -> ExpandedKey:
+        """Do once the part of signing that depends on the key alone."""
+        with self._call() as call:
+            return self._scheme.expand_privkey(call, as_bytes(secret_key, "the secret key"))
+
+    def sign(self, key: ExpandedKey | Bytes, message: Message, **options: object) -> bytes:
+        """A detached signature, with fresh randomness from the operating system."""
+        return self.sign_many(key, [message], **options)[0]
+
+    def sign_many(
+        self, key: ExpandedKey | Bytes, messages: Iterable[Message], **options: object
+    ) -> list[bytes]:
+        """A signature for each message, in as few IP runs as the IP's limits allow."""
+        with self._call() as call:
+            return self._scheme.sign(call, _signing_key(key), _messages(messages), options)
+
+    def sign_known_answer(
+        self, key: ExpandedKey | Bytes, message: Message, **options: object
+    ) -> bytes:
+        """Sign with the given `nonce` and `seed`. For tests only: reuse can reveal the key."""
+        with self._call() as call:
+            check_message(message)
+            return self._scheme.sign_known_answer(call, _signing_key(key), message, options)
+
+    def verify(
+        self, public_key: Bytes, message: Message, signature: Bytes, **options: object
+    ) -> bool:
+        """Whether the signature is valid. A malformed one is not; a malformed key is an error."""
+        return self.verify_many(public_key, [message], [signature], **options)[0]
+
+    def verify_many(
+        self,
+        public_key: Bytes,
+        messages: Iterable[Message],
+        signatures: Iterable[Bytes],
+        **options: object,
+    ) -> Sequence[bool]:
+        """A verdict for each pair. The sequence has no truth value: use all()."""
+        with self._call() as call:
+            key = as_bytes(public_key, "the public key")
+            message_list = _messages(messages)
+            signature_list = [as_bytes(s, "a signature") for s in _batch(signatures, "signatures")]
+            if len(message_list) != len(signature_list):
+                raise ValueError(
+                    f"the batch has {len(message_list)} messages "
+                    f"but {len(signature_list)} signatures"
+                )
+            signed = list(zip(message_list, signature_list, strict=True))
+            return Verdicts(self._scheme.verify(call, key, signed, options))
+
+    def close(self) -> None:
+        """Release the IPs, once the runs in progress have ended."""
+        self._driver.close()
+
+    def __enter__(self) -> "Accelerator":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"Accelerator({self.scheme!r}, backend={self.backend!r})"
+
+    @contextmanager
+    def _call(self) -> Iterator[Call]:
+        self._thread.cycles = None
+        self._driver.require_open()
+        call = Call(self._driver)
+        yield call
+        self._thread.cycles = call.cycles
+
+
+def _signing_key(key: ExpandedKey | Bytes) -> ExpandedKey | bytes:
+    return key if isinstance(key, ExpandedKey) else as_bytes(key, "the secret key")
+
+
+def _batch(items: Iterable[_Item], what: str) -> list[_Item]:
+    # These iterate too, and a file would be signed line by line.
+    if isinstance(items, bytes | bytearray | memoryview | str | BinaryFile):
+        raise TypeError(f"{what} must be a list or other iterable, not one {type(items).__name__}")
+    return list(items)
+
+
+def _messages(messages: Iterable[Message]) -> list[Message]:
+    batch = _batch(messages, "messages")
+    for message in batch:
+        check_message(message)
+    files = [id(message) for message in batch if isinstance(message, BinaryFile)]
+    if len(set(files)) != len(files):
+        raise ValueError("one file object is in the batch twice, and would read as empty")
+    return batch

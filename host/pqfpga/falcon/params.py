@@ -1,0 +1,81 @@
+"""Falcon's two parameter sets, and the outward shape of their keys."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from . import interface
+
+KeyKind = Literal["public", "secret"]
+
+# A key's first byte is its kind in the high half and logn in the low half.
+_KEY_HEADERS: dict[KeyKind, int] = {"public": 0x00, "secret": 0x50}
+
+
+@dataclass(frozen=True)
+class Params:
+    logn: int
+    public_key_bytes: int
+    secret_key_bytes: int
+    expanded_key_bytes: int
+    padded_signature_bytes: int
+    ct_signature_bytes: int
+
+    @property
+    def n(self) -> int:
+        return 1 << self.logn
+
+    @property
+    def name(self) -> str:
+        return f"falcon-{self.n}"
+
+    def key_bytes(self, kind: KeyKind) -> int:
+        return self.public_key_bytes if kind == "public" else self.secret_key_bytes
+
+    def key_header(self, kind: KeyKind) -> int:
+        return _KEY_HEADERS[kind] | self.logn
+
+    def resembles_key(self, key: bytes) -> bool:
+        """Whether the length is that of a key, with or without its header byte."""
+        return any(self.key_bytes(kind) - len(key) in (0, 1) for kind in _KEY_HEADERS)
+
+    def check_key(self, key: bytes, kind: KeyKind) -> None:
+        """Refuse a wrong length or header, saying what the key seems to be instead.
+
+        The IPs check both as well, but can only answer with a status.
+        """
+        size, header = self.key_bytes(kind), self.key_header(kind)
+        if len(key) == size and key[0] == header:
+            return
+        wanted = f"a {self.name} {kind} key"
+        for params in PARAMETER_SETS.values():
+            for other in _KEY_HEADERS:
+                if len(key) == params.key_bytes(other) and key[0] == params.key_header(other):
+                    raise ValueError(f"expected {wanted}, but this is a {params.name} {other} key")
+        if len(key) == size:
+            # The byte found is not shown: without a header it would be key material.
+            raise ValueError(f"wrong header: {wanted} starts with the byte 0x{header:02x}")
+        hint = f"; it may lack its header byte 0x{header:02x}" if len(key) == size - 1 else ""
+        raise ValueError(f"wrong length: {wanted} has {size} bytes, not {len(key)}{hint}")
+
+
+PARAMETER_SETS = {
+    params.name: params
+    for params in (
+        Params(
+            logn=9,
+            public_key_bytes=interface.PUBLIC_KEY_BYTES_512,
+            secret_key_bytes=interface.SECRET_KEY_BYTES_512,
+            expanded_key_bytes=interface.EXPANDED_KEY_BYTES_512,
+            padded_signature_bytes=interface.PADDED_SIGNATURE_BYTES_512,
+            ct_signature_bytes=interface.CT_SIGNATURE_BYTES_512,
+        ),
+        Params(
+            logn=10,
+            public_key_bytes=interface.PUBLIC_KEY_BYTES_1024,
+            secret_key_bytes=interface.SECRET_KEY_BYTES_1024,
+            expanded_key_bytes=interface.EXPANDED_KEY_BYTES_1024,
+            padded_signature_bytes=interface.PADDED_SIGNATURE_BYTES_1024,
+            ct_signature_bytes=interface.CT_SIGNATURE_BYTES_1024,
+        ),
+    )
+}

@@ -1,0 +1,151 @@
+"""Job and result records, and batches of them within an IP's limits."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from ..driver import WORD_BYTES, Call, Ip, Words, words_for
+from ..errors import AcceleratorError
+from . import interface
+from .interface import Format, Status
+
+_Value = TypeVar("_Value")
+
+# Absorbing a message takes a few cycles a word; the rest is room for slow memory.
+_MAX_CYCLES_PER_WORD = 100
+
+
+class Job(NamedTuple):
+    """One record of the `jobs` buffer. Only signing has a nonce."""
+
+    blob: bytes
+    nonce: bytes = b""
+    message: bytes = b""
+    format: int = Format.ANY
+    flags: int = 0
+
+    def __repr__(self) -> str:
+        # The blob may be a secret key or a seed.
+        return f"<Job of {self.words} words>"
+
+    @property
+    def header(self) -> int:
+        return (
+            len(self.message) << interface.JOB_MESSAGE_SHIFT
+            | len(self.blob) << interface.JOB_BLOB_SHIFT
+            | self.format << interface.JOB_FORMAT_SHIFT
+            | self.flags << interface.JOB_FLAGS_SHIFT
+        )
+
+    @property
+    def fields(self) -> tuple[bytes, ...]:
+        return (self.header.to_bytes(WORD_BYTES, "little"), self.blob, self.nonce, self.message)
+
+    @property
+    def words(self) -> int:
+        return sum(words_for(len(field)) for field in self.fields)
+
+
+class Result(NamedTuple):
+    """One record of the `results` buffer. `body` is a view of that buffer."""
+
+    status: int
+    length: int
+    body: Words
+
+    @classmethod
+    def of(cls, record: Words) -> "Result":
+        word = int(record[-1])
+        status = word >> interface.RESULT_STATUS_SHIFT & 0xFFFFFFFF
+        length = word >> interface.RESULT_LENGTH_SHIFT & 0xFFFFFFFF
+        return cls(status, length, record[:-1])
+
+
+class Operation(NamedTuple):
+    """An IP at one degree."""
+
+    ip: Ip
+    logn: int
+    body_bytes: int
+    max_cycles_per_job: int
+
+    @property
+    def record_words(self) -> int:
+        return words_for(self.body_bytes) + 1
+
+
+def pack(fields: Sequence[bytes]) -> Words:
+    """The fields back to back, each padded with zeros to a whole word."""
+    buffer = np.zeros(sum(words_for(len(field)) for field in fields), dtype=np.uint64)
+    octets = buffer.view(np.uint8)
+    start = 0
+    for field in fields:
+        octets[start : start + len(field)] = np.frombuffer(field, dtype=np.uint8)
+        start += words_for(len(field)) * WORD_BYTES
+    return buffer
+
+
+def pack_jobs(jobs: Iterable[Job]) -> Words:
+    return pack([field for job in jobs for field in job.fields])
+
+
+def split(jobs: Iterable[Job]) -> Iterator[list[Job]]:
+    """The jobs in order, in the largest batches that an IP accepts."""
+    batch: list[Job] = []
+    words = 0
+    for job in jobs:
+        if batch and (
+            len(batch) == interface.MAX_BATCH or words + job.words > interface.MAX_JOB_WORDS
+        ):
+            yield batch
+            batch, words = [], 0
+        batch.append(job)
+        words += job.words
+    if batch:
+        yield batch
+
+
+def describe(status: int) -> str:
+    if status not in interface.STATUS_MEANINGS:
+        return f"unknown status {status}"
+    return f"{interface.STATUS_MEANINGS[Status(status)]} (status {Status(status).name})"
+
+
+def run_jobs(
+    call: Call,
+    operation: Operation,
+    jobs: Iterable[Job],
+    read: Callable[[Result], _Value],
+    key: tuple[Words, int] | None = None,
+) -> list[_Value]:
+    """Run the jobs under a key (its words, and its length in bytes) and `read` each result.
+
+    Both buffers are zeroed whatever happens, so `read` must copy what it keeps.
+    """
+    values: list[_Value] = []
+    for batch in split(jobs):
+        results = np.zeros(len(batch) * operation.record_words, dtype=np.uint64)
+        packed = pack_jobs(batch)
+        try:
+            arguments: dict[str, int | Words] = {
+                "jobs": packed,
+                "results": results,
+                "logn": operation.logn,
+                "count": len(batch),
+                "job_words": len(packed),
+                "result_words": len(results),
+            }
+            if key is not None:
+                arguments["key"], arguments["key_bytes"] = key
+            max_cycles = (
+                len(batch) * operation.max_cycles_per_job + len(packed) * _MAX_CYCLES_PER_WORD
+            )
+            status = call.run(operation.ip, arguments, max_cycles)
+            if status != Status.OK:
+                raise AcceleratorError(f"{operation.ip.name} refused the call: {describe(status)}")
+            values.extend(read(Result.of(record)) for record in results.reshape(len(batch), -1))
+        finally:
+            packed.fill(0)
+            results.fill(0)
+    return values

@@ -1,0 +1,157 @@
+"""Falcon's operations in terms of jobs for its IPs."""
+
+import os
+from collections.abc import Iterable, Sequence
+
+from ..driver import Call, Ip
+from ..errors import AcceleratorError
+from ..expanded_key import ExpandedKey, copy_words
+from ..messages import Message, as_bytes
+from ..scheme import Options, Scheme
+from . import interface
+from .interface import NONCE_BYTES, Format, Status
+from .params import KeyKind, Params
+from .point import payload
+from .records import Job, Operation, Result, describe, pack, run_jobs
+
+FORMATS = {"padded": Format.PADDED, "compressed": Format.COMPRESSED, "ct": Format.CT}
+
+SEED_BYTES = 48
+
+# The longest wait for one job, several times what n = 1024 takes, so that only a fault reaches
+# it. The signer gives up by itself after 16 attempts, of under 320,000 cycles each.
+_MAX_EXPAND_CYCLES = 1_000_000
+_MAX_SIGN_CYCLES = 20_000_000
+_MAX_VERIFY_CYCLES = 200_000
+
+_KEY_FAULTS = (
+    Status.KEY_LENGTH,
+    Status.KEY_HEADER,
+    Status.KEY_COEFFICIENT,
+    Status.KEY_NOT_INVERTIBLE,
+    Status.KEY_G_RANGE,
+)
+
+
+class Falcon(Scheme):
+    def __init__(self, params: Params) -> None:
+        self.params = params
+        self.name = params.name
+        self.sizes = {
+            "public_key": params.public_key_bytes,
+            "secret_key": params.secret_key_bytes,
+            "signature": params.padded_signature_bytes,
+        }
+        self.expanding = Operation(
+            interface.FALCON_EXPAND_PRIVKEY,
+            params.logn,
+            params.expanded_key_bytes,
+            _MAX_EXPAND_CYCLES,
+        )
+        self.signing = Operation(
+            interface.FALCON_SIGN, params.logn, params.ct_signature_bytes, _MAX_SIGN_CYCLES
+        )
+        self.verifying = Operation(interface.FALCON_VERIFY, params.logn, 0, _MAX_VERIFY_CYCLES)
+
+    def recognises(self, key: bytes) -> bool:
+        return self.params.resembles_key(key)
+
+    def expand_privkey(self, call: Call, secret_key: bytes) -> ExpandedKey:
+        self.params.check_key(secret_key, "secret")
+        return run_jobs(call, self.expanding, [Job(secret_key)], self._read_expanded_key)[0]
+
+    def sign(
+        self, call: Call, key: ExpandedKey | bytes, messages: Sequence[Message], options: Options
+    ) -> list[bytes]:
+        self.check_options(options, ["format"])
+        encoding = _format(options, Format.PADDED)
+        jobs = (
+            self._job(os.urandom(SEED_BYTES), os.urandom(NONCE_BYTES), message, encoding)
+            for message in messages
+        )
+        return self._sign(call, key, jobs)
+
+    def sign_known_answer(
+        self, call: Call, key: ExpandedKey | bytes, message: Message, options: Options
+    ) -> bytes:
+        self.check_options(options, ["nonce", "seed", "format"])
+        if "nonce" not in options or "seed" not in options:
+            raise TypeError(f"a {self.name} known answer needs both nonce= and seed=")
+        nonce = as_bytes(options["nonce"], "nonce")
+        seed = as_bytes(options["seed"], "seed")
+        if len(nonce) != NONCE_BYTES:
+            raise ValueError(f"the nonce must have {NONCE_BYTES} bytes, not {len(nonce)}")
+        if len(seed) > interface.MAX_SEED_BYTES:
+            raise ValueError(
+                f"the seed may have at most {interface.MAX_SEED_BYTES} bytes, not {len(seed)}"
+            )
+        job = self._job(seed, nonce, message, _format(options, Format.PADDED))
+        return self._sign(call, key, [job])[0]
+
+    def verify(
+        self,
+        call: Call,
+        public_key: bytes,
+        signed: Sequence[tuple[Message, bytes]],
+        options: Options,
+    ) -> list[bool]:
+        self.check_options(options, ["format"])
+        encoding = _format(options, Format.ANY)
+        self.params.check_key(public_key, "public")
+        jobs = (self._verify_job(message, signature, encoding) for message, signature in signed)
+        key = (pack([public_key]), len(public_key))
+        return run_jobs(call, self.verifying, jobs, self._read_verdict, key)
+
+    def _sign(self, call: Call, key: ExpandedKey | bytes, jobs: Iterable[Job]) -> list[bytes]:
+        if not isinstance(key, ExpandedKey):
+            with self.expand_privkey(call, key) as expanded:
+                return self._sign(call, expanded, jobs)
+        words = copy_words(key, self.name)
+        try:
+            return run_jobs(call, self.signing, jobs, self._read_signature, (words, words.nbytes))
+        finally:
+            words.fill(0)
+
+    def _job(self, blob: bytes, nonce: bytes, message: Message, encoding: Format) -> Job:
+        data, is_point = payload(message, nonce, self.params.n)
+        return Job(blob, nonce, data, encoding, interface.JOB_FLAG_POINT if is_point else 0)
+
+    def _verify_job(self, message: Message, signature: bytes, encoding: Format) -> Job:
+        if not NONCE_BYTES < len(signature) <= interface.MAX_SIGNATURE_BYTES:
+            # No signature has this length. One that cannot decode goes in its place, so that
+            # the IP still checks the key and the verdicts stay in order.
+            return Job(bytes(1 + NONCE_BYTES), format=encoding)
+        nonce = signature[1 : 1 + NONCE_BYTES]
+        # The IP finds the nonce in the signature.
+        return self._job(signature, nonce, message, encoding)._replace(nonce=b"")
+
+    def _read_expanded_key(self, result: Result) -> ExpandedKey:
+        if result.status != Status.OK:
+            raise self._fault(self.expanding.ip, result.status, "secret")
+        return ExpandedKey(self.name, result.body.copy())
+
+    def _read_signature(self, result: Result) -> bytes:
+        if result.status != Status.OK:
+            raise self._fault(self.signing.ip, result.status, "secret")
+        if not NONCE_BYTES < result.length <= self.params.ct_signature_bytes:
+            raise AcceleratorError(f"falcon_sign gave a signature of {result.length} bytes")
+        return result.body.tobytes()[: result.length]
+
+    def _read_verdict(self, result: Result) -> bool:
+        if result.status not in (Status.VALID, Status.INVALID, Status.SIGNATURE_MALFORMED):
+            raise self._fault(self.verifying.ip, result.status, "public")
+        return result.status == Status.VALID
+
+    def _fault(self, ip: Ip, status: int, kind: KeyKind) -> Exception:
+        if status in _KEY_FAULTS:
+            return ValueError(f"malformed {self.name} {kind} key: {describe(status)}")
+        return AcceleratorError(f"{ip.name} failed a job: {describe(status)}")
+
+
+def _format(options: Options, default: Format) -> Format:
+    name = options.get("format")
+    if name is None:
+        return default
+    if not isinstance(name, str) or name not in FORMATS:
+        raise ValueError(f"unknown signature format {name!r}; choose from {', '.join(FORMATS)}")
+    return FORMATS[name]

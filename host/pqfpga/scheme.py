@@ -1,0 +1,61 @@
+"""What a signature scheme gives the Accelerator."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+
+from .driver import Call
+from .expanded_key import ExpandedKey
+from .messages import Message
+
+# The keyword arguments of a call. Each scheme has its own, and refuses the others.
+Options = Mapping[str, object]
+
+
+class Scheme(ABC):
+    """One parameter set: it lays out the buffers of its IPs and interprets their results."""
+
+    name: str
+    # Sizes in bytes by what they measure, for `pqfpga info`.
+    sizes: Mapping[str, int]
+
+    @abstractmethod
+    def recognises(self, key: bytes) -> bool:
+        """Whether a key of either kind, perhaps a damaged one, was meant for this scheme."""
+
+    def keygen(self, call: Call, seed: bytes | None) -> tuple[bytes, bytes]:
+        raise NotImplementedError(
+            f"key generation for {self.name} is not available yet; "
+            "use a key pair in the standard encoding from another implementation"
+        )
+
+    @abstractmethod
+    def expand_privkey(self, call: Call, secret_key: bytes) -> ExpandedKey: ...
+
+    @abstractmethod
+    def sign(
+        self, call: Call, key: ExpandedKey | bytes, messages: Sequence[Message], options: Options
+    ) -> list[bytes]:
+        """Sign each message with fresh randomness."""
+
+    @abstractmethod
+    def sign_known_answer(
+        self, call: Call, key: ExpandedKey | bytes, message: Message, options: Options
+    ) -> bytes:
+        """Sign with the randomness that the options give."""
+
+    @abstractmethod
+    def verify(
+        self,
+        call: Call,
+        public_key: bytes,
+        signed: Sequence[tuple[Message, bytes]],
+        options: Options,
+    ) -> list[bool]:
+        """A verdict for each message and signature."""
+
+    def check_options(self, options: Options, known: Sequence[str]) -> None:
+        for name in options:
+            if name not in known:
+                raise TypeError(
+                    f"{self.name} has no option {name!r} here; it takes {', '.join(known)}"
+                )

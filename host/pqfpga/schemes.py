@@ -1,0 +1,20 @@
+"""The registry of schemes. A new family adds its parameter sets to SCHEMES, and nothing else."""
+
+from . import falcon
+from .scheme import Scheme
+
+SCHEMES: dict[str, Scheme] = {scheme.name: scheme for scheme in falcon.SCHEMES}
+
+
+def find(name: str) -> Scheme:
+    if name not in SCHEMES:
+        raise ValueError(f"the scheme {name!r} is not available; choose from {', '.join(SCHEMES)}")
+    return SCHEMES[name]
+
+
+def detect(key: bytes) -> Scheme:
+    """The scheme that a public or secret key belongs to."""
+    for scheme in SCHEMES.values():
+        if scheme.recognises(key):
+            return scheme
+    raise ValueError(f"these {len(key)} bytes are not a raw key of {' or '.join(SCHEMES)}")
