@@ -1,0 +1,1 @@
+"""NIST's known-answer tests (KATs)."""

@@ -1,0 +1,125 @@
+"""NIST's .rsp files of signature records."""
+
+import codecs
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..files import read_limited
+from .drbg import SEED_BYTES
+
+# NIST's largest Falcon file has under 2 MB.
+MAX_FILE_BYTES = 256 << 20
+
+_FIELDS = ("count", "seed", "mlen", "msg", "pk", "sk", "smlen", "sm")
+_MAX_DIGITS = 18
+
+
+@dataclass(frozen=True)
+class Record:
+    """`sm` is NIST's signed message: the signature with the message inside it."""
+
+    count: int
+    seed: bytes = field(repr=False)
+    msg: bytes = field(repr=False)
+    pk: bytes = field(repr=False)
+    sk: bytes = field(repr=False)
+    sm: bytes = field(repr=False)
+
+
+def read(path: Path) -> list[Record]:
+    """The records of a file, or a ValueError that names the file, the line and the cause."""
+    data = read_limited(path, MAX_FILE_BYTES, "an .rsp file")
+    try:
+        return parse(_decode(data))
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
+def parse(text: str) -> list[Record]:
+    groups: list[tuple[int, dict[str, str]]] = []
+    for number, raw_line in enumerate(text.splitlines(), start=1):
+        line = raw_line.strip()
+        if not line or line.startswith(("#", "[")):
+            continue
+        name, equals, value = line.partition("=")
+        name = name.strip().lower()
+        if not equals or name not in _FIELDS:
+            raise ValueError(
+                f"line {number}: expected NAME = VALUE with one of {', '.join(_FIELDS)}"
+            )
+        if name == "count":
+            groups.append((number, {}))
+        if not groups or name in groups[-1][1]:
+            raise ValueError(f"line {number}: {name} has no count line of its own before it")
+        groups[-1][1][name] = value.strip()
+    if not groups:
+        raise ValueError("the file has no records")
+    records = []
+    for number, fields in groups:
+        try:
+            records.append(_record(fields))
+        except ValueError as error:
+            raise ValueError(f"record at line {number}: {error}") from None
+    return records
+
+
+def render(title: str, records: Iterable[Record]) -> bytes:
+    """The file byte for byte as NIST's generator writes it."""
+    lines = [f"# {title}", ""]
+    for record in records:
+        values = (
+            record.count,
+            record.seed,
+            len(record.msg),
+            record.msg or b"\0",
+            record.pk,
+            record.sk,
+            len(record.sm),
+            record.sm,
+        )
+        for name, value in zip(_FIELDS, values, strict=True):
+            lines.append(f"{name} = {value.hex().upper() if isinstance(value, bytes) else value}")
+        lines.append("")
+    return "".join(f"{line}\n" for line in lines).encode("ascii")
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif 0 in data[:2]:
+        # UTF-16 without a byte-order mark: the first character is ASCII, so half of it is zero.
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    else:
+        encoding = "utf-8-sig"
+    # Only comments may hold other than ASCII; anywhere else a replacement fails to parse.
+    return data.decode(encoding, errors="replace")
+
+
+def _record(fields: dict[str, str]) -> Record:
+    missing = [name for name in _FIELDS if not fields.get(name) and name != "msg"]
+    if missing:
+        raise ValueError(f"no value for {', '.join(missing)}")
+    seed, msg, pk, sk, sm = (_hex(fields, name) for name in ("seed", "msg", "pk", "sk", "sm"))
+    count, mlen, smlen = (_number(fields, name) for name in ("count", "mlen", "smlen"))
+    if mlen == 0 and msg == b"\0":
+        # NIST's generator writes an empty string as 00.
+        msg = b""
+    for name, value, length in (("seed", seed, SEED_BYTES), ("msg", msg, mlen), ("sm", sm, smlen)):
+        if len(value) != length:
+            raise ValueError(f"{name} has {len(value)} bytes where {length} are due")
+    return Record(count, seed, msg, pk, sk, sm)
+
+
+def _hex(fields: dict[str, str], name: str) -> bytes:
+    try:
+        return bytes.fromhex(fields.get(name, ""))
+    except ValueError:
+        raise ValueError(f"{name} is not a whole number of hexadecimal bytes") from None
+
+
+def _number(fields: dict[str, str], name: str) -> int:
+    text = fields[name]
+    if not (text.isascii() and text.isdigit() and len(text) <= _MAX_DIGITS):
+        raise ValueError(f"{name} is not a decimal number of at most {_MAX_DIGITS} digits")
+    return int(text)

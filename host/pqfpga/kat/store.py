@@ -1,0 +1,102 @@
+"""The project's kat/ directory: digests of NIST's records, and one key pair a scheme."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from .drbg import nist_inputs
+from .rsp import Record
+
+DIRECTORY = Path(__file__).resolve().parents[3] / "kat"
+
+VERSION = 1
+DIGESTS = "digests"
+FIRST_RECORD = "record-0"
+
+
+class RecordDigests(NamedTuple):
+    """SHA-256 of each field's bytes, in hexadecimal."""
+
+    pk: str
+    sk: str
+    sm: str
+
+    @classmethod
+    def of(cls, record: Record) -> "RecordDigests":
+        return cls(sha256(record.pk), sha256(record.sk), sha256(record.sm))
+
+
+@dataclass(frozen=True)
+class Digests:
+    """Of one official file. `title` is its opening comment."""
+
+    title: str
+    file_sha256: str
+    records: list[RecordDigests]
+
+
+def sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def load_digests(scheme: str) -> Digests:
+    document = _load(scheme, DIGESTS)
+    try:
+        records = [RecordDigests(**entry) for entry in document["records"]]
+        return Digests(document["title"], document["file_sha256"], records)
+    except (KeyError, TypeError):
+        raise _damaged(scheme, DIGESTS) from None
+
+
+def load_first_record(scheme: str) -> Record:
+    """NIST's record 0. Its seed and message are regenerated, and the rest is stored."""
+    document = _load(scheme, FIRST_RECORD)
+    seed, message = next(nist_inputs())
+    try:
+        pk, sk, sm = (bytes.fromhex(document[name]) for name in ("pk", "sk", "sm"))
+    except (KeyError, TypeError, ValueError):
+        raise _damaged(scheme, FIRST_RECORD) from None
+    return Record(0, seed, message, pk, sk, sm)
+
+
+def render_digests(scheme: str, digests: Digests) -> bytes:
+    records = [record._asdict() for record in digests.records]
+    fields = {"title": digests.title, "file_sha256": digests.file_sha256, "records": records}
+    return _render(scheme, DIGESTS, fields)
+
+
+def render_first_record(scheme: str, record: Record) -> bytes:
+    fields = {"pk": record.pk.hex(), "sk": record.sk.hex(), "sm": record.sm.hex()}
+    return _render(scheme, FIRST_RECORD, fields)
+
+
+def path_of(scheme: str, kind: str) -> Path:
+    return DIRECTORY / f"{scheme}.{kind}.json"
+
+
+def _heading(scheme: str, kind: str) -> dict[str, object]:
+    return {"format": f"pqfpga-kat-{kind}", "version": VERSION, "scheme": scheme}
+
+
+def _render(scheme: str, kind: str, fields: dict[str, Any]) -> bytes:
+    return (json.dumps(_heading(scheme, kind) | fields, indent=1) + "\n").encode("ascii")
+
+
+def _load(scheme: str, kind: str) -> dict[str, Any]:
+    path = path_of(scheme, kind)
+    try:
+        document = json.loads(path.read_bytes())
+    except ValueError:
+        raise _damaged(scheme, kind) from None
+    if not isinstance(document, dict):
+        raise _damaged(scheme, kind)
+    for name, expected in _heading(scheme, kind).items():
+        if document.get(name) != expected:
+            raise ValueError(f"{path}: its {name} is {document.get(name)!r}, not {expected!r}")
+    return document
+
+
+def _damaged(scheme: str, kind: str) -> ValueError:
+    return ValueError(f"{path_of(scheme, kind)} is damaged; restore it from version control")
