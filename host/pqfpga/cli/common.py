@@ -1,0 +1,38 @@
+"""Exit codes, options and output that the subcommands share."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+import click
+
+from .. import backends
+from ..accelerator import Accelerator
+
+EXIT_OK = 0
+EXIT_NO = 1
+EXIT_ERROR = 2
+EXIT_INTERRUPTED = 130
+
+JSON_VERSION = 1
+
+INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+backend_option = click.option(
+    "--backend",
+    type=click.Choice(backends.NAMES),
+    default="auto",
+    show_default=True,
+    help="Where the IPs run; auto is the board on a PYNQ system and csim elsewhere.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+def where(accelerator: Accelerator) -> str:
+    """Which scheme ran on which back end, for a line of text."""
+    description = backends.find(accelerator.backend).description
+    return f"{accelerator.scheme} on {accelerator.backend} ({description})"
+
+
+def emit(as_json: bool, fields: Mapping[str, object], text: str, *, err: bool = False) -> None:
+    click.echo(json.dumps({"version": JSON_VERSION, **fields}) if as_json else text, err=err)

@@ -1,0 +1,118 @@
+"""pqfpga kat."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+from tqdm import tqdm
+
+from .. import schemes
+from ..accelerator import Accelerator
+from ..kat import rsp, runner, store
+from ..kat.drbg import NIST_RECORDS
+from .common import EXIT_NO, EXIT_OK, INPUT_FILE, backend_option, emit, json_option, where
+
+STORED_ONLY = (
+    "key generation is not available yet and only record 0's key pair is stored; "
+    "--rsp FILE supplies the others"
+)
+
+
+class Plan(NamedTuple):
+    """The records to check, how many their source has, and why any are left out."""
+
+    scheme: str
+    records: list[rsp.Record]
+    total: int
+    source: str
+    reason: str | None
+
+
+@click.command()
+@click.option("--scheme", help="By default, that of the --rsp file, or else every scheme.")
+@click.option("--count", type=click.IntRange(min=1), help="Check at most this many records.")
+@click.option("--rsp", "rsp_file", type=INPUT_FILE, help="A file of records in NIST's format.")
+@click.option(
+    "--ops", default=",".join(runner.OPERATIONS), show_default=True, help="What to check."
+)
+@backend_option
+@json_option
+def kat(
+    scheme: str | None,
+    count: int | None,
+    rsp_file: Path | None,
+    ops: str,
+    backend: str,
+    as_json: bool,
+) -> int:
+    """Check known answers. The exit status is 0 only if all match."""
+    operations = runner.parse_operations(ops)
+    names = list(schemes.SCHEMES) if scheme is None else [schemes.find(scheme).name]
+    if rsp_file is None:
+        plans = [_stored_plan(name, count) for name in names]
+    else:
+        plans = [_file_plan(rsp_file, scheme, count)]
+    results = []
+    lines = []
+    passed = True
+    for plan in plans:
+        with (
+            Accelerator(plan.scheme, backend=backend) as accelerator,
+            tqdm(
+                plan.records, plan.scheme, unit="record", delay=1, leave=False, disable=None
+            ) as bar,
+        ):
+            report = runner.run(accelerator, bar, operations)
+        passed &= report.passed
+        results.append(_fields(plan, report))
+        lines += [f"{where(accelerator)}: {' and '.join(operations)}", *_lines(plan, report)]
+    fields = {
+        "passed": passed,
+        "backend": accelerator.backend,
+        "operations": operations,
+        "results": results,
+    }
+    emit(as_json, fields, "\n".join([*lines, "PASS" if passed else "FAIL"]))
+    return EXIT_OK if passed else EXIT_NO
+
+
+def _stored_plan(scheme: str, count: int | None) -> Plan:
+    reason = "--count 1" if count == 1 else STORED_ONLY
+    return Plan(scheme, [store.load_first_record(scheme)], NIST_RECORDS, "NIST's KAT", reason)
+
+
+def _file_plan(path: Path, scheme: str | None, count: int | None) -> Plan:
+    records = rsp.read(path)
+    try:
+        found = schemes.detect(records[0].pk).name
+    except ValueError as error:
+        raise ValueError(f"{path}: the first record's pk: {error}") from None
+    if scheme not in (None, found):
+        raise ValueError(f"{path} holds {found} records, not {scheme}")
+    chosen = records[:count]
+    reason = f"--count {count}" if len(chosen) < len(records) else None
+    return Plan(found, chosen, len(records), click.format_filename(path), reason)
+
+
+def _fields(plan: Plan, report: runner.Report) -> dict[str, object]:
+    return {
+        "scheme": plan.scheme,
+        "source": plan.source,
+        "total": plan.total,
+        "checked": report.checked,
+        "reason": plan.reason,
+        "official": report.official,
+        "whole_file": report.whole_file,
+        "mismatches": [mismatch._asdict() for mismatch in report.mismatches],
+    }
+
+
+def _lines(plan: Plan, report: runner.Report) -> list[str]:
+    checked = f"checked {report.checked} of the {plan.total} records of {plan.source}"
+    lines = [checked + (f" ({plan.reason})" if plan.reason else "")]
+    lines.append(f"{report.official} of these compared with the digests of NIST's records")
+    if report.whole_file is not None:
+        has = "has" if report.whole_file else "does NOT have"
+        lines.append(f"the regenerated file {has} the SHA-256 of NIST's")
+    lines += [f"record {record}: {cause}" for record, cause in report.mismatches]
+    return [f"  {line}" for line in lines]
