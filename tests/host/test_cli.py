@@ -1,0 +1,218 @@
+"""The `pqfpga` command."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from host_support import signature_of, with_field
+
+from pqfpga import Accelerator
+from pqfpga.cli import main
+from pqfpga.kat import rsp, store
+
+RECORD = store.load_first_record("falcon-512")
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("a.pub").write_bytes(RECORD.pk)
+    Path("a.key").write_bytes(RECORD.sk)
+    Path("file").write_bytes(RECORD.msg)
+    Path("file.sig").write_bytes(signature_of(RECORD))
+    Path("two.rsp").write_bytes(rsp.render("Falcon-512", [RECORD, replace(RECORD, count=1)]))
+    return tmp_path
+
+
+@pytest.fixture
+def run(capsys):
+    """run(line) gives the exit status, the output and the error output."""
+
+    def run(line):
+        status = main(line.split())
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.mark.parametrize("encoding", ["padded", "ct"])
+def test_sign_then_verify_detects_the_scheme(run, params, record, encoding):
+    Path("a.pub").write_bytes(record.pk)
+    Path("a.key").write_bytes(record.sk)
+    status, out, _ = run(f"sign --key a.key --out file.sig --format {encoding} file")
+    assert status == 0
+    assert f"{params.name} on csim" in out
+    assert Path("file.sig").stat().st_size == getattr(params, f"{encoding}_signature_bytes")
+    status, out, _ = run("verify --key a.pub --sig file.sig file")
+    assert status == 0
+    assert out.startswith(f"valid: {params.name} on csim")
+
+
+def test_json_on_rtl_has_cycles(run):
+    status, out, _ = run("verify --key a.pub --sig file.sig --backend rtl --json file")
+    fields = json.loads(out)
+    assert status == 0
+    assert fields.pop("cycles") > 512
+    assert fields == {"version": 1, "valid": True, "scheme": "falcon-512", "backend": "rtl"}
+
+
+@pytest.mark.parametrize(
+    "signature", [b"", b"junk", signature_of(RECORD)[:-1], bytes(200_000)], ids=len
+)
+def test_a_malformed_signature_exits_1(run, signature):
+    Path("file.sig").write_bytes(signature)
+    status, out, _ = run("verify --key a.pub --sig file.sig file")
+    assert status == 1
+    assert out.startswith("INVALID")
+
+
+def test_another_file_or_format_exits_1(run):
+    assert run("verify --key a.pub --sig file.sig two.rsp")[0] == 1
+    assert run("verify --key a.pub --sig file.sig --format ct file")[0] == 1
+
+
+MISTAKES = {
+    "verify --key a.key --sig file.sig file": "this is a falcon-512 secret key",
+    "verify --key bad.pub --sig file.sig file": "coefficient",
+    "verify --key file --sig file.sig file": "file: these 33 bytes are not a raw key",
+    "verify --key huge --sig file.sig file": "huge is too large for a key",
+    "verify --key a.pub --sig absent file": "'absent' does not exist",
+    "verify --key a.pub --sig file.sig .": "is a directory",
+    "verify --key a.pub --sig file.sig --backend board file": "board back end is not available",
+    "verify --key a.pub --sig file.sig --scheme falcon-1024 file": "this is a falcon-512 public",
+    "verify --key a.pub file": "Missing option '--sig'",
+    "sign --key a.pub --out file.sig file": "this is a falcon-512 public key",
+    "sign --key a.key --out a.key file": "would overwrite the key",
+    "sign --key a.key --out ./file file": "would overwrite the file being signed",
+    "sign --key a.key --out no/file.sig file": "there is no directory no",
+    "sign --key a.key --out file.sig --format der file": "unknown signature format 'der'",
+    "keygen --scheme falcon-512 --out a": "key generation is not available",
+    "kat --scheme ml-dsa-44": "'ml-dsa-44' is not available",
+    "kat --count 0": "--count",
+    "kat --ops keygen": "key generation is not available",
+    "kat --ops sign,": "unknown operation ''",
+    "kat --rsp empty": "no records",
+    "kat --rsp two.rsp --scheme falcon-1024": "holds falcon-512 records",
+}
+
+
+@pytest.mark.parametrize("line", MISTAKES)
+def test_a_mistake_exits_2_names_its_cause_and_changes_no_file(run, folder, line):
+    Path("bad.pub").write_bytes(with_field(RECORD.pk, 0, 14, 0x3FFF))
+    Path("huge").write_bytes(bytes(100_000))
+    Path("empty").touch()
+    before = contents(folder)
+    status, out, err = run(line)
+    assert (status, out) == (2, "")
+    assert MISTAKES[line] in err
+    assert "Traceback" not in err
+    assert contents(folder) == before
+
+
+def test_a_failed_write_keeps_the_old_signature(run, folder, monkeypatch):
+    def disk_full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    assert run("sign --key a.key --out file.sig file")[0] == 0
+    before = contents(folder)
+    monkeypatch.setattr(os, "fsync", disk_full)
+    status, _, err = run("sign --key a.key --out file.sig file")
+    assert (status, err) == (2, "Error: file.sig: No space left on device\n")
+    assert contents(folder) == before
+
+
+def test_links_and_pipes_are_written_through_and_not_replaced(run):
+    Path("link").symlink_to("file.sig")
+    os.mkfifo("pipe")
+    reader = os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)
+    assert run("sign --key a.key --out link file")[0] == 0
+    assert run("sign --key a.key --out pipe file")[0] == 0
+    received = os.read(reader, 4096)
+    os.close(reader)
+    assert len(received) == Path("file.sig").stat().st_size == 666
+    assert Path("link").is_symlink()
+
+
+@pytest.mark.parametrize(("failure", "status"), [(KeyError, 2), (KeyboardInterrupt, 130)])
+def test_a_crash_or_interrupt_does_not_read_as_a_verdict(run, monkeypatch, failure, status):
+    def fail(*arguments):
+        raise failure
+
+    monkeypatch.setattr(Accelerator, "verify", fail)
+    assert run("verify --key a.pub --sig file.sig file")[0] == status
+
+
+def test_the_installed_command_on_standard_streams():
+    def command(line, message):
+        program = Path(sys.executable).with_name("pqfpga")
+        return subprocess.run(
+            [program, *line.split()], input=message, capture_output=True, check=False
+        )
+
+    signed = command("sign --key a.key --out - -", b"\r\n\xff")
+    assert (signed.returncode, len(signed.stdout)) == (0, 666)
+    Path("file.sig").write_bytes(signed.stdout)
+    assert command("verify --key a.pub --sig file.sig -", b"\r\n\xff").returncode == 0
+    assert command("verify --key a.pub --sig file.sig -", b"\n\xff").returncode == 1
+
+
+def test_kat_without_a_file_says_how_little_it_checked(run):
+    status, out, _ = run("kat")
+    assert status == 0
+    assert out.count("checked 1 of the 100 records") == 2
+    assert "key generation is not available" in out
+    assert "falcon-1024 on csim" in out
+    assert out.endswith("PASS\n")
+
+
+def test_kat_fails_on_a_wrong_digest(run, folder, monkeypatch):
+    shutil.copytree(store.DIRECTORY, folder / "kat")
+    monkeypatch.setattr(store, "DIRECTORY", folder / "kat")
+    path = store.path_of("falcon-512", store.DIGESTS)
+    path.write_text(path.read_text().replace(store.sha256(RECORD.sm), "0" * 64))
+    status, out, _ = run("kat")
+    assert status == 1
+    assert "record 0: the record has NIST's seed and message, but its sm is not NIST's" in out
+    assert out.endswith("FAIL\n")
+
+
+def test_kat_with_count_and_ops(run):
+    wrong = replace(RECORD, count=1, seed=bytes(48))
+    Path("two.rsp").write_bytes(rsp.render("Falcon-512", [RECORD, wrong]))
+    assert run("kat --rsp two.rsp --ops VERIFY")[0] == 0
+    status, out, _ = run("kat --rsp two.rsp --count 1")
+    assert status == 0
+    assert "checked 1 of the 2 records of two.rsp (--count 1)" in out
+    status, out, _ = run("kat --rsp two.rsp --count 5 --json")
+    fields = json.loads(out)
+    (result,) = fields["results"]
+    assert (status, fields["passed"], fields["backend"]) == (1, False, "csim")
+    assert (result["checked"], result["official"], result["whole_file"]) == (2, 1, None)
+    assert [mismatch["record"] for mismatch in result["mismatches"]] == [1]
+
+
+def test_info(run):
+    status, out, _ = run("info --json")
+    fields = json.loads(out)
+    assert (status, fields["backend"]) == (0, "csim")
+    assert fields["schemes"]["falcon-1024"]["signature"] == 1280
+    usable = {name: entry["usable"] for name, entry in fields["backends"].items()}
+    assert usable == {"board": False, "rtl": True, "csim": True}
+
+
+def test_info_says_how_to_get_a_missing_tool(run, folder, monkeypatch):
+    monkeypatch.setattr("pqflow.paths.TOOLS", folder)
+    monkeypatch.setenv("PATH", str(folder))
+    status, out, _ = run("info --backend rtl")
+    assert status == 0
+    assert out.count("not usable") == 3
+    assert "make setup" in out

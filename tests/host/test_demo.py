@@ -1,0 +1,56 @@
+"""`make run`, and the script that measures cycles."""
+
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from host_support import ROOT
+
+from pqfpga import Accelerator, demo
+from pqfpga.kat import rsp, store
+
+
+def test_the_demo_checks_and_compares_on_rtl():
+    done = subprocess.run(
+        [sys.executable, "-m", "pqfpga.demo"], capture_output=True, check=False, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    assert len(re.findall(r"^ok ", done.stdout, re.MULTILINE)) == 10
+    assert re.search(r"^sign +falcon-512 +[\d,]+ +787,441 \[1\] +160,000 \[2\]$", done.stdout, re.M)
+    for caveat in ("Verilator simulation", "assumed for 250 MHz", "second-hand", "recalled"):
+        assert caveat in done.stdout
+
+
+def test_the_demo_on_rtl_fails_on_a_record_that_is_not_nists(monkeypatch, tmp_path, capsys):
+    record = store.load_first_record("falcon-512")
+    shutil.copytree(store.DIRECTORY, tmp_path / "kat")
+    monkeypatch.setattr(store, "DIRECTORY", tmp_path / "kat")
+    path = store.path_of("falcon-512", store.DIGESTS)
+    path.write_text(path.read_text().replace(store.sha256(record.sm), "0" * 64))
+    assert demo.main() == 1
+    assert "FAIL  falcon-512" in capsys.readouterr().out
+
+
+def test_the_demo_fails_on_a_signature_that_is_not_nists(monkeypatch, accelerators):
+    def other_randomness(self, key, message, **options):
+        return self.sign(key, message, format="compressed")
+
+    monkeypatch.setattr(Accelerator, "sign_known_answer", other_randomness)
+    demonstration = demo.Demonstration(accelerators("falcon-512", "csim"), {})
+    with pytest.raises(demo.CheckFailedError, match="reproduce NIST's signature"):
+        demonstration.sign(demonstration.expand())
+
+
+@pytest.mark.slow
+def test_measured_cycles_repeat(tmp_path):
+    path = tmp_path / "keys.rsp"
+    path.write_bytes(rsp.render("Falcon-512", [store.load_first_record("falcon-512")] * 3))
+    command = [sys.executable, ROOT / "scripts/measure_cycles.py", path, "--count=2", "--batch=2"]
+    first, second = (subprocess.check_output(command, text=True) for _ in range(2))
+    assert first == second
+    row = re.search(r"\| falcon-512 \| sign \| 2 \| (\S+) \| (\S+) \| (\S+) \|", first)
+    mean, least, most = (int(cell.replace(",", "")) for cell in row.groups())
+    assert least < mean < most
+    assert "verify, per item in a batch of 2" in first
