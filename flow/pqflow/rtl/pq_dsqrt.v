@@ -54,7 +54,7 @@ module pq_dsqrt #(
             mask = ~({56{1'b1}} << (step + 3));
             trial = ({r, x[53:52]} & mask) + ({q ^ {54{step == 0 || q[0]}}, 2'b11} & mask);
             q = {q[52:0], !trial[step+2]};
-            r = trial[53:0] & mask[55:2];
+            r = trial[53:0] & mask[54:1];
             x = x << 2;
           end
           radicand <= x;

@@ -42,8 +42,15 @@ module pq_ram #(
 
   (* ram_style = RAM_STYLE *) reg [WIDTH-1:0] memory[0:DEPTH-1];
 
-  integer i;
-  initial for (i = 0; i < DEPTH; i = i + 1) memory[i] = {WIDTH{1'b0}};
+  // In pieces, because Yosys takes time quadratic in the length of one loop.
+  localparam PIECE = 128;
+  genvar first;
+  generate
+    for (first = 0; first < DEPTH; first = first + PIECE) begin : clear
+      integer i;
+      initial for (i = first; i < first + PIECE && i < DEPTH; i = i + 1) memory[i] = {WIDTH{1'b0}};
+    end
+  endgenerate
 
   wire [INDEX_WIDTH-1:0] index0 = address0[INDEX_WIDTH-1:0];
   wire [INDEX_WIDTH-1:0] index1 = address1[INDEX_WIDTH-1:0];
