@@ -2,6 +2,7 @@
 
 import importlib.util
 import platform
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -69,7 +70,8 @@ class SimulatedDevice:
 
 def _versions(*finders: Callable[[], tools.Tool]) -> list[str]:
     with _flow_errors():
-        return [find_tool().version for find_tool in finders]
+        # What a tool prints in brackets is where it was built.
+        return [re.sub(r" \(.*?\)", "", find_tool().version) for find_tool in finders]
 
 
 class Backend(NamedTuple):

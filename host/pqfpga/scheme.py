@@ -15,7 +15,7 @@ class Scheme(ABC):
     """One parameter set: it lays out the buffers of its IPs and interprets their results."""
 
     name: str
-    # Sizes in bytes by what they measure, for `pqfpga info`.
+    # In bytes: "public_key", "secret_key" and "signature", each in its default encoding.
     sizes: Mapping[str, int]
 
     @abstractmethod

@@ -17,4 +17,8 @@ def detect(key: bytes) -> Scheme:
     for scheme in SCHEMES.values():
         if scheme.recognises(key):
             return scheme
-    raise ValueError(f"these {len(key)} bytes are not a raw key of {' or '.join(SCHEMES)}")
+    sizes = "; ".join(
+        f"{name} keys have {scheme.sizes['public_key']} or {scheme.sizes['secret_key']}"
+        for name, scheme in SCHEMES.items()
+    )
+    raise ValueError(f"these {len(key)} bytes are not a raw key: {sizes}")
