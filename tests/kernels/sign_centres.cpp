@@ -1,0 +1,87 @@
+// For tests only: one attempt of the signer, with an observer that records the sampler's centres.
+//
+// `in` is an expanded key, the sampler's seed, and the point at a word a coefficient. `out`
+// receives the 2n centres in the order of the calls, then s2 at a word a coefficient.
+#include "common/bus.hpp"
+#include "falcon/sign_attempt.hpp"
+
+using namespace falcon;
+
+static Complex recorded[MAX_N];
+static uint32_t leaves_seen;
+
+struct Recorder {
+  static void observe(const Complex &centres) {
+#pragma HLS inline
+    recorded[leaves_seen % MAX_N] = centres;
+    leaves_seen++;
+  }
+};
+
+static void read_input(const uint64_t *in, uint32_t logn, WordStream &words) {
+  read_words(in, expanded_key_bytes(logn) / 8 + SAMPLER_SEED_WORDS + degree(logn), words);
+}
+
+static void observe_attempt(uint32_t logn, WordStream &in, WordStream &out) {
+  static SlotPair key[KEY_PAIRS];
+  static SlotPair t0[STACK_PAIRS];
+  static SlotPair t1[STACK_PAIRS];
+  static SlotPair z0[STACK_PAIRS];
+  static SlotPair z1[STACK_PAIRS];
+  static Complex fft[2][FFT_ROWS];
+#pragma HLS array_partition variable = fft type = complete dim = 1
+  static int16_t s2[2][MAX_SLOTS];
+#pragma HLS array_partition variable = s2 type = complete dim = 1
+  static uint16_t point[2][MAX_SLOTS];
+#pragma HLS array_partition variable = point type = complete dim = 1
+  static uint64_t seed[SAMPLER_SEED_WORDS];
+  const uint32_t half = degree(logn) / 2;
+
+  load_signing_key(logn, in, key);
+take_seed:
+  for (uint32_t i = 0; i < SAMPLER_SEED_WORDS; i++) {
+    seed[i] = in.read();
+  }
+take_point:
+  for (uint32_t i = 0; i < degree(logn); i++) {
+    point[i < half ? 0 : 1][i & (half - 1)] = static_cast<uint16_t>(in.read());
+  }
+
+  leaves_seen = 0;
+  sampler_seed(seed, logn);
+  attempt_signature<Recorder>(logn, point, key, fft, t0, t1, z0, z1, s2);
+
+give_centres:
+  for (uint32_t i = 0; i < degree(logn); i++) {
+    out.write(real_to_bits(recorded[i].re));
+    out.write(real_to_bits(recorded[i].im));
+  }
+give_s2:
+  for (uint32_t i = 0; i < degree(logn); i++) {
+    out.write(static_cast<uint64_t>(static_cast<int64_t>(s2[i < half ? 0 : 1][i & (half - 1)])));
+  }
+}
+
+static void write_output(WordStream &words, uint32_t logn, uint64_t *out) {
+  write_words(words, 3 * degree(logn), out);
+}
+
+static void observe(const uint64_t *in, uint64_t *out, uint32_t logn) {
+#pragma HLS dataflow
+  WordStream input("input");
+  WordStream output("output");
+  read_input(in, logn, input);
+  observe_attempt(logn, input, output);
+  write_output(output, logn, out);
+}
+
+uint32_t sign_centres(const uint64_t *in, uint64_t *out, uint32_t logn) {
+#pragma HLS interface mode = m_axi port = in bundle = gmem offset = slave depth = 16392
+#pragma HLS interface mode = m_axi port = out bundle = gmem offset = slave depth = 3072
+#pragma HLS interface mode = s_axilite port = in bundle = control
+#pragma HLS interface mode = s_axilite port = out bundle = control
+#pragma HLS interface mode = s_axilite port = logn bundle = control
+#pragma HLS interface mode = s_axilite port = return bundle = control
+  observe(in, out, logn);
+  return STATUS_OK;
+}
