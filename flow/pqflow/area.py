@@ -1,6 +1,7 @@
 """Area estimates from Yosys's mapping to UltraScale+ cells."""
 
 import json
+import re
 import shutil
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -95,5 +96,14 @@ def count_resources(top: str, cells: Mapping[str, Mapping[str, int]]) -> list[Mo
         return own + below
 
     visit(top, 1)
-    modules = [ModuleArea(name, count, *areas[name]) for name, count in instances.items()]
+    modules = [ModuleArea(_readable(name), count, *areas[name]) for name, count in instances.items()]
     return sorted(modules, key=lambda module: -module.instances * module.total.lut)
+
+
+def _readable(name: str) -> str:
+    """Yosys names a parameterised module after its values in binary, or after a hash of them."""
+    if not name.startswith("$paramod"):
+        return name
+    prefix, module, *values = name.split("\\")
+    parameters = ", ".join(values) or prefix.removeprefix("$paramod$")[:8]
+    return re.sub(r"s?\d+'([01]+)", lambda bits: str(int(bits[1], 2)), f"{module}({parameters})")

@@ -26,6 +26,12 @@ def test_cells_add_up_through_the_hierarchy():
     assert modules[0].total == Resources(lut=84, ff=10, dsp=2, bram36=4.5, uram=1)
 
 
+def test_parameterised_modules_get_readable_names():
+    adder, fifo = "$paramod\\pq_dadd\\LATENCY=s32'0001000", "$paramod$1e2e6984d67f\\pq_fifo"
+    modules = count_resources("top", {"top": {adder: 1, fifo: 1}, adder: {}, fifo: {}})
+    assert [m.name for m in modules] == ["top", "pq_dadd(LATENCY=8)", "pq_fifo(1e2e6984)"]
+
+
 def test_a_cell_of_unknown_area_is_an_error():
     with pytest.raises(BuildError, match=r"unknown area in top: \$mul"):
         count_resources("top", {"top": {"LUT2": 1, "$mul": 1}})
