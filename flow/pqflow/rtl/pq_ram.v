@@ -22,14 +22,16 @@ module pq_ram #(
     input  wire [     WIDTH-1:0] d1,
     output reg  [     WIDTH-1:0] q1
 );
-  // LUT RAM has one write port, so two writers need a block unless the array is tiny.
+  // Two writers need block RAM unless the array is tiny: LUT RAM has one write port, and UltraRAM
+  // gives the old word in one direction only.
   localparam TWO_WRITERS = WRITES == 2'b11;
+  localparam IN_ULTRA = STYLE == "uram" && !TWO_WRITERS;
   localparam SMALL = DEPTH <= 64 || DEPTH * WIDTH <= 1024;
   localparam IN_LUTS = STYLE == "lutram" || (STYLE == "auto" && SMALL);
   localparam TINY = DEPTH <= 4 || DEPTH * WIDTH <= 128;
   /* verilator lint_off UNUSEDPARAM */
   /* verilator lint_off WIDTH */
-  localparam RAM_STYLE = STYLE == "uram" ? "ultra"
+  localparam RAM_STYLE = IN_ULTRA ? "ultra"
                        : IN_LUTS && !TWO_WRITERS ? "distributed"
                        : IN_LUTS && TINY ? "registers" : "block";
   /* verilator lint_on WIDTH */
@@ -37,7 +39,7 @@ module pq_ram #(
 
   // UltraRAM keeps q during a write. Block RAM must read the old word then, or the other port's
   // read of that word would be undefined.
-  localparam READ_ON_WRITE = STYLE != "uram";
+  localparam READ_ON_WRITE = !IN_ULTRA;
   localparam INDEX_WIDTH = DEPTH > 1 ? $clog2(DEPTH) : 1;
 
   (* ram_style = RAM_STYLE *) reg [WIDTH-1:0] memory[0:DEPTH-1];
