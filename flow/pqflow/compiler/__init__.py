@@ -1,0 +1,101 @@
+"""The open flow's compiler, from Vitis-style C++ to Verilog. docs/open-flow.md is its manual.
+
+The stages are the packages front, elaborate, schedule and verilog, in that order. The last three
+share the form that graph.py describes.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pqflow.compiler.elaborate.top import elaborate
+from pqflow.compiler.errors import CompileError
+from pqflow.compiler.front.clang import translate
+from pqflow.compiler.front.parser import Program
+from pqflow.compiler.graph import FIRST_REGISTER, Argument, Kernel, Segment
+from pqflow.compiler.schedule.modules import schedule
+from pqflow.compiler.timing import Clock
+from pqflow.compiler.verilog.top import write_design
+
+__all__ = ["Argument", "CompileError", "Design", "LoopReport", "compile_top"]
+
+_LIBRARY = Path(__file__).resolve().parent.parent / "rtl"
+
+
+@dataclass(frozen=True)
+class LoopReport:
+    function: str
+    label: str
+    location: str
+    pipelined: bool
+    ii: int | None
+    depth: int | None
+
+
+@dataclass(frozen=True)
+class Design:
+    verilog: str
+    library: list[Path]  # the hand-written Verilog that it needs
+    sources: list[Path]
+    warnings: list[str]
+    arguments: list[Argument]
+    return_offset: int | None
+    loops: list[LoopReport]
+
+
+def compile_top(
+    source: Path,
+    top: str,
+    *,
+    clang: Path,
+    include_dirs: Sequence[Path] = (),
+    defines: Sequence[str] = (),
+    clock_mhz: float = 250,
+    strict: bool = True,
+) -> Design:
+    """With `strict`, a missed II is an error and not a warning."""
+    clock = Clock(clock_mhz)
+    translation = translate(clang, source, include_dirs, defines)
+    program = Program(translation)
+    candidates = program.functions_named(top)
+    if len(candidates) != 1:
+        raise CompileError(f"{source}: {len(candidates) or 'no'} functions are called '{top}'")
+    kernel = elaborate(program, candidates[0])
+    misses = schedule(kernel, clock)
+    if misses and strict:
+        raise CompileError("\n".join(misses))
+    verilog, modules = write_design(kernel, top, clock)
+    return Design(
+        verilog=verilog,
+        library=_library_files(modules),
+        sources=translation.sources,
+        warnings=misses,
+        arguments=kernel.arguments,
+        return_offset=FIRST_REGISTER if kernel.returned else None,
+        loops=_loop_reports(kernel),
+    )
+
+
+def _library_files(modules: set[str]) -> list[Path]:
+    """The files of these modules and of those that they instantiate."""
+    files = {path.stem: path for path in _LIBRARY.glob("pq_*.v")}
+    found: set[str] = set()
+    while pending := modules - found:
+        found |= pending
+        for name in pending:
+            used = re.findall(r"^\s*(pq_\w+)\s", files[name].read_text(encoding="utf-8"), re.M)
+            modules = modules | set(used)
+    return [files[name] for name in sorted(found)]
+
+
+def _loop_reports(kernel: Kernel) -> list[LoopReport]:
+    reports = []
+    for module in kernel.core.family():
+        for loop in (loop for loop in module.loops() if not loop.is_branch):
+            body = loop.body[0]
+            depth = body.length if loop.ii and isinstance(body, Segment) else None
+            reports.append(
+                LoopReport(module.name, loop.label, loop.where, loop.ii > 0, loop.ii or None, depth)
+            )
+    return reports

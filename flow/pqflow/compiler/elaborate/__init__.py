@@ -1,0 +1,1 @@
+"""Stage 2: run the IR symbolically, which inlines, unrolls and if-converts it into a graph."""

@@ -1,0 +1,55 @@
+"""Turn the single transfers of a counted loop into one request before it, as Vitis does."""
+
+from pqflow.compiler.affine import affine, step
+from pqflow.compiler.elaborate.builder import Builder
+from pqflow.compiler.graph import Bus, Loop, Node, Segment
+
+
+def infer_bursts(build: Builder, bus: Bus, loop: Loop, stay: Node, after: Segment) -> None:
+    """The builder must be back in the segment before the loop."""
+    body = loop.body[0]
+    assert isinstance(body, Segment)
+    count = _trip_count(build, loop, body, stay) if len(loop.body) == 1 else None
+    if count is None:
+        return
+    reads = [node for node in body.effects if node.memory is bus.ar]
+    writes = [node for node in body.effects if node.memory is bus.aw]
+    # Reading ahead of a write to the same pointer is safe only for an update in place.
+    for read in reads:
+        for write in writes:
+            if read.port == write.port and (
+                read.args[1] is not write.args[1] or write.id < read.id
+            ):
+                return
+    runs = build.binary("and", loop.guard, build.invert(build.by("eq", count, 0)))
+    for requests in (reads, writes):
+        if len(requests) != 1 or requests[0].args[0] is not stay:
+            continue
+        request, address = requests[0], affine(requests[0].args[1], loop)
+        if address.slope != 8 or not address.is_invariant_in(body):
+            continue
+        first = build.substitute(request.args[1], {phi: phi.args[0] for phi in loop.phis})
+        channel = bus.ar if requests is reads else bus.aw
+        body.effects.remove(request)
+        build.where = request.where
+        build.effect("put", channel, runs, first, count, port=request.port)
+        if requests is writes:
+            response = next(node for node in body.effects if node.memory is bus.b)
+            body.effects.remove(response)
+            response.args, response.home = (runs,), after
+            after.effects.append(response)
+
+
+def _trip_count(build: Builder, loop: Loop, body: Segment, stay: Node) -> Node | None:
+    """Of `for (i = first; i < end; i++)`, in 32 bits."""
+    if stay.op not in ("ult", "slt"):
+        return None
+    index, end = stay.args
+    counter = index.args[0] if index.op in ("zext", "sext") else index
+    if counter not in loop.phis or step(counter) != 1 or end.home is body:
+        return None
+    first = build.substitute(index, {counter: counter.args[0]})
+    count = build.binary("sub", end, first)
+    if not (stay.op == "ult" and first.constant == 0):
+        count = build.select(build.binary(stay.op, first, end), count, build.const(end.width, 0))
+    return build.resize(count, 32)

@@ -1,0 +1,91 @@
+"""The top function: its arguments, their registers, and what it keeps from call to call."""
+
+from pqflow.compiler import facts
+from pqflow.compiler.elaborate.executor import Executor
+from pqflow.compiler.elaborate.state import State
+from pqflow.compiler.elaborate.variables import Pointer, Register, Term, Value, Variable
+from pqflow.compiler.errors import CompileError
+from pqflow.compiler.front.ir import Function
+from pqflow.compiler.front.parser import Program
+from pqflow.compiler.front.pragmas import Pragma
+from pqflow.compiler.front.types import VOID, Scalar
+from pqflow.compiler.graph import FIRST_REGISTER, Argument, Kernel, Module, Node
+
+_BUNDLES = {"m_axi": "gmem", "s_axilite": "control"}
+
+
+def elaborate(program: Program, function: Function) -> Kernel:
+    if isinstance(function.returns, Scalar) and function.returns.bits > 32:
+        raise CompileError(f"{function.where}: the top function's result has more than 32 bits")
+    bus_pragmas = _bus_pragmas(function)
+    executor = Executor(program)
+    # Which statics are registers shows only on using them, so a run that finds some is repeated.
+    while True:
+        statics = list(executor.memory.statics)
+        core, returned = _run(executor, function, statics)
+        if len(executor.memory.statics) == len(statics):
+            break
+
+    effects = [n for module in core.family() for s in module.segments() for n in s.effects]
+    written = {node.port for node in effects if node.memory is executor.bus.w}
+    arguments, offset = [], FIRST_REGISTER + (8 if returned else 0)
+    for parameter, node in zip(function.parameters, core.parameters, strict=True):
+        is_pointer = isinstance(parameter.type, Scalar) and parameter.type.is_pointer
+        name = node.name
+        depth = bus_pragmas[name].numbers.get("depth") if name in bus_pragmas else None
+        arguments.append(Argument(name, offset, node.width, is_pointer, depth, name in written))
+        offset += 12 if node.width > 32 else 8  # Vitis leaves a spare word after each
+    return Kernel(core, executor.bus, arguments, returned)
+
+
+def _run(
+    executor: Executor, function: Function, statics: list[Register]
+) -> tuple[Module, Node | None]:
+    build, core = executor.build, executor.open_module(function)
+    arguments: list[Value] = []
+    for parameter in function.parameters:
+        kind, name = parameter.type, str(parameter.value)[1:]
+        if parameter.by_value or not isinstance(kind, Scalar) or name == "agg.result":
+            raise CompileError(f"{function.where}: the top function cannot take or return a struct")
+        node = build.fresh("parameter", facts.unknown(kind.bits), build.segment)
+        node.name = name
+        core.parameters.append(node)
+        if kind.is_pointer:
+            word = Term(build.by("lshr", node, 3), 8)
+            arguments.append(Pointer(Variable(name, VOID, on_bus=True), 0, (word,)))
+        else:
+            arguments.append(node)
+
+    state = State((), {})
+    for register in statics:
+        assert register.variable and register.variable.image
+        image = register.variable.image[register.offset :][: register.width // 8]
+        initial = build.const(register.width, int.from_bytes(image, "little"))
+        node = build.fresh("static", facts.unknown(register.width), build.segment, initial)
+        node.name = register.name
+        core.statics.append(node)
+        state.values[register] = node
+    returned = executor.run_module(function, (), state, arguments)
+    for register, node in zip(statics, core.statics, strict=True):
+        last = state.values[register]
+        node.next = last if isinstance(last, Node) else node
+    return core, returned if isinstance(returned, Node) else None
+
+
+def _bus_pragmas(function: Function) -> dict[str, Pragma]:
+    """Check the interface pragmas, and return the m_axi one of each pointer that has one."""
+    kinds = {str(parameter.value)[1:]: parameter.type for parameter in function.parameters}
+    found = {}
+    for block in function.blocks.values():
+        for pragma in (i.pragma for i in block if i.pragma and i.pragma.kind == "interface"):
+            mode, port = pragma.words["mode"], pragma.words["port"]
+            if port not in kinds and port != "return":
+                raise CompileError(f"{pragma.where}: the top function has no argument '{port}'")
+            if pragma.words.get("bundle", _BUNDLES[mode]) != _BUNDLES[mode]:
+                raise CompileError(f"{pragma.where}: the one {mode} bundle is '{_BUNDLES[mode]}'")
+            if mode == "m_axi":
+                kind = kinds.get(port)
+                if not (isinstance(kind, Scalar) and kind.is_pointer):
+                    raise CompileError(f"{pragma.where}: '{port}' is not a pointer")
+                found[port] = pragma
+    return found

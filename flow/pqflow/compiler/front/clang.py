@@ -1,0 +1,71 @@
+"""Run clang: preprocess, rewrite the pragmas into marker calls, and emit IR."""
+
+import re
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pqflow.compiler.errors import CompileError
+from pqflow.compiler.front import pragmas
+
+_INCLUDE = Path(__file__).resolve().parent.parent / "include"
+# spir64 passes structs in memory, whereas x86 would pack small ones into integers.
+_LANGUAGE = ["-x", "c++", "--target=spir64", "-std=gnu++14", "-ffreestanding", "-w"]
+_CODE = [
+    *("-O0", "-S", "-emit-llvm", "-gline-tables-only", "-fno-discard-value-names"),
+    *("-ffp-contract=off", "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics"),
+    "-fconstexpr-steps=100000000",
+]
+_LINE_MARKER = re.compile(r'# (\d+) "(.*)"')
+_PRAGMA = re.compile(r"\s*#\s*pragma\s+HLS\b(.*)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Translation:
+    ir: str
+    pragmas: list[pragmas.Pragma]
+    sources: list[Path]
+
+
+def translate(
+    clang: Path, source: Path, include_dirs: Sequence[Path], defines: Sequence[str]
+) -> Translation:
+    search = [f"-I{folder}" for folder in (_INCLUDE, *include_dirs)]
+    macros = [f"-D{macro}" for macro in ("__SYNTHESIS__", *defines)]
+    prelude = ["-include", str(_INCLUDE / "prelude.h")]
+    # -dD keeps the macros, which clang does not expand inside a pragma, for the second run.
+    text = _run(clang, ["-E", "-dD", "-nostdlibinc", *search, *macros, *prelude, "--", str(source)])
+    found: list[pragmas.Pragma] = []
+    sources: dict[Path, None] = {}
+    lines = text.split("\n")
+    file, number = str(source), 0
+    for index, line in enumerate(lines):
+        if marker := _LINE_MARKER.match(line):
+            file, number = _unescape(marker[2]), int(marker[1])
+            if not file.startswith("<"):
+                sources[Path(file).resolve()] = None
+            continue
+        if pragma := _PRAGMA.match(line):
+            found.append(pragmas.parse(pragma[1], f"{file}:{number}"))
+            lines[index] = found[-1].marker(len(found) - 1)
+        number += 1
+    return Translation(_run(clang, [*_CODE, "-o", "-", "-"], "\n".join(lines)), found, [*sources])
+
+
+def _unescape(name: str) -> str:
+    return name.encode().decode("unicode_escape").encode("latin-1").decode(errors="replace")
+
+
+def _run(clang: Path, arguments: list[str], stdin: str = "") -> str:
+    done = subprocess.run(
+        [str(clang), *_LANGUAGE, *arguments],
+        input=stdin,
+        capture_output=True,
+        encoding="utf-8",
+        errors="surrogateescape",
+        check=False,
+    )
+    if done.returncode:
+        raise CompileError(done.stderr.strip())
+    return done.stdout

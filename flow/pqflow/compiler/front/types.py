@@ -1,0 +1,90 @@
+"""LLVM's types, with spir64's sizes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+
+@dataclass(frozen=True)
+class Scalar:
+    """An integer, a double or a pointer. A double is carried as its 64 bits."""
+
+    bits: int
+    is_pointer: bool = False
+    is_double: bool = False
+
+    @property
+    def size(self) -> int:
+        return (self.bits + 7) // 8
+
+    @property
+    def align(self) -> int:
+        return self.size
+
+
+@dataclass(frozen=True)
+class Array:
+    element: Type
+    count: int
+
+    @cached_property
+    def size(self) -> int:
+        return self.element.size * self.count
+
+    @property
+    def align(self) -> int:
+        return self.element.align
+
+
+@dataclass(frozen=True)
+class Struct:
+    members: tuple[Type, ...]
+    packed: bool = False
+    name: str = ""
+
+    @cached_property
+    def align(self) -> int:
+        return 1 if self.packed else max((member.align for member in self.members), default=1)
+
+    @cached_property
+    def offsets(self) -> list[int]:
+        offsets, end = [], 0
+        for member in self.members:
+            offsets.append(end if self.packed else end + -end % member.align)
+            end = offsets[-1] + member.size
+        return offsets
+
+    @cached_property
+    def size(self) -> int:
+        end = self.offsets[-1] + self.members[-1].size if self.members else 0
+        return end + -end % self.align
+
+
+Type = Scalar | Array | Struct
+
+VOID = Struct(())
+POINTER = Scalar(64, is_pointer=True)
+DOUBLE = Scalar(64, is_double=True)
+
+
+def stream_item(kind: Type) -> Type | None:
+    """What an hls::stream carries; None for any other type."""
+    if isinstance(kind, Struct) and kind.name.startswith("class.hls::stream"):
+        return stream_item(kind.members[0]) or kind.members[0]
+    return None
+
+
+def scalars(kind: Type, start: int, end: int, base: int = 0) -> list[tuple[int, Scalar]]:
+    """The scalars of `kind` that begin within bytes start to end, with their offsets."""
+    if base >= end or base + kind.size <= start:
+        return []
+    if isinstance(kind, Scalar):
+        return [(base, kind)] if base >= start else []
+    if isinstance(kind, Array):
+        step = kind.element.size
+        indices = range(max(start - base, 0) // step, min(-((base - end) // step), kind.count))
+        parts = [(index * step, kind.element) for index in indices]
+    else:
+        parts = list(zip(kind.offsets, kind.members, strict=True))
+    return [found for offset, part in parts for found in scalars(part, start, end, base + offset)]

@@ -1,0 +1,66 @@
+"""The one table of operator latencies and delays.
+
+The delays are those of Vitis HLS schedules for UltraScale+ parts. A latency is the number of cycles
+from an operator's operands to those of one that depends on it.
+"""
+
+from dataclasses import dataclass
+
+from pqflow.compiler.errors import CompileError
+
+UNCERTAINTY = 0.27  # the share of the period that Vitis keeps back by default
+MAX_CLOCK_MHZ = 250
+
+# Keyed by the fastest clock, in MHz, for which a row holds.
+LATENCIES = {
+    100: {"dadd": 5, "dmul": 5, "ddiv": 22, "dsqrt": 17, "sitod": 4, "dtosi": 2, "dcmp": 2},
+    250: {"dadd": 8, "dmul": 8, "ddiv": 31, "dsqrt": 31, "sitod": 6, "dtosi": 4, "dcmp": 2},
+}
+
+# In ns.
+LOGIC = 0.33
+SELECT = 0.42  # also the multiplexer in front of a variable that is carried round a loop
+SHIFT = 1.38
+RAM = 1.23  # to set up an address, and again for the data to come out
+FIFO = 1.5
+OPERATOR_INPUT = 1.0  # the multiplexer in front of a shared operator
+CONTROL = 0.5  # from a predicate to the enable that it gates
+
+LUT_INPUTS = 6
+# Cycles that Vitis schedules from a single bus request to its data, or to its response.
+BUS_READ_CYCLES = 8
+BUS_WRITE_CYCLES = 5
+
+
+def carry_chain(bits: int) -> float:
+    return 0.7 + 0.01 * bits
+
+
+def multiplier_latency(a_bits: int, b_bits: int) -> int:
+    """For signed operands. A DSP48E2 multiplies 27 by 18 bits; a cascaded one adds 26 by 17."""
+    wide, narrow = max(a_bits, b_bits, 2), max(min(a_bits, b_bits), 2)
+    dsps = -((1 - wide) // 26) * -((1 - narrow) // 17)
+    return 3 if dsps == 1 else 4 if dsps <= 4 else 5
+
+
+def divider_latency(bits: int) -> int:
+    return bits + 4
+
+
+@dataclass(frozen=True)
+class Clock:
+    mhz: float
+
+    def __post_init__(self) -> None:
+        if not 0 < self.mhz <= MAX_CLOCK_MHZ:
+            raise CompileError(
+                f"the open flow has latencies for clocks up to {MAX_CLOCK_MHZ} MHz, not {self.mhz:g}"
+            )
+
+    @property
+    def budget(self) -> float:
+        """The ns of logic that fit in a cycle."""
+        return 1000 / self.mhz * (1 - UNCERTAINTY) + 1e-9
+
+    def latency(self, op: str) -> int:
+        return LATENCIES[min(mhz for mhz in LATENCIES if mhz >= self.mhz)][op]

@@ -1,0 +1,1 @@
+"""Stage 4: write the scheduled graph as Verilog."""
