@@ -7,27 +7,32 @@
 constexpr uint32_t KECCAK_LANES = 25; // lane (x, y) is number x + 5y
 constexpr uint32_t KECCAK_ROUNDS = 24;
 
-// Round constants come from the standard's 8-bit LFSR (algorithm 5), seven steps a round. Its state
-// is a register beside the lanes, so no ROM read stands before the round.
-constexpr uint8_t KECCAK_FIRST_LFSR = 1;
-
-// Returns this round's constant, and moves the LFSR on to the next round.
-inline uint64_t keccak_round_constant(uint8_t &lfsr) {
-#pragma HLS inline
-  // Bit t of `sequence` is the output t steps from now. The register holds the next eight, and
-  // x^8 + x^6 + x^5 + x^4 + 1 gives those after them.
-  uint32_t sequence = lfsr;
-  uint64_t constant = 0;
-lfsr_steps:
-  for (uint32_t j = 0; j < 7; j++) {
-#pragma HLS unroll
-    constant |= static_cast<uint64_t>(sequence >> j & 1) << ((1U << j) - 1);
-    const uint32_t taps =
-        sequence >> j ^ sequence >> (j + 4) ^ sequence >> (j + 5) ^ sequence >> (j + 6);
-    sequence |= (taps & 1) << (j + 8);
+// A round's constant is zero but for bits 2^j - 1, with j < 7. This gives that bit for all rounds,
+// round r in bit r: it is output j + 7r of the standard's LFSR (algorithm 5).
+constexpr uint32_t keccak_constant_bits(uint32_t j) {
+  uint32_t rounds = 0;
+  uint32_t lfsr = 1;
+  for (uint32_t t = 0; t < 7 * KECCAK_ROUNDS; t++) {
+    rounds |= t % 7 == j ? (lfsr & 1) << t / 7 : 0;
+    lfsr = lfsr << 1 ^ (lfsr >= 0x80 ? 0x171 : 0);
   }
-  lfsr = static_cast<uint8_t>(sequence >> 7);
-  return constant;
+  return rounds;
+}
+
+template <uint32_t J> uint64_t keccak_constant_bit(uint32_t round) {
+#pragma HLS inline
+  constexpr uint32_t ROUNDS = keccak_constant_bits(J);
+  return static_cast<uint64_t>(ROUNDS >> (round & 31) & 1) << ((1U << J) - 1);
+}
+
+// Seven LUTs of the round's number. They do not depend on the state, so a pipeline computes them
+// ahead of the round.
+inline uint64_t keccak_round_constant(uint32_t round) {
+#pragma HLS inline
+  return keccak_constant_bit<0>(round) | keccak_constant_bit<1>(round) |
+         keccak_constant_bit<2>(round) | keccak_constant_bit<3>(round) |
+         keccak_constant_bit<4>(round) | keccak_constant_bit<5>(round) |
+         keccak_constant_bit<6>(round);
 }
 
 inline uint64_t rotate_left(uint64_t lane, uint32_t bits) {

@@ -96,7 +96,6 @@ clear_finished:
 
   PaddedMessage message(bytes);
   uint8_t step = 0; // RATE_WORDS steps turn the ring, and the next 24 are rounds
-  uint8_t lfsr = KECCAK_FIRST_LFSR;
   bool squeezing = false;
 
 sponge:
@@ -104,6 +103,7 @@ sponge:
 #pragma HLS pipeline II = 1
     const bool turning = step < RATE_WORDS;
     const bool block_ends = step == RATE_WORDS - 1;
+    const uint32_t round = step - RATE_WORDS;
     step = step == RATE_WORDS + KECCAK_ROUNDS - 1 ? 0 : (step + 1) & 63;
 
   delay_exit:
@@ -131,10 +131,7 @@ sponge:
 
     uint64_t permuted[KECCAK_LANES];
 #pragma HLS array_partition variable = permuted type = complete
-    keccak_round(state, keccak_round_constant(lfsr), permuted);
-    if (turning) {
-      lfsr = KECCAK_FIRST_LFSR;
-    }
+    keccak_round(state, keccak_round_constant(round), permuted);
     const uint64_t entering = state[0] ^ absorbed;
   update_lanes:
     for (uint32_t lane = 0; lane < KECCAK_LANES; lane++) {
