@@ -71,14 +71,22 @@ inline WindowOutcome judge_window(uint32_t first_fraction, uint32_t second_fract
                                   uint32_t isigma, PairProgress &pair) {
 #pragma HLS inline
   const uint32_t cost_of_isigma = isigma_cost(isigma);
+  Trial window[SAMPLER_LANES];
+#pragma HLS array_partition variable = window type = complete
+read_window:
+  for (uint32_t lane = 0; lane < SAMPLER_LANES; lane++) {
+#pragma HLS unroll
+    window[lane] = trial_windows[lane][trial_head % TRIAL_ROWS];
+  }
+
   // Whether the walk reaches this lane in search of the first sample, or of the second.
   bool at_first = pair.seeking_first;
   bool at_second = pair.seeking_second;
   WindowOutcome outcome = {0, false};
-lanes:
+walk_window:
   for (uint32_t lane = 0; lane < SAMPLER_LANES; lane++) {
 #pragma HLS unroll
-    const Trial trial = trial_windows[lane][trial_head % TRIAL_ROWS];
+    const Trial &trial = window[lane];
     const Verdict first = judge_cost(
         trial, estimate_cost(trial_distance(trial, first_fraction), isigma, cost_of_isigma));
     const Verdict second = judge_cost(
@@ -128,9 +136,14 @@ break_ties:
 // one place, outside any pipelined loop.
 inline SamplePair sample_pair(Real mu0, Real mu1, Real isigma) {
 #pragma HLS inline
-  PairProgress pair = {true, false, 0, 0};
-  Centre first = {0, 0};
-  Centre second = {0, 0};
+  const Centre first = quantise_centre(mu0);
+  const Centre second = quantise_centre(mu1);
+  const uint32_t fixed_isigma = quantise_isigma(isigma);
+  const bool centres_in_domain = centre_in_domain(mu0) && centre_in_domain(mu1);
+  const bool in_domain = centres_in_domain && isigma_in_domain(isigma, sampler_degree_1024);
+
+  // Outside the domain nothing is sought, so the first window ends the loop and uses no trial.
+  PairProgress pair = {in_domain, false, 0, 0};
   uint32_t trials = 0;
   bool done = false;
 windows:
@@ -141,15 +154,7 @@ windows:
 #pragma HLS pipeline off
       restock_trials();
     }
-    // Quantising again for each window hides it behind the window's read.
-    first = quantise_centre(mu0);
-    second = quantise_centre(mu1);
-    const WindowOutcome outcome =
-        judge_window(first.fraction, second.fraction, quantise_isigma(isigma), pair);
-    if (!centre_in_domain(mu0) || !centre_in_domain(mu1) ||
-        !isigma_in_domain(isigma, sampler_degree_1024)) {
-      break;
-    }
+    const WindowOutcome outcome = judge_window(first.fraction, second.fraction, fixed_isigma, pair);
     trial_head = static_cast<uint8_t>(trial_head + outcome.trials_used);
     trials = (trials + outcome.trials_used) & 0xff;
     if (outcome.undecided) {
@@ -165,7 +170,8 @@ windows:
 
   const Real z0 = real_from_int32(first.floor + pair.first_offset);
   const Real z1 = real_from_int32(second.floor + pair.second_offset);
-  return {done ? z0 : 0.0, done ? z1 : 0.0, done};
+  const bool ok = in_domain && done;
+  return {ok ? z0 : 0.0, ok ? z1 : 0.0, ok};
 }
 
 } // namespace falcon
