@@ -58,7 +58,7 @@ def axi_ram(dut, prefix, clock, reset, *, active=1):
 
 
 def stalls(seed, rate):
-    """Whether to pause in each cycle: at `rate`, and now and then for long enough to fill queues."""
+    """Whether to pause in each cycle: at `rate`, and at times for long enough to fill queues."""
     rng = random.Random(seed)
     while True:
         yield from [rate > 0] * (rng.random() < 0.003) * 100
@@ -74,7 +74,7 @@ def stall_channels(model, seed, rate):
 
 
 def watch_stability(clock, valid, ready, payload):
-    """AXI's rule that an offer stands unchanged until it is taken, which the models do not check."""
+    """Check that an offer stands unchanged until it is taken, which the bus models do not."""
 
     async def watch():
         offered = None
