@@ -47,8 +47,8 @@ inline void write_expanded_key(uint32_t logn, StatusStream &verdict, WordStream 
   const bool accepted = status == STATUS_OK;
   const uint64_t tag = EXPANDED_TAG | by_degree(logn, MIN_LOGN, MAX_LOGN);
   const uint64_t length = accepted ? expanded_key_bytes(logn) : 0;
-  const uint64_t status_word =
-      length << RESULT_LENGTH_SHIFT | static_cast<uint64_t>(status) << RESULT_STATUS_SHIFT;
+  const uint64_t status_word = length << RESULT_LENGTH_SHIFT | static_cast<uint64_t>(status)
+                                                                   << RESULT_STATUS_SHIFT;
 
 write_loop:
   for (uint32_t i = 0; i < words; i++) {

@@ -106,8 +106,8 @@ gram_loop:
 // Gives out L for every slot of every level, in one loop that never drains between levels.
 //
 // Slots 2j and 2j + 1 of a node give slot j of both children: the left from their P, the right from
-// their D. One splitter serves both. It takes P in the trip of the odd slot and D in the trip after.
-// The last level has no children to compute, so no trip has to follow it.
+// their D. One splitter serves both. It takes P in the trip of the odd slot and D in the trip
+// after. The last level has no children to compute, so no trip has to follow it.
 inline void factor_levels(TreeLevels &levels, LeafPairs &leaves, hls::stream<uint64_t> &words,
                           uint32_t logn) {
 #pragma HLS inline
@@ -121,8 +121,9 @@ level_loop:
   for (uint32_t step = 0; step < steps; step++) {
 #pragma HLS pipeline II = 2
 #pragma HLS loop_tripcount min = 2304 max = 5120
-    // Slot j of a child is stored at most j + 2 < n/4 + 2 steps later in its level than it is loaded
-    // in the next, which leaves at least 256 - 129 steps. The same bound holds for reusing a row.
+    // Slot j of a child is stored at most j + 2 < n/4 + 2 steps later in its level than it is
+    // loaded in the next, which leaves at least 256 - 129 steps. The same bound holds for reusing a
+    // row.
 #pragma HLS dependence variable = levels type = inter dependent = true distance = 127
     const NodeSlot node = levels[step & (2 * slots - 1)];
     const bool root = step < slots;

@@ -115,21 +115,22 @@ Case with_f(const char *name, Real slope, Real constant) {
 void check_key_faults() {
   Bytes other_header = plain::secret_key(9);
   other_header[0] = 0x5a;
-  run_batch(9, {{"header", record_of(other_header), STATUS_KEY_HEADER, {}},
-                altered("f[0]", 9, STATUS_KEY_COEFFICIENT, [](SecretKey &k) { k.f[0] = -32; }),
-                altered("F[511]", 9, STATUS_KEY_COEFFICIENT,
-                        [](SecretKey &k) { k.big_f[511] = -128; }),
-                genuine(9)});
-  run_batch(10, {altered("g[1023]", 10, STATUS_KEY_COEFFICIENT,
-                         [](SecretKey &k) { k.g[1023] = -16; }),
-                 altered("wrong F", 10, STATUS_KEY_G_RANGE, [](SecretKey &k) { k.big_f[7] += 1; })});
+  run_batch(
+      9, {{"header", record_of(other_header), STATUS_KEY_HEADER, {}},
+          altered("f[0]", 9, STATUS_KEY_COEFFICIENT, [](SecretKey &k) { k.f[0] = -32; }),
+          altered("F[511]", 9, STATUS_KEY_COEFFICIENT, [](SecretKey &k) { k.big_f[511] = -128; }),
+          genuine(9)});
+  run_batch(10,
+            {altered("g[1023]", 10, STATUS_KEY_COEFFICIENT, [](SecretKey &k) { k.g[1023] = -16; }),
+             altered("wrong F", 10, STATUS_KEY_G_RANGE, [](SecretKey &k) { k.big_f[7] += 1; })});
   run_batch(9, {with_big_g("G = 127", 1, 127, 0, STATUS_OK),
                 with_big_g("G = -127", 1, -127, 511, STATUS_OK),
                 with_big_g("G = 128", 2, 64, 511, STATUS_KEY_G_RANGE),
                 with_big_g("G = -128", 2, -64, 0, STATUS_KEY_G_RANGE)});
   // 683 and -683 are roots of x^512 + 1 modulo q, and 18 * 683 = 5. So 18x - 5 and 18x + 5 vanish
   // at one root each, in the two halves of a pair of the NTT.
-  run_batch(9, {with_f("f = 0", 0, 0), with_f("f = 18x - 5", 18, -5), with_f("f = 18x + 5", 18, 5)});
+  run_batch(9,
+            {with_f("f = 0", 0, 0), with_f("f = 18x - 5", 18, -5), with_f("f = 18x + 5", 18, 5)});
 }
 
 void check_job_faults() {

@@ -3,7 +3,8 @@
 #include "common/fft_io.hpp"
 #include "falcon/interface.hpp"
 
-static void transform(const uint64_t *coefficients, uint64_t *slots, uint32_t logn, uint32_t count) {
+static void transform(const uint64_t *coefficients, uint64_t *slots, uint32_t logn,
+                      uint32_t count) {
 #pragma HLS dataflow
   hls::stream<Complex> before("before");
   hls::stream<Complex> after("after");

@@ -25,6 +25,7 @@ def build(tmp_path_factory):
     statics = {
         symbol: (ctypes.c_char * int(size)).in_dll(library, symbol)
         for symbol, size in re.findall(r"\.size\s+(_ZZ\w+), (\d+)", assembly)
+        if f".bss.{symbol}," in assembly  # not a table
     }
     return library[re.search(r"_Z\d+falcon_expand_privkey\w+", assembly)[0]], statics
 
