@@ -16,6 +16,7 @@ VERILATOR_FLAGS = (
     "+define+PQ_SIM",
     "--no-timing",
     "-O3",
+    "-fno-split",  # a whole always block tests its enable once; falcon_sign runs a fifth faster
     "--x-assign", "fast",
     "--x-initial", "unique",  # so that the harness can start registers at random values
     "--output-split", "10000",
@@ -23,7 +24,7 @@ VERILATOR_FLAGS = (
     "-Wno-fatal", "-Wno-lint", "-Wno-style",
 )  # fmt: skip
 _CXX_FLAGS = ("-std=gnu++17", "-fPIC", "-fvisibility=hidden", "-w")
-_OPTIMISE = "-O1"
+_OPTIMISE = "-O1"  # -O2 builds for half as long again, and gains little
 
 # A design with less C++ than this is compiled in one piece: each piece costs the headers again.
 _SMALL_DESIGN_BYTES = 300_000
