@@ -45,23 +45,27 @@ template <uint32_t WHOLE_BITS, uint32_t FRACTION_BITS> inline int64_t real_floor
   return negative ? ~shifted : shifted;
 }
 
-// The integer as a real, exactly. Zero gives +0.
-inline Real real_from_int32(int32_t value) {
+// The integer as a real, exactly, for |value| < 2^BITS. Zero gives +0.
+template <uint32_t BITS> inline Real real_from_integer(int32_t value) {
 #pragma HLS inline
-  const bool negative = value < 0;
+  static_assert(BITS > 16 && BITS < 32, "five levels of shifts");
+  constexpr uint32_t MASK = (1U << BITS) - 1;
   const uint32_t pattern = static_cast<uint32_t>(value);
-  uint32_t magnitude = negative ? 0 - pattern : pattern;
+  const bool negative = (pattern >> BITS & 1) != 0;
+  uint32_t magnitude = (negative ? 0 - pattern : pattern) & MASK;
   uint32_t leading_zeros = 0;
 normalise:
   for (uint32_t level = 0; level < 5; level++) {
 #pragma HLS unroll
     const uint32_t step = 16U >> level;
-    const bool room = magnitude >> (32 - step) == 0;
-    magnitude = room ? magnitude << step : magnitude;
+    const bool room = magnitude >> (BITS - step) == 0;
+    magnitude = room ? (magnitude << step) & MASK : magnitude;
     leading_zeros |= room ? step : 0;
   }
-  const uint64_t exponent = value == 0 ? 0 : REAL_EXPONENT_BIAS + 31 - leading_zeros;
-  const uint64_t mantissa = static_cast<uint64_t>(magnitude & 0x7fffffff) << 21;
+  const bool zero = (pattern & MASK) == 0;
+  const uint64_t exponent = zero ? 0 : REAL_EXPONENT_BIAS + BITS - 1 - leading_zeros;
+  const uint64_t mantissa = static_cast<uint64_t>(magnitude & MASK >> 1)
+                            << (REAL_MANTISSA_BITS + 1 - BITS);
   return real_from_bits(static_cast<uint64_t>(negative) << 63 | exponent << REAL_MANTISSA_BITS |
                         mantissa);
 }

@@ -10,6 +10,7 @@ namespace falcon {
 
 constexpr uint32_t PRNG_SEED_WORDS = 7;
 constexpr uint32_t PRNG_BUFFER_BYTES = 512;
+constexpr uint32_t PRNG_BLOCKS = 8; // in a buffer
 constexpr uint32_t PRNG_KEPT_BUFFERS = 4;
 constexpr uint32_t PRNG_KEPT_WORDS = PRNG_KEPT_BUFFERS * PRNG_BUFFER_BYTES / 8;
 
@@ -18,58 +19,69 @@ constexpr uint32_t CHACHA_WORDS = 16;
 // blocks of a buffer go round it ten times, one behind another.
 constexpr uint32_t CHACHA_STAGES = 8;
 constexpr uint32_t CHACHA_ROUND_STEPS = 10 * CHACHA_STAGES;
-constexpr uint32_t PRNG_REFILL_STEPS = CHACHA_ROUND_STEPS + CHACHA_STAGES;
+constexpr uint32_t PRNG_REFILL_STEPS = CHACHA_ROUND_STEPS + PRNG_BLOCKS;
 
 // Six words of key, then the counter of the first block.
 static uint64_t prng_seed_words[PRNG_SEED_WORDS];
-// Indexed by the word of a block, the block's parity, and 4 * buffer + block / 2. So a whole block
-// can be written in a cycle, and any aligned eight bytes of the output read in one.
-constexpr uint32_t PRNG_ROWS = 4 * PRNG_KEPT_BUFFERS;
-static uint32_t prng_output[CHACHA_WORDS][2][PRNG_ROWS];
+// The newest buffer, with a bank for each word of a block, so that a block is written in a cycle.
+// It moves to prng_output, eight bytes a cycle, while the next one is made.
+constexpr uint32_t HALF_BLOCK = CHACHA_WORDS / 2;
+static uint32_t prng_staged[2][HALF_BLOCK][PRNG_BLOCKS];
+// The kept buffers in reading order: the low and the high half of each 64-bit word.
+static uint32_t prng_output[2][PRNG_KEPT_WORDS];
+
+static uint32_t prng_buffers; // that have reached prng_output since the seed
+static bool prng_has_staged;
+
+// What stays the same through the steps of a refill.
+struct Refill {
+  uint64_t key[6];
+  uint64_t counter; // of the first new block
+  uint32_t slot;    // of prng_output, for the staged buffer
+  bool stage;       // whether the new buffer is stored
+  bool move;        // whether the staged one moves on
+};
 
 inline void prng_seed(const uint64_t seed[PRNG_SEED_WORDS]) {
 #pragma HLS inline
-#pragma HLS array_partition variable = prng_seed_words type = complete
+#pragma HLS bind_storage variable = prng_seed_words type = ram_2p impl = lutram
+#pragma HLS array_partition variable = prng_staged type = complete dim = 1
+#pragma HLS array_partition variable = prng_staged type = complete dim = 2
+#pragma HLS bind_storage variable = prng_staged type = ram_s2p impl = lutram
 #pragma HLS array_partition variable = prng_output type = complete dim = 1
-#pragma HLS array_partition variable = prng_output type = complete dim = 2
-#pragma HLS bind_storage variable = prng_output type = ram_s2p impl = lutram
+#pragma HLS bind_storage variable = prng_output type = ram_s2p impl = bram
 take_seed:
   for (uint32_t i = 0; i < PRNG_SEED_WORDS; i++) {
 #pragma HLS pipeline II = 1
     prng_seed_words[i] = seed[i];
   }
+  prng_buffers = 0;
+  prng_has_staged = false;
 }
 
-inline uint32_t prng_bank(uint32_t word_index) {
+// For test vectors, straight after prng_seed: `words` stand in for the first buffers.
+inline void prng_replace_output(const uint64_t words[PRNG_KEPT_WORDS]) {
 #pragma HLS inline
-  return (word_index / 4) % CHACHA_WORDS;
-}
-
-inline uint32_t prng_row(uint32_t word_index) {
-#pragma HLS inline
-  return (word_index / 64 % PRNG_KEPT_BUFFERS) << 2 | word_index % 4;
+replace_words:
+  for (uint32_t i = 0; i < PRNG_KEPT_WORDS; i++) {
+#pragma HLS pipeline II = 1
+    const uint64_t word = words[i];
+    prng_output[0][i] = static_cast<uint32_t>(word);
+    prng_output[1][i] = static_cast<uint32_t>(word >> 32);
+  }
+  prng_buffers = PRNG_KEPT_BUFFERS;
 }
 
 // The eight bytes from position 8 * word_index, which must lie in a kept buffer.
 inline uint64_t prng_word(uint32_t word_index) {
 #pragma HLS inline
-  const uint32_t bank = prng_bank(word_index);
-  const uint32_t row = prng_row(word_index);
-  return static_cast<uint64_t>(prng_output[bank][1][row]) << 32 | prng_output[bank][0][row];
+  const uint32_t row = word_index % PRNG_KEPT_WORDS;
+  return static_cast<uint64_t>(prng_output[1][row]) << 32 | prng_output[0][row];
 }
 
 inline uint32_t prng_byte(uint32_t position) {
 #pragma HLS inline
   return static_cast<uint32_t>(prng_word(position / 8) >> (8 * (position % 8))) & 0xff;
-}
-
-// Puts given bytes in place of the generator's, for test vectors.
-inline void prng_replace_word(uint32_t word_index, uint64_t word) {
-#pragma HLS inline
-  const uint32_t bank = prng_bank(word_index);
-  const uint32_t row = prng_row(word_index);
-  prng_output[bank][0][row] = static_cast<uint32_t>(word);
-  prng_output[bank][1][row] = static_cast<uint32_t>(word >> 32);
 }
 
 // Where an eight-byte read starts when the reader stands at `position`. Falcon drops the rest of a
@@ -79,7 +91,7 @@ inline uint32_t prng_skip_tail(uint32_t position) {
   return position % PRNG_BUFFER_BYTES >= 503 ? (position | (PRNG_BUFFER_BYTES - 1)) + 1 : position;
 }
 
-inline void chacha_input(uint64_t counter, uint32_t block[CHACHA_WORDS]) {
+inline void chacha_input(const uint64_t key[6], uint64_t counter, uint32_t block[CHACHA_WORDS]) {
 #pragma HLS inline
   // "expand 32-byte k"
   block[0] = 0x61707865;
@@ -89,7 +101,7 @@ inline void chacha_input(uint64_t counter, uint32_t block[CHACHA_WORDS]) {
 key_words:
   for (uint32_t i = 0; i < 6; i++) {
 #pragma HLS unroll
-    const uint64_t word = i == 5 ? prng_seed_words[i] ^ counter : prng_seed_words[i];
+    const uint64_t word = i == 5 ? key[i] ^ counter : key[i];
     block[4 + 2 * i] = static_cast<uint32_t>(word);
     block[5 + 2 * i] = static_cast<uint32_t>(word >> 32);
   }
@@ -125,34 +137,63 @@ quarter_rounds:
   }
 }
 
-// The counter of a buffer's first block.
-inline uint64_t prng_counter(uint32_t buffer) {
+// Accounts for a refill, whose steps must follow. If it is not `wanted`, they change nothing.
+inline void prng_begin_refill(bool wanted, Refill &refill) {
 #pragma HLS inline
-  return prng_seed_words[6] + static_cast<uint64_t>(buffer) * CHACHA_STAGES;
+read_key:
+  for (uint32_t i = 0; i < 6; i++) {
+#pragma HLS unroll
+    refill.key[i] = prng_seed_words[i];
+  }
+  const uint32_t next = prng_has_staged ? prng_buffers + 1 : prng_buffers;
+  refill.counter = prng_seed_words[6] + static_cast<uint64_t>(next) * PRNG_BLOCKS;
+  refill.slot = prng_buffers % PRNG_KEPT_BUFFERS;
+  refill.stage = wanted;
+  refill.move = wanted && prng_has_staged;
+  prng_buffers = wanted ? next : prng_buffers;
+  prng_has_staged = prng_has_staged || wanted;
 }
 
-// Step `step` of the PRNG_REFILL_STEPS that make a buffer, for the body of a loop at II = 1.
-// `ring` holds what each stage put out. Blocks enter in the first eight steps and leave in the last
-// eight, when zeros follow them in, so that the ring ends without a secret.
-inline void prng_refill_step(uint32_t step, uint32_t buffer, uint64_t first_counter, bool keep,
+// Moves two of the staged buffer's 128 words. Word v of block u belongs at byte 32 v + 4 u. One
+// word comes from each half of the banks, and their blocks differ in parity, so no RAM is used
+// twice.
+inline void prng_move_step(uint32_t step, const Refill &refill) {
+#pragma HLS inline
+  const uint32_t word = step / PRNG_BLOCKS % HALF_BLOCK;
+  const uint32_t block = step % PRNG_BLOCKS;
+  const uint32_t front = prng_staged[0][word][block];
+  const uint32_t back = prng_staged[1][word][block ^ 1];
+  const uint32_t front_row = refill.slot << 6 | word << 2 | block / 2;
+  const uint32_t back_row = front_row | HALF_BLOCK << 2;
+  const bool even = block % 2 == 0;
+  if (refill.move && step < HALF_BLOCK * PRNG_BLOCKS) {
+    prng_output[0][even ? front_row : back_row] = even ? front : back;
+    prng_output[1][even ? back_row : front_row] = even ? back : front;
+  }
+}
+
+// One of the PRNG_REFILL_STEPS that make a buffer, for the body of a loop at II = 1. `ring` holds
+// what each stage put out. Blocks enter in the first eight steps and leave in the last eight, when
+// zeros follow them in, so that the ring ends without a secret.
+inline void prng_refill_step(uint32_t step, const Refill &refill,
                              uint32_t ring[CHACHA_STAGES][CHACHA_WORDS]) {
 #pragma HLS inline
-  const uint32_t block = step % CHACHA_STAGES;
-  const bool entering = step < CHACHA_STAGES;
+  prng_move_step(step, refill);
+  const uint32_t block = step % PRNG_BLOCKS;
+  const bool entering = step < PRNG_BLOCKS;
   const bool leaving = step >= CHACHA_ROUND_STEPS;
   uint32_t input[CHACHA_WORDS];
   uint32_t fed[CHACHA_WORDS];
 #pragma HLS array_partition variable = input type = complete
 #pragma HLS array_partition variable = fed type = complete
-  chacha_input(first_counter + block, input);
+  chacha_input(refill.key, refill.counter + block, input);
 
 close_ring:
   for (uint32_t i = 0; i < CHACHA_WORDS; i++) {
 #pragma HLS unroll
     const uint32_t returned = ring[CHACHA_STAGES - 1][i];
-    if (leaving && keep) {
-      prng_output[i][block % 2][(buffer % PRNG_KEPT_BUFFERS) << 2 | block / 2] =
-          returned + input[i];
+    if (leaving && refill.stage) {
+      prng_staged[i / HALF_BLOCK][i % HALF_BLOCK][block] = returned + input[i];
     }
     fed[i] = entering ? input[i] : leaving ? 0 : returned;
   }
@@ -167,21 +208,24 @@ advance_ring:
 
 inline void prng_wipe() {
 #pragma HLS inline
-wipe_seed:
-  for (uint32_t i = 0; i < PRNG_SEED_WORDS; i++) {
-#pragma HLS unroll
-    prng_seed_words[i] = 0;
-  }
-wipe_rows:
-  for (uint32_t row = 0; row < PRNG_ROWS; row++) {
+wipe_generator:
+  for (uint32_t row = 0; row < PRNG_KEPT_WORDS; row++) {
 #pragma HLS pipeline II = 1
+    if (row < PRNG_SEED_WORDS) {
+      prng_seed_words[row] = 0;
+    }
   wipe_banks:
     for (uint32_t bank = 0; bank < CHACHA_WORDS; bank++) {
 #pragma HLS unroll
-      prng_output[bank][0][row] = 0;
-      prng_output[bank][1][row] = 0;
+      if (row < PRNG_BLOCKS) {
+        prng_staged[bank / HALF_BLOCK][bank % HALF_BLOCK][row] = 0;
+      }
     }
+    prng_output[0][row] = 0;
+    prng_output[1][row] = 0;
   }
+  prng_buffers = 0;
+  prng_has_staged = false;
 }
 
 } // namespace falcon

@@ -15,6 +15,8 @@ constexpr uint32_t SAMPLER_SEED_WORDS = PRNG_SEED_WORDS;
 // below 0.43, so a sound generator gets here less than once in 2^140 pairs.
 constexpr uint32_t SAMPLER_MAX_TRIALS = 128;
 
+constexpr uint32_t SAMPLE_BITS = CENTRE_WHOLE_BITS + 1; // of a sample's magnitude
+
 struct SamplePair {
   Real z0;
   Real z1;
@@ -38,19 +40,7 @@ inline void sampler_seed(const uint64_t seed[SAMPLER_SEED_WORDS], uint32_t logn)
 #pragma HLS inline
   prng_seed(seed);
   restart_trials(0);
-  buffers_made = 0;
   sampler_degree_1024 = logn == 10;
-}
-
-// For test vectors, straight after sampler_seed: `words` replace the generator's first buffers.
-inline void sampler_replace_bytes(const uint64_t words[PRNG_KEPT_WORDS]) {
-#pragma HLS inline
-replace_words:
-  for (uint32_t i = 0; i < PRNG_KEPT_WORDS; i++) {
-#pragma HLS pipeline II = 1
-    prng_replace_word(i, words[i]);
-  }
-  buffers_made = PRNG_KEPT_BUFFERS;
 }
 
 // The bytes consumed or dropped since the seed.
@@ -87,10 +77,11 @@ walk_window:
   for (uint32_t lane = 0; lane < SAMPLER_LANES; lane++) {
 #pragma HLS unroll
     const Trial &trial = window[lane];
-    const Verdict first = judge_cost(
-        trial, estimate_cost(trial_distance(trial, first_fraction), isigma, cost_of_isigma));
-    const Verdict second = judge_cost(
-        trial, estimate_cost(trial_distance(trial, second_fraction), isigma, cost_of_isigma));
+    const uint32_t shared = shared_cost(trial.base, cost_of_isigma);
+    const Verdict first =
+        judge_cost(trial, estimate_cost(trial_distance(trial, first_fraction), isigma, shared));
+    const Verdict second =
+        judge_cost(trial, estimate_cost(trial_distance(trial, second_fraction), isigma, shared));
     const bool takes_first = at_first && first.accept;
     const bool takes_second = at_second && second.accept;
     const bool stalls = (at_first && !first.accept && !first.reject) ||
@@ -168,8 +159,8 @@ windows:
     done = !pair.seeking_first && !pair.seeking_second;
   } while (!done && trials < SAMPLER_MAX_TRIALS);
 
-  const Real z0 = real_from_int32(first.floor + pair.first_offset);
-  const Real z1 = real_from_int32(second.floor + pair.second_offset);
+  const Real z0 = real_from_integer<SAMPLE_BITS>(first.floor + pair.first_offset);
+  const Real z1 = real_from_integer<SAMPLE_BITS>(second.floor + pair.second_offset);
   const bool ok = in_domain && done;
   return {ok ? z0 : 0.0, ok ? z1 : 0.0, ok};
 }

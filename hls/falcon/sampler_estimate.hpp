@@ -42,6 +42,7 @@ struct Verdict {
 
 inline Trial make_trial(uint32_t base, bool upward, uint32_t byte, bool degree_1024) {
 #pragma HLS inline
+#pragma HLS bind_storage variable = BOUNDARY_COST type = rom_2p impl = bram
   const uint32_t table = degree_1024 ? 256 : 0;
   return {static_cast<uint8_t>(base), upward, static_cast<uint8_t>(byte),
           BOUNDARY_COST[table | ((byte + 1) & 0xff)], BOUNDARY_COST[table | ((byte - 1) & 0xff)]};
@@ -85,6 +86,7 @@ inline uint32_t quantise_isigma(Real isigma) {
 
 inline uint32_t isigma_cost(uint32_t isigma) {
 #pragma HLS inline
+#pragma HLS bind_storage variable = ISIGMA_COST type = rom_1p impl = bram
   const uint32_t step = isigma >> (ISIGMA_BITS - ISIGMA_STEP_BITS);
   return ISIGMA_COST[(step - ISIGMA_FIRST_STEP) % ISIGMA_STEPS];
 }
@@ -96,9 +98,14 @@ inline uint32_t trial_distance(const Trial &trial, uint32_t fraction) {
   return (trial.base & 31U) << DISTANCE_FRACTION_BITS | part << 1 | 1;
 }
 
-// (distance / sigma)^2 / 2 - y^2 * BASE_SCALE - ln(1/sigma), on two DSPs. The last term comes from
-// the caller, so that all lanes share one table.
-inline uint32_t estimate_cost(uint32_t distance, uint32_t isigma, uint32_t cost_of_isigma) {
+// The terms that both centres share: -ln(1/sigma) - y^2 * BASE_SCALE, modulo 2^32.
+inline uint32_t shared_cost(uint32_t base, uint32_t cost_of_isigma) {
+#pragma HLS inline
+  return cost_of_isigma - BASE_COST[base & 31];
+}
+
+// (distance / sigma)^2 / 2 + shared, on two DSPs.
+inline uint32_t estimate_cost(uint32_t distance, uint32_t isigma, uint32_t shared) {
 #pragma HLS inline
   // distance / sigma is below 19 * 0.79, so four whole bits hold it.
   constexpr uint32_t SCALED_BITS = DISTANCE_FRACTION_BITS + ISIGMA_BITS;
@@ -109,8 +116,7 @@ inline uint32_t estimate_cost(uint32_t distance, uint32_t isigma, uint32_t cost_
   const uint64_t narrow = (scaled >> (SCALED_BITS - NARROW_BITS)) & 0x1ffff;
   const uint32_t half_square =
       static_cast<uint32_t>(wide * narrow >> (WIDE_BITS + NARROW_BITS + 1 - COST_BITS));
-  const uint32_t rest = cost_of_isigma - BASE_COST[distance >> DISTANCE_FRACTION_BITS];
-  return (half_square + rest) & COST_MASK;
+  return (half_square + shared) & COST_MASK;
 }
 
 inline Verdict judge_cost(const Trial &trial, uint32_t cost) {

@@ -38,9 +38,8 @@ static Trial trial_windows[SAMPLER_LANES][TRIAL_ROWS];
 // Where the generator's reader stands before trial i.
 static uint32_t trial_positions[TRIAL_ROWS];
 
-static uint8_t trial_head;    // the next trial
-static uint8_t trial_limit;   // a window may start below this
-static uint32_t buffers_made; // since the seed
+static uint8_t trial_head;  // the next trial
+static uint8_t trial_limit; // a window may start below this
 static bool sampler_degree_1024;
 
 // The number of entries above high * 2^64 + low. They decrease, so that is the index of the only
@@ -78,17 +77,16 @@ inline Trial cut_trial(uint64_t first, uint64_t second, uint64_t third, uint32_t
 }
 
 // Tabulates the trials from the head to the end of its buffer, and a window more. Meanwhile it
-// generates one buffer, unless two are ready beyond the head's. After a new seed the first two
+// generates one buffer, unless two are ready beyond the head's. After a new seed the first three
 // calls only generate, and leave the table empty.
 inline void restock_trials() {
 #pragma HLS inline off
   uint32_t position = trial_positions[trial_head % TRIAL_ROWS];
   const uint32_t start = prng_skip_tail(position);
   const uint32_t buffer = start / PRNG_BUFFER_BYTES;
-  const uint32_t new_buffer = buffers_made;
-  const bool readable = new_buffer >= buffer + 2;
-  const bool generate = new_buffer <= buffer + 2;
-  const uint64_t counter = prng_counter(new_buffer);
+  Refill refill;
+  const bool readable = prng_buffers >= buffer + 2;
+  prng_begin_refill(prng_buffers <= buffer + 2, refill);
 
   uint32_t ring[CHACHA_STAGES][CHACHA_WORDS];
 #pragma HLS array_partition variable = ring type = complete dim = 0
@@ -116,8 +114,10 @@ refill_and_cut:
     // The rows in use come from `buffer` and the next. When those are readable, the loop writes the
     // buffer after them, and when they are not, the table is discarded.
 #pragma HLS dependence variable = prng_output type = inter dependent = false
+    // The staged buffer is read in steps 0 to 63, and replaced from step 80.
+#pragma HLS dependence variable = prng_staged type = inter dependent = false
     const uint64_t word = prng_word(buffer * (PRNG_BUFFER_BYTES / 8) + word_offset);
-    prng_refill_step(step, new_buffer, counter, generate, ring);
+    prng_refill_step(step, refill, ring);
 
     const Trial trial = cut_trial(two_back, one_back, word, last_byte % 8);
     if (last_byte / 8 == word_offset) {
@@ -138,7 +138,6 @@ refill_and_cut:
     one_back = word;
     word_offset = (word_offset + 1) & 0xff;
   }
-  buffers_made = generate ? new_buffer + 1 : new_buffer;
   trial_head = 0;
   trial_limit = static_cast<uint8_t>(readable ? limit : 0);
 }
@@ -168,7 +167,6 @@ wipe_windows:
   }
   trial_head = 0;
   trial_limit = 0;
-  buffers_made = 0;
 }
 
 } // namespace falcon

@@ -34,7 +34,7 @@ uint32_t samplerz(const uint64_t *random, const uint64_t *leaves, uint64_t *samp
 
   sampler_seed(random, logn);
   if (replace != 0) {
-    sampler_replace_bytes(random + SAMPLER_SEED_WORDS);
+    prng_replace_output(random + SAMPLER_SEED_WORDS);
   }
 read_leaves:
   for (uint32_t i = 0; i < 3 * leaf_count; i++) {

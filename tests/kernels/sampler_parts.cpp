@@ -35,22 +35,14 @@ bool thresholds_match() {
   return true;
 }
 
-bool converts(int64_t wide) {
-  const auto value = static_cast<int32_t>(wide);
-  return real_to_bits(real_from_int32(value)) == real_to_bits(static_cast<double>(value));
-}
-
-// Every sample that the sampler can give, and the edges of the wider integers.
 bool integers_convert() {
-  constexpr int64_t END = (int64_t{1} << CENTRE_WHOLE_BITS) + 20;
-  bool ok = true;
-  for (int64_t value = -END; value <= END; value++) {
-    ok = ok && converts(value);
+  constexpr int32_t END = 1 << SAMPLE_BITS;
+  for (int32_t value = 1 - END; value < END; value++) {
+    if (real_to_bits(real_from_integer<SAMPLE_BITS>(value)) != real_to_bits(value)) {
+      return false;
+    }
   }
-  for (int64_t power = 1; power <= int64_t{1} << 31; power *= 2) {
-    ok = ok && converts(power - 1) && converts(-power) && converts(1 - power);
-  }
-  return ok;
+  return true;
 }
 
 template <typename T> bool is_zero(const T &object) {
@@ -67,7 +59,8 @@ int arrays_in_use() {
     }
   }
   return windows + !is_zero(prng_seed_words) + !is_zero(prng_output) + !is_zero(trial_positions) +
-         !is_zero(trial_limit) + !is_zero(trial_head) + !is_zero(buffers_made);
+         !is_zero(trial_limit) + !is_zero(trial_head) + !is_zero(prng_buffers) +
+         !is_zero(prng_staged);
 }
 
 bool wipe_clears() {
@@ -79,7 +72,7 @@ bool wipe_clears() {
   }
   const int before = arrays_in_use();
   sampler_wipe();
-  return before == 7 && arrays_in_use() == 0;
+  return before == 8 && arrays_in_use() == 0;
 }
 
 } // namespace

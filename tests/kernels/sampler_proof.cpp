@@ -105,7 +105,7 @@ void check_distances() {
 // one base sample. Over a cell the true cost lies between its values at two corners, term by term.
 double sweep_distances(uint32_t isigma, double low, double high, uint32_t base) {
   constexpr uint32_t RUN = 256;
-  const uint32_t cost_of_isigma = isigma_cost(isigma);
+  const uint32_t shared = shared_cost(base, isigma_cost(isigma));
   const double base_term = base * base * real_from_bits(BASE_SCALE_BITS);
   const double least_rest = -base_term - std::log(high) - SLACK;
   const double most_rest = -base_term - std::log(low) + SLACK;
@@ -118,7 +118,7 @@ double sweep_distances(uint32_t isigma, double low, double high, uint32_t base) 
     int32_t error = 0;
     for (uint32_t step = first; step < first + RUN; step++) {
       const int32_t estimate =
-          16 * static_cast<int32_t>(estimate_cost(distance_of(base, step), isigma, cost_of_isigma));
+          16 * static_cast<int32_t>(estimate_cost(distance_of(base, step), isigma, shared));
       const double near = static_cast<int32_t>(base * FRACTIONS + step);
       const double far = near + 1;
       // Both are positive, so the casts round down.
