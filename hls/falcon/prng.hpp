@@ -8,7 +8,8 @@
 
 namespace falcon {
 
-constexpr uint32_t PRNG_SEED_WORDS = 7;
+constexpr uint32_t PRNG_KEY_WORDS = 6;
+constexpr uint32_t PRNG_SEED_WORDS = PRNG_KEY_WORDS + 1;
 constexpr uint32_t PRNG_BUFFER_BYTES = 512;
 constexpr uint32_t PRNG_BLOCKS = 8; // in a buffer
 constexpr uint32_t PRNG_KEPT_BUFFERS = 4;
@@ -21,7 +22,7 @@ constexpr uint32_t CHACHA_STAGES = 8;
 constexpr uint32_t CHACHA_ROUND_STEPS = 10 * CHACHA_STAGES;
 constexpr uint32_t PRNG_REFILL_STEPS = CHACHA_ROUND_STEPS + PRNG_BLOCKS;
 
-// Six words of key, then the counter of the first block.
+// The key, then the counter of the first block.
 static uint64_t prng_seed_words[PRNG_SEED_WORDS];
 // The newest buffer, with a bank for each word of a block, so that a block is written in a cycle.
 // It moves to prng_output, eight bytes a cycle, while the next one is made.
@@ -35,7 +36,6 @@ static bool prng_has_staged;
 
 // What stays the same through the steps of a refill.
 struct Refill {
-  uint64_t key[6];
   uint64_t counter; // of the first new block
   uint32_t slot;    // of prng_output, for the staged buffer
   bool stage;       // whether the new buffer is stored
@@ -91,7 +91,8 @@ inline uint32_t prng_skip_tail(uint32_t position) {
   return position % PRNG_BUFFER_BYTES >= 503 ? (position | (PRNG_BUFFER_BYTES - 1)) + 1 : position;
 }
 
-inline void chacha_input(const uint64_t key[6], uint64_t counter, uint32_t block[CHACHA_WORDS]) {
+inline void chacha_input(const uint64_t key[PRNG_KEY_WORDS], uint64_t counter,
+                         uint32_t block[CHACHA_WORDS]) {
 #pragma HLS inline
   // "expand 32-byte k"
   block[0] = 0x61707865;
@@ -99,9 +100,9 @@ inline void chacha_input(const uint64_t key[6], uint64_t counter, uint32_t block
   block[2] = 0x79622d32;
   block[3] = 0x6b206574;
 key_words:
-  for (uint32_t i = 0; i < 6; i++) {
+  for (uint32_t i = 0; i < PRNG_KEY_WORDS; i++) {
 #pragma HLS unroll
-    const uint64_t word = i == 5 ? key[i] ^ counter : key[i];
+    const uint64_t word = i == PRNG_KEY_WORDS - 1 ? key[i] ^ counter : key[i];
     block[4 + 2 * i] = static_cast<uint32_t>(word);
     block[5 + 2 * i] = static_cast<uint32_t>(word >> 32);
   }
@@ -138,20 +139,22 @@ quarter_rounds:
 }
 
 // Accounts for a refill, whose steps must follow. If it is not `wanted`, they change nothing.
-inline void prng_begin_refill(bool wanted, Refill &refill) {
+inline Refill prng_begin_refill(bool wanted, uint64_t key[PRNG_KEY_WORDS]) {
 #pragma HLS inline
 read_key:
-  for (uint32_t i = 0; i < 6; i++) {
+  for (uint32_t i = 0; i < PRNG_KEY_WORDS; i++) {
 #pragma HLS unroll
-    refill.key[i] = prng_seed_words[i];
+    key[i] = prng_seed_words[i];
   }
   const uint32_t next = prng_has_staged ? prng_buffers + 1 : prng_buffers;
-  refill.counter = prng_seed_words[6] + static_cast<uint64_t>(next) * PRNG_BLOCKS;
+  Refill refill;
+  refill.counter = prng_seed_words[PRNG_KEY_WORDS] + static_cast<uint64_t>(next) * PRNG_BLOCKS;
   refill.slot = prng_buffers % PRNG_KEPT_BUFFERS;
   refill.stage = wanted;
   refill.move = wanted && prng_has_staged;
   prng_buffers = wanted ? next : prng_buffers;
   prng_has_staged = prng_has_staged || wanted;
+  return refill;
 }
 
 // Moves two of the staged buffer's 128 words. Word v of block u belongs at byte 32 v + 4 u. One
@@ -176,6 +179,7 @@ inline void prng_move_step(uint32_t step, const Refill &refill) {
 // what each stage put out. Blocks enter in the first eight steps and leave in the last eight, when
 // zeros follow them in, so that the ring ends without a secret.
 inline void prng_refill_step(uint32_t step, const Refill &refill,
+                             const uint64_t key[PRNG_KEY_WORDS],
                              uint32_t ring[CHACHA_STAGES][CHACHA_WORDS]) {
 #pragma HLS inline
   prng_move_step(step, refill);
@@ -186,7 +190,7 @@ inline void prng_refill_step(uint32_t step, const Refill &refill,
   uint32_t fed[CHACHA_WORDS];
 #pragma HLS array_partition variable = input type = complete
 #pragma HLS array_partition variable = fed type = complete
-  chacha_input(refill.key, refill.counter + block, input);
+  chacha_input(key, refill.counter + block, input);
 
 close_ring:
   for (uint32_t i = 0; i < CHACHA_WORDS; i++) {

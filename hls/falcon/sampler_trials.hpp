@@ -84,9 +84,10 @@ inline void restock_trials() {
   uint32_t position = trial_positions[trial_head % TRIAL_ROWS];
   const uint32_t start = prng_skip_tail(position);
   const uint32_t buffer = start / PRNG_BUFFER_BYTES;
-  Refill refill;
+  uint64_t key[PRNG_KEY_WORDS];
+#pragma HLS array_partition variable = key type = complete
   const bool readable = prng_buffers >= buffer + 2;
-  prng_begin_refill(prng_buffers <= buffer + 2, refill);
+  const Refill refill = prng_begin_refill(prng_buffers <= buffer + 2, key);
 
   uint32_t ring[CHACHA_STAGES][CHACHA_WORDS];
 #pragma HLS array_partition variable = ring type = complete dim = 0
@@ -117,7 +118,7 @@ refill_and_cut:
     // The staged buffer is read in steps 0 to 63, and replaced from step 80.
 #pragma HLS dependence variable = prng_staged type = inter dependent = false
     const uint64_t word = prng_word(buffer * (PRNG_BUFFER_BYTES / 8) + word_offset);
-    prng_refill_step(step, refill, ring);
+    prng_refill_step(step, refill, key, ring);
 
     const Trial trial = cut_trial(two_back, one_back, word, last_byte % 8);
     if (last_byte / 8 == word_offset) {
