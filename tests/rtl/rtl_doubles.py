@@ -136,6 +136,16 @@ def _limits(rng, count):
     return rng.choice([LEAST_NORMAL, 1.0, 2.0**1023], size=count)
 
 
+def _nearly_tied_factors(rng, count):
+    """Factors whose product has, below its guard bit, one bit set: each position in turn."""
+    a = _words(rng, count) & FRACTION | U64(1)
+    inverse = np.array([pow(factor, -1, 2**52) for factor in a.tolist()], dtype=U64)
+    low_bits = U64(1) << (np.arange(count, dtype=U64) % U64(52))
+    low_bits |= _words(rng, count) & U64(1 << 51)  # the guard bit, if the product is below 2
+    one = U64(1023 << 52)
+    return one | a, one | (low_bits * inverse) & FRACTION
+
+
 def product_operands(rng, count):
     n = count // 4
     exponents = rng.integers(0, 2048, n)
@@ -146,6 +156,7 @@ def product_operands(rng, count):
         (a, _doubles(rng, 1023 + rng.integers(-3, 4, n))),
         (a, _doubles(rng, _exponents(rng, n) + 1023 - exponents)),
         (a, _nudged(rng, cofactor.view(U64))),
+        _nearly_tied_factors(rng, 5000),
     )
 
 
