@@ -1,5 +1,5 @@
-// Conversions between the real type and small fixed-point numbers. They work on the bit pattern,
-// in two or three cycles, where the floating-point operators would need a chain of 7 to 30.
+// Conversions between the real type and fixed-point numbers. They work on the bit pattern, which
+// saves a chain of floating-point operators.
 #ifndef PQFPGA_COMMON_REAL_FIXED_HPP
 #define PQFPGA_COMMON_REAL_FIXED_HPP
 
@@ -43,6 +43,13 @@ template <uint32_t WHOLE_BITS, uint32_t FRACTION_BITS> inline int64_t real_floor
   const uint32_t shift = exponent + 63 < TOP_EXPONENT ? 63 : (TOP_EXPONENT - exponent) & 63;
   const int64_t shifted = static_cast<int64_t>(top >> shift);
   return negative ? ~shifted : shifted;
+}
+
+// trunc(x * 2^63) for |x| < 1, scaled in the exponent. A zero becomes 2^-960, and so gives 0.
+inline int64_t real_truncate_fraction(Real x) {
+#pragma HLS inline
+  const uint64_t scaled = real_to_bits(x) + (uint64_t{63} << REAL_MANTISSA_BITS);
+  return static_cast<int64_t>(real_from_bits(scaled));
 }
 
 // The integer as a real, exactly, for |value| < 2^BITS. Zero gives +0.

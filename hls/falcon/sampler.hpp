@@ -17,6 +17,8 @@ constexpr uint32_t SAMPLER_MAX_TRIALS = 128;
 
 constexpr uint32_t SAMPLE_BITS = CENTRE_WHOLE_BITS + 1; // of a sample's magnitude
 
+static bool sampler_degree_1024;
+
 struct SamplePair {
   Real z0;
   Real z1;
@@ -66,7 +68,7 @@ inline WindowOutcome judge_window(uint32_t first_fraction, uint32_t second_fract
 read_window:
   for (uint32_t lane = 0; lane < SAMPLER_LANES; lane++) {
 #pragma HLS unroll
-    window[lane] = trial_windows[lane][trial_head % TRIAL_ROWS];
+    window[lane] = trial_at(lane);
   }
 
   // Whether the walk reaches this lane in search of the first sample, or of the second.
@@ -77,11 +79,12 @@ walk_window:
   for (uint32_t lane = 0; lane < SAMPLER_LANES; lane++) {
 #pragma HLS unroll
     const Trial &trial = window[lane];
+    const Boundaries byte = byte_boundaries(trial.byte, sampler_degree_1024);
     const uint32_t shared = shared_cost(trial.base, cost_of_isigma);
     const Verdict first =
-        judge_cost(trial, estimate_cost(trial_distance(trial, first_fraction), isigma, shared));
+        judge_cost(byte, estimate_cost(trial_distance(trial, first_fraction), isigma, shared));
     const Verdict second =
-        judge_cost(trial, estimate_cost(trial_distance(trial, second_fraction), isigma, shared));
+        judge_cost(byte, estimate_cost(trial_distance(trial, second_fraction), isigma, shared));
     const bool takes_first = at_first && first.accept;
     const bool takes_second = at_second && second.accept;
     const bool stalls = (at_first && !first.accept && !first.reject) ||
@@ -104,7 +107,7 @@ walk_window:
 // BerExp in full for the trial at the head, which it consumes.
 inline bool decide_exactly(Real mu, int32_t floor, Real isigma) {
 #pragma HLS inline
-  const Trial trial = trial_windows[0][trial_head % TRIAL_ROWS];
+  const Trial trial = trial_at(0);
   uint32_t position = prng_skip_tail(sampler_position()) + TRIAL_BYTES;
   uint64_t threshold =
       exact_threshold(mu, floor, trial_offset(trial), trial.base, isigma, sampler_degree_1024);

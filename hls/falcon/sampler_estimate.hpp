@@ -22,11 +22,17 @@ constexpr uint32_t COST_MASK = 0xfffff; // costs stay below 2^7
 
 // What a trial's random bytes say, whatever the centre and the deviation.
 struct Trial {
-  uint8_t base;          // the base sample y, 0 to 18
-  bool upward;           // the candidate is 1 + y, not -y
-  uint8_t byte;          // BerExp's first byte
-  uint16_t accept_below; // the boundary above the next byte
-  uint16_t reject_from;  // the boundary above the previous byte
+  uint32_t base; // the base sample y, 0 to 18
+  bool upward;   // the candidate is 1 + y, not -y
+  uint32_t byte; // BerExp's first byte
+};
+
+// The costs that an estimate is compared with, for one byte.
+struct Boundaries {
+  uint32_t accept_below; // between E = byte + 1 and byte + 2
+  uint32_t reject_from;  // between E = byte - 1 and byte
+  bool lowest;           // the byte is 0, so reject_from has wrapped round
+  bool highest;          // the byte is 255, so accept_below has
 };
 
 struct Centre {
@@ -40,18 +46,10 @@ struct Verdict {
   bool reject;
 };
 
-inline Trial make_trial(uint32_t base, bool upward, uint32_t byte, bool degree_1024) {
-#pragma HLS inline
-#pragma HLS bind_storage variable = BOUNDARY_COST type = rom_2p impl = bram
-  const uint32_t table = degree_1024 ? 256 : 0;
-  return {static_cast<uint8_t>(base), upward, static_cast<uint8_t>(byte),
-          BOUNDARY_COST[table | ((byte + 1) & 0xff)], BOUNDARY_COST[table | ((byte - 1) & 0xff)]};
-}
-
 // The candidate, as an offset from the centre's floor.
 inline int8_t trial_offset(const Trial &trial) {
 #pragma HLS inline
-  const int32_t base = trial.base & 31;
+  const int32_t base = static_cast<int32_t>(trial.base);
   return static_cast<int8_t>(trial.upward ? 1 + base : -base);
 }
 
@@ -95,13 +93,13 @@ inline uint32_t isigma_cost(uint32_t isigma) {
 inline uint32_t trial_distance(const Trial &trial, uint32_t fraction) {
 #pragma HLS inline
   const uint32_t part = trial.upward ? fraction ^ ((1U << CENTRE_FRACTION_BITS) - 1) : fraction;
-  return (trial.base & 31U) << DISTANCE_FRACTION_BITS | part << 1 | 1;
+  return trial.base << DISTANCE_FRACTION_BITS | part << 1 | 1;
 }
 
 // The terms that both centres share: -ln(1/sigma) - y^2 * BASE_SCALE, modulo 2^32.
 inline uint32_t shared_cost(uint32_t base, uint32_t cost_of_isigma) {
 #pragma HLS inline
-  return cost_of_isigma - BASE_COST[base & 31];
+  return cost_of_isigma - BASE_COST[base];
 }
 
 // (distance / sigma)^2 / 2 + shared, on two DSPs.
@@ -119,15 +117,22 @@ inline uint32_t estimate_cost(uint32_t distance, uint32_t isigma, uint32_t share
   return (half_square + shared) & COST_MASK;
 }
 
-inline Verdict judge_cost(const Trial &trial, uint32_t cost) {
+inline Boundaries byte_boundaries(uint32_t byte, bool degree_1024) {
 #pragma HLS inline
-  const bool cheap = cost < trial.accept_below;
-  const bool dear = cost >= trial.reject_from;
-  // At either end of the byte's range one boundary has wrapped round. There a verdict needs both
-  // tests, which gives E = 0 and E = 256 their second exact byte.
-  const bool lowest = trial.byte == 0;
-  const bool highest = trial.byte == 0xff;
-  return {cheap && !highest && (dear || !lowest), dear && !lowest && (cheap || !highest)};
+#pragma HLS bind_storage variable = BOUNDARY_COST type = rom_np impl = bram
+  const uint32_t table = degree_1024 ? 256 : 0;
+  return {BOUNDARY_COST[table | ((byte + 1) & 0xff)], BOUNDARY_COST[table | ((byte - 1) & 0xff)],
+          byte == 0, byte == 0xff};
+}
+
+inline Verdict judge_cost(const Boundaries &byte, uint32_t cost) {
+#pragma HLS inline
+  const bool cheap = cost < byte.accept_below;
+  const bool dear = cost >= byte.reject_from;
+  // Where a boundary has wrapped round, a verdict needs both tests. That gives E = 0 and E = 256
+  // their second exact byte.
+  return {cheap && !byte.highest && (dear || !byte.lowest),
+          dear && !byte.lowest && (cheap || !byte.highest)};
 }
 
 } // namespace falcon

@@ -3,14 +3,13 @@
 #ifndef PQFPGA_FALCON_SAMPLER_EXACT_HPP
 #define PQFPGA_FALCON_SAMPLER_EXACT_HPP
 
-#include "common/real.hpp"
+#include "common/real_fixed.hpp"
 #include "falcon/sampler_tables.hpp"
 
 namespace falcon {
 
 constexpr uint64_t LN2_BITS = 0x3fe62e42fefa39ef;
 constexpr uint64_t INV_LN2_BITS = 0x3ff71547652b82fe;
-constexpr Real TWO_TO_63 = 9223372036854775808.0;
 
 // The specification's polynomial for 2^63 exp(-x) on [0, ln 2], highest degree first, without the
 // alternating signs.
@@ -37,7 +36,7 @@ inline ReducedExponent reduce_exponent(Real x) {
 // 2 * trunc(2^63 x), for 0 <= x < 1.
 inline uint64_t to_fraction64(Real x) {
 #pragma HLS inline
-  return static_cast<uint64_t>(static_cast<int64_t>(x * TWO_TO_63)) << 1;
+  return static_cast<uint64_t>(real_truncate_fraction(x)) << 1;
 }
 
 // floor(a * b / 2^64).

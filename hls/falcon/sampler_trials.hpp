@@ -34,13 +34,25 @@ static const uint64_t BASE_TABLE_LOW[BASE_ENTRIES] = {
     0x00000000000000c6, 0x0000000000000001};
 
 // Trial i is in row i - lane of every lane, so one row is a window of consecutive trials.
-static Trial trial_windows[SAMPLER_LANES][TRIAL_ROWS];
+static uint16_t trial_windows[SAMPLER_LANES][TRIAL_ROWS];
 // Where the generator's reader stands before trial i.
 static uint32_t trial_positions[TRIAL_ROWS];
 
 static uint8_t trial_head;  // the next trial
 static uint8_t trial_limit; // a window may start below this
-static bool sampler_degree_1024;
+
+// One word a trial, since the fields of a struct would each get a RAM.
+inline uint16_t pack_trial(const Trial &trial) {
+#pragma HLS inline
+  return static_cast<uint16_t>(trial.base << 9 | (trial.upward ? 1U << 8 : 0) | trial.byte);
+}
+
+// The trial so many places after the head, within a window.
+inline Trial trial_at(uint32_t lane) {
+#pragma HLS inline
+  const uint32_t packed = trial_windows[lane][trial_head % TRIAL_ROWS];
+  return {packed >> 9 & 31, (packed >> 8 & 1) != 0, packed & 0xff};
+}
 
 // The number of entries above high * 2^64 + low. They decrease, so that is the index of the only
 // place where the comparisons change, which an OR finds sooner than a sum.
@@ -72,8 +84,7 @@ inline Trial cut_trial(uint64_t first, uint64_t second, uint64_t third, uint32_t
   const uint64_t front = bytes_ending_at(first, second, last) >> 40; // bytes 0 to 2
   const uint64_t back = bytes_ending_at(second, third, last);        // bytes 3 to 10
   const uint32_t base = base_sample(static_cast<uint32_t>(back >> 40) & 0xff, back << 24 | front);
-  return make_trial(base, (back >> 48 & 1) != 0, static_cast<uint32_t>(back >> 56),
-                    sampler_degree_1024);
+  return {base, (back >> 48 & 1) != 0, static_cast<uint32_t>(back >> 56)};
 }
 
 // Tabulates the trials from the head to the end of its buffer, and a window more. Meanwhile it
@@ -120,7 +131,7 @@ refill_and_cut:
     const uint64_t word = prng_word(buffer * (PRNG_BUFFER_BYTES / 8) + word_offset);
     prng_refill_step(step, refill, key, ring);
 
-    const Trial trial = cut_trial(two_back, one_back, word, last_byte % 8);
+    const uint16_t trial = pack_trial(cut_trial(two_back, one_back, word, last_byte % 8));
     if (last_byte / 8 == word_offset) {
     fill_lanes:
       for (uint32_t lane = 0; lane < SAMPLER_LANES; lane++) {
@@ -162,7 +173,7 @@ wipe_windows:
   wipe_lanes:
     for (uint32_t lane = 0; lane < SAMPLER_LANES; lane++) {
 #pragma HLS unroll
-      trial_windows[lane][row] = {0, false, 0, 0, 0};
+      trial_windows[lane][row] = 0;
     }
     trial_positions[row] = 0;
   }

@@ -25,7 +25,7 @@ bool thresholds_match() {
     const double any = std::ldexp(static_cast<double>(static_cast<int64_t>(draw())),
                                   -40 - static_cast<int>(draw() % 90));
     const double mu = draw() % 8 == 0 ? std::trunc(any) : any;
-    const Trial trial = make_trial(static_cast<uint32_t>(draw() % 19), draw() % 2 == 0, 0, large);
+    const Trial trial = {static_cast<uint32_t>(draw() % 19), draw() % 2 == 0, 0};
     if (exact_threshold(mu, quantise_centre(mu).floor, trial_offset(trial), trial.base, isigma,
                         large) !=
         plain::threshold(mu, isigma, large ? 10 : 9, trial.base, trial_offset(trial))) {
@@ -51,16 +51,9 @@ template <typename T> bool is_zero(const T &object) {
 }
 
 int arrays_in_use() {
-  // Field by field, because the padding of a Trial is not stored in hardware.
-  bool windows = false;
-  for (const auto &lane : trial_windows) {
-    for (const Trial &t : lane) {
-      windows = windows || t.upward || (t.base | t.byte | t.accept_below | t.reject_from) != 0;
-    }
-  }
-  return windows + !is_zero(prng_seed_words) + !is_zero(prng_output) + !is_zero(trial_positions) +
-         !is_zero(trial_limit) + !is_zero(trial_head) + !is_zero(prng_buffers) +
-         !is_zero(prng_staged);
+  return !is_zero(trial_windows) + !is_zero(prng_seed_words) + !is_zero(prng_output) +
+         !is_zero(trial_positions) + !is_zero(trial_limit) + !is_zero(trial_head) +
+         !is_zero(prng_buffers) + !is_zero(prng_staged);
 }
 
 bool wipe_clears() {

@@ -89,7 +89,7 @@ uint32_t distance_of(uint32_t base, uint32_t step) { return 2 * (base * FRACTION
 void check_distances() {
   for (uint32_t base = 0; base < BASES; base++) {
     for (const bool upward : {false, true}) {
-      const Trial trial = make_trial(base, upward, 0, false);
+      const Trial trial = {base, upward, 0};
       for (uint32_t fraction = 0; fraction < FRACTIONS; fraction++) {
         const double middle = std::fabs(trial_offset(trial) - (fraction + 0.5) * FRACTION_STEP);
         const uint32_t distance = trial_distance(trial, fraction);
@@ -158,9 +158,9 @@ double sweep(uint32_t stride, uint64_t &cells) {
 // verdict would be wrong. The exact path accepts byte w at once if w + 1 <= 256 p, and rejects it
 // at once if w > 256 p.
 double decision_margin(bool large) {
-  Trial trials[256];
+  Boundaries boundaries[256];
   for (uint32_t byte = 0; byte < 256; byte++) {
-    trials[byte] = make_trial(0, false, byte, large);
+    boundaries[byte] = byte_boundaries(byte, large);
   }
   double margin = 1;
   for (uint32_t cost = 0; cost <= COST_MASK; cost++) {
@@ -168,7 +168,7 @@ double decision_margin(bool large) {
     int32_t lowest_rejected = 256;
     int32_t undecided = 0;
     for (int32_t byte = 0; byte < 256; byte++) {
-      const Verdict verdict = judge_cost(trials[byte], cost);
+      const Verdict verdict = judge_cost(boundaries[byte], cost);
       highest_accepted = std::max(highest_accepted, verdict.accept ? byte : -1);
       lowest_rejected = std::min(lowest_rejected, verdict.reject ? byte : 256);
       undecided += !verdict.accept && !verdict.reject ? 1 : 0;

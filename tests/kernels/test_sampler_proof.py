@@ -106,7 +106,7 @@ def test_fast_decision_is_exact_on_the_whole_domain(tmp_path):
     [
         ("sampler_estimate", "FRACTION_BITS = 12", "FRACTION_BITS = 10", "exceeds the margin"),
         ("sampler_estimate", "(halves + 1) >> 1", "halves >> 1", "nearest step"),
-        ("sampler_estimate", "(cheap || !highest)", "true", "exactly two bytes"),
+        ("sampler_estimate", "(cheap || !byte.highest)", "true", "exactly two bytes"),
         ("sampler_tables", " 11123,", " 11223,", "exceeds the margin"),
         ("sampler_tables", " 53113,", " 47113,", "exceeds the margin"),
         ("sampler_exact", "0x155555555581ff00", "0x165555555581ff00", "exceeds the margin"),
