@@ -70,7 +70,7 @@ class Node:
     name: str = ""
     memory: Ram | Rom | Fifo | None = None
     port: str = ""  # of a bus access: the top function's pointer
-    # A phi is args[0] on entering its loop and `next` afterwards. A static is `next` of the last call.
+    # A phi is args[0] on entering its loop, then `next`. A static is `next` of the last call.
     next: Node | None = None
     bound: tuple[Node, int] | None = None  # of a counter: it steps by [1] only while below [0]
 

@@ -54,7 +54,7 @@ class Clock:
     def __post_init__(self) -> None:
         if not 0 < self.mhz <= MAX_CLOCK_MHZ:
             raise CompileError(
-                f"the open flow has latencies for clocks up to {MAX_CLOCK_MHZ} MHz, not {self.mhz:g}"
+                f"the open flow models clocks up to {MAX_CLOCK_MHZ} MHz, not {self.mhz:g}"
             )
 
     @property

@@ -108,9 +108,9 @@ class Builder:
             return self.binary("or", a, b)
         if op in ("and", "or") and a.width == 1 and (_inverts(a, b) or _inverts(b, a)):
             return self.const(1, op == "or")
-        if op in ("and", "or", "xor") and a.op == b.op == "zext":
-            if a.args[0].width == b.args[0].width == 1:
-                return self.resize(self.binary(op, a.args[0], b.args[0]), a.width)
+        are_flags = a.op == b.op == "zext" and a.args[0].width == b.args[0].width == 1
+        if are_flags and op in ("and", "or", "xor"):
+            return self.resize(self.binary(op, a.args[0], b.args[0]), a.width)
         return None
 
     def _with_constant(self, op: str, a: Node, value: int) -> Node | None:

@@ -135,14 +135,15 @@ def _bound_counter(build: Builder, phi: Node, again: State) -> None:
 
 
 def _place_exit(build: Builder, loop: Loop, outcome: Outcome) -> None:
+    """A loop with one exit leaves right there. Any other first skips the rest of its body."""
     assert outcome.again
+    loop.leave = build.invert(build.all_of(outcome.again.path))
+    loop.exit_segment, loop.exit_effects = build.segment, len(build.segment.effects)
     if len(outcome.exits) == 1:
         (only,) = outcome.exits
-        loop.leave = build.all_of(only.state.path)
-        loop.exit_segment, loop.exit_effects = only.segment, only.effects
-    else:
-        loop.leave = build.invert(build.all_of(outcome.again.path))
-        loop.exit_segment, loop.exit_effects = build.segment, len(build.segment.effects)
+        leave = build.all_of(only.state.path)
+        if not leave.home or leave.home.order <= only.segment.order:
+            loop.leave, loop.exit_segment, loop.exit_effects = leave, only.segment, only.effects
 
 
 def _leave(

@@ -16,7 +16,6 @@ from pqflow.compiler.elaborate.variables import (
     Register,
     Term,
     Value,
-    Variable,
 )
 from pqflow.compiler.errors import UnsupportedError
 from pqflow.compiler.front import types

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from pqflow.compiler.elaborate.builder import Builder
 from pqflow.compiler.elaborate.variables import Pointer, Register, Term, Value
@@ -28,7 +29,7 @@ def join(build: Builder, states: list[State]) -> State:
     """Join the paths that parted last first, so that each select tests only its own branch."""
     states = sorted(states, key=lambda state: [node.id for node in state.path])
     while len(states) > 1:
-        shared = [_shared_length(a, b) for a, b in zip(states, states[1:], strict=False)]
+        shared = [_shared_length(a, b) for a, b in pairwise(states)]
         at = shared.index(max(shared))
         states[at : at + 2] = [_join_two(build, states[at], states[at + 1], shared[at])]
     return states[0]

@@ -69,7 +69,14 @@ def _run(
     for register, node in zip(statics, core.statics, strict=True):
         last = state.values[register]
         node.next = last if isinstance(last, Node) else node
-    return core, returned if isinstance(returned, Node) else None
+    if not isinstance(returned, Node):
+        return core, None
+    # The result is read after the statics have changed, so it is kept as one of them.
+    zero = build.const(returned.width, 0)
+    result = build.fresh("static", facts.unknown(returned.width), build.segment, zero)
+    result.name, result.next = "result", returned
+    core.statics.append(result)
+    return core, result
 
 
 def _bus_pragmas(function: Function) -> dict[str, Pragma]:

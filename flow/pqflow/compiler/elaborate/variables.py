@@ -107,12 +107,15 @@ class Variable:
 
     def members_at(self, offset: int, size: int, is_array: bool) -> tuple[list[Field], int]:
         """The fields of the part that a pragma names, and how many dimensions lie outside it."""
-        kind, path, outer = self.type, (), 0
+        kind: Type = self.type
+        path: tuple[int, ...] = ()
+        outer = 0
         while not isinstance(kind, Scalar) and not types.stream_item(kind):
             if isinstance(kind, Array):
                 if is_array and kind.element.size == size:
                     break
-                kind, offset, outer = kind.element, offset % kind.element.size, outer + 1
+                offset %= kind.element.size
+                kind, outer = kind.element, outer + 1
             elif not is_array and kind.size == size:
                 break
             else:

@@ -77,7 +77,7 @@ def _branch_side(
     sources: dict[str, list[str]],
     position: dict[str, int],
 ) -> Region | None:
-    """The blocks that are reached only through rest[0], if a branch leads there and nothing else."""
+    """The blocks that are reached only through rest[0], if only a branch leads there."""
     header = rest[0]
     if len(sources[header]) != 1:
         return None

@@ -35,7 +35,9 @@ def _order_by_memories(calls: Calls) -> None:
     for process in calls.modules:
         for segment in (s for module in process.family() for s in module.segments()):
             for node in filter(is_live, segment.effects):
-                end = (node.memory, node.op) if isinstance(node.memory, Fifo) else node.memory
+                # A FIFO's two ends belong to different processes; a RAM has one end.
+                is_fifo = isinstance(node.memory, Fifo)
+                end: object = (node.memory, node.op) if is_fifo else node.memory
                 users.setdefault(end, {}).setdefault(process, []).append(node)
     for end, accesses in users.items():
         if len(accesses) == 1:

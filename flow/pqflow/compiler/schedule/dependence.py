@@ -61,9 +61,9 @@ def _ram_orders(segment: Segment, ram: Ram, nodes: list[Node]) -> Iterator[Order
             later.args[1].facts
         ):
             continue
-        if not never_equal(earlier.args[1], later.args[1]):
-            if _promised(segment, ram, "intra", earlier, later, 1) is not None:
-                yield Order(earlier, later, 1)
+        may_collide = not never_equal(earlier.args[1], later.args[1])
+        if may_collide and _promised(segment, ram, "intra", earlier, later, 1):
+            yield Order(earlier, later, 1)
         for first, second in ((earlier, later), (later, earlier)) if segment.ii else ():
             distance = _distance(segment, first.args[1], second.args[1])
             if distance := distance and _promised(segment, ram, "inter", first, second, distance):

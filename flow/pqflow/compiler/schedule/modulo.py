@@ -11,7 +11,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from pqflow.compiler import timing
-from pqflow.compiler.graph import CROSSINGS, EFFECTS, OPERATORS, Node, Ram, Segment
+from pqflow.compiler.graph import CROSSINGS, EFFECTS, OPERATORS, Fifo, Node, Ram, Rom, Segment
 from pqflow.compiler.schedule.costs import Cost, Operator, operator
 from pqflow.compiler.schedule.dependence import Order
 from pqflow.compiler.timing import Clock
@@ -20,7 +20,7 @@ Time = tuple[int, float]  # a cycle, and ns into it
 START: Time = (0, 0.0)
 
 # The ports of each kind of RAM that can load and that can store, the preferred one first.
-_PORTS = {
+_PORTS: dict[str, dict[str, tuple[int, ...]]] = {
     "ram_1p": {"load": (0,), "store": (0,)},
     "ram_s2p": {"load": (1,), "store": (0,)},
     "ram_2p": {"load": (1, 0), "store": (0,)},
@@ -28,7 +28,7 @@ _PORTS = {
 }
 
 
-class Infeasible(Exception):  # noqa: N818 - it steers the search, and is not an error
+class Infeasible(Exception):
     """No schedule was found at this II; the text says what stands in the way."""
 
 
@@ -156,7 +156,7 @@ class Scheduler:
         taken: set[tuple[object, int, int]],
     ) -> tuple[int, int]:
         """The first cycle from `first` on with a free port or operator, and which one it is."""
-        resource: object = node.memory
+        resource: Ram | Rom | Fifo | Operator | None = node.memory
         units: tuple[int, ...] | range = range(len(self._nodes))  # a ROM is copied as needed
         if isinstance(node.memory, Ram):
             units = _PORTS[node.memory.kind][node.op]

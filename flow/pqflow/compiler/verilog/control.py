@@ -20,6 +20,9 @@ class Control:
         self.resets: list[str] = []
         self.steps: list[str] = []
         self.updates: dict[Segment, list[str]] = defaultdict(list)  # of phis and statics
+        # Constant initial values. Written last and under one condition, they map to the
+        # flip-flops' own set and reset.
+        self.presets: list[str] = []
         self.busy: dict[Segment, str] = {}
         last = self._sequence(module.body, "start")
         self.finished = self._end(last)
@@ -29,7 +32,8 @@ class Control:
         self._update_at_end(last, self.finished, [(n, n.next) for n in module.statics])
 
     def _state(self, name: str, value: str, bits: int = 1) -> str:
-        self._data.register(bits, name)
+        # Idle from power-up, or the first cycle of reset could write a static or a RAM.
+        self._data.register(bits, name, 0)
         self.resets.append(f"{name} <= {literal(bits, 0)};")
         self.steps.append(f"{name} <= {value};")
         return name
@@ -67,12 +71,14 @@ class Control:
         self, segment: Segment, enable: str, writes: list[tuple[Node, Node | None]]
     ) -> None:
         moment = Moment(segment, segment.length - 1, by_wire=False)
-        lines = [
-            f"{self._held(node)} <= {self._data.read(value, node.bits, moment)};"
-            for node, value in writes
-            if node.bits and value
-        ]
-        self.updates[segment] += when(enable, lines)
+        updates: list[str] = []
+        presets: list[str] = []
+        for node, value in writes:
+            if node.bits and value:
+                lines = updates if value.facts.value is None else presets
+                lines.append(f"{self._held(node)} <= {self._data.read(value, node.bits, moment)};")
+        self.updates[segment] += when(enable, updates)
+        self.presets += when(enable, presets)
 
     def _plain(self, segment: Segment, enter: str) -> None:
         data, loop, prefix = self._data, segment.loop, self._data.prefix(segment)

@@ -74,7 +74,7 @@ class _Writer:
         module, data, memories = self._module, self._data, self._output.memories
         name, _ = self._output.name(module, module.name.split("<")[0])
         inputs = {node: data.name(node) for node in module.parameters if node.bits}
-        ports = ["input clk", "input rst", "input start", "output reg done"]
+        ports = ["input clk", "input rst", "input start", "output reg done = 1'b0"]
         ports += [declare("input", node.bits, port) for node, port in inputs.items()]
         for index, (node, bits) in enumerate(outputs):
             ports.append(declare("output", bits, f"out{index}"))
@@ -113,7 +113,11 @@ class _Writer:
         machine += when("rst", ["done <= 1'b0;", *control.resets])
         return [
             *("always @(posedge clk) begin", *text.indent(machine), "end", ""),
-            *("always @(posedge clk) begin", *text.indent(when("ce", work)), "end"),
+            *(
+                "always @(posedge clk) begin",
+                *text.indent(when("ce", work + control.presets)),
+                "end",
+            ),
         ]
 
     def _valid(self, node: Node) -> str:
@@ -124,7 +128,7 @@ class _Writer:
         return self._data.read(node.args[index], bits, Moment(node.home, node.cycle))
 
     def _accesses(self) -> None:
-        """Loads, stores and stream accesses, and the `ce` that stops the module when one blocks."""
+        """Loads, stores and stream accesses, and the `ce` that falls when one blocks."""
         data, stalls, on_bus = self._data, [], []
         for node in self._nodes:
             if not isinstance(node.memory, Ram | Fifo):
