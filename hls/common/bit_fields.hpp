@@ -26,6 +26,26 @@ inline int16_t sign_extend(uint32_t field, uint32_t width) {
   return static_cast<int16_t>((field ^ sign) - sign);
 }
 
+// Gives a stream of words 16 bits at a time. A word's first quarter comes straight from the stream
+// and the others from a register, so that the register needs an enable and no multiplexer.
+class QuarterReader {
+public:
+  uint16_t next(WordStream &words) {
+#pragma HLS inline
+    uint16_t quarter = word_quarter(word_, index_);
+    if (index_ == 0) {
+      word_ = words.read();
+      quarter = static_cast<uint16_t>(word_);
+    }
+    index_ = (index_ + 1) & 3;
+    return quarter;
+  }
+
+private:
+  uint64_t word_ = 0;
+  uint8_t index_ = 0;
+};
+
 // Gives a field a cycle in a pipelined loop. It refills 16 bits at a time, which keeps the shifter
 // small, and only when a field needs them: b bits of fields read exactly ceil(b / 64) words.
 class FieldReader {
@@ -33,23 +53,18 @@ public:
   // The next field, of 1 to 16 bits.
   uint16_t take(WordStream &words, uint32_t width) {
 #pragma HLS inline
-    const bool refill = unread_ < width;
-    if (refill && quarter_ == 0) {
-      word_ = words.read();
-    }
-    if (refill) {
-      window_ = window_ << 16 | swap_bytes(word_quarter(word_, quarter_));
-      quarter_ = (quarter_ + 1) & 3;
+    const uint32_t earlier = bits_;
+    if (unread_ < width) {
+      bits_ = swap_bytes(quarters_.next(words));
     }
     unread_ = (unread_ - width) & 15;
-    return static_cast<uint16_t>(window_ >> unread_ & ~(0xffffU << (width & 31)));
+    return static_cast<uint16_t>((earlier << 16 | bits_) >> unread_ & ~(0xffffU << (width & 31)));
   }
 
 private:
-  uint64_t word_ = 0;
-  uint32_t window_ = 0; // its low unread_ bits come next
+  QuarterReader quarters_;
+  uint16_t bits_ = 0; // its low unread_ bits come next
   uint8_t unread_ = 0;
-  uint8_t quarter_ = 0; // of word_, for the next refill
 };
 
 #endif

@@ -27,17 +27,9 @@ write_burst:
   }
 }
 
-inline void copy_words(WordStream &in, uint32_t words, WordStream &out) {
-copy:
-  for (uint32_t i = 0; i < words; i++) {
-#pragma HLS pipeline II = 1
-    out.write(in.read());
-  }
-}
-
 inline void skip_words(WordStream &in, uint32_t words) {
 skip:
-  for (uint32_t i = 0; i < words; i++) {
+  for (uint32_t i = 0; i != words; i++) {
 #pragma HLS pipeline II = 1
     in.read();
   }

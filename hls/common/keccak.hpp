@@ -45,6 +45,8 @@ inline void keccak_round(const uint64_t in[KECCAK_LANES], uint64_t constant,
 #pragma HLS inline
   uint64_t parity[5];
 #pragma HLS array_partition variable = parity type = complete
+  uint64_t effect[5];
+#pragma HLS array_partition variable = effect type = complete
   uint64_t mixed[KECCAK_LANES];
 #pragma HLS array_partition variable = mixed type = complete
   uint64_t moved[KECCAK_LANES];
@@ -55,10 +57,15 @@ column_parity:
 #pragma HLS unroll
     parity[x] = (in[x] ^ in[x + 5]) ^ (in[x + 10] ^ in[x + 15]) ^ in[x + 20];
   }
+column_effect:
+  for (uint32_t x = 0; x < 5; x++) {
+#pragma HLS unroll
+    effect[x] = parity[(x + 4) % 5] ^ rotate_left(parity[(x + 1) % 5], 1);
+  }
 theta:
   for (uint32_t lane = 0; lane < KECCAK_LANES; lane++) {
 #pragma HLS unroll
-    mixed[lane] = in[lane] ^ parity[(lane + 4) % 5] ^ rotate_left(parity[(lane + 1) % 5], 1);
+    mixed[lane] = in[lane] ^ effect[lane % 5];
   }
 
   // Pi moves lane (x, y) to (y, 2x + 3y). That is also the walk along which rho's offsets are the

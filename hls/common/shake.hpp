@@ -32,8 +32,8 @@ public:
 
   uint64_t next(WordStream &in) {
 #pragma HLS inline
-    const bool whole = whole_words_ > 0;
     const bool tail = whole_words_ == 0;
+    const bool whole = !tail && !ended();
     uint64_t word = 0;
     if (whole || (tail && tail_bytes_ != 0)) {
       word = in.read();

@@ -60,7 +60,7 @@ void squeeze_jobs(uint32_t logn, uint32_t count, hls::stream<Job> &jobs, WordStr
   static_assert(RANDOM_WORDS <= MAX_SQUEEZED_WORDS, "the quota stops there");
 
 squeeze_batch:
-  for (uint32_t index = 0; index < batch_size(count); index++) {
+  for (uint16_t index = 0; index != batch_size(count); index++) {
 #pragma HLS pipeline off
     const Job job = jobs.read();
     squeezed_jobs.write(job);
@@ -116,10 +116,11 @@ draws:
 #pragma HLS pipeline II = 1
     more = quarter != DRAWS_PER_WORD - 1 || !in_last_word;
     in_last_word = word.last;
+    uint16_t bytes = word_quarter(word.bits, quarter); // as in QuarterReader
     if (quarter == 0) {
       word = squeezed.read();
+      bytes = static_cast<uint16_t>(word.bits);
     }
-    const uint16_t bytes = word_quarter(word.bits, quarter);
     const uint16_t draw = given ? bytes : swap_bytes(bytes);
     quarter = (quarter + 1) % DRAWS_PER_WORD;
     if (draw < limit && (taken & degree(logn)) == 0) {
@@ -130,9 +131,9 @@ draws:
   return taken;
 }
 
-// The n coefficients of one job's point, and then the job, which may have become STATUS_JOB_POINT.
-inline void collect_point(uint32_t logn, Job job, ShakeStream &squeezed,
-                          hls::stream<int16_t> &point, hls::stream<Job> &hashed) {
+// Gives the n coefficients of one job's point, and returns the job's status after that.
+inline uint8_t collect_point(uint32_t logn, const Job &job, ShakeStream &squeezed,
+                             hls::stream<int16_t> &point) {
 #pragma HLS inline
   const bool accepted = job.status == STATUS_OK;
   const uint32_t taken = accepted ? accept_draws(logn, job.has_point, squeezed, point) : 0;
@@ -141,40 +142,38 @@ fill_point:
 #pragma HLS pipeline II = 1
     point.write(0);
   }
-  if (accepted && taken != degree(logn)) {
-    job.status = STATUS_JOB_POINT;
-  }
-  hashed.write(job);
+  return accepted && taken != degree(logn) ? static_cast<uint8_t>(STATUS_JOB_POINT) : job.status;
 }
 
 inline void collect_points(uint32_t logn, uint32_t count, hls::stream<Job> &jobs,
                            ShakeStream &squeezed, hls::stream<int16_t> &point,
-                           hls::stream<Job> &hashed) {
+                           hls::stream<uint8_t> &statuses) {
 collect_batch:
-  for (uint32_t index = 0; index < batch_size(count); index++) {
+  for (uint16_t index = 0; index != batch_size(count); index++) {
 #pragma HLS pipeline off
-    collect_point(logn, jobs.read(), squeezed, point, hashed);
+    statuses.write(collect_point(logn, jobs.read(), squeezed, point));
   }
 }
 
 // The verifier's hash. For each accepted job, `payload` holds its nonce, then its message or point.
+// Every job yields its point, and then its status.
 inline void hash_messages(uint32_t logn, uint32_t count, hls::stream<Job> &jobs,
                           WordStream &payload, hls::stream<int16_t> &point,
-                          hls::stream<Job> &hashed) {
+                          hls::stream<uint8_t> &statuses) {
 #pragma HLS dataflow
   hls::stream<Job> squeezed_jobs("squeezed_jobs");
   ShakeStream squeezed("squeezed");
   // 128 cycles of draws: enough to cover the start of the next job.
 #pragma HLS stream variable = squeezed depth = 32
   squeeze_jobs<0>(logn, count, jobs, payload, squeezed_jobs, squeezed);
-  collect_points(logn, count, squeezed_jobs, squeezed, point, hashed);
+  collect_points(logn, count, squeezed_jobs, squeezed, point, statuses);
 }
 
 // Passes signing jobs on unchanged, and copies out their nonces.
 inline void tap_nonces(uint32_t count, hls::stream<Job> &jobs, WordStream &payload,
                        hls::stream<Job> &tapped_jobs, WordStream &tapped, WordStream &nonces) {
 tap_batch:
-  for (uint32_t index = 0; index < batch_size(count); index++) {
+  for (uint16_t index = 0; index != batch_size(count); index++) {
 #pragma HLS pipeline off
     const Job job = jobs.read();
     tapped_jobs.write(job);
@@ -198,9 +197,9 @@ void collect_signing_inputs(uint32_t logn, uint32_t count, hls::stream<Job> &job
                             ShakeStream &squeezed, WordStream &nonces, WordStream &random,
                             hls::stream<int16_t> &point, hls::stream<Job> &hashed) {
 collect_batch:
-  for (uint32_t index = 0; index < batch_size(count); index++) {
+  for (uint16_t index = 0; index != batch_size(count); index++) {
 #pragma HLS pipeline off
-    const Job job = jobs.read();
+    Job job = jobs.read();
   random_then_nonce:
     for (uint32_t i = 0; i < RANDOM_WORDS + NONCE_WORDS; i++) {
 #pragma HLS pipeline II = 1
@@ -210,7 +209,8 @@ collect_batch:
       }
       random.write(word);
     }
-    collect_point(logn, job, squeezed, point, hashed);
+    job.status = collect_point(logn, job, squeezed, point);
+    hashed.write(job);
   }
 }
 

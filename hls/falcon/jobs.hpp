@@ -43,8 +43,9 @@ inline uint32_t check_call(uint32_t logn, uint32_t count, uint32_t job_words, ui
   return STATUS_OK;
 }
 
-// A checked count, in no more bits than it needs, for the bound of a loop over the batch.
-constexpr uint32_t batch_size(uint32_t count) { return count & (2 * MAX_BATCH - 1); }
+// A checked count, in no more bits than it needs. Loops here count to such a bound in 16 bits and
+// test with !=, which takes a third of the LUTs of <.
+constexpr uint16_t batch_size(uint32_t count) { return count & (2 * MAX_BATCH - 1); }
 
 template <JobKind KIND> uint8_t header_status(uint32_t logn, const Job &job, uint32_t flags) {
 #pragma HLS inline
@@ -74,7 +75,7 @@ void frame_jobs(uint32_t logn, uint32_t count, uint32_t job_words, WordStream &w
   uint32_t left = job_words & WORDS_MASK;
 
 frame_records:
-  for (uint32_t index = 0; index < batch_size(count); index++) {
+  for (uint16_t index = 0; index != batch_size(count); index++) {
 #pragma HLS pipeline off
     const bool present = left != 0;
     uint64_t header = 0;
@@ -102,7 +103,7 @@ frame_records:
     const bool accepted = job.status == STATUS_OK;
     left = (left - length) & WORDS_MASK;
   frame_payload:
-    for (uint32_t i = 0; i < length; i++) {
+    for (uint32_t i = 0; i != length; i++) {
 #pragma HLS pipeline II = 1
       const uint64_t word = words.read();
       if (accepted) {

@@ -23,6 +23,19 @@ struct NttPair {
 
 using NttStream = hls::stream<NttPair>;
 
+constexpr uint16_t pair_count(uint32_t logn) { return degree(logn) / 2; }
+
+inline uint32_t pack_pair(NttPair pair) {
+#pragma HLS inline
+  return static_cast<uint16_t>(pair.low) | static_cast<uint32_t>(static_cast<uint16_t>(pair.high))
+                                               << 16;
+}
+
+inline NttPair unpack_pair(uint32_t word) {
+#pragma HLS inline
+  return {static_cast<int16_t>(word), static_cast<int16_t>(word >> 16)};
+}
+
 // Cooley-Tukey: (x + wy, x - wy). From |x| <= q, a layer adds at most 60 to the bound 2q.
 template <uint32_t SPAN> struct ForwardLayer {
   static constexpr int16_t entry(uint32_t k) { return mul9_constant(ntt_root(k)); }
@@ -30,7 +43,7 @@ template <uint32_t SPAN> struct ForwardLayer {
   static NttPair butterfly(uint32_t logn, uint32_t index, NttPair in) {
 #pragma HLS inline
     // The first layer, whose span is n / 2 at either degree, has a single block.
-    const uint32_t root = SPAN == MAX_N / 2 ? 1 : (degree(logn) / 2 | index) / SPAN;
+    const uint32_t root = SPAN == MAX_N / 2 ? 1 : (pair_count(logn) | index) / SPAN;
     const int16_t x = modq_shrink(in.low);
     const int16_t y = modq_mul9(in.high, TwiddleRom<ForwardLayer, MAX_N / SPAN>::read(root));
     return {static_cast<int16_t>(x + y), static_cast<int16_t>(x - y)};
@@ -44,7 +57,7 @@ template <uint32_t SPAN> struct InverseLayer {
   static NttPair butterfly(uint32_t logn, uint32_t index, NttPair in) {
 #pragma HLS inline
     const int16_t twiddle =
-        TwiddleRom<InverseLayer, MAX_N / SPAN>::read((degree(logn) / 2 | index) / SPAN);
+        TwiddleRom<InverseLayer, MAX_N / SPAN>::read((pair_count(logn) | index) / SPAN);
     return {static_cast<int16_t>(modq_triple(in.low + in.high)),
             modq_mul9(in.low - in.high, twiddle)};
   }
@@ -66,7 +79,7 @@ template <int32_t DIVISOR> struct ScalingLayer {
 #pragma HLS inline
     constexpr int16_t SCALE_512 = mul9_constant(scale(MIN_LOGN));
     constexpr int16_t SCALE_1024 = mul9_constant(scale(MAX_LOGN));
-    const int16_t twiddle = TwiddleRom<ScalingLayer, MAX_N>::read(degree(logn) / 2 | index);
+    const int16_t twiddle = TwiddleRom<ScalingLayer, MAX_N>::read(pair_count(logn) | index);
     return {modq_mul9(in.low + in.high, degree(logn) == MAX_N ? SCALE_1024 : SCALE_512),
             modq_mul9(in.low - in.high, twiddle)};
   }
@@ -75,7 +88,7 @@ template <int32_t DIVISOR> struct ScalingLayer {
 inline void copy_pairs(uint32_t logn, NttStream &in, NttStream &out) {
 #pragma HLS inline
 copy:
-  for (uint32_t i = 0; i < degree(logn) / 2; i++) {
+  for (uint16_t i = 0; i != pair_count(logn); i++) {
 #pragma HLS pipeline II = 1
     out.write(in.read());
   }
@@ -85,51 +98,59 @@ copy:
 template <typename Layer>
 void ntt_first_stage(uint32_t logn, uint32_t count, NttStream &in, NttStream &out) {
 polynomials:
-  for (uint32_t polynomial = 0; polynomial < batch_size(count); polynomial++) {
+  for (uint16_t polynomial = 0; polynomial != batch_size(count); polynomial++) {
 #pragma HLS pipeline off
   butterflies:
-    for (uint32_t i = 0; i < degree(logn) / 2; i++) {
+    for (uint16_t i = 0; i != pair_count(logn); i++) {
 #pragma HLS pipeline II = 1
       out.write(Layer::butterfly(logn, i, in.read()));
     }
   }
 }
 
-// One layer of one polynomial. Of every 2 * DELAY input pairs, the lows are paired with each other
-// DELAY apart, and then the highs. The last DELAY trips empty the delay line and leave it zeroed.
+// The regrouping in front of a layer. Of every 2 * DELAY input pairs, the lows are paired with each
+// other DELAY apart, and then the highs. `held` is what trip i - DELAY left in `next`.
+template <uint32_t DELAY> NttPair regroup(uint32_t i, NttPair held, NttPair &next) {
+#pragma HLS inline
+  const bool late = (i & DELAY) != 0;
+  const NttPair pair = {held.low, late ? next.low : held.high};
+  next.low = late ? held.high : next.low;
+  return pair;
+}
+
+// One layer of one polynomial. The last DELAY trips empty the delay line and leave it zeroed.
 template <typename Layer, uint32_t DELAY>
 void ntt_regrouped_layer(uint32_t logn, NttStream &in, NttStream &out) {
 #pragma HLS inline
-  const uint32_t pairs = degree(logn) / 2;
-  NttPair line[DELAY];
+  const uint16_t pairs = pair_count(logn);
+  uint32_t line[DELAY]; // a pair in a word, so that it takes one RAM
 
 butterflies:
-  for (uint32_t i = 0; i < pairs + DELAY; i++) {
+  for (uint16_t i = 0; i != (pairs | DELAY); i++) {
 #pragma HLS pipeline II = 1
     // A slot is next read DELAY trips after it was written.
 #pragma HLS dependence variable = line type = inter dependent = true distance = DELAY
-    const uint32_t slot = i % DELAY;
     NttPair next = {0, 0};
     if ((i & pairs) == 0) {
       next = in.read();
     }
-    if (i >= DELAY) {
-      NttPair pair = line[slot];
-      if ((i & DELAY) != 0) {
-        const int16_t waiting = pair.high;
-        pair.high = next.low;
-        next.low = waiting;
-      }
+    // A line too short for a RAM is a shift register, which holds nothing before the first trip.
+    const bool shifts = DELAY <= 2;
+    if (i / DELAY != 0) {
+      const NttPair pair = regroup<DELAY>(i, unpack_pair(line[shifts ? 0 : i % DELAY]), next);
       out.write(Layer::butterfly(logn, (i - DELAY) & (MAX_N / 2 - 1), pair));
     }
-    line[slot] = next;
+    if (shifts && i != 0) {
+      line[0] = line[DELAY - 1];
+    }
+    line[shifts ? DELAY - 1 : i % DELAY] = pack_pair(next);
   }
 }
 
 template <typename Layer, uint32_t DELAY>
 void ntt_stage(uint32_t logn, uint32_t count, NttStream &in, NttStream &out) {
 polynomials:
-  for (uint32_t polynomial = 0; polynomial < batch_size(count); polynomial++) {
+  for (uint16_t polynomial = 0; polynomial != batch_size(count); polynomial++) {
 #pragma HLS pipeline off
     if (DELAY == MAX_N / 4 && degree(logn) != MAX_N) {
       copy_pairs(logn, in, out);
@@ -180,15 +201,15 @@ inline void pair_halves(uint32_t logn, uint32_t count, hls::stream<int16_t> &in,
   int16_t first_half[MAX_N / 2];
 
 polynomials:
-  for (uint32_t polynomial = 0; polynomial < batch_size(count); polynomial++) {
+  for (uint16_t polynomial = 0; polynomial != batch_size(count); polynomial++) {
 #pragma HLS pipeline off
   store_half:
-    for (uint32_t i = 0; i < degree(logn) / 2; i++) {
+    for (uint16_t i = 0; i != pair_count(logn); i++) {
 #pragma HLS pipeline II = 1
       first_half[i] = in.read();
     }
   pair_up:
-    for (uint32_t i = 0; i < degree(logn) / 2; i++) {
+    for (uint16_t i = 0; i != pair_count(logn); i++) {
 #pragma HLS pipeline II = 1
       const NttPair pair = {first_half[i], in.read()};
       out.write(pair);

@@ -36,10 +36,25 @@ template <typename Rule, uint32_t SIZE, uint32_t... INDEX>
 struct TwiddleList : TwiddleList<Rule, SIZE / 2, INDEX..., (sizeof...(INDEX) + INDEX)...> {};
 
 template <typename Rule, uint32_t... INDEX> struct TwiddleList<Rule, 1, INDEX...> {
+  static constexpr uint32_t SIZE = sizeof...(INDEX);
+
+  // Above 64 entries, a ROM takes several LUTs a bit.
   static int16_t read(uint32_t index) {
 #pragma HLS inline
-    static constexpr int16_t twiddles[sizeof...(INDEX)] = {Rule::entry(INDEX)...};
-    return twiddles[index & (sizeof...(INDEX) - 1)];
+    return SIZE > 64 ? from_block_ram(index % SIZE) : from_luts(index % SIZE);
+  }
+
+  static int16_t from_block_ram(uint32_t index) {
+#pragma HLS inline
+    static constexpr int16_t twiddles[SIZE] = {Rule::entry(INDEX)...};
+#pragma HLS bind_storage variable = twiddles type = rom_1p impl = bram
+    return twiddles[index];
+  }
+
+  static int16_t from_luts(uint32_t index) {
+#pragma HLS inline
+    static constexpr int16_t twiddles[SIZE] = {Rule::entry(INDEX)...};
+    return twiddles[index];
   }
 };
 

@@ -43,7 +43,7 @@ inline void decode_public_key(uint32_t logn, WordStream &low, WordStream &high, 
   bool bad_coefficient = false;
 
 key_fields:
-  for (uint32_t i = 0; i <= degree(logn) / 2; i++) {
+  for (uint16_t i = 0; i != pair_count(logn) + 1; i++) {
 #pragma HLS pipeline II = 1
     const uint32_t width = i == 0 ? 8 : PUBLIC_KEY_FIELD_BITS;
     const uint16_t first = low_fields.take(low, width);

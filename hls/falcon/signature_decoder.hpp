@@ -12,9 +12,9 @@
 
 namespace falcon {
 
-// How to read a signature's body: its words from the one that holds the nonce's last byte.
+// How to read a signature's body, the bytes after its nonce.
 struct SignatureBody {
-  uint16_t bytes; // that last byte of the nonce included; 0 for a refused job
+  uint16_t bytes; // 0 for a refused job
   uint8_t format; // FORMAT_ANY if the header or the length fits no format that the job allows
 };
 
@@ -40,42 +40,48 @@ inline uint8_t signature_format(uint32_t logn, const Job &job, uint8_t header) {
   return any || job.format == FORMAT_COMPRESSED ? FORMAT_COMPRESSED : FORMAT_ANY;
 }
 
-// Sends each job's nonce and message to the hash, and its signature's body to the decoder. `bodies`
-// must hold the longest body, or the message behind it would wait for the decoder.
+// Sends each job's nonce and message to the hash, and its signature's body to the decoder.
 inline void split_signatures(uint32_t logn, uint32_t count, hls::stream<Job> &jobs,
                              WordStream &payload, hls::stream<Job> &message_jobs,
                              WordStream &messages, hls::stream<SignatureBody> &layouts,
                              WordStream &bodies) {
 split_batch:
-  for (uint32_t index = 0; index < batch_size(count); index++) {
+  for (uint16_t index = 0; index != batch_size(count); index++) {
 #pragma HLS pipeline off
     const Job job = jobs.read();
     message_jobs.write(job);
     const bool accepted = job.status == STATUS_OK;
-    uint64_t previous = 0;
-    if (accepted) {
-      previous = payload.read();
-    }
-    SignatureBody layout;
-    layout.bytes = accepted ? (job.blob_bytes - NONCE_BYTES) & 0xfff : 0;
-    layout.format = signature_format(logn, job, static_cast<uint8_t>(previous));
-    layouts.write(layout);
+    const uint16_t body_bytes = accepted ? (job.blob_bytes - 1 - NONCE_BYTES) & 0xfff : 0;
+    const uint32_t signature_words = accepted ? words_for(job.blob_bytes & 0xfff) : 0;
+    const uint32_t last_trip = accepted ? NONCE_WORDS + words_for(body_bytes) : 0;
 
-    // An accepted signature has at least 41 bytes, so word 5 is its own.
-    const uint32_t signature_words = words_for(job.blob_bytes);
-    const uint32_t words = accepted ? signature_words + words_for(job.message_bytes) : 0;
-  split_words:
-    for (uint32_t i = 1; i < words; i++) {
+    // Dropping the header byte aligns the nonce and the body to words, a trip behind the input.
+    uint64_t previous = 0;
+  split_signature:
+    for (uint32_t i = 0; i <= last_trip; i++) {
 #pragma HLS pipeline II = 1
-      const uint64_t word = payload.read();
-      const bool in_nonce = i <= NONCE_WORDS;
-      if (in_nonce || i >= signature_words) {
-        messages.write(in_nonce ? previous >> 8 | word << 56 : word);
+      uint64_t word = 0;
+      if (i < signature_words) {
+        word = payload.read();
       }
-      if (i >= NONCE_WORDS && i < signature_words) {
-        bodies.write(word);
-      }
+      const uint64_t aligned = previous >> 8 | word << 56;
       previous = word;
+      if (i == 0) {
+        const SignatureBody layout = {body_bytes,
+                                      signature_format(logn, job, static_cast<uint8_t>(word))};
+        layouts.write(layout);
+      } else if (i <= NONCE_WORDS) {
+        messages.write(aligned);
+      } else {
+        bodies.write(aligned);
+      }
+    }
+
+    const uint32_t message_words = accepted ? words_for(job.message_bytes) : 0;
+  forward_message:
+    for (uint32_t i = 0; i != message_words; i++) {
+#pragma HLS pipeline II = 1
+      messages.write(payload.read());
     }
   }
 }
@@ -161,22 +167,21 @@ inline DecodedSignature decode_signature(uint32_t logn, SignatureBody layout, Wo
 #pragma HLS inline
   CompressedDecoder compressed;
   CtDecoder ct;
-  uint64_t word = 0;
-  if (layout.bytes != 0) {
-    word = body.read();
-  }
-  uint32_t missing = degree(logn);
+  QuarterReader quarters;
+  uint8_t second_byte = 0;
+  uint16_t missing = degree(logn);
   uint32_t squared_norm = 0;
   bool malformed = layout.format == FORMAT_ANY;
 
 body_bytes:
-  for (uint32_t i = 1; i < layout.bytes; i++) {
+  for (uint16_t i = 0; i != layout.bytes; i++) {
 #pragma HLS pipeline II = 1
-    if (i % 8 == 0) {
-      word = body.read();
+    uint8_t byte = second_byte;
+    if (i % 2 == 0) {
+      const uint16_t quarter = quarters.next(body);
+      byte = static_cast<uint8_t>(quarter);
+      second_byte = static_cast<uint8_t>(quarter >> 8);
     }
-    const uint16_t quarter = word_quarter(word, i / 2);
-    const uint8_t byte = static_cast<uint8_t>(i % 2 != 0 ? quarter >> 8 : quarter);
     const DecodedByte as_compressed = compressed.next(byte);
     const DecodedByte as_ct = ct.next(byte);
     const bool is_ct = layout.format == FORMAT_CT;
@@ -198,7 +203,7 @@ body_bytes:
   }
 
 fill_signature:
-  for (uint32_t i = 0; i < missing; i++) {
+  for (uint16_t i = 0; i != missing; i++) {
 #pragma HLS pipeline II = 1
     s2.write(0);
   }
@@ -209,7 +214,7 @@ inline void decode_signatures(uint32_t logn, uint32_t count, hls::stream<Signatu
                               WordStream &bodies, hls::stream<int16_t> &s2,
                               hls::stream<DecodedSignature> &decoded) {
 decode_batch:
-  for (uint32_t index = 0; index < batch_size(count); index++) {
+  for (uint16_t index = 0; index != batch_size(count); index++) {
 #pragma HLS pipeline off
     decoded.write(decode_signature(logn, layouts.read(), bodies, s2));
   }

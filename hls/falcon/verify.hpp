@@ -30,7 +30,7 @@ inline void queue_polynomials(uint32_t logn, uint32_t count, NttStream &h, NttSt
                               NttStream &out) {
   copy_pairs(logn, h, out);
 queue_batch:
-  for (uint32_t index = 0; index < batch_size(count); index++) {
+  for (uint16_t index = 0; index != batch_size(count); index++) {
 #pragma HLS pipeline off
     copy_pairs(logn, s2, out);
   }
@@ -38,21 +38,22 @@ queue_batch:
 
 // Keeps the first transform, h, and gives 9 * h * s2 for each of the others.
 inline void multiply_by_key(uint32_t logn, uint32_t count, NttStream &in, NttStream &products) {
-  NttPair h[MAX_N / 2];
+  uint32_t h[MAX_N / 2];
 
 store_key:
-  for (uint32_t i = 0; i < degree(logn) / 2; i++) {
+  for (uint16_t i = 0; i != pair_count(logn); i++) {
 #pragma HLS pipeline II = 1
-    h[i] = in.read();
+    h[i] = pack_pair(in.read());
   }
 multiply_batch:
-  for (uint32_t index = 0; index < batch_size(count); index++) {
+  for (uint16_t index = 0; index != batch_size(count); index++) {
 #pragma HLS pipeline off
   multiply:
-    for (uint32_t i = 0; i < degree(logn) / 2; i++) {
+    for (uint16_t i = 0; i != pair_count(logn); i++) {
 #pragma HLS pipeline II = 1
       const NttPair s2 = in.read();
-      const NttPair product = {modq_mul9(s2.low, h[i].low), modq_mul9(s2.high, h[i].high)};
+      const NttPair key = unpack_pair(h[i]);
+      const NttPair product = {modq_mul9(s2.low, key.low), modq_mul9(s2.high, key.high)};
       products.write(product);
     }
   }
@@ -68,19 +69,20 @@ inline uint32_t s1_square(int16_t c, int16_t product) {
 // Sums the norms, and gives each job its verdict or the first of its faults: key, record,
 // signature.
 inline void judge_signatures(uint32_t logn, uint32_t count, hls::stream<uint8_t> &key_statuses,
-                             NttStream &points, NttStream &products, hls::stream<Job> &jobs,
+                             NttStream &points, NttStream &products,
+                             hls::stream<uint8_t> &job_statuses,
                              hls::stream<DecodedSignature> &signatures,
                              hls::stream<uint8_t> &verdicts) {
   constexpr uint64_t NORM_MASK = (1ULL << 36) - 1; // 1024 * (6144^2 + 2047^2) < 2^36
   const uint8_t key_status = key_statuses.read();
 
 judge_batch:
-  for (uint32_t index = 0; index < batch_size(count); index++) {
+  for (uint16_t index = 0; index != batch_size(count); index++) {
 #pragma HLS pipeline off
     const DecodedSignature signature = signatures.read();
     uint64_t squared_norm = signature.squared_norm;
   sum_squares:
-    for (uint32_t i = 0; i < degree(logn) / 2; i++) {
+    for (uint16_t i = 0; i != pair_count(logn); i++) {
 #pragma HLS pipeline II = 1
       const NttPair c = points.read();
       const NttPair product = products.read();
@@ -88,7 +90,7 @@ judge_batch:
       squared_norm = (squared_norm + squares) & NORM_MASK;
     }
 
-    const uint8_t job_status = jobs.read().status;
+    const uint8_t job_status = job_statuses.read();
     uint8_t verdict = squared_norm <= norm_bound(logn) ? STATUS_VALID : STATUS_INVALID;
     if (key_status != STATUS_OK) {
       verdict = key_status;
@@ -133,8 +135,8 @@ inline void verify_batch(const uint64_t *jobs, uint64_t *results, const uint64_t
   NttStream point_pairs("point_pairs");
   // Points wait here for their products, which are up to three jobs behind.
 #pragma HLS stream variable = point_pairs depth = 1024
-  hls::stream<Job> hashed_jobs("hashed_jobs");
-#pragma HLS stream variable = hashed_jobs depth = 4
+  hls::stream<uint8_t> job_statuses("job_statuses");
+#pragma HLS stream variable = job_statuses depth = 4
 
   hls::stream<SignatureBody> layouts("layouts");
   WordStream bodies("bodies");
@@ -157,7 +159,7 @@ inline void verify_batch(const uint64_t *jobs, uint64_t *results, const uint64_t
 
   frame_jobs<JOB_VERIFY>(logn, count, job_words, words, framed_jobs, payload);
   split_signatures(logn, count, framed_jobs, payload, message_jobs, messages, layouts, bodies);
-  hash_messages(logn, count, message_jobs, messages, point, hashed_jobs);
+  hash_messages(logn, count, message_jobs, messages, point, job_statuses);
   pair_halves(logn, count, point, point_pairs);
   decode_signatures(logn, count, layouts, bodies, s2, signatures);
   pair_halves(logn, count, s2, s2_pairs);
@@ -166,7 +168,7 @@ inline void verify_batch(const uint64_t *jobs, uint64_t *results, const uint64_t
   ntt_forward(logn, transforms, polynomials, transformed);
   multiply_by_key(logn, count, transformed, transformed_products);
   ntt_inverse<9>(logn, count, transformed_products, products);
-  judge_signatures(logn, count, key_status, point_pairs, products, hashed_jobs, signatures,
+  judge_signatures(logn, count, key_status, point_pairs, products, job_statuses, signatures,
                    verdicts);
   write_verdicts(count, verdicts, results);
 }

@@ -157,10 +157,10 @@ bool decoders_agree() {
     accepted += well_formed ? 1 : 0;
 
     plain::Words words;
-    plain::append_padded(words, signature);
+    plain::append_padded(words, {signature.begin() + 1 + NONCE_BYTES, signature.end()});
     WordStream body;
-    std::for_each(words.begin() + NONCE_WORDS, words.end(), [&](uint64_t w) { body.write(w); });
-    const auto bytes = static_cast<uint16_t>(signature.size() - NONCE_BYTES);
+    std::for_each(words.begin(), words.end(), [&](uint64_t w) { body.write(w); });
+    const auto bytes = static_cast<uint16_t>(signature.size() - 1 - NONCE_BYTES);
     hls::stream<int16_t> coefficients;
     const DecodedSignature decoded =
         decode_signature(9, {bytes, FORMAT_COMPRESSED}, body, coefficients);
