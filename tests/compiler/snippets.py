@@ -1,0 +1,25 @@
+"""Kernels written inside a test. Each has the top `top(in, out, n)`."""
+
+from pqflow import tools
+from pqflow.compiler import compile_top
+from pqflow.kernel import Kernel
+
+
+def write_kernel(folder, body, helpers=""):
+    source = folder / "snippet.cpp"
+    source.write_text(
+        "#include <hls_stream.h>\n#include <stdint.h>\n"
+        f"{helpers}\nuint32_t top(const uint64_t *in, uint64_t *out, uint32_t n) {{\n{body}\n}}\n"
+    )
+    return Kernel(source, "top")
+
+
+def compile_snippet(folder, body, helpers="", **options):
+    source = write_kernel(folder, body, helpers).source
+    return compile_top(source, "top", clang=tools.clang().path, **options)
+
+
+def marked_line(folder):
+    """The "file:line" of the snippet's line that says HERE."""
+    lines = (folder / "snippet.cpp").read_text().splitlines()
+    return f"snippet.cpp:{next(n for n, line in enumerate(lines, 1) if 'HERE' in line)}"

@@ -1,0 +1,116 @@
+"""What is outside the subset is refused with its file, line and cause."""
+
+import pytest
+from snippets import compile_snippet, marked_line, write_kernel
+
+from pqflow import tools
+from pqflow.compiler import CompileError, compile_top
+
+PRODUCER = "static void put(hls::stream<int> &s) { s.write(1); } // HERE\n"
+LOOP = "for (uint32_t i = 0; i < n; i++) { // HERE\n"
+
+# name: (cause, body, helpers)
+CASES = {
+    "float": ("type 'float'", "int a = n;\nfloat x = a; // HERE\nreturn x * 2;", ""),
+    "int128": ("__int128", "return (unsigned __int128)in[0] * n >> 64; // HERE", ""),
+    "recursion": ("recursion", "return f(n);", "int f(int x) { return x ? f(x - 1) : 1; } // HERE"),
+    "heap": ("heap", "int *p = new int[4]; // HERE\nreturn p[0];", ""),
+    "undefined": ("no definition", "return f(n); // HERE", "int f(int);"),
+    "function pointer": (
+        "function pointers",
+        "int (*p)(int) = f; // HERE\nreturn p(n);",
+        "int f(int x) { return x; }",
+    ),
+    "variable length": ("variable length", "int a[n]; // HERE\na[0] = 1; return a[0];", ""),
+    "null": ("null", "return in == nullptr; // HERE", ""),
+    "address": ("pointer is used as an integer", "return (uintptr_t)in; // HERE", ""),
+    "cast": ("pointer cast", "int a[8]; a[n] = 1;\nreturn ((char *)a)[n]; // HERE", ""),
+    "narrow bus": ("64-bit words", "return ((const uint32_t *)in)[n]; // HERE", ""),
+    "two arrays": (
+        "changes at run time",
+        "int a[8], b[8]; int *p = n ? a : b;\np[n] = 1; // HERE\nreturn a[0];",
+        "",
+    ),
+    "moving pointer": (
+        "pointer moves",
+        "for (uint32_t i = 0; i < n; i++) {\n*out++ = i; // HERE\n} return 0;",
+        "",
+    ),
+    "initialised RAM": ("initialiser", "static int a[8] = {1};\nreturn a[n]++; // HERE", ""),
+    "assembly": ("assembly", 'asm("nop"); // HERE\nreturn 0;', ""),
+    "syntax": ("undeclared", "return missing; // HERE", ""),
+    "pragma": ("pragma 'latency'", "#pragma HLS latency max=3 // HERE\nreturn 0;", ""),
+    "option": ("option 'rewind'", "#pragma HLS pipeline rewind // HERE\nreturn 0;", ""),
+    "zero II": ("ii=0", "#pragma HLS pipeline II=0 // HERE\nreturn 0;", ""),
+    "pragma variable": ("undeclared", "#pragma HLS stream variable=s // HERE\nreturn 0;", ""),
+    "late partition": (
+        "after a use",
+        "int a[8]; a[n] = 1;\n#pragma HLS array_partition variable=a // HERE\nreturn a[0];",
+        "",
+    ),
+    "bundle": (
+        "one m_axi bundle",
+        "#pragma HLS interface m_axi port=in bundle=other // HERE\nreturn 0;",
+        "",
+    ),
+    "unbounded unroll": (
+        "constant bound",
+        LOOP + "#pragma HLS unroll\nout[0] = i; } return 0;",
+        "",
+    ),
+    "ports": (
+        "too few ports",
+        "static int a[64]; a[n] = 1;\n" + LOOP + "#pragma HLS pipeline\n"
+        "out[i] = a[i] + a[i + 1] + a[i + 2]; } return 0;",
+        "",
+    ),
+    "recurrence": (
+        "'x' is carried",
+        "double x = n;\n" + LOOP + "#pragma HLS pipeline\nx *= 1.5; } return int64_t(x);",
+        "",
+    ),
+    "two writers": (
+        "same end of stream 's'",
+        "#pragma HLS dataflow\nhls::stream<int> s; put(s); put(s); return 0;",
+        PRODUCER,
+    ),
+    "conditional process": (
+        "conditional",
+        "#pragma HLS dataflow\nhls::stream<int> s;\nif (n) put(s); // HERE\nreturn 0;",
+        PRODUCER.replace("HERE", ""),
+    ),
+    "work in dataflow": ("itself", "#pragma HLS dataflow\nout[0] = n; // HERE\nreturn 0;", ""),
+}
+
+
+@pytest.mark.parametrize(("cause", "body", "helpers"), CASES.values(), ids=CASES)
+def test_refusal_names_line_and_cause(tmp_path, cause, body, helpers):
+    with pytest.raises(CompileError) as refusal:
+        compile_snippet(tmp_path, body, helpers)
+    assert f"{marked_line(tmp_path)}:" in str(refusal.value)
+    assert cause in str(refusal.value)
+
+
+def test_missed_ii_is_a_warning_unless_strict(tmp_path):
+    _, body, _ = CASES["recurrence"]
+    (warning,) = compile_snippet(tmp_path, body, strict=False).warnings
+    assert f"{marked_line(tmp_path)}: II=1 is missed, with II=8" in warning
+
+
+def test_unknown_top(tmp_path):
+    source = write_kernel(tmp_path, "return 0;").source
+    with pytest.raises(CompileError, match="no functions are called 'other'"):
+        compile_top(source, "other", clang=tools.clang().path)
+
+
+def test_clock_without_latencies(tmp_path):
+    with pytest.raises(CompileError, match="up to 250 MHz"):
+        compile_snippet(tmp_path, "return 0;", clock_mhz=300)
+
+
+def test_awkward_folder_name_is_reported_and_kept_out_of_the_verilog(tmp_path):
+    folder = tmp_path / 'my "kernels" é'
+    folder.mkdir()
+    assert "kernels" not in compile_snippet(folder, "return n;").verilog
+    with pytest.raises(CompileError, match='my "kernels" é/snippet'):
+        compile_snippet(folder, "#pragma HLS latency\nreturn 0;")
