@@ -78,12 +78,6 @@ inline void sign_jobs(uint32_t logn, uint32_t count, WordStream &key_words, Word
 #pragma HLS inline off
   static SlotPair key[KEY_PAIRS];
 #pragma HLS bind_storage variable = key type = ram_t2p impl = bram
-  static SlotPair t0[STACK_PAIRS];
-  static SlotPair t1[STACK_PAIRS];
-  static SlotPair z0[STACK_PAIRS];
-  static SlotPair z1[STACK_PAIRS];
-  static Complex fft[2][FFT_ROWS];
-#pragma HLS array_partition variable = fft type = complete dim = 1
   static uint64_t seeds[RANDOM_WORDS];
   // A rejected s2 is secret too.
   static int16_t s2[2][MAX_SLOTS];
@@ -108,8 +102,7 @@ each_job:
 #pragma HLS pipeline off
 #pragma HLS loop_tripcount min = 1 max = MAX_ATTEMPTS avg = 1
       sampler_seed(&seeds[first], logn);
-      const Attempt attempt =
-          attempt_signature<NoObserver>(logn, point, key, fft, t0, t1, z0, z1, s2);
+      const Attempt attempt = attempt_signature<NoObserver>(logn, point, key, s2);
       status = judge_attempt(logn, job.format, attempt);
       payload_bits = attempt.payload_bits;
     }
@@ -122,22 +115,13 @@ each_job:
 
   wipe_signing_key(logn, key);
   sampler_wipe();
-  static_assert(RANDOM_WORDS <= MAX_SLOTS / 2 && FFT_ROWS <= MAX_SLOTS / 2,
-                "the loop must cover these at the smaller degree too");
-wipe_work:
+  static_assert(RANDOM_WORDS <= MAX_SLOTS / 2, "the loop must cover the seeds at either degree");
+wipe_s2_and_seeds:
   for (uint32_t i = 0; i < fft_slots(logn); i++) {
 #pragma HLS pipeline II = 1
 #pragma HLS loop_tripcount min = 256 max = 512
-    wipe_pair(t0[i]);
-    wipe_pair(t1[i]);
-    wipe_pair(z0[i]);
-    wipe_pair(z1[i]);
     s2[0][i] = 0;
     s2[1][i] = 0;
-    if (i < FFT_ROWS) {
-      fft[0][i] = {0, 0};
-      fft[1][i] = {0, 0};
-    }
     if (i < RANDOM_WORDS) {
       seeds[i] = 0;
     }

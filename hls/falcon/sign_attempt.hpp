@@ -49,13 +49,20 @@ load_point:
 
   fft_in_place<false>(fft, 0, logn);
 
-target:
-  for (uint32_t j = 0; j < slots; j++) {
-#pragma HLS pipeline II = 3
-#pragma HLS loop_tripcount min = 256 max = 512
-    const Complex c = fft_get(fft, j);
-    put_slot(t0, slots | j, c * key_slot(key, ROW_B11, j) * INVERSE_Q);
-    put_slot(t1, slots | j, c * key_slot(key, ROW_B01, j) * -INVERSE_Q);
+  // One product at a time: both in one loop would be faster, but add eight inputs to the operators.
+targets:
+  for (uint32_t step = 0; step < 2 * slots; step++) {
+#pragma HLS pipeline II = 2
+#pragma HLS loop_tripcount min = 512 max = 1024
+    const uint32_t j = step / 2;
+    const bool second = step % 2 != 0;
+    const Complex entry = key_slot(key, second ? ROW_B01 : ROW_B11, j);
+    const Complex t = fft_get(fft, j) * entry * (second ? -INVERSE_Q : INVERSE_Q);
+    if (second) {
+      put_slot(t1, slots | j, t);
+    } else {
+      put_slot(t0, slots | j, t);
+    }
   }
 }
 
@@ -135,30 +142,54 @@ round_slots:
   }
 }
 
-// The sampler must be freshly seeded. The target is computed again by each attempt, which is
-// cheaper than the RAM to keep it: fewer than one signature in a thousand needs a second one.
+inline void wipe_work(uint32_t logn, Complex (&fft)[2][FFT_ROWS], SlotPair t0[STACK_PAIRS],
+                      SlotPair t1[STACK_PAIRS], SlotPair z0[STACK_PAIRS],
+                      SlotPair z1[STACK_PAIRS]) {
+#pragma HLS inline
+wipe_stacks:
+  for (uint32_t i = 0; i < 2 * full_pairs(logn); i++) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_tripcount min = 256 max = 512
+    wipe_pair(t0[i]);
+    wipe_pair(t1[i]);
+    wipe_pair(z0[i]);
+    wipe_pair(z1[i]);
+    fft[0][i % FFT_ROWS] = {0, 0};
+    fft[1][i % FFT_ROWS] = {0, 0};
+  }
+}
+
+// The sampler must be freshly seeded. Each attempt computes the target again, which is cheaper than
+// the RAM to keep it: only about one signature in a thousand needs a second one. Each also wipes
+// its own arrays, since a wipe from another module would put a multiplexer on every bit of them.
 template <typename Observer>
-Attempt
-attempt_signature(uint32_t logn, const uint16_t point[2][MAX_SLOTS], const SlotPair key[KEY_PAIRS],
-                  Complex (&fft)[2][FFT_ROWS], SlotPair t0[STACK_PAIRS], SlotPair t1[STACK_PAIRS],
-                  SlotPair z0[STACK_PAIRS], SlotPair z1[STACK_PAIRS], int16_t s2[2][MAX_SLOTS]) {
+Attempt attempt_signature(uint32_t logn, const uint16_t point[2][MAX_SLOTS],
+                          const SlotPair key[KEY_PAIRS], int16_t s2[2][MAX_SLOTS]) {
 #pragma HLS inline off
 #pragma HLS allocation operation instances = dadd limit = SIGN_ADDERS
 #pragma HLS allocation operation instances = dmul limit = SIGN_MULTIPLIERS
+  static Complex fft[2][FFT_ROWS];
+#pragma HLS array_partition variable = fft type = complete dim = 1
+  static SlotPair t0[STACK_PAIRS];
+  static SlotPair t1[STACK_PAIRS];
+  static SlotPair z0[STACK_PAIRS];
+  static SlotPair z1[STACK_PAIRS];
+
   compute_target(logn, point, key, fft, t0, t1);
-  if (!ff_sampling<Observer>(logn, key, t0, t1, z0, z1)) {
-    return {false, false, false, 0};
-  }
+  const bool sampled = ff_sampling<Observer>(logn, key, t0, t1, z0, z1);
 
   // s1 is needed only for its norm, so s2 overwrites it.
   Tally tally = {0, false, false, 0};
 columns:
-  for (uint32_t column = 0; column < 2; column++) {
+  for (uint32_t column = 0; column < 2 && sampled; column++) {
 #pragma HLS pipeline off
     compute_lattice_point(logn, column, key, z0, z1, fft);
     round_column(logn, column, point, fft, s2, tally);
   }
-  return {true, !tally.wild && tally.norm <= norm_bound(logn), tally.encodable, tally.payload_bits};
+
+  wipe_work(logn, fft, t0, t1, z0, z1);
+  const bool is_short = !tally.wild && tally.norm <= norm_bound(logn);
+  return {sampled, is_short, tally.encodable, tally.payload_bits};
 }
 
 } // namespace falcon

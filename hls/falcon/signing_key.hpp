@@ -38,7 +38,7 @@ inline Complex key_slot(const SlotPair key[KEY_PAIRS], uint32_t row, uint32_t sl
 // Takes all the key's words, whatever its tag. Returns STATUS_OK or STATUS_KEY_HEADER. Nothing else
 // can be checked here: the sampler refuses wild values, and the norm check catches the rest.
 inline uint8_t load_signing_key(uint32_t logn, WordStream &words, SlotPair key[KEY_PAIRS]) {
-#pragma HLS inline off
+#pragma HLS inline
   const uint32_t levels = by_degree(logn, MIN_LOGN, MAX_LOGN);
   const uint64_t tag = words.read();
   const uint32_t total = expanded_key_bytes(logn) / 8 - 1;
@@ -69,7 +69,7 @@ load_key:
 
 // Clears every address that a key of this degree fills, through both ports.
 inline void wipe_signing_key(uint32_t logn, SlotPair key[KEY_PAIRS]) {
-#pragma HLS inline off
+#pragma HLS inline
   const uint32_t row_steps = full_pairs(logn) / 2;
   const uint32_t steps = by_degree(logn, KEY_ROWS * MAX_PAIRS / 4, KEY_ROWS * MAX_PAIRS / 2);
 

@@ -24,12 +24,6 @@ static void read_input(const uint64_t *in, uint32_t logn, WordStream &words) {
 
 static void observe_attempt(uint32_t logn, WordStream &in, WordStream &out) {
   static SlotPair key[KEY_PAIRS];
-  static SlotPair t0[STACK_PAIRS];
-  static SlotPair t1[STACK_PAIRS];
-  static SlotPair z0[STACK_PAIRS];
-  static SlotPair z1[STACK_PAIRS];
-  static Complex fft[2][FFT_ROWS];
-#pragma HLS array_partition variable = fft type = complete dim = 1
   static int16_t s2[2][MAX_SLOTS];
 #pragma HLS array_partition variable = s2 type = complete dim = 1
   static uint16_t point[2][MAX_SLOTS];
@@ -49,7 +43,7 @@ take_point:
 
   leaves_seen = 0;
   sampler_seed(seed, logn);
-  attempt_signature<Recorder>(logn, point, key, fft, t0, t1, z0, z1, s2);
+  attempt_signature<Recorder>(logn, point, key, s2);
 
 give_centres:
   for (uint32_t i = 0; i < degree(logn); i++) {

@@ -66,6 +66,6 @@ def test_every_static_ends_zeroed(tmp_path):
 @pytest.mark.slow
 def test_a_missing_wipe_is_seen(tmp_path):
     hls = shutil.copytree(paths.HLS, tmp_path / "hls")
-    source = hls / "falcon" / "sign.hpp"
+    source = hls / "falcon" / "sign_attempt.hpp"
     source.write_text(source.read_text().replace("wipe_pair(z1[i]);", ""))
     assert left_after_signing(*build(hls, tmp_path), 9) == {"z1"}
