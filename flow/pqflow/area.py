@@ -96,7 +96,9 @@ def count_resources(top: str, cells: Mapping[str, Mapping[str, int]]) -> list[Mo
         return own + below
 
     visit(top, 1)
-    modules = [ModuleArea(_readable(name), count, *areas[name]) for name, count in instances.items()]
+    modules = [
+        ModuleArea(_readable(name), count, *areas[name]) for name, count in instances.items()
+    ]
     return sorted(modules, key=lambda module: -module.instances * module.total.lut)
 
 
