@@ -27,7 +27,7 @@ inline uint32_t fft_layer_count(uint32_t logn) {
   return logn == 10 ? FFT_MAX_LAYERS : FFT_MAX_LAYERS - 1;
 }
 
-// For slot < 1024, which allows a RAM of two polynomials.
+// The parity of the low ten bits.
 inline bool fft_bank(uint32_t slot) {
 #pragma HLS inline
   const uint32_t folded = slot ^ slot >> 5;
@@ -76,7 +76,7 @@ inline ComplexPair inverse_butterfly(const Complex &x, const Complex &y, const C
 }
 
 // Applies layers first to end - 1, counted in the order of execution, to the polynomial whose slot
-// 0 is at `base` (0, or FFT_MAX_SLOTS in a RAM of two). One butterfly a cycle: 6 adders and 4
+// 0 is at `base` (a multiple of FFT_MAX_SLOTS). One butterfly a cycle: 6 adders and 4
 // multipliers, which the loop shares with the other loops of the function that it is inlined in.
 template <bool INVERSE, uint32_t ROWS>
 inline void fft_layers(Complex (&ram)[2][ROWS], uint32_t base, uint32_t logn, uint32_t first,
@@ -122,16 +122,6 @@ template <bool INVERSE, uint32_t ROWS>
 inline void fft_in_place(Complex (&ram)[2][ROWS], uint32_t base, uint32_t logn) {
 #pragma HLS inline
   fft_layers<INVERSE>(ram, base, logn, 0, fft_layer_count(logn));
-}
-
-template <uint32_t ROWS> inline void fft_wipe(Complex (&ram)[2][ROWS]) {
-#pragma HLS inline
-wipe_loop:
-  for (uint32_t row = 0; row < ROWS; row++) {
-#pragma HLS pipeline II = 1
-    ram[0][row] = {0, 0};
-    ram[1][row] = {0, 0};
-  }
 }
 
 #endif

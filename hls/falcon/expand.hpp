@@ -6,35 +6,37 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
-#include "common/fft.hpp"
+#include "falcon/basis.hpp"
 #include "falcon/jobs.hpp"
 #include "falcon/ldl_tree.hpp"
 #include "falcon/ntt.hpp"
+#include "falcon/recompute_g.hpp"
 #include "falcon/secret_key.hpp"
 
 namespace falcon {
-
-constexpr uint32_t BASIS_POLYNOMIALS = 4;
 
 // An expanded key and its status word.
 constexpr uint32_t expand_record_words(uint32_t logn) {
   return by_degree(logn, EXPANDED_KEY_BYTES_512 / 8 + 1, EXPANDED_KEY_BYTES_1024 / 8 + 1);
 }
 
-// A loop for each polynomial, because a pipeline that waits for the next would hold back this one.
-inline void convert_basis(uint32_t logn, SmallStream &basis, hls::stream<Complex> &slots) {
+// Gives out the (logn + 5) n words that follow the tag of an expanded key. All the floating-point
+// loops are in this one module, where they share 8 multipliers and 7 adders.
+inline void compute_key(uint32_t logn, SmallStream &decoded, SmallStream &big_g,
+                        WordStream &words) {
 #pragma HLS inline off
-polynomial_loop:
-  for (uint32_t polynomial = 0; polynomial < BASIS_POLYNOMIALS; polynomial++) {
-#pragma HLS pipeline off
-  convert_loop:
-    for (uint32_t i = 0; i < degree(logn) / 2; i++) {
-#pragma HLS pipeline II = 1
-#pragma HLS loop_tripcount min = 256 max = 512
-      const SmallPair pair = basis.read();
-      slots.write({real_from_int8(pair.low), real_from_int8(pair.high)});
-    }
-  }
+  static Basis basis;
+#pragma HLS array_partition variable = basis type = complete dim = 1
+#pragma HLS bind_storage variable = basis type = ram_s2p impl = bram
+  static TreeLevels levels;
+#pragma HLS bind_storage variable = levels type = ram_s2p impl = bram
+  static LeafPairs leaves;
+#pragma HLS bind_storage variable = leaves type = ram_s2p impl = bram
+  transform_basis(decoded, big_g, basis, logn);
+  write_basis(basis, words, logn);
+  form_gram_matrix(basis, levels, logn);
+  factor_levels(levels, leaves, words, logn);
+  write_leaves(levels, leaves, words, logn);
 }
 
 // Writes one record, at word `first`. The verdict comes before the first word of the key, so no
@@ -69,25 +71,16 @@ inline void expand_key(uint32_t logn, uint8_t job_status, WordStream &payload, u
 #pragma HLS dataflow
   NttStream residues("residues");
   NttStream factors("factors");
-  NttStream quotient("quotient");
-  NttStream recomputed("recomputed");
   SmallStream decoded("decoded");
-  SmallStream basis("basis");
-  hls::stream<Complex> slots("slots");
-  hls::stream<Complex> spectra("spectra");
+  SmallStream big_g("big_g");
   WordStream key_words("key_words");
   StatusStream after_decoding("after_decoding");
-  StatusStream after_division("after_division");
   StatusStream verdict("verdict");
 
   decode_secret_key(logn, job_status, payload, residues, decoded, after_decoding);
   ntt_forward(logn, STORED_POLYNOMIALS, residues, factors);
-  divide_by_f(logn, factors, after_decoding, quotient, after_division);
-  ntt_inverse(logn, 1, quotient, recomputed);
-  order_basis(logn, decoded, recomputed, after_division, basis, verdict);
-  convert_basis(logn, basis, slots);
-  ForwardFft::run(slots, spectra, logn, BASIS_POLYNOMIALS);
-  build_tree(spectra, key_words, logn);
+  recompute_big_g(logn, factors, after_decoding, big_g, verdict);
+  compute_key(logn, decoded, big_g, key_words);
   write_expanded_key(logn, verdict, key_words, results, first);
 }
 

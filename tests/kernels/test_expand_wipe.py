@@ -8,7 +8,7 @@ import pytest
 
 from pqflow import native, paths, tools
 
-ARRAYS = {"first_half", "partial", "kept", "ram", "basis", "levels", "leaves"}
+ARRAYS = {"first_half", "values", "basis", "levels", "leaves"}
 SECRET_KEY_BYTES = {9: 1281, 10: 2305}
 
 
