@@ -45,14 +45,14 @@ class Demonstration:
 
     def verify_stored(self) -> None:
         record = self._record
-        self._check(
-            store.RecordDigests.of(record) == self._official,
-            "the stored keys and signature have NIST's digests",
-        )
         _, signature = falcon.detach(record.sm)
         valid = self._accelerator.verify(record.pk, record.msg, signature)
         self._note_cycles("verify")
-        self._check(valid, "falcon_verify accepts NIST's signature")
+        self._check(valid, "falcon_verify accepts the stored signature")
+        self._check(
+            store.RecordDigests.of(record) == self._official,
+            "that signature and its keys have NIST's digests",
+        )
 
     def expand(self) -> ExpandedKey:
         key = self._accelerator.expand_privkey(self._record.sk)

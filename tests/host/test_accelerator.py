@@ -52,11 +52,8 @@ def test_every_signature_has_a_fresh_nonce(small, keys):
     assert all(small.verify_many(keys.pk, [b"same"] * 9, signatures))
 
 
-def test_a_batch_keeps_its_order(params, acc, record):
-    if acc.backend == "rtl" and params.n == 1024:
-        messages = [b"", bytes(MAX_INLINE_BYTES + 1)]
-    else:
-        messages = [b"", bytes(MAX_INLINE_BYTES + 1), b"x" * 137]
+def test_a_batch_keeps_its_order(acc, record):
+    messages = [b"", bytes(MAX_INLINE_BYTES + 1), b"x" * 137]
     signatures = acc.sign_many(record.sk, iter(messages))
     pairs = [(m, s) for m in messages for s in [*signatures, b""]]
     verdicts = acc.verify_many(record.pk, *zip(*pairs, strict=True))

@@ -13,6 +13,7 @@ from pqfpga.driver import run_ip
 from pqfpga.expanded_key import copy_words
 from pqfpga.falcon import interface
 from pqfpga.falcon.interface import JOB_FLAG_POINT, Format, Status
+from pqfpga.falcon.params import PARAMETER_SETS
 from pqfpga.falcon.point import Q, hash_to_point
 from pqfpga.falcon.records import Job, Result, pack, pack_jobs
 from pqfpga.kat import store
@@ -20,24 +21,20 @@ from pqfpga.kat import store
 GUARD_WORDS = 64
 FILL = np.uint64(0xA5C3_5A3C_0FF0_9669)
 
-# Whatever the status, a signing job costs about as many cycles, so RTL runs few of them unmarked.
-TARGETS = [
-    pytest.param(
-        (backend, operation, scheme),
-        id=f"{backend}-{operation}-{scheme}",
-        marks=[pytest.mark.slow]
-        if backend == "rtl" and operation != "verifying" and scheme == "falcon-1024"
-        else [],
-    )
-    for backend in ("csim", "rtl")
-    for operation in ("expanding", "signing", "verifying")
-    for scheme in ("falcon-512", "falcon-1024")
-]
+# A back end, and the seed of its random stalls and initial state.
+DEVICES = {"csim": ("csim", None), "rtl": ("rtl", None), "stalled-rtl": ("rtl", 7)}
 
 
 def targets(*operations):
-    chosen = [target for target in TARGETS if target.values[0][1] in operations]
-    return pytest.mark.parametrize("bench", chosen, indirect=True)
+    cases = [
+        pytest.param(
+            (device, operation, scheme), marks=[pytest.mark.slow] if device == "stalled-rtl" else []
+        )
+        for device in DEVICES
+        for operation in operations
+        for scheme in PARAMETER_SETS
+    ]
+    return pytest.mark.parametrize("bench", cases, indirect=True, ids="-".join)
 
 
 every_target = targets("expanding", "signing", "verifying")
@@ -122,8 +119,9 @@ def devices():
     opened = []
 
     @functools.cache
-    def get(backend, ip_name):
-        opened.append(SimulatedDevice(backend, ip_name))
+    def get(name, ip_name):
+        backend, stall_seed = DEVICES[name]
+        opened.append(SimulatedDevice(backend, ip_name, stall_seed=stall_seed))
         return opened[-1]
 
     yield get
@@ -133,10 +131,10 @@ def devices():
 
 @pytest.fixture
 def bench(request, devices, accelerators):
-    backend, operation, name = request.param
+    kind, operation, name = request.param
     scheme, record = schemes.find(name), store.load_first_record(name)
     expanded = copy_words(accelerators(name, "csim").expand_privkey(record.sk), name).tobytes()
-    device = devices(backend, getattr(scheme, operation).ip.name)
+    device = devices(kind, getattr(scheme, operation).ip.name)
     return Bench(device, scheme, operation, record, expanded)
 
 
@@ -250,16 +248,7 @@ def test_bad_expanded_key_tags(bench):
     bench.assert_works()
 
 
-@pytest.mark.parametrize(
-    "bench",
-    [
-        ("csim", "signing", "falcon-512"),
-        ("csim", "signing", "falcon-1024"),
-        pytest.param(("rtl", "signing", "falcon-512"), marks=pytest.mark.slow),
-    ],
-    indirect=True,
-    ids="-".join,
-)
+@targets("signing")
 def test_an_expanded_key_of_nans_ends_with_a_status(bench):
     key = bench.key[:8] + np.full(len(bench.key) // 8 - 1, np.nan).tobytes()
     assert bench.answers([bench.job], key=key) == [Answer(Status.SIGN_EXHAUSTED)]
