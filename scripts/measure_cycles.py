@@ -91,8 +91,9 @@ def main() -> int:
             for record in rsp.read(path):
                 records[schemes.detect(record.pk).name].append(record)
         measured = {
-            scheme: measure(scheme, found[: options.count], options.batch, options.seed)
-            for scheme, found in records.items()
+            scheme: measure(scheme, records[scheme][: options.count], options.batch, options.seed)
+            for scheme in schemes.SCHEMES
+            if scheme in records
         }
     except (OSError, ValueError, AcceleratorError) as error:
         print(f"error: {error}", file=sys.stderr)

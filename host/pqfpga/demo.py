@@ -2,7 +2,6 @@
 
 import contextlib
 import multiprocessing
-import os
 import sys
 from collections.abc import Iterator, Sequence
 
@@ -86,8 +85,6 @@ class Demonstration:
 
 
 def _build_quietly(ip_name: str) -> None:
-    # The first result is waiting on the foreground's build, so that one goes first.
-    os.nice(10)
     # The foreground opens this IP too, and reports any failure then.
     with contextlib.suppress(AcceleratorError, KeyboardInterrupt):
         SimulatedDevice("rtl", ip_name, progress=False).close()
