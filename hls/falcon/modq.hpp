@@ -36,13 +36,6 @@ inline int16_t modq_mul9(int32_t a, int16_t b) {
   return static_cast<int16_t>(modq_triple(modq_triple(a * b)));
 }
 
-// ab, in [-66, 12349].
-inline int16_t modq_mul(int16_t a, int16_t b) {
-#pragma HLS inline
-  constexpr int16_t INVERSE_OF_81 = modq_inverse(81);
-  return modq_mul9(modq_mul9(a, b), INVERSE_OF_81);
-}
-
 // x moved by q towards zero or past it: the magnitude is at most max(q, |x| - q).
 inline int16_t modq_shrink(int16_t x) {
 #pragma HLS inline

@@ -36,7 +36,9 @@ inline NttPair unpack_pair(uint32_t word) {
   return {static_cast<int16_t>(word), static_cast<int16_t>(word >> 16)};
 }
 
-// Cooley-Tukey: (x + wy, x - wy). From |x| <= q, a layer adds at most 60 to the bound 2q.
+// A layer gives its butterfly for pair `index` of a polynomial, and the entries of its twiddle ROM.
+
+// Cooley-Tukey: (x + wy, x - wy). From |x| <= q, k layers give magnitudes of at most 2q + 60k.
 template <uint32_t SPAN> struct ForwardLayer {
   static constexpr int16_t entry(uint32_t k) { return mul9_constant(ntt_root(k)); }
 
@@ -147,6 +149,7 @@ butterflies:
   }
 }
 
+// Any later stage. Only degree 1024 has the layer with the longest delay.
 template <typename Layer, uint32_t DELAY>
 void ntt_stage(uint32_t logn, uint32_t count, NttStream &in, NttStream &out) {
 polynomials:

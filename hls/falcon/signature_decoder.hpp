@@ -113,6 +113,7 @@ public:
       fixed_bits_ = static_cast<uint8_t>((previous_ << 8 | byte) >> position_);
     }
     unary_bits_ = (starts_ ? position_ : unary_bits_ + 8) & 31;
+    // Of the unary bits, the closing one and those below it are not zeros: ~p is -(p + 1).
     const uint8_t zeros = (closes ? unary_bits_ + ~position : unary_bits_) & 31;
     const int16_t magnitude = (zeros & 15) << 7 | (fixed_bits_ & 0x7f);
     const bool negative = (fixed_bits_ & 0x80) != 0;

@@ -30,7 +30,7 @@ bool residues_are_right() {
     const auto any = static_cast<int16_t>(draw());
     if (modq_canonical(x) != (wide + 3 * Q) % Q ||
         (std::abs(wide) <= 18433 && modq_center(x) != centred(x)) ||
-        !is_reduced(modq_mul(x, any), int64_t{x} * any) ||
+        !is_reduced(modq_mul9(x, any), int64_t{9} * x * any) ||
         !is_reduced(modq_mul9(x, INT16_MIN), int64_t{9} * x * INT16_MIN) ||
         !is_reduced(modq_mul9(x, INT16_MAX), int64_t{9} * x * INT16_MAX)) {
       return false;
