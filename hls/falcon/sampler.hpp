@@ -139,15 +139,18 @@ inline SamplePair sample_pair(Real mu0, Real mu1, Real isigma) {
   // Outside the domain nothing is sought, so the first window ends the loop and uses no trial.
   PairProgress pair = {in_domain, false, 0, 0};
   uint32_t trials = 0;
+  bool sound = in_domain;
   bool done = false;
 windows:
   do {
 #pragma HLS pipeline off
   restock:
-    while (trial_head >= trial_limit) {
+    for (uint32_t calls = 0; calls < MAX_RESTOCKS && trial_head >= trial_limit; calls++) {
 #pragma HLS pipeline off
       restock_trials();
     }
+    // Only a fault in the state leaves the table empty. Its old trials must not be used again.
+    sound = sound && trial_head < trial_limit;
     const WindowOutcome outcome = judge_window(first.fraction, second.fraction, fixed_isigma, pair);
     trial_head = static_cast<uint8_t>(trial_head + outcome.trials_used);
     trials = (trials + outcome.trials_used) & 0xff;
@@ -160,11 +163,11 @@ windows:
       trials++;
     }
     done = !pair.seeking_first && !pair.seeking_second;
-  } while (!done && trials < SAMPLER_MAX_TRIALS);
+  } while (sound && !done && trials < SAMPLER_MAX_TRIALS);
 
   const Real z0 = real_from_integer<SAMPLE_BITS>(first.floor + pair.first_offset);
   const Real z1 = real_from_integer<SAMPLE_BITS>(second.floor + pair.second_offset);
-  const bool ok = in_domain && done;
+  const bool ok = sound && done;
   return {ok ? z0 : 0.0, ok ? z1 : 0.0, ok};
 }
 

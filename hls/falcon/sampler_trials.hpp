@@ -87,6 +87,8 @@ inline Trial cut_trial(uint64_t first, uint64_t second, uint64_t third, uint32_t
   return {base, (back >> 48 & 1) != 0, static_cast<uint32_t>(back >> 56)};
 }
 
+constexpr uint32_t MAX_RESTOCKS = 4; // in a row, before the table holds a trial
+
 // Tabulates the trials from the head to the end of its buffer, and a window more. Meanwhile it
 // generates one buffer, unless two are ready beyond the head's. After a new seed the first three
 // calls only generate, and leave the table empty.

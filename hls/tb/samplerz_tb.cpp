@@ -133,10 +133,12 @@ public:
     }
   }
 
-  // Plain and tied trials up to exactly `position`, 110 to 503 bytes ahead in the same buffer.
+  // Plain and tied trials up to exactly `position`, 110 to 503 bytes ahead in the same buffer. Near
+  // the buffer's end they are rejected by the estimate, so that one window reaches across it.
   void fill_to(size_t position) {
     while (size() < position) {
-      trial(static_cast<int>(std::min<size_t>((position - size()) % 11, 7)), -1);
+      trial(static_cast<int>(std::min<size_t>((position - size()) % 11, 7)),
+            size() / 100 == 4 ? 3 : -3);
     }
   }
 
@@ -187,7 +189,7 @@ bool buffer_ends_agree() {
       Script script(9);
       script.fill_to(start);
       ok = expect(script.size() == start, "the script reaches its offset") && ok;
-      script.trial(ties, -1);
+      script.trial(ties, ties == 0 ? 3 : -1);
       script.fill_to(700);
       ok = expect(script.holds(), "the end of a buffer") && ok;
     }

@@ -68,12 +68,22 @@ bool wipe_clears() {
   return before == 8 && arrays_in_use() == 0;
 }
 
+// As after a flipped bit: the reader stands a gigabyte ahead of the generator.
+bool lost_position_fails() {
+  const uint64_t seed[SAMPLER_SEED_WORDS] = {};
+  sampler_seed(seed, 9);
+  const bool ok_before = sample_pair(0.25, -3.5, 0.6).ok;
+  restart_trials(1U << 30);
+  return ok_before && !sample_pair(0.25, -3.5, 0.6).ok && prng_buffers < 16;
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
   const std::string check = argc == 2 ? argv[1] : "";
   const bool ok = (check == "thresholds" && thresholds_match()) ||
-                  (check == "integers" && integers_convert()) || (check == "wipe" && wipe_clears());
+                  (check == "integers" && integers_convert()) ||
+                  (check == "wipe" && wipe_clears()) || (check == "fault" && lost_position_fails());
   std::puts(ok ? "passed" : "FAILED");
   return ok ? 0 : 1;
 }

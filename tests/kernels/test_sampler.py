@@ -106,7 +106,7 @@ def test_a_pair_takes_under_50_cycles():
         assert device.cycles < 50 * MAX_LEAVES
 
 
-@pytest.mark.parametrize("check", ["thresholds", "integers", "wipe"])
+@pytest.mark.parametrize("check", ["thresholds", "integers", "wipe", "fault"])
 def test_parts(check):
     source = Path(__file__).with_name("sampler_parts.cpp")
     unit = native.compile_object(project_kernel("samplerz"), source, progress=False)
