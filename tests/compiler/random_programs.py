@@ -173,11 +173,11 @@ class Generator:
         return self.loop(scope)
 
     def helper(self):
-        name = self.name("helper")
+        name, result = self.name("helper"), self.pick("bool", "int16_t", "uint64_t")
         pragma = self.pick("", "#pragma HLS inline\n", "#pragma HLS inline off\n")
         scope = Scope(["x", "y"], arrays=["shared[{}]"], depth=1, may_return=True)
         self.functions.append(
-            f"static uint64_t {name}(uint64_t x, uint32_t shared[8], uint64_t &y) {{\n"
+            f"static {result} {name}(uint64_t x, uint32_t shared[8], uint64_t &y) {{\n"
             f"{pragma}{self.block(scope, 4)}return x + y;\n}}\n"
         )
         self.helpers.append(name)

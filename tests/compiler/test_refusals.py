@@ -43,11 +43,6 @@ CASES = {
     "option": ("option 'rewind'", "#pragma HLS pipeline rewind // HERE\nreturn 0;", ""),
     "zero II": ("ii=0", "#pragma HLS pipeline II=0 // HERE\nreturn 0;", ""),
     "pragma variable": ("undeclared", "#pragma HLS stream variable=s // HERE\nreturn 0;", ""),
-    "late partition": (
-        "after a use",
-        "int a[8]; a[n] = 1;\n#pragma HLS array_partition variable=a // HERE\nreturn a[0];",
-        "",
-    ),
     "bundle": (
         "one m_axi bundle",
         "#pragma HLS interface m_axi port=in bundle=other // HERE\nreturn 0;",

@@ -12,6 +12,11 @@ CASES = {
     "two ports": ("", "out[i] = a[i] + a[i + 1];", 1),
     "third port": ("", "out[i] = a[i] + a[i + 1] + a[i + 2];", 2),
     "one port": ("#pragma HLS bind_storage variable=a type=ram_1p", "out[i] = a[i] + a[i + 1];", 2),
+    "pragma after a use": (
+        "a[1] = 2;\n#pragma HLS array_partition variable=a complete",
+        "out[i] = a[i] + a[i + 1] + a[i + 2];",
+        1,
+    ),
     "same address twice": ("", "out[i] = a[i] * a[i] + a[i + 1];", 1),
     "known banks": (
         "#pragma HLS array_partition variable=a cyclic factor=2",

@@ -39,6 +39,11 @@ class Executor:
         self._sequence: list[Item] = []
         self._in_pipeline = False
 
+    def restart(self) -> None:
+        """Forget a run that was broken off, but not what it learnt of the variables."""
+        self._active.clear()
+        self._in_pipeline = False
+
     def open_module(self, function: Function) -> Module:
         module = Module(
             function.name, function.where, self._structure.regions(function).has("dataflow")

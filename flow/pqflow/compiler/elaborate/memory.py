@@ -50,8 +50,6 @@ class Memory:
         register = None if pointer.terms else variable.registers.get(pointer.offset)
         if register and register.width == kind.bits and register in state.values:
             return state.values[register]
-        if kind.bits == 1:  # clang's own flags
-            return build.resize(_node(self.load(state, pointer, Scalar(8))), 1)
         if variable.constant:
             return self._load_constant(pointer, kind)
         if variable.on_bus:
@@ -77,8 +75,6 @@ class Memory:
         register = None if pointer.terms else variable.registers.get(pointer.offset)
         if register and register.width == kind.bits and variable.image is None:
             _assign(state, register, value)
-        elif kind.bits == 1:
-            self.store(state, pointer, Scalar(8), build.resize(_node(value), 8))
         elif variable.constant:
             raise UnsupportedError(f"'{variable.name}' is const")
         elif variable.on_bus:

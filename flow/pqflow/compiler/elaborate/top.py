@@ -1,9 +1,18 @@
 """The top function: its arguments, their registers, and what it keeps from call to call."""
 
+import contextlib
+
 from pqflow.compiler import facts
 from pqflow.compiler.elaborate.executor import Executor
 from pqflow.compiler.elaborate.state import State
-from pqflow.compiler.elaborate.variables import Pointer, Register, Term, Value, Variable
+from pqflow.compiler.elaborate.variables import (
+    LayoutChanged,
+    Pointer,
+    Register,
+    Term,
+    Value,
+    Variable,
+)
 from pqflow.compiler.errors import CompileError
 from pqflow.compiler.front.ir import Function
 from pqflow.compiler.front.parser import Program
@@ -11,6 +20,7 @@ from pqflow.compiler.front.pragmas import Pragma
 from pqflow.compiler.front.types import VOID, Scalar
 from pqflow.compiler.graph import FIRST_REGISTER, Argument, Kernel, Module, Node
 
+_MAX_RUNS = 64
 _BUNDLES = {"m_axi": "gmem", "s_axilite": "control"}
 
 
@@ -19,12 +29,7 @@ def elaborate(program: Program, function: Function) -> Kernel:
         raise CompileError(f"{function.where}: the top function's result has more than 32 bits")
     bus_pragmas = _bus_pragmas(function)
     executor = Executor(program)
-    # Which statics are registers shows only on using them, so a run that finds some is repeated.
-    while True:
-        statics = list(executor.memory.statics)
-        core, returned = _run(executor, function, statics)
-        if len(executor.memory.statics) == len(statics):
-            break
+    core, returned = _run_until_settled(executor, function)
 
     effects = [n for module in core.family() for s in module.segments() for n in s.effects]
     written = {node.port for node in effects if node.memory is executor.bus.w}
@@ -36,6 +41,18 @@ def elaborate(program: Program, function: Function) -> Kernel:
         arguments.append(Argument(name, offset, node.width, is_pointer, depth, name in written))
         offset += 12 if node.width > 32 else 8  # Vitis leaves a spare word after each
     return Kernel(core, executor.bus, arguments, returned)
+
+
+def _run_until_settled(executor: Executor, function: Function) -> tuple[Module, Node | None]:
+    """A run is repeated if it finds a static register, or a pragma that it needed earlier."""
+    for _ in range(_MAX_RUNS):
+        statics = list(executor.memory.statics)
+        with contextlib.suppress(LayoutChanged):
+            outcome = _run(executor, function, statics)
+            if len(executor.memory.statics) == len(statics):
+                return outcome
+        executor.restart()
+    raise CompileError(f"{executor.build.where}: this pragma contradicts another on its variable")
 
 
 def _run(

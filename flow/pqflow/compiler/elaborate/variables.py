@@ -15,6 +15,10 @@ from pqflow.compiler.graph import Fifo, Node, Ram
 COMPLETE_THRESHOLD = 4
 
 
+class LayoutChanged(Exception):
+    """A pragma came after a use of its variable. The variable keeps it for a second run."""
+
+
 @dataclass(eq=False)
 class Register:
     """A scalar that is kept as a value, not in a memory."""
@@ -134,6 +138,7 @@ class Variable:
             # A ROM is cut down to the rows that an access can reach, so other splits are moot.
             whole = pragma.numbers.get("dim", 1) == 0 or not _is_nested(self.type)
             self.rom_style = "logic" if whole else self.rom_style
+        stale = False
         for member in members:
             before = (list(member.partition), dict(member.options), member.stream_depth)
             is_stream = types.stream_item(member.leaf) is not None
@@ -146,7 +151,15 @@ class Variable:
             elif not is_stream:
                 _partition(member, pragma, outer)
             if member.banks and before != (member.partition, member.options, member.stream_depth):
-                raise UnsupportedError(f"pragma {pragma.kind} comes after a use of '{self.name}'")
+                member.banks.clear()
+                self.registers = {
+                    offset: register
+                    for offset, register in self.registers.items()
+                    if any(register in other.banks.values() for other in self.fields.values())
+                }
+                stale = True
+        if stale:
+            raise LayoutChanged
 
 
 def _is_nested(kind: Type) -> bool:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from pqflow.compiler import timing
 from pqflow.compiler.errors import CompileError
 from pqflow.compiler.graph import Calls, Item, Kernel, Loop, Module, Node, Segment
+from pqflow.compiler.schedule.binding import bind_operators
 from pqflow.compiler.schedule.costs import Operator, costs
 from pqflow.compiler.schedule.dataflow import order_processes
 from pqflow.compiler.schedule.dependence import orders
@@ -44,6 +45,7 @@ def schedule(kernel: Kernel, clock: Clock) -> list[str]:
                 node.unit = placed.units.get(node, 0)
             for node, kind in scheduler.operators.items():
                 built[kind] = max(built[kind], node.unit + 1)
+        bind_operators(module, built, clock)
     return misses
 
 

@@ -34,6 +34,8 @@ class Datapath:
             node: f"n{index}_{identifier(node.name) or node.op}" for index, node in enumerate(nodes)
         }
         self._wires: set[Node] = set()
+        # Read under their operator's name, so that a multiplexer sees two of them as one input.
+        self._outputs: dict[Node, str] = {}
         self._delays: dict[Node, int] = {}  # how many registers follow a node
         self._captured: set[Node] = set()  # of a pipeline: its last iteration's value is kept
         self.declarations: list[str] = []
@@ -62,6 +64,8 @@ class Datapath:
 
     def drive(self, node: Node, signal: str, low: int = 0) -> None:
         """Take a node's value from the output of an operator or a memory."""
+        if node.bits == 64 and node.op in ("dadd", "dmul"):
+            self._outputs[node] = signal
         if node.bits:
             self.wire(node.bits, self.name(node), f"{signal}[{low + node.bits - 1}:{low}]")
 
@@ -107,7 +111,7 @@ class Datapath:
         if late <= 0:
             if moment.by_wire:
                 self._wires.add(node)
-            return name
+            return self._outputs.get(node, name)
         stage = -(-late // home.ii) if home.ii else 1
         self._delays[node] = max(stage, self._delays.get(node, 0))
         return f"{name}_d{stage}"

@@ -183,13 +183,18 @@ class _Writer:
         for node in self._nodes:
             if node.op in OPERATORS:
                 units[operator(node, self._output.clock), node.unit].append(node)
-        for index, ((kind, _), nodes) in enumerate(units.items()):
-            name, module = f"{kind.op}{index}", f"pq_{kind.op}".replace("urem", "udiv")
+        names = {key: f"{key[0].op}{index}" for index, key in enumerate(units)}
+        for (kind, unit), nodes in units.items():
+            result = self._data.wire(kind.result_bits, f"{names[kind, unit]}_y")
+            for node in nodes:
+                self._data.drive(node, result, kind.operand_bits[0] if kind.op == "urem" else 0)
+        for (kind, unit), nodes in units.items():
+            name, module = names[kind, unit], f"pq_{kind.op}".replace("urem", "udiv")
             ports = {"clk": "clk", "ce": self._running(nodes)}
             for side, bits in enumerate(kind.operand_bits):
                 choices = [(self._valid(node), self._operand(node, side, bits)) for node in nodes]
                 ports["ab"[side]] = self._data.wire(bits, f"{name}_{side}", one_hot(bits, choices))
-            ports["y"] = self._data.wire(kind.result_bits, f"{name}_y")
+            ports["y"] = f"{name}_y"
             settings = {"LATENCY": kind.latency}
             if kind.op == "mul":
                 a, b = kind.operand_bits
@@ -198,8 +203,6 @@ class _Writer:
                 settings["WIDTH"] = kind.operand_bits[0]
             self._output.library.add(module)
             self._instances += text.instance(module, name, settings, ports)
-            for node in nodes:
-                self._data.drive(node, ports["y"], settings["WIDTH"] if node.op == "urem" else 0)
 
     def _roms(self) -> None:
         copies: dict[tuple[Rom, int], dict[int, list[Node]]] = defaultdict(dict)
