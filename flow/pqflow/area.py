@@ -1,20 +1,16 @@
 """Area estimates from Yosys's mapping to UltraScale+ cells."""
 
-import json
 import re
-import shutil
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from pqflow import tools
-from pqflow.cache import cached, digest_files
 from pqflow.errors import BuildError
+from pqflow.progress import announce
 from pqflow.resources import Resources
-
-# An IP sits inside a larger design, so it has no I/O or clock buffers of its own.
-_SYNTHESIS = "synth_xilinx -family xcup -uram -noiopad -noclkbuf"
+from pqflow.synthesis import map_to_cells
 
 # Distributed RAMs and shift registers count as the LUTs that they occupy, as in Vivado's reports.
 _LUTS = {
@@ -56,21 +52,8 @@ def estimate_area(
     top: str, verilog: str, library: Sequence[Path], *, progress: bool = True
 ) -> Area:
     yosys = tools.yosys()
-    # Only `top`, a checked identifier, and our own file names go into the script.
-    files = " ".join(["design.v", *(file.name for file in library if file.suffix == ".v")])
-    script = f"read_verilog -defer {files}; {_SYNTHESIS} -top {top}; tee -q -o stat.json stat -json"
-
-    def build(folder: Path) -> list[Path]:
-        for file in library:
-            shutil.copy(file, folder)
-        (folder / "design.v").write_text(verilog)
-        yosys.run("-q", "-p", script, cwd=folder)
-        return []
-
-    recipe = [yosys.version, script, verilog, digest_files(library)]
-    entry = cached("area", recipe, build, f"{top}: running Yosys" if progress else None)
-    statistics = json.loads((entry / "stat.json").read_text())
-    cells = {name: module["num_cells_by_type"] for name, module in statistics["modules"].items()}
+    with announce(f"{top}: running Yosys" if progress else None):
+        cells = map_to_cells(top, verilog, library)
     modules = count_resources(top, cells)
     return Area(" ".join(yosys.version.split()[:2]), modules[0].total, modules)
 

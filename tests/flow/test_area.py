@@ -44,6 +44,23 @@ def test_fitting_looks_at_each_resource():
 
 
 @pytest.mark.slow
+def test_modules_mapped_apart_add_up_and_outlast_a_shift_of_lines(tmp_path, monkeypatch):
+    monkeypatch.setenv("PQFLOW_BUILD_DIR", str(tmp_path))
+    monkeypatch.setattr("pqflow.synthesis._GROUP_MODULES", 1)
+    verilog = """
+        module stage #(parameter W = 1) (input clk, input [W-1:0] a, b, output reg [W-1:0] y);
+          always @(posedge clk) y <= a ^ b;
+        endmodule
+        module top (input clk, input [7:0] a, b, c, output [7:0] y);
+          wire [7:0] x;
+          stage #(8) first (clk, a, b, x), second (clk, x, c, y);
+        endmodule"""
+    for text in (verilog, "\n\n" + verilog):
+        assert estimate_area("top", text, []).total == Resources(lut=16, ff=16)
+        assert len(list(tmp_path.glob("cache/cells/*"))) == 2
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("top", ["falcon_verify", "falcon_expand_privkey", "falcon_sign"])
 def test_the_ip_fits_the_kv260(top):
     design = hardware.compile_kernel(project_kernel(top))
