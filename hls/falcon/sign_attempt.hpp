@@ -168,6 +168,8 @@ Attempt attempt_signature(uint32_t logn, const uint16_t point[2][MAX_SLOTS],
 #pragma HLS inline off
 #pragma HLS allocation operation instances = dadd limit = SIGN_ADDERS
 #pragma HLS allocation operation instances = dmul limit = SIGN_MULTIPLIERS
+  // Left to itself, Yosys builds a table that has two ports from LUTs.
+#pragma HLS bind_storage variable = FFT_ROOTS type = rom_np impl = bram
   static Complex fft[2][FFT_ROWS];
 #pragma HLS array_partition variable = fft type = complete dim = 1
   static SlotPair t0[STACK_PAIRS];
