@@ -57,6 +57,8 @@ class Generator:
     def index(self, scope):
         if scope.counters and self.random.random() < 0.6:
             counter = self.pick(*scope.counters)
+            if self.random.random() < 0.15:
+                return self.pick(f"uint32_t({counter}) << 31 >> 31", f"({counter} + 1) >> 1")
             return self.pick(counter, counter, f"({counter} + 1) & 7", f"(2 * {counter} + 1) & 7")
         return self.pick(str(self.random.randrange(8)), f"{self.expression(scope, 1)} & 7")
 

@@ -9,7 +9,9 @@ def write_kernel(folder, body, helpers=""):
     source = folder / "snippet.cpp"
     source.write_text(
         "#include <hls_stream.h>\n#include <stdint.h>\n"
-        f"{helpers}\nuint32_t top(const uint64_t *in, uint64_t *out, uint32_t n) {{\n{body}\n}}\n"
+        f"{helpers}\nuint32_t top(const uint64_t *in, uint64_t *out, uint32_t n) {{\n"
+        "#pragma HLS interface m_axi port=in\n#pragma HLS interface m_axi port=out\n"
+        f"{body}\n}}\n"
     )
     return Kernel(source, "top")
 

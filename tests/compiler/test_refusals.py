@@ -8,6 +8,7 @@ from pqflow.compiler import CompileError, compile_top
 
 PRODUCER = "static void put(hls::stream<int> &s) { s.write(1); } // HERE\n"
 LOOP = "for (uint32_t i = 0; i < n; i++) { // HERE\n"
+BEFORE = "#pragma HLS {} // HERE\nfor (uint32_t i = 0; i < n; i++) out[i] = i;\nreturn 0;"
 
 # name: (cause, body, helpers)
 CASES = {
@@ -43,6 +44,20 @@ CASES = {
     "option": ("option 'rewind'", "#pragma HLS pipeline rewind // HERE\nreturn 0;", ""),
     "zero II": ("ii=0", "#pragma HLS pipeline II=0 // HERE\nreturn 0;", ""),
     "pragma variable": ("undeclared", "#pragma HLS stream variable=s // HERE\nreturn 0;", ""),
+    "loop without braces": (
+        "braces",
+        "uint32_t i;\nfor (i = 0; i < n; i++)\n#pragma HLS pipeline // HERE\nout[i] = 1; return 0;",
+        "",
+    ),
+    "else without braces": ("braces", "if (n) {} else\n\n#pragma HLS inline // HERE\nn++;", ""),
+    "pragma outside a function": ("inside a function", "return 0;", "#pragma HLS inline // HERE"),
+    "pipeline before its loop": ("inside a loop", BEFORE.format("pipeline"), ""),
+    "dependence before its loop": ("inside a loop", BEFORE.format("dependence variable=out"), ""),
+    "two reads": (
+        "'in' is accessed more than once",
+        LOOP + "#pragma HLS pipeline\nout[i] = in[i] + in[i + 1]; } return 0;",
+        "",
+    ),
     "bundle": (
         "one m_axi bundle",
         "#pragma HLS interface m_axi port=in bundle=other // HERE\nreturn 0;",
@@ -90,6 +105,17 @@ def test_missed_ii_is_a_warning_unless_strict(tmp_path):
     _, body, _ = CASES["recurrence"]
     (warning,) = compile_snippet(tmp_path, body, strict=False).warnings
     assert f"{marked_line(tmp_path)}: II=1 is missed, with II=8" in warning
+
+
+def test_pointer_needs_its_m_axi_pragma(tmp_path):
+    source = tmp_path / "plain.cpp"
+    text = "#include <cstdint>\nvoid top(std::uint64_t *r) {{\n{}\n*r = 1; }}"
+    source.write_text(text.format(""))
+    (warning,) = compile_top(source, "top", clang=tools.clang().path).warnings
+    assert "'r' has no m_axi pragma" in warning
+    source.write_text(text.format("#pragma HLS interface s_axilite port=r"))
+    with pytest.raises(CompileError, match=r"plain\.cpp:3: .*'r' needs an m_axi pragma"):
+        compile_top(source, "top", clang=tools.clang().path)
 
 
 def test_unknown_top(tmp_path):

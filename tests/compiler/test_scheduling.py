@@ -31,6 +31,8 @@ CASES = {
     "update in place": ("", "a[i] = a[i] * n;", 1),
     "distance one": ("", "a[i + 1] = a[i] * n;", 6),
     "distance three": ("", "a[i + 3] = a[i] * n;", 2),
+    "index that wraps": ("", "a[i << 30 >> 30] = a[i << 30 >> 30] * n;", 6),
+    "one word on the bus twice": ("", "out[i] = in[i] * in[i];", 1),
     "unknown distance": ("", "a[i ^ n] = a[i] * n;", 6),
     "denied": ("", "#pragma HLS dependence variable=a inter false\na[i ^ n] = a[i] * n;", 1),
     "only WAR denied": ("", "#pragma HLS dependence variable=a WAR false\na[i ^ n] = a[i] * n;", 6),

@@ -70,7 +70,7 @@ def compile_top(
         verilog=verilog,
         library=_library_files(modules),
         sources=translation.sources,
-        warnings=misses,
+        warnings=kernel.warnings + misses,
         arguments=kernel.arguments,
         return_offset=FIRST_REGISTER if kernel.returned else None,
         loops=_loop_reports(kernel),

@@ -37,8 +37,8 @@ def main() -> int:
         pace = f"II={loop.ii} depth={loop.depth}" if loop.pipelined else "not pipelined"
         print(f"{loop.location}: {loop.function}, {loop.label or 'unlabelled'}: {pace}")
     for warning in design.warnings:
-        print(f"error: {warning}", file=sys.stderr)
-    return 1 if design.warnings else 0
+        print(f"warning: {warning}", file=sys.stderr)
+    return 0
 
 
 if __name__ == "__main__":

@@ -9,6 +9,8 @@ from pqflow.compiler.graph import Loop, Node, Segment
 
 # A narrower integer is likely to wrap round on purpose, so it is not taken apart.
 _INDEX_BITS = 32
+_RAM_SLACK = 8
+RAM_REACH = 1 << (_INDEX_BITS - _RAM_SLACK)  # far more words than any RAM has
 
 
 @dataclass(frozen=True)
@@ -43,16 +45,20 @@ def step(phi: Node) -> int | None:
     return None
 
 
-def affine(node: Node, loop: Loop | None, budget: int = 12) -> Affine:
-    """`budget` bounds the depth, since a shared expression is walked once for each use."""
+def affine(node: Node, loop: Loop | None, slack: int = _RAM_SLACK, budget: int = 12) -> Affine:
+    """A form that is right in the low 32 - `slack` bits.
+
+    The operand of a right shift may have wrapped round, so each bit of shift spends one of `slack`.
+    `budget` bounds the depth, since a shared expression is walked once for each use.
+    """
     if node.constant is not None:
         return Affine(to_signed(node.constant, node.width), 0, {})
     whole = Affine(0, 0, {node: 1})
     if not budget or node.width < _INDEX_BITS:
         return whole
 
-    def operand(index: int) -> Affine:
-        return affine(node.args[index], loop, budget - 1)
+    def operand(index: int, shift: int = 0) -> Affine:
+        return affine(node.args[index], loop, slack - shift, budget - 1)
 
     if node.op == "phi":
         by = step(node) if loop and node in loop.phis else None
@@ -70,7 +76,9 @@ def affine(node: Node, loop: Loop | None, budget: int = 12) -> Affine:
         return whole
     if node.op != "lshr":
         return operand(0).times(b.facts.low if node.op == "mul" else 1 << b.constant)
-    inner, divisor = operand(0), 1 << b.constant
+    if b.constant > slack:
+        return whole
+    inner, divisor = operand(0, b.constant), 1 << b.constant
     if any(coefficient % divisor for coefficient in (inner.slope, *inner.terms.values())):
         return whole
     terms = {term: coefficient // divisor for term, coefficient in inner.terms.items()}
@@ -82,4 +90,4 @@ def never_equal(a: Node, b: Node) -> bool:
     if a.facts.differs_from(b.facts):
         return True
     gap = affine(a, None).plus(affine(b, None).times(-1))
-    return not gap.terms and gap.constant % (1 << _INDEX_BITS) != 0
+    return not gap.terms and gap.constant % RAM_REACH != 0

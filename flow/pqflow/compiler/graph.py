@@ -213,3 +213,4 @@ class Kernel:
     bus: Bus
     arguments: list[Argument]
     returned: Node | None
+    warnings: list[str]

@@ -25,7 +25,7 @@ def infer_bursts(build: Builder, bus: Bus, loop: Loop, stay: Node, after: Segmen
     for requests in (reads, writes):
         if len(requests) != 1 or requests[0].args[0] is not stay:
             continue
-        request, address = requests[0], affine(requests[0].args[1], loop)
+        request, address = requests[0], affine(requests[0].args[1], loop, slack=0)
         if address.slope != 8 or not address.is_invariant_in(body):
             continue
         first = build.substitute(request.args[1], {phi: phi.args[0] for phi in loop.phis})

@@ -69,12 +69,7 @@ class Executor:
         for parameter, argument in zip(function.parameters, arguments, strict=True):
             frame.values[str(parameter.value)] = argument
         self._active.append(function)
-        was_in_pipeline, self._in_pipeline = (
-            self._in_pipeline,
-            self._in_pipeline or region.has("pipeline"),
-        )
         exits = self._run_region(frame, region, State(state.path, state.values)).exits
-        self._in_pipeline = was_in_pipeline
         self._active.pop()
         if exits:
             state.values = join(self.build, [way.state for way in exits]).values

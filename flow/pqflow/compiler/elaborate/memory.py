@@ -16,11 +16,14 @@ from pqflow.compiler.elaborate.variables import (
     Register,
     Term,
     Value,
+    Variable,
 )
 from pqflow.compiler.errors import UnsupportedError
 from pqflow.compiler.front import types
 from pqflow.compiler.front.types import Array, Scalar, Struct, Type
 from pqflow.compiler.graph import Bus, Fifo, Node, Ram, Rom, Segment
+
+_Path = tuple[Node, ...]
 
 _ADDRESS_BITS = 32
 # A copy or fill becomes one store an element; past this size it has to be written as a loop.
@@ -42,7 +45,7 @@ class Memory:
         self._bus = bus
         self._roms: dict[tuple[object, ...], Rom] = {}
         # What a segment has already loaded or stored at an address, and on which path.
-        self._seen: dict[tuple[Segment, Ram], dict[Node, tuple[tuple[Node, ...], Node]]] = {}
+        self._seen: dict[tuple[Segment, Ram | Variable], dict[Node, tuple[_Path, Node]]] = {}
         self.statics: dict[Register, None] = {}
 
     def load(self, state: State, pointer: Pointer, kind: Scalar) -> Value:
@@ -53,15 +56,12 @@ class Memory:
         if variable.constant:
             return self._load_constant(pointer, kind)
         if variable.on_bus:
-            predicate, address = build.all_of(state.path), self._on_bus(pointer, kind)
-            one = build.const(32, 1)
-            build.effect("put", self._bus.ar, predicate, address, one, port=variable.name)
-            return build.effect("get", self._bus.r, predicate, port=variable.name)
+            return self._load_once(variable, state.path, self._on_bus(pointer, kind))
         access = self._resolve(pointer, kind)
         values: dict[int, Value] = {}
         for key, bank in access.banks.items():
             if isinstance(bank, Ram):
-                values[key] = self._load_ram(bank, self._path(state, access, key), access.address)
+                values[key] = self._load_once(bank, self._path(state, access, key), access.address)
             elif isinstance(bank, Register) and bank in state.values:
                 values[key] = state.values[bank]
         if not values:  # uninitialised or out of bounds, so its value is not used
@@ -80,6 +80,7 @@ class Memory:
         elif variable.on_bus:
             predicate, address = build.all_of(state.path), self._on_bus(pointer, kind)
             one = build.const(32, 1)
+            self._seen.pop((build.segment, variable), None)
             build.effect("put", self._bus.w, predicate, _node(value), port=variable.name)
             build.effect("put", self._bus.aw, predicate, address, one, port=variable.name)
             build.effect("get", self._bus.b, predicate, port=variable.name)
@@ -150,17 +151,25 @@ class Memory:
     def _chosen(self, access: _Access, key: int) -> Node:
         return self._build.true if len(access.banks) == 1 else self._build.by("eq", access.key, key)
 
-    def _path(self, state: State, access: _Access, key: int) -> tuple[Node, ...]:
+    def _path(self, state: State, access: _Access, key: int) -> _Path:
         return state.path if len(access.banks) == 1 else (*state.path, self._chosen(access, key))
 
-    def _load_ram(self, ram: Ram, path: tuple[Node, ...], address: Node) -> Node:
-        seen = self._seen.setdefault((self._build.segment, ram), {})
+    def _load_once(self, source: Ram | Variable, path: _Path, address: Node) -> Node:
+        """Load from a RAM or through a bus pointer, unless the segment has the value already."""
+        build = self._build
+        seen = self._seen.setdefault((build.segment, source), {})
         if address not in seen or not set(seen[address][0]) <= set(path):
-            predicate = self._build.all_of(path)
-            seen[address] = path, self._build.effect("load", ram, predicate, address)
+            predicate = build.all_of(path)
+            if isinstance(source, Ram):
+                value = build.effect("load", source, predicate, address)
+            else:
+                one = build.const(32, 1)
+                build.effect("put", self._bus.ar, predicate, address, one, port=source.name)
+                value = build.effect("get", self._bus.r, predicate, port=source.name)
+            seen[address] = path, value
         return seen[address][1]
 
-    def _store_ram(self, ram: Ram, path: tuple[Node, ...], address: Node, value: Node) -> None:
+    def _store_ram(self, ram: Ram, path: _Path, address: Node, value: Node) -> None:
         key = (self._build.segment, ram)
         kept = {a: old for a, old in self._seen.get(key, {}).items() if never_equal(a, address)}
         self._seen[key] = kept | {address: (path, value)}

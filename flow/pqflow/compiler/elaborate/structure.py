@@ -45,8 +45,7 @@ class Structure:
         return False
 
     def _has_loop(self, function: Function, seen: set[Function]) -> bool:
-        region = self.regions(function)
-        if not region.has("pipeline") and any(not loop.fully_unrolled for loop in region.loops()):
+        if any(not loop.fully_unrolled for loop in self.regions(function).loops()):
             return True
         seen.add(function)
         for instruction in itertools.chain(*function.blocks.values()):

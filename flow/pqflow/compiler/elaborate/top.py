@@ -40,7 +40,12 @@ def elaborate(program: Program, function: Function) -> Kernel:
         depth = bus_pragmas[name].numbers.get("depth") if name in bus_pragmas else None
         arguments.append(Argument(name, offset, node.width, is_pointer, depth, name in written))
         offset += 12 if node.width > 32 else 8  # Vitis leaves a spare word after each
-    return Kernel(core, executor.bus, arguments, returned)
+    warnings = [
+        f"{function.where}: '{argument.name}' has no m_axi pragma; only the open flow assumes one"
+        for argument in arguments
+        if argument.is_pointer and argument.name not in bus_pragmas
+    ]
+    return Kernel(core, executor.bus, arguments, returned, warnings)
 
 
 def _run_until_settled(executor: Executor, function: Function) -> tuple[Module, Node | None]:
@@ -99,7 +104,8 @@ def _run(
 def _bus_pragmas(function: Function) -> dict[str, Pragma]:
     """Check the interface pragmas, and return the m_axi one of each pointer that has one."""
     kinds = {str(parameter.value)[1:]: parameter.type for parameter in function.parameters}
-    found = {}
+    pointers = {n for n, kind in kinds.items() if isinstance(kind, Scalar) and kind.is_pointer}
+    found: dict[str, dict[str, Pragma]] = {mode: {} for mode in _BUNDLES}
     for block in function.blocks.values():
         for pragma in (i.pragma for i in block if i.pragma and i.pragma.kind == "interface"):
             mode, port = pragma.words["mode"], pragma.words["port"]
@@ -107,9 +113,12 @@ def _bus_pragmas(function: Function) -> dict[str, Pragma]:
                 raise CompileError(f"{pragma.where}: the top function has no argument '{port}'")
             if pragma.words.get("bundle", _BUNDLES[mode]) != _BUNDLES[mode]:
                 raise CompileError(f"{pragma.where}: the one {mode} bundle is '{_BUNDLES[mode]}'")
-            if mode == "m_axi":
-                kind = kinds.get(port)
-                if not (isinstance(kind, Scalar) and kind.is_pointer):
-                    raise CompileError(f"{pragma.where}: '{port}' is not a pointer")
-                found[port] = pragma
-    return found
+            if mode == "m_axi" and port not in pointers:
+                raise CompileError(f"{pragma.where}: '{port}' is not a pointer")
+            found[mode][port] = pragma
+    for port, pragma in found["s_axilite"].items():
+        if port in pointers and port not in found["m_axi"]:
+            raise CompileError(
+                f"{pragma.where}: there are no output registers; '{port}' needs an m_axi pragma"
+            )
+    return found["m_axi"]

@@ -16,8 +16,11 @@ _CODE = [
     *("-O0", "-S", "-emit-llvm", "-gline-tables-only", "-fno-discard-value-names"),
     *("-ffp-contract=off", "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics"),
     "-fconstexpr-steps=100000000",
+    "-fno-caret-diagnostics",  # the lines would show markers in place of pragmas
 ]
 _LINE_MARKER = re.compile(r'# (\d+) "(.*)"')
+# What a statement follows when it is the whole body of a loop or a branch.
+_AWAITS_BODY = re.compile(r"(\)|\belse|\bdo)$")
 _PRAGMA = re.compile(r"\s*#\s*pragma\s+HLS\b(.*)", re.IGNORECASE)
 
 
@@ -39,7 +42,7 @@ def translate(
     found: list[pragmas.Pragma] = []
     sources: dict[Path, None] = {}
     lines = text.split("\n")
-    file, number = str(source), 0
+    file, number, code = str(source), 0, ""
     for index, line in enumerate(lines):
         if marker := _LINE_MARKER.match(line):
             file, number = _unescape(marker[2]), int(marker[1])
@@ -49,8 +52,20 @@ def translate(
         if pragma := _PRAGMA.match(line):
             found.append(pragmas.parse(pragma[1], f"{file}:{number}"))
             lines[index] = found[-1].marker(len(found) - 1)
+            if _AWAITS_BODY.search(code):
+                raise CompileError(f"{file}:{number}: put braces round the body with this pragma")
+        elif not line.lstrip().startswith("#"):
+            code = line.strip() or code
         number += 1
-    return Translation(_run(clang, [*_CODE, "-o", "-", "-"], "\n".join(lines)), found, [*sources])
+    try:
+        ir = _run(clang, [*_CODE, "-o", "-", "-"], "\n".join(lines))
+    except CompileError as error:
+        if any(f"{pragma.where}:" in str(error) for pragma in found):
+            raise CompileError(
+                f"{error}\nA pragma stands inside a function, after the variable that it names."
+            ) from None
+        raise
+    return Translation(ir, found, [*sources])
 
 
 def _unescape(name: str) -> str:

@@ -5,7 +5,7 @@ from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from pqflow.compiler import timing
-from pqflow.compiler.affine import affine, never_equal
+from pqflow.compiler.affine import RAM_REACH, affine, never_equal
 from pqflow.compiler.graph import Bus, Fifo, Node, Ram, Segment
 from pqflow.compiler.schedule.widths import is_live
 
@@ -76,6 +76,8 @@ def _distance(segment: Segment, first: Node, second: Node) -> int | None:
     if a.terms != b.terms or a.slope != b.slope or not a.is_invariant_in(segment):
         return 1
     gap = a.constant - b.constant
+    if max(abs(a.slope) << 8, abs(gap)) >= RAM_REACH:  # it relies on wrapping round
+        return 1
     if not a.slope:
         return None if gap else 1
     return gap // a.slope if gap % a.slope == 0 and gap // a.slope > 0 else None

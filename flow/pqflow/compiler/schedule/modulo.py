@@ -114,10 +114,7 @@ class Scheduler:
                 cycle = placed.cycles[first] + cycles - ii * distance
                 if cycle > placed.cycles[second]:
                     late.append((second, (cycle, 0.0)))
-                    causes[second] = (
-                        f"the {second.op} of '{second.name}' at {second.where} waits for the"
-                        f" {first.op} at {first.where} of an earlier iteration"
-                    )
+                    causes[second] = _describe_wait(first, second)
             if not late:
                 return placed
             for node, need in late:
@@ -125,7 +122,7 @@ class Scheduler:
                 moves[node] += 1
             if max(moves.values()) > 12 + len(self._phis) // 4:
                 break
-        raise Infeasible("; ".join(causes[node] for node, _ in moves.most_common(2)))
+        raise Infeasible("; ".join(dict.fromkeys(causes[n] for n, _ in moves.most_common(2))))
 
     def place(self, ii: int, limits: dict[Operator, int], earliest: dict[Node, Time]) -> Placement:
         placed = Placement({}, {}, {})
@@ -171,3 +168,10 @@ class Scheduler:
         if node.memory:
             raise Infeasible(f"'{node.memory.name}' has too few ports for {node.where}")
         raise Infeasible(f"the allocation limit leaves no {node.op} for {node.where}")
+
+
+def _describe_wait(first: Node, second: Node) -> str:
+    name = second.port or second.name
+    if isinstance(second.memory, Fifo) and first.memory is second.memory:
+        return f"'{name}' is accessed more than once in an iteration, at {second.where}"
+    return f"the access to '{name}' at {second.where} waits for an earlier one at {first.where}"
