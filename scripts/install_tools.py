@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import os
 import platform
 import sys
 from pathlib import Path
@@ -24,7 +25,7 @@ async def install_tools(prefix: Path) -> None:
     await install(records, prefix, show_progress=sys.stderr.isatty())
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("prefix", type=Path, help="the folder to install into")
     prefix = parser.parse_args().prefix.resolve()
@@ -33,8 +34,13 @@ def main() -> None:
     try:
         asyncio.run(install_tools(prefix))
     except Exception as error:  # rattler's errors have no common base
-        sys.exit(f"error: cannot install the tools from conda-forge: {error}")
+        print(f"error: cannot install the tools from conda-forge: {error}", file=sys.stderr)
+        return 1
+    return 0
 
 
 if __name__ == "__main__":
-    main()
+    status = main()
+    # rattler's threads can crash the interpreter while it shuts down, so skip the shutdown.
+    sys.stderr.flush()
+    os._exit(status)
