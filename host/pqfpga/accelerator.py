@@ -136,11 +136,14 @@ def _signing_key(key: ExpandedKey | Bytes) -> ExpandedKey | bytes:
     return key if isinstance(key, ExpandedKey) else as_bytes(key, "the secret key")
 
 
-def _batch(items: Iterable[_Item], what: str) -> list[_Item]:
+def _batch(items: Iterable[_Item], what: str) -> list[_Item | bytes]:
     # These iterate too, and a file would be signed line by line.
     if isinstance(items, bytes | bytearray | memoryview | str | BinaryFile):
         raise TypeError(f"{what} must be a list or other iterable, not one {type(items).__name__}")
-    return list(items)
+    if isinstance(items, Sequence):
+        return list(items)
+    # A generator may refill one buffer for every item.
+    return [bytes(item) if isinstance(item, bytearray | memoryview) else item for item in items]
 
 
 def _messages(messages: Iterable[Message]) -> list[Message]:

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from host_support import ROOT, bad_secret_keys, fg_width, known_answer, signature_of, with_field
 
-from pqfpga import Accelerator, AcceleratorError, backends
+from pqfpga import Accelerator, backends
 from pqfpga.falcon import interface, point
 from pqfpga.falcon.point import MAX_INLINE_BYTES, Q
 from pqfpga.kat import store
@@ -28,6 +28,19 @@ def small(accelerators):
 @pytest.fixture
 def keys():
     return store.load_first_record("falcon-512")
+
+
+def test_a_generator_may_refill_one_buffer(small, keys):
+    def refilled(values):
+        buffer = bytearray()
+        for value in values:
+            buffer[:] = value
+            yield buffer
+
+    messages = [b"aa", b"bb"]
+    signatures = small.sign_many(keys.sk, refilled(messages))
+    assert list(small.verify_many(keys.pk, messages, signatures)) == [True, True]
+    assert all(small.verify_many(keys.pk, refilled(messages), refilled(signatures)))
 
 
 def test_formats(params, csim, record):
@@ -176,6 +189,7 @@ def test_keys_of_the_wrong_shape_name_the_cause(small, keys):
         (b"", "has 897 bytes, not 0"),
         (keys.pk + b"\n", "has 897 bytes, not 898"),
         (keys.pk[1:], "may lack its header byte 0x09"),
+        (keys.pk[:-1], "has 897 bytes, not 896$"),
         (b"\x0a" + keys.pk[1:], "starts with the byte 0x09"),
         (keys.sk, "this is a falcon-512 secret key"),
         (other.pk, "this is a falcon-1024 public key"),
@@ -188,7 +202,7 @@ def test_keys_of_the_wrong_shape_name_the_cause(small, keys):
 
 def test_a_key_that_decodes_but_cannot_sign_is_an_error(params, csim, record):
     without_big_f = with_field(record.sk, 2 * params.n * fg_width(params), 8 * params.n, 0)
-    with pytest.raises(AcceleratorError, match="SIGN_EXHAUSTED"):
+    with pytest.raises(ValueError, match="key is damaged"):
         csim.sign(without_big_f, b"")
 
 

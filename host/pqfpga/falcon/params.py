@@ -54,7 +54,8 @@ class Params:
         if len(key) == size:
             # The byte found is not shown: without a header it would be key material.
             raise ValueError(f"wrong header: {wanted} starts with the byte 0x{header:02x}")
-        hint = f"; it may lack its header byte 0x{header:02x}" if len(key) == size - 1 else ""
+        headerless = len(key) == size - 1 and key[0] != header
+        hint = f"; it may lack its header byte 0x{header:02x}" if headerless else ""
         raise ValueError(f"wrong length: {wanted} has {size} bytes, not {len(key)}{hint}")
 
 

@@ -145,6 +145,8 @@ class Falcon(Scheme):
     def _fault(self, ip: Ip, status: int, kind: KeyKind) -> Exception:
         if status in _KEY_FAULTS:
             return ValueError(f"malformed {self.name} {kind} key: {describe(status)}")
+        if status == Status.SIGN_EXHAUSTED:  # a sound key does this once in 2^160 signatures
+            return ValueError(f"the {self.name} secret key is damaged: it gives no short signature")
         return AcceleratorError(f"{ip.name} failed a job: {describe(status)}")
 
 
