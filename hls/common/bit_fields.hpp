@@ -1,5 +1,5 @@
-// Unpacks fields that are packed most significant bit first into a byte string, which arrives as
-// words filled from their least significant byte.
+// Fields that are packed most significant bit first into a byte string, which travels as words
+// filled from their least significant byte.
 #ifndef PQFPGA_COMMON_BIT_FIELDS_HPP
 #define PQFPGA_COMMON_BIT_FIELDS_HPP
 
@@ -65,6 +65,35 @@ private:
   QuarterReader quarters_;
   uint16_t bits_ = 0; // its low unread_ bits come next
   uint8_t unread_ = 0;
+};
+
+// Takes a field a cycle in a pipelined loop, after a header byte. Only whole words are written, so
+// the caller completes the last one with fields of zeros.
+class FieldWriter {
+public:
+  explicit FieldWriter(uint8_t header) : bits_(header) {}
+
+  // Appends the low `width` bits of `field`, 1 to 16.
+  void put(uint16_t field, uint32_t width, WordStream &words) {
+#pragma HLS inline
+    bits_ = bits_ << (width & 31) | (field & ~(0xffffU << (width & 31)));
+    const uint32_t pending = unwritten_ + (width & 31);
+    unwritten_ = pending & 15;
+    if ((pending & 16) != 0) {
+      const uint16_t quarter = swap_bytes(static_cast<uint16_t>(bits_ >> unwritten_));
+      word_ = word_ >> 16 | static_cast<uint64_t>(quarter) << 48;
+      if (index_ == 3) {
+        words.write(word_);
+      }
+      index_ = (index_ + 1) & 3;
+    }
+  }
+
+private:
+  uint64_t word_ = 0;
+  uint32_t bits_; // its low unwritten_ bits are not in word_ yet
+  uint8_t unwritten_ = 8;
+  uint8_t index_ = 0; // of the next quarter of word_
 };
 
 #endif

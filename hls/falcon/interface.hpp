@@ -6,12 +6,14 @@
 //
 // `jobs` holds `count` records back to back, `job_words` words in all. A record is a header word
 // (the JOB_* fields), then:
+//   keygen           seed (BLOB bytes, at least one)
 //   expand_privkey   secret key (BLOB bytes)
 //   sign             seed (BLOB bytes), 40-byte nonce, message (MESSAGE bytes)
 //   verify           detached signature (BLOB bytes), message (MESSAGE bytes)
 // With JOB_FLAG_POINT the message is replaced by its point: n coefficients of 16 bits, below q.
 //
 // `results` receives `count` records of one size, each ending in a status word (RESULT_* fields):
+//   keygen           public key, secret key, status word; the keys of a failed job are zeros
 //   expand_privkey   expanded key, status word; of a refused key, zeros and the status word
 //   sign             detached signature zero-filled to the CT size, status word
 //   verify           status word
@@ -48,6 +50,7 @@ enum Status : uint32_t {
   STATUS_SIGNATURE_MALFORMED = 51, // verify: the signature does not decode
   STATUS_SIGN_EXHAUSTED = 52,      // sign: no signature within the bounded attempts and trials
   STATUS_SIGN_UNENCODABLE = 53,    // sign: a coefficient of s2 is above 2047
+  STATUS_KEYGEN_EXHAUSTED = 54,    // keygen: no key pair among the bounded number of candidates
 };
 
 enum Format : uint32_t {
@@ -60,6 +63,8 @@ enum Format : uint32_t {
 constexpr uint32_t MAX_BATCH = 4096;
 constexpr uint32_t MAX_JOB_WORDS = 16777216;
 constexpr uint32_t MAX_SEED_BYTES = 128;
+// More than one candidate in 32 is a key, so a seed runs out of them with probability below 2^-180.
+constexpr uint32_t MAX_KEYGEN_CANDIDATES = 4096;
 // No compressed signature that decodes is longer than 41 + 3 * 1024 bytes.
 constexpr uint32_t MAX_SIGNATURE_BYTES = 3113;
 constexpr uint32_t NONCE_BYTES = 40;
@@ -67,7 +72,7 @@ constexpr uint32_t NONCE_BYTES = 40;
 // Fields of a job's header word.
 constexpr uint32_t JOB_MESSAGE_SHIFT = 0; // 32 bits: bytes of the message or point
 constexpr uint32_t JOB_BLOB_SHIFT = 32;   // 16 bits: bytes of the key, seed or signature
-constexpr uint32_t JOB_FORMAT_SHIFT = 48; // 8 bits: a Format; 0 for expand_privkey
+constexpr uint32_t JOB_FORMAT_SHIFT = 48; // 8 bits: a Format; 0 for keygen and expand_privkey
 constexpr uint32_t JOB_FLAGS_SHIFT = 56;  // 8 bits
 constexpr uint32_t JOB_FLAG_POINT = 1;
 

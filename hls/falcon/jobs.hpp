@@ -12,7 +12,7 @@
 
 namespace falcon {
 
-enum JobKind { JOB_EXPAND, JOB_SIGN, JOB_VERIFY };
+enum JobKind { JOB_KEYGEN, JOB_EXPAND, JOB_SIGN, JOB_VERIFY };
 
 // A record's header. The other fields mean nothing unless status is STATUS_OK.
 struct Job {
@@ -49,9 +49,14 @@ constexpr uint16_t batch_size(uint32_t count) { return count & (2 * MAX_BATCH - 
 
 template <JobKind KIND> uint8_t header_status(uint32_t logn, const Job &job, uint32_t flags) {
 #pragma HLS inline
-  if (KIND == JOB_EXPAND) {
+  if (KIND == JOB_KEYGEN || KIND == JOB_EXPAND) {
     if (job.message_bytes != 0 || job.format != FORMAT_ANY || flags != 0) {
       return STATUS_JOB_HEADER;
+    }
+    if (KIND == JOB_KEYGEN) {
+      // An empty seed is refused, so that a zeroed buffer does not give a key that anyone can make.
+      return job.blob_bytes != 0 && job.blob_bytes <= MAX_SEED_BYTES ? STATUS_OK
+                                                                     : STATUS_JOB_HEADER;
     }
     return job.blob_bytes == secret_key_bytes(logn) ? STATUS_OK : STATUS_KEY_LENGTH;
   }

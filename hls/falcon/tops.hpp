@@ -4,6 +4,9 @@
 
 #include <stdint.h>
 
+uint32_t falcon_keygen(const uint64_t *jobs, uint64_t *results, uint32_t logn, uint32_t count,
+                       uint32_t job_words, uint32_t result_words);
+
 uint32_t falcon_expand_privkey(const uint64_t *jobs, uint64_t *results, uint32_t logn,
                                uint32_t count, uint32_t job_words, uint32_t result_words);
 

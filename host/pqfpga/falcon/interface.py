@@ -24,6 +24,7 @@ class Status(IntEnum):
     SIGNATURE_MALFORMED = 51
     SIGN_EXHAUSTED = 52
     SIGN_UNENCODABLE = 53
+    KEYGEN_EXHAUSTED = 54
 
 
 class Format(IntEnum):
@@ -52,11 +53,13 @@ STATUS_MEANINGS = {
     Status.SIGNATURE_MALFORMED: "verify: the signature does not decode",
     Status.SIGN_EXHAUSTED: "sign: no signature within the bounded attempts and trials",
     Status.SIGN_UNENCODABLE: "sign: a coefficient of s2 is above 2047",
+    Status.KEYGEN_EXHAUSTED: "keygen: no key pair among the bounded number of candidates",
 }
 
 MAX_BATCH = 4096
 MAX_JOB_WORDS = 16777216
 MAX_SEED_BYTES = 128
+MAX_KEYGEN_CANDIDATES = 4096
 MAX_SIGNATURE_BYTES = 3113
 NONCE_BYTES = 40
 JOB_MESSAGE_SHIFT = 0
@@ -77,6 +80,19 @@ PADDED_SIGNATURE_BYTES_512 = 666
 PADDED_SIGNATURE_BYTES_1024 = 1280
 CT_SIGNATURE_BYTES_512 = 809
 CT_SIGNATURE_BYTES_1024 = 1577
+
+FALCON_KEYGEN = Ip(
+    name="falcon_keygen",
+    return_offset=0x10,
+    arguments=(
+        Argument("jobs", 0x18, is_buffer=True),
+        Argument("results", 0x24, is_buffer=True, writable=True),
+        Argument("logn", 0x30),
+        Argument("count", 0x38),
+        Argument("job_words", 0x40),
+        Argument("result_words", 0x48),
+    ),
+)
 
 FALCON_EXPAND_PRIVKEY = Ip(
     name="falcon_expand_privkey",

@@ -1,0 +1,125 @@
+// The public key of (f, g), and the result record that holds both keys.
+#ifndef PQFPGA_FALCON_KEYGEN_KEY_PAIR_HPP
+#define PQFPGA_FALCON_KEYGEN_KEY_PAIR_HPP
+
+#include <stdint.h>
+
+#include "common/bit_fields.hpp"
+#include "common/bus.hpp"
+#include "falcon/modq.hpp"
+#include "falcon/ntt.hpp"
+#include "falcon/params.hpp"
+#include "falcon/public_key.hpp"
+#include "falcon/secret_key.hpp"
+
+namespace falcon {
+
+constexpr uint32_t keygen_record_words(uint32_t logn) {
+  return by_degree(logn, words_for(PUBLIC_KEY_BYTES_512) + words_for(SECRET_KEY_BYTES_512) + 1,
+                   words_for(PUBLIC_KEY_BYTES_1024) + words_for(SECRET_KEY_BYTES_1024) + 1);
+}
+
+// divide_by_f gives gF / f, so the polynomial 1 stands in for F.
+inline void give_factors(uint32_t logn, const int8_t f[MAX_N], const int8_t g[MAX_N],
+                         NttStream &residues, StatusStream &status) {
+#pragma HLS inline off
+  const uint32_t pairs = degree(logn) / 2;
+  status.write(STATUS_OK);
+factor_loop:
+  for (uint32_t i = 0; i < by_degree(logn, 3 * 256, 3 * 512); i++) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_tripcount min = 768 max = 1536
+    const uint32_t j = i & (pairs - 1);
+    const bool second = (i & pairs) != 0;
+    const bool third = (i & 2 * pairs) != 0;
+    const NttPair of_f = {f[j], f[pairs | j]};
+    const NttPair of_g = {g[j], g[pairs | j]};
+    const int16_t low = third ? static_cast<int16_t>(j == 0) : second ? of_g.low : of_f.low;
+    const int16_t high = third ? static_cast<int16_t>(0) : second ? of_g.high : of_f.high;
+    residues.write({low, high});
+  }
+}
+
+inline void store_public_key(uint32_t logn, NttStream &coefficients, StatusStream &status,
+                             NttPair h[MAX_N / 2], bool &invertible) {
+#pragma HLS inline off
+store_loop:
+  for (uint32_t i = 0; i < degree(logn) / 2; i++) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_tripcount min = 256 max = 512
+    const NttPair pair = coefficients.read();
+    h[i] = {modq_canonical(pair.low), modq_canonical(pair.high)};
+  }
+  invertible = status.read() == STATUS_OK;
+}
+
+// h = g / f modulo q, if f is invertible. Entry i holds coefficients i and i + n/2.
+inline void derive_public_key(uint32_t logn, const int8_t f[MAX_N], const int8_t g[MAX_N],
+                              NttPair h[MAX_N / 2], bool &invertible) {
+#pragma HLS inline off
+#pragma HLS dataflow
+  NttStream residues("residues");
+  NttStream factors("factors");
+  NttStream quotient("quotient");
+  NttStream coefficients("coefficients");
+  StatusStream before_division("before_division");
+  StatusStream after_division("after_division");
+
+  give_factors(logn, f, g, residues, before_division);
+  ntt_forward(logn, 3, residues, factors);
+  divide_by_f(logn, factors, before_division, quotient, after_division);
+  ntt_inverse(logn, 1, quotient, coefficients);
+  store_public_key(logn, coefficients, after_division, h, invertible);
+}
+
+// A key's fields fill whole words, so after its header byte 56 bits of zeros complete the last.
+constexpr uint32_t KEY_PADDING_BITS = 56;
+
+// Without `present`, the same number of words, all zero.
+inline void encode_public_key(uint32_t logn, bool present, const NttPair h[MAX_N / 2],
+                              WordStream &out) {
+#pragma HLS inline off
+  const uint32_t n = degree(logn);
+  FieldWriter writer(present ? by_degree(logn, MIN_LOGN, MAX_LOGN) : 0);
+encode_loop:
+  for (uint32_t i = 0; i < n + KEY_PADDING_BITS / PUBLIC_KEY_FIELD_BITS; i++) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_tripcount min = 516 max = 1028
+    const NttPair pair = h[i & (n / 2 - 1)];
+    const int16_t value = (i & n / 2) != 0 ? pair.high : pair.low;
+    writer.put(present && i < n ? value : 0, PUBLIC_KEY_FIELD_BITS, out);
+  }
+}
+
+inline void encode_secret_key(uint32_t logn, bool present, const int8_t f[MAX_N],
+                              const int8_t g[MAX_N], const int8_t big_f[MAX_N], WordStream &out) {
+#pragma HLS inline off
+  const uint32_t n = degree(logn);
+  const uint32_t fields = by_degree(logn, STORED_POLYNOMIALS * 512, STORED_POLYNOMIALS * 1024);
+  FieldWriter writer(present ? SECRET_KEY_HEADER + by_degree(logn, MIN_LOGN, MAX_LOGN) : 0);
+encode_loop:
+  for (uint32_t i = 0; i < fields + KEY_PADDING_BITS / BIG_F_WIDTH; i++) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_tripcount min = 1543 max = 3079
+    const uint32_t j = i & (n - 1);
+    const int8_t of_f = f[j];
+    const int8_t of_g = g[j];
+    const int8_t of_big_f = big_f[j];
+    const bool wide = (i & 2 * n) != 0;
+    const uint8_t field = static_cast<uint8_t>(wide ? of_big_f : (i & n) != 0 ? of_g : of_f);
+    writer.put(present && i < fields ? field : 0, wide ? BIG_F_WIDTH : fg_width(logn), out);
+  }
+}
+
+// The length covers the public key's padding, since the secret key follows it.
+inline uint64_t keygen_status_word(uint32_t logn, uint8_t status) {
+#pragma HLS inline
+  const uint64_t bytes = by_degree(logn, 8 * words_for(PUBLIC_KEY_BYTES_512) + SECRET_KEY_BYTES_512,
+                                   8 * words_for(PUBLIC_KEY_BYTES_1024) + SECRET_KEY_BYTES_1024);
+  const uint64_t length = status == STATUS_OK ? bytes : 0;
+  return length << RESULT_LENGTH_SHIFT | static_cast<uint64_t>(status) << RESULT_STATUS_SHIFT;
+}
+
+} // namespace falcon
+
+#endif
