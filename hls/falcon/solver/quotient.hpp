@@ -220,13 +220,15 @@ inline bool divide(const Division &job, const Words &tower, const Words &work, S
   const uint32_t slots = (1U << (job.logm & 15U)) / 2 % MAX_N;
   convert_windows(job, tower, work, spectra, borrows);
   transform<false>(spectra, job.logm);
+  bool in_range = true;
   if (job.divisor) {
     keep_divisor(spectra, slots, job.summed, divisor, weights);
-    return true;
+  } else {
+    divide_slots(spectra, slots, job.summed, divisor, weights);
+    transform<true>(spectra, job.logm);
+    in_range = round_quotient(job, spectra, slots, quotient);
   }
-  divide_slots(spectra, slots, job.summed, divisor, weights);
-  transform<true>(spectra, job.logm);
-  return round_quotient(job, spectra, slots, quotient);
+  return in_range;
 }
 
 } // namespace solver
