@@ -22,7 +22,7 @@ namespace falcon {
 // Finds the seed's first candidate that passes every test, if there is one within the bound. The
 // cheapest tests come first.
 inline bool find_key(uint32_t logn, int8_t f[MAX_N], int8_t g[MAX_N], int8_t big_f[MAX_N],
-                     NttPair h[MAX_N / 2]) {
+                     ResidueBanks &h) {
 #pragma HLS inline off
   CandidateSource source;
   bool found = false;
@@ -40,7 +40,7 @@ candidate_loop:
     }
     bool invertible = false;
     derive_public_key(logn, f, g, h, invertible);
-    found = invertible && solve_ntru(logn, f, g, big_f);
+    found = invertible && solve_ntru(logn, f, g, big_f) == SOLVER_SOLVED;
   }
   return found;
 }
@@ -52,7 +52,9 @@ inline void generate_keys(uint32_t logn, uint32_t count, hls::stream<Job> &jobs,
   static int8_t key_f[MAX_N];
   static int8_t key_g[MAX_N];
   static int8_t key_big_f[MAX_N];
-  static NttPair key_h[MAX_N / 2];
+  static ResidueBanks key_h;
+#pragma HLS array_partition variable = key_h type = complete dim = 1
+#pragma HLS bind_storage variable = key_h type = ram_s2p
 
 job_loop:
   for (uint16_t index = 0; index != batch_size(count); index++) {
@@ -71,14 +73,14 @@ job_loop:
   }
 
   wipe_coefficients();
-  solver_wipe();
 wipe_loop:
   for (uint32_t i = 0; i < MAX_N; i++) {
 #pragma HLS pipeline II = 1
     key_f[i] = 0;
     key_g[i] = 0;
     key_big_f[i] = 0;
-    key_h[i / 2] = {0, 0};
+    key_h[0][i / 2] = 0;
+    key_h[1][i / 2] = 0;
   }
 }
 

@@ -10,6 +10,7 @@
 #include "falcon/ntt.hpp"
 #include "falcon/params.hpp"
 #include "falcon/public_key.hpp"
+#include "falcon/recompute_g.hpp"
 #include "falcon/secret_key.hpp"
 
 namespace falcon {
@@ -19,12 +20,11 @@ constexpr uint32_t keygen_record_words(uint32_t logn) {
                    words_for(PUBLIC_KEY_BYTES_1024) + words_for(SECRET_KEY_BYTES_1024) + 1);
 }
 
-// divide_by_f gives gF / f, so the polynomial 1 stands in for F.
+// multiply_factors gives gF / f, so the polynomial 1 stands in for F.
 inline void give_factors(uint32_t logn, const int8_t f[MAX_N], const int8_t g[MAX_N],
-                         NttStream &residues, StatusStream &status) {
+                         NttStream &residues) {
 #pragma HLS inline off
   const uint32_t pairs = degree(logn) / 2;
-  status.write(STATUS_OK);
 factor_loop:
   for (uint32_t i = 0; i < by_degree(logn, 3 * 256, 3 * 512); i++) {
 #pragma HLS pipeline II = 1
@@ -40,44 +40,30 @@ factor_loop:
   }
 }
 
-inline void store_public_key(uint32_t logn, NttStream &coefficients, StatusStream &status,
-                             NttPair h[MAX_N / 2], bool &invertible) {
+inline void divide_factors(uint32_t logn, NttStream &factors, ResidueBanks &h, bool &invertible) {
 #pragma HLS inline off
-store_loop:
-  for (uint32_t i = 0; i < degree(logn) / 2; i++) {
-#pragma HLS pipeline II = 1
-#pragma HLS loop_tripcount min = 256 max = 512
-    const NttPair pair = coefficients.read();
-    h[i] = {modq_canonical(pair.low), modq_canonical(pair.high)};
-  }
-  invertible = status.read() == STATUS_OK;
+  invertible = multiply_factors(logn, factors, h);
+  inverse_ntt_layers(logn, h);
 }
 
-// h = g / f modulo q, if f is invertible. Entry i holds coefficients i and i + n/2.
+// h = g / f modulo q, if f is invertible. Its coefficients are any residues.
 inline void derive_public_key(uint32_t logn, const int8_t f[MAX_N], const int8_t g[MAX_N],
-                              NttPair h[MAX_N / 2], bool &invertible) {
+                              ResidueBanks &h, bool &invertible) {
 #pragma HLS inline off
 #pragma HLS dataflow
   NttStream residues("residues");
   NttStream factors("factors");
-  NttStream quotient("quotient");
-  NttStream coefficients("coefficients");
-  StatusStream before_division("before_division");
-  StatusStream after_division("after_division");
 
-  give_factors(logn, f, g, residues, before_division);
-  ntt_forward(logn, 3, residues, factors);
-  divide_by_f(logn, factors, before_division, quotient, after_division);
-  ntt_inverse(logn, 1, quotient, coefficients);
-  store_public_key(logn, coefficients, after_division, h, invertible);
+  give_factors(logn, f, g, residues);
+  ntt_forward(logn, STORED_POLYNOMIALS, residues, factors);
+  divide_factors(logn, factors, h, invertible);
 }
 
 // A key's fields fill whole words, so after its header byte 56 bits of zeros complete the last.
 constexpr uint32_t KEY_PADDING_BITS = 56;
 
 // Without `present`, the same number of words, all zero.
-inline void encode_public_key(uint32_t logn, bool present, const NttPair h[MAX_N / 2],
-                              WordStream &out) {
+inline void encode_public_key(uint32_t logn, bool present, const ResidueBanks &h, WordStream &out) {
 #pragma HLS inline off
   const uint32_t n = degree(logn);
   FieldWriter writer(present ? by_degree(logn, MIN_LOGN, MAX_LOGN) : 0);
@@ -85,8 +71,10 @@ encode_loop:
   for (uint32_t i = 0; i < n + KEY_PADDING_BITS / PUBLIC_KEY_FIELD_BITS; i++) {
 #pragma HLS pipeline II = 1
 #pragma HLS loop_tripcount min = 516 max = 1028
-    const NttPair pair = h[i & (n / 2 - 1)];
-    const int16_t value = (i & n / 2) != 0 ? pair.high : pair.low;
+    const uint32_t j = i & (n - 1);
+    const int16_t even = h[0][j / 2];
+    const int16_t odd = h[1][j / 2];
+    const int16_t value = modq_canonical(fft_bank(j) ? odd : even);
     writer.put(present && i < n ? value : 0, PUBLIC_KEY_FIELD_BITS, out);
   }
 }
