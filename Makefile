@@ -15,7 +15,7 @@ endif
 
 help:
 	@echo 'make setup      install Python packages into .venv, and hardware tools into .tools'
-	@echo 'make run        sign and verify with Falcon in RTL simulation'
+	@echo 'make run        make Falcon keys, sign and verify in RTL simulation'
 	@echo 'make test       the quick tests'
 	@echo 'make test-slow  the longer RTL and area tests'
 	@echo 'make test-full  every test'

@@ -56,7 +56,10 @@ class Accelerator:
         return cycles
 
     def keygen(self, *, seed: Bytes | None = None) -> tuple[bytes, bytes]:
-        """A public and a secret key. No scheme has this yet, so it raises NotImplementedError."""
+        """A public and a secret key, from a seed that by default the operating system gives.
+
+        A `seed` decides the key pair, so it must be as secret and as hard to guess as a key.
+        """
         with self._call() as call:
             return self._scheme.keygen(call, None if seed is None else as_bytes(seed, "seed"))
 

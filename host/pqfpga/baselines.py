@@ -22,6 +22,7 @@ HLS = (
         "Falcon Takes Off, ePrint 2023/1885; HLS on a ZCU104 at 187.5 to 214 MHz",
         "second-hand",
         {
+            "keygen": _pair(11_400_000, 32_000_000),
             "expand_privkey": _pair(544_153, 1_191_337),
             "sign": _pair(787_441, 1_638_253),
             "verify": _pair(132_482, 269_608),

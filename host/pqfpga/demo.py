@@ -2,7 +2,6 @@
 
 import contextlib
 import multiprocessing
-import os
 import sys
 from collections.abc import Iterator, Sequence
 
@@ -10,22 +9,24 @@ from . import baselines
 from .accelerator import Accelerator
 from .backends import SimulatedDevice
 from .errors import AcceleratorError
-from .expanded_key import ExpandedKey
-from .falcon.interface import FALCON_SIGN
+from .falcon.interface import FALCON_EXPAND_PRIVKEY, FALCON_SIGN, FALCON_VERIFY
 from .falcon.params import PARAMETER_SETS
 from .kat import falcon, store
+from .kat.drbg import nist_inputs
 
-OPERATIONS = ("expand_privkey", "sign", "verify")
+OPERATIONS = ("keygen", "expand_privkey", "sign", "verify")
 
 INTRODUCTION = """\
 pqfpga: Falcon from HLS source to Verilog, simulated cycle by cycle in Verilator.
-The inputs are record 0 of NIST's known-answer tests. A first run builds the IPs.
+The only inputs are the seed and message of record 0 of NIST's known-answer tests.
+A first run builds the IPs, which takes some minutes.
 """
 
 CAVEAT = """\
 These are cycles in Verilator simulation of one record, start to done with all memory traffic, at
 the operator latencies assumed for 250 MHz. No Vitis, Vivado or board was used, and that clock has
-not been closed. The published figures were not read in the papers themselves:"""
+not been closed. Key generation takes more cycles or fewer by seed: docs/kernels/keygen.md has the
+mean. The published figures were not read in the papers themselves:"""
 
 Cycles = dict[tuple[str, str], int | None]
 
@@ -40,38 +41,37 @@ class Demonstration:
     def __init__(self, accelerator: Accelerator, cycles: Cycles) -> None:
         self._accelerator = accelerator
         self._cycles = cycles
-        self._record = store.load_first_record(accelerator.scheme)
+        seed, self._message = next(nist_inputs())
+        self._drawn = falcon.randomness(seed)
         self._official = store.load_digests(accelerator.scheme).records[0]
 
-    def verify_stored(self) -> None:
-        record = self._record
-        _, signature = falcon.detach(record.sm)
-        valid = self._accelerator.verify(record.pk, record.msg, signature)
+    def keygen(self) -> tuple[bytes, bytes]:
+        public_key, secret_key = self._accelerator.keygen(seed=self._drawn.keygen_seed)
+        self._note_cycles("keygen")
+        digests = store.sha256(public_key), store.sha256(secret_key)
+        self._check(
+            digests == (self._official.pk, self._official.sk),
+            "falcon_keygen reproduces NIST's key pair",
+        )
+        return public_key, secret_key
+
+    def sign_and_verify(self, public_key: bytes, secret_key: bytes) -> None:
+        accelerator, message, drawn = self._accelerator, self._message, self._drawn
+        with accelerator.expand_privkey(secret_key) as key:
+            self._note_cycles("expand_privkey")
+            known = accelerator.sign_known_answer(
+                key, message, nonce=drawn.nonce, seed=drawn.sign_seed, format="compressed"
+            )
+            self._note_cycles("sign")
+            self._check(
+                store.sha256(falcon.attach(message, known)) == self._official.sm,
+                "falcon_expand_privkey and falcon_sign reproduce NIST's signature",
+            )
+            fresh = accelerator.sign(key, b"pay 10")
+        valid = accelerator.verify(public_key, message, known)
         self._note_cycles("verify")
-        self._check(valid, "falcon_verify accepts the stored signature")
-        self._check(
-            store.RecordDigests.of(record) == self._official,
-            "that signature and its keys have NIST's digests",
-        )
-
-    def expand(self) -> ExpandedKey:
-        key = self._accelerator.expand_privkey(self._record.sk)
-        self._note_cycles("expand_privkey")
-        return key
-
-    def sign(self, key: ExpandedKey) -> None:
-        accelerator, record = self._accelerator, self._record
-        drawn = falcon.randomness(record.seed)
-        known = accelerator.sign_known_answer(
-            key, record.msg, nonce=drawn.nonce, seed=drawn.sign_seed, format="compressed"
-        )
-        self._note_cycles("sign")
-        self._check(
-            store.sha256(falcon.attach(record.msg, known)) == self._official.sm,
-            "falcon_expand_privkey and falcon_sign reproduce NIST's signature",
-        )
-        fresh = accelerator.sign(key, b"pay 10")
-        genuine, tampered = accelerator.verify_many(record.pk, [b"pay 10", b"pay 90"], [fresh] * 2)
+        self._check(valid, "falcon_verify accepts it")
+        genuine, tampered = accelerator.verify_many(public_key, [b"pay 10", b"pay 90"], [fresh] * 2)
         self._check(genuine, "a signature with fresh randomness verifies")
         self._check(not tampered, "it is rejected for a tampered message")
 
@@ -79,25 +79,24 @@ class Demonstration:
         self._cycles[operation, self._accelerator.scheme] = self._accelerator.last_cycles
 
     def _check(self, holds: bool, claim: str) -> None:
-        line = f"{self._accelerator.scheme:<12} {claim}"
+        line = f"{self._accelerator.scheme:<12} {self._accelerator.backend:<5} {claim}"
         if not holds:
             raise CheckFailedError(line)
         print(f"ok    {line}", flush=True)
 
 
-def _build_quietly(ip_name: str) -> None:
-    # The first result is waiting on the foreground's build, so that one goes first.
-    os.nice(10)
-    # The foreground opens this IP too, and reports any failure then.
+def _build_quietly(ip_names: Sequence[str]) -> None:
+    # The foreground opens these IPs too, and reports any failure then.
     with contextlib.suppress(AcceleratorError, KeyboardInterrupt):
-        SimulatedDevice("rtl", ip_name, progress=False).close()
+        for name in ip_names:
+            SimulatedDevice("rtl", name, progress=False).close()
 
 
 @contextlib.contextmanager
-def _background_build(ip_name: str) -> Iterator[None]:
-    """Build an IP meanwhile. Opening it before that is over waits at the build cache."""
+def _background_build(ip_names: Sequence[str]) -> Iterator[None]:
+    """Build IPs meanwhile. Opening one before that is over waits at the build cache."""
     # A process, since the HLS compiler is Python and a thread would not get the second core.
-    process = multiprocessing.get_context("spawn").Process(target=_build_quietly, args=[ip_name])
+    process = multiprocessing.get_context("spawn").Process(target=_build_quietly, args=[ip_names])
     process.start()
     try:
         yield
@@ -109,17 +108,20 @@ def _background_build(ip_name: str) -> Iterator[None]:
 def measure() -> Cycles:
     """Run every step, in the order that needs each IP as late as possible."""
     cycles: Cycles = {}
+    later = [ip.name for ip in (FALCON_EXPAND_PRIVKEY, FALCON_SIGN, FALCON_VERIFY)]
     with contextlib.ExitStack() as stack:
-        stack.enter_context(_background_build(FALCON_SIGN.name))
+        stack.enter_context(_background_build(later))
+        # The key generator is the longest build, so its source is checked before that wait.
+        for scheme in PARAMETER_SETS:
+            with Accelerator(scheme, backend="csim") as accelerator:
+                Demonstration(accelerator, {}).keygen()
         demonstrations = [
             Demonstration(stack.enter_context(Accelerator(scheme, backend="rtl")), cycles)
             for scheme in PARAMETER_SETS
         ]
-        for demonstration in demonstrations:
-            demonstration.verify_stored()
-        keys = [stack.enter_context(demonstration.expand()) for demonstration in demonstrations]
-        for demonstration, key in zip(demonstrations, keys, strict=True):
-            demonstration.sign(key)
+        pairs = [demonstration.keygen() for demonstration in demonstrations]
+        for demonstration, pair in zip(demonstrations, pairs, strict=True):
+            demonstration.sign_and_verify(*pair)
     return cycles
 
 

@@ -22,11 +22,9 @@ class Scheme(ABC):
     def recognises(self, key: bytes) -> bool:
         """Whether a key of either kind, perhaps a damaged one, was meant for this scheme."""
 
+    @abstractmethod
     def keygen(self, call: Call, seed: bytes | None) -> tuple[bytes, bytes]:
-        raise NotImplementedError(
-            f"key generation for {self.name} is not available yet; "
-            "use a key pair in the standard encoding from another implementation"
-        )
+        """A public and a secret key; without a seed, from fresh randomness."""
 
     @abstractmethod
     def expand_privkey(self, call: Call, secret_key: bytes) -> ExpandedKey: ...

@@ -10,7 +10,8 @@ from ..errors import AcceleratorError
 from .common import EXIT_ERROR, EXIT_INTERRUPTED, EXIT_OK
 from .info import info
 from .kat import kat
-from .signing import keygen, sign, verify
+from .keygen import keygen
+from .signing import sign, verify
 
 
 @click.group(

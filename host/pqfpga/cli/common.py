@@ -34,5 +34,19 @@ def where(accelerator: Accelerator) -> str:
     return f"{accelerator.scheme} on {accelerator.backend} ({description})"
 
 
+def run_fields(accelerator: Accelerator) -> dict[str, object]:
+    """Where the last call ran and what it took, for JSON."""
+    return {
+        "scheme": accelerator.scheme,
+        "backend": accelerator.backend,
+        "cycles": accelerator.last_cycles,
+    }
+
+
+def run_text(accelerator: Accelerator) -> str:
+    cycles = accelerator.last_cycles
+    return where(accelerator) + ("" if cycles is None else f", {cycles:,} cycles")
+
+
 def emit(as_json: bool, fields: Mapping[str, object], text: str, *, err: bool = False) -> None:
     click.echo(json.dumps({"version": JSON_VERSION, **fields}) if as_json else text, err=err)

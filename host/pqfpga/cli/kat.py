@@ -1,5 +1,6 @@
 """pqfpga kat."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,10 +13,7 @@ from ..kat import rsp, runner, store
 from ..kat.drbg import NIST_RECORDS
 from .common import EXIT_NO, EXIT_OK, INPUT_FILE, backend_option, emit, json_option, where
 
-STORED_ONLY = (
-    "key generation is not available yet and only record 0's key pair is stored; "
-    "--rsp FILE supplies the others"
-)
+STORED_ONLY = "only record 0 has stored keys; add keygen to --ops, or give --rsp FILE"
 
 
 class Plan(NamedTuple):
@@ -49,7 +47,7 @@ def kat(
     operations = runner.parse_operations(ops)
     names = list(schemes.SCHEMES) if scheme is None else [schemes.find(scheme).name]
     if rsp_file is None:
-        plans = [_stored_plan(name, count) for name in names]
+        plans = [_nist_plan(name, count, operations) for name in names]
     else:
         plans = [_file_plan(rsp_file, scheme, count)]
     results = []
@@ -65,7 +63,7 @@ def kat(
             report = runner.run(accelerator, bar, operations)
         passed &= report.passed
         results.append(_fields(plan, report))
-        lines += [f"{where(accelerator)}: {' and '.join(operations)}", *_lines(plan, report)]
+        lines += [f"{where(accelerator)}: {', '.join(operations)}", *_lines(plan, report)]
     fields = {
         "passed": passed,
         "backend": accelerator.backend,
@@ -76,9 +74,17 @@ def kat(
     return EXIT_OK if passed else EXIT_NO
 
 
-def _stored_plan(scheme: str, count: int | None) -> Plan:
-    reason = "--count 1" if count == 1 else STORED_ONLY
-    return Plan(scheme, [store.load_first_record(scheme)], NIST_RECORDS, "NIST's KAT", reason)
+def _nist_plan(scheme: str, count: int | None, operations: Sequence[str]) -> Plan:
+    if "keygen" not in operations:
+        records = [store.load_first_record(scheme)]
+    elif "verify" in operations and "sign" not in operations:
+        raise ValueError("verify has no signatures to check; add sign to --ops, or give --rsp FILE")
+    else:
+        records = runner.nist_records()[:count]
+    reason = None
+    if len(records) < NIST_RECORDS:
+        reason = f"--count {count}" if count == len(records) else STORED_ONLY
+    return Plan(scheme, records, NIST_RECORDS, "NIST's KAT", reason)
 
 
 def _file_plan(path: Path, scheme: str | None, count: int | None) -> Plan:

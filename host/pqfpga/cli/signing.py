@@ -1,4 +1,4 @@
-"""pqfpga keygen, sign and verify."""
+"""pqfpga sign and verify."""
 
 import sys
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from .. import schemes
 from ..accelerator import Accelerator
 from ..files import read_limited, write_atomically
 from ..messages import BinaryFile
-from .common import EXIT_NO, EXIT_OK, INPUT_FILE, backend_option, emit, json_option, where
+from .common import EXIT_NO, EXIT_OK, INPUT_FILE, backend_option, emit, json_option, run_fields, run_text
 
 # Far above any scheme's keys and signatures.
 MAX_KEY_BYTES = 65536
@@ -25,19 +25,6 @@ scheme_option = click.option("--scheme", help="By default, the scheme that the k
 message_argument = click.argument(
     "file", type=click.Path(exists=True, dir_okay=False, allow_dash=True)
 )
-
-
-@click.command()
-@click.option("--scheme", required=True, help="For example falcon-512.")
-@click.option("--out", required=True, metavar="NAME", help="For NAME.pub and NAME.key.")
-@backend_option
-def keygen(scheme: str, out: str, backend: str) -> None:
-    """Make a key pair (not available yet)."""
-    schemes.find(scheme)
-    raise NotImplementedError(
-        f"key generation is not available yet on any back end, so {out}.pub and {out}.key "
-        "were not written; use raw keys from another implementation"
-    )
 
 
 @click.command()
@@ -75,8 +62,8 @@ def sign(
         write_atomically(Path(out), signature)
     emit(
         as_json,
-        {"out": out, "signature_bytes": len(signature), **_run_fields(accelerator)},
-        f"signed: {len(signature)} bytes to {click.format_filename(out)}; {_run_text(accelerator)}",
+        {"out": out, "signature_bytes": len(signature), **run_fields(accelerator)},
+        f"signed: {len(signature)} bytes to {click.format_filename(out)}; {run_text(accelerator)}",
         err=to_stdout,
     )
 
@@ -110,8 +97,8 @@ def verify(
         valid = accelerator.verify(public_key, message, signature, **_options(encoding))
     emit(
         as_json,
-        {"valid": valid, **_run_fields(accelerator)},
-        f"{'valid' if valid else 'INVALID'}: {_run_text(accelerator)}",
+        {"valid": valid, **run_fields(accelerator)},
+        f"{'valid' if valid else 'INVALID'}: {run_text(accelerator)}",
     )
     return EXIT_OK if valid else EXIT_NO
 
@@ -170,16 +157,3 @@ def _open_message(name: str) -> Iterator[BinaryFile]:
 
 def _options(encoding: str | None) -> dict[str, str]:
     return {} if encoding is None else {"format": encoding}
-
-
-def _run_fields(accelerator: Accelerator) -> dict[str, object]:
-    return {
-        "scheme": accelerator.scheme,
-        "backend": accelerator.backend,
-        "cycles": accelerator.last_cycles,
-    }
-
-
-def _run_text(accelerator: Accelerator) -> str:
-    cycles = accelerator.last_cycles
-    return where(accelerator) + ("" if cycles is None else f", {cycles:,} cycles")

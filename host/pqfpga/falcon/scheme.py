@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 
-from ..driver import Call, Ip
+from ..driver import WORD_BYTES, Call, Ip, words_for
 from ..errors import AcceleratorError
 from ..expanded_key import ExpandedKey, copy_words
 from ..messages import Message, as_bytes
@@ -23,6 +23,9 @@ SEED_BYTES = 48
 _MAX_EXPAND_CYCLES = 1_000_000
 _MAX_SIGN_CYCLES = 20_000_000
 _MAX_VERIFY_CYCLES = 200_000
+# Room to screen every candidate that the IP may try, and to run the solver on dozens of them. A
+# second run is needed for one key in ten.
+_MAX_KEYGEN_CYCLES = interface.MAX_KEYGEN_CANDIDATES * 20_000 + 200_000_000
 
 _KEY_FAULTS = (
     Status.KEY_LENGTH,
@@ -42,6 +45,14 @@ class Falcon(Scheme):
             "secret_key": params.secret_key_bytes,
             "signature": params.padded_signature_bytes,
         }
+        # In a result the secret key follows the public key, at a word boundary.
+        self._secret_key_start = words_for(params.public_key_bytes) * WORD_BYTES
+        self.generating = Operation(
+            interface.FALCON_KEYGEN,
+            params.logn,
+            self._secret_key_start + params.secret_key_bytes,
+            _MAX_KEYGEN_CYCLES,
+        )
         self.expanding = Operation(
             interface.FALCON_EXPAND_PRIVKEY,
             params.logn,
@@ -55,6 +66,15 @@ class Falcon(Scheme):
 
     def recognises(self, key: bytes) -> bool:
         return self.params.resembles_key(key)
+
+    def keygen(self, call: Call, seed: bytes | None) -> tuple[bytes, bytes]:
+        if seed is None:
+            seed = os.urandom(SEED_BYTES)
+        if not 0 < len(seed) <= interface.MAX_SEED_BYTES:
+            raise ValueError(
+                f"the seed must have 1 to {interface.MAX_SEED_BYTES} bytes, not {len(seed)}"
+            )
+        return run_jobs(call, self.generating, [Job(seed)], self._read_key_pair)[0]
 
     def expand_privkey(self, call: Call, secret_key: bytes) -> ExpandedKey:
         self.params.check_key(secret_key, "secret")
@@ -124,6 +144,14 @@ class Falcon(Scheme):
         nonce = signature[1 : 1 + NONCE_BYTES]
         # The IP finds the nonce in the signature.
         return self._job(signature, nonce, message, encoding)._replace(nonce=b"")
+
+    def _read_key_pair(self, result: Result) -> tuple[bytes, bytes]:
+        if result.status != Status.OK:
+            raise self._fault(self.generating.ip, result.status, "secret")
+        octets = result.body.view("uint8")
+        public_key = octets[: self.params.public_key_bytes]
+        secret_key = octets[self._secret_key_start : self.generating.body_bytes]
+        return public_key.tobytes(), secret_key.tobytes()
 
     def _read_expanded_key(self, result: Result) -> ExpandedKey:
         if result.status != Status.OK:

@@ -9,7 +9,7 @@ from . import falcon, rsp, store
 from .drbg import NIST_RECORDS, nist_inputs
 from .rsp import Record
 
-OPERATIONS = ("sign", "verify")
+OPERATIONS = ("keygen", "sign", "verify")
 
 
 class Mismatch(NamedTuple):
@@ -34,12 +34,18 @@ class Report:
 def parse_operations(text: str) -> tuple[str, ...]:
     """The operations in a comma-separated list, in the order they run."""
     names = [name.strip().lower() for name in text.split(",")]
-    if "keygen" in names:
-        raise NotImplementedError("key generation is not available yet; choose sign or verify")
     for name in names:
         if name not in OPERATIONS:
             raise ValueError(f"unknown operation {name!r}; choose from {', '.join(OPERATIONS)}")
     return tuple(name for name in OPERATIONS if name in names)
+
+
+def nist_records() -> list[Record]:
+    """NIST's records with their seeds and messages alone. `run` makes the fields left empty."""
+    return [
+        Record(count, seed, message, b"", b"", b"")
+        for count, (seed, message) in enumerate(nist_inputs())
+    ]
 
 
 def reproduce(accelerator: Accelerator, record: Record) -> bytes:
@@ -63,19 +69,9 @@ def run(
     regenerated: dict[int, Record] = {}
     for record in records:
         official = expected.get((record.seed, record.msg))
-        causes = _digest_faults(record, official) if official else []
-        if "sign" in operations:
-            try:
-                signed = reproduce(accelerator, record)
-            except ValueError as error:
-                causes.append(f"sign: {error}")
-            else:
-                if signed != record.sm:
-                    causes.append("sign: the signature differs from the record's")
-                if official:
-                    regenerated[record.count] = replace(record, sm=signed)
-        if "verify" in operations:
-            causes += _verify_faults(accelerator, record)
+        made, causes = _check(accelerator, record, operations, official)
+        if official and "sign" in operations:
+            regenerated[record.count] = made
         report.checked += 1
         report.official += official is not None
         report.mismatches += [Mismatch(record.count, cause) for cause in causes]
@@ -85,12 +81,53 @@ def run(
     return report
 
 
+def _check(
+    accelerator: Accelerator,
+    record: Record,
+    operations: Sequence[str],
+    official: store.RecordDigests | None,
+) -> tuple[Record, list[str]]:
+    """The record with what the operations make in place of its own fields, and its faults.
+
+    An operation starts from the record's own fields where it has them, so that one fault does not
+    show as several.
+    """
+    causes = _digest_faults(record, official) if official else []
+    made = record
+
+    def compare(name: str, value: bytes, what: str) -> None:
+        if given := getattr(record, name):
+            if value != given:
+                causes.append(f"{what} differs from the record's")
+        elif not official or store.sha256(value) != getattr(official, name):
+            causes.append(f"{what} does not have NIST's digest")
+
+    if "keygen" in operations:
+        pk, sk = accelerator.keygen(seed=falcon.randomness(record.seed).keygen_seed)
+        compare("pk", pk, "keygen: the public key")
+        compare("sk", sk, "keygen: the secret key")
+        made = replace(made, pk=pk, sk=sk)
+    if "sign" in operations:
+        try:
+            signed = reproduce(accelerator, replace(record, sk=record.sk or made.sk))
+        except ValueError as error:
+            signed = b""
+            causes.append(f"sign: {error}")
+        else:
+            compare("sm", signed, "sign: the signature")
+        made = replace(made, sm=signed)
+    if "verify" in operations:
+        inputs = replace(record, pk=record.pk or made.pk, sm=record.sm or made.sm)
+        causes += _verify_faults(accelerator, inputs)
+    return made, causes
+
+
 def _digest_faults(record: Record, official: store.RecordDigests) -> list[str]:
     found = store.RecordDigests.of(record)
     return [
         f"the record has NIST's seed and message, but its {name} is not NIST's"
         for name, one, other in zip(official._fields, found, official, strict=True)
-        if one != other
+        if getattr(record, name) and one != other
     ]
 
 

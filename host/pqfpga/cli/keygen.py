@@ -1,0 +1,44 @@
+"""pqfpga keygen."""
+
+import os
+from pathlib import Path
+
+import click
+
+from ..accelerator import Accelerator
+from ..files import write_key_pair
+from .common import backend_option, emit, json_option, run_fields, run_text
+
+
+@click.command()
+@click.option("--scheme", required=True, help="For example falcon-512.")
+@click.option("--out", required=True, metavar="NAME", help="For NAME.pub and NAME.key.")
+@click.option("--force", is_flag=True, help="Replace those files if they exist.")
+@backend_option
+@json_option
+def keygen(scheme: str, out: str, force: bool, backend: str, as_json: bool) -> None:
+    """Make a key pair, as raw bytes. Only its owner can read the secret key."""
+    if out == "-" or out.rpartition(os.sep)[2] in ("", ".", ".."):
+        raise ValueError(f"--out {out!r} must end in a name for the two files, as in keys/alice")
+    public, secret = Path(f"{out}.pub"), Path(f"{out}.key")
+    for path in (secret, public):
+        _check_output(path, force)
+    with Accelerator(scheme, backend=backend) as accelerator:
+        keys = accelerator.keygen()
+    write_key_pair((public, secret), keys, overwrite=force)
+    emit(
+        as_json,
+        {"public_key": str(public), "secret_key": str(secret), **run_fields(accelerator)},
+        f"wrote {click.format_filename(public)} and {click.format_filename(secret)}; "
+        f"{run_text(accelerator)}",
+    )
+
+
+def _check_output(path: Path, force: bool) -> None:
+    """Fail before the work."""
+    if not path.parent.is_dir():
+        raise ValueError(f"cannot write {path}: there is no directory {path.parent}")
+    if path.exists() and not path.is_file():
+        raise ValueError(f"cannot write {path}: it is not a regular file")
+    if os.path.lexists(path) and not force:
+        raise ValueError(f"{path} exists; --force replaces it, and the old key is then lost")
