@@ -104,8 +104,9 @@ def main() -> int:
             seeds = runner.nist_records()[: options.count or NIST_SEEDS]
             records.update(dict.fromkeys(PARAMETER_SETS, seeds))
         measured = {
-            scheme: measure(scheme, found[: options.count], options.batch, options.seed)
-            for scheme, found in records.items()
+            scheme: measure(scheme, records[scheme][: options.count], options.batch, options.seed)
+            for scheme in schemes.SCHEMES
+            if scheme in records
         }
     except (OSError, ValueError, AcceleratorError) as error:
         print(f"error: {error}", file=sys.stderr)
