@@ -10,6 +10,10 @@
 // when every lane wants the same a. A lane that is still in the previous pass takes the negated a
 // of that pass instead. No cycle is lost between passes, each memory is read once a cycle, and the
 // lanes finish a column one after another, so that one writer serves them all.
+//
+// Norms and lifts are made of two products of half the size, which skips the terms that cancel or
+// are zero. With b(x) = b0(x^2) + x b1(x^2), the norm is b0 b0 - x b1 b1, and a(x^2) b(-x) has the
+// even coefficients a b0 and the odd coefficients -a b1.
 #ifndef PQFPGA_FALCON_SOLVER_PRODUCT_HPP
 #define PQFPGA_FALCON_SOLVER_PRODUCT_HPP
 
@@ -38,17 +42,17 @@ struct Product {
   uint16_t columns;
   uint8_t a_words;
   uint8_t b_words;
-  uint8_t logm;     // at least 1
-  uint8_t shift;    // the result is multiplied by 2^shift, shift < 31
-  bool a_spread;    // a has m/2 coefficients and stands for a(x^2)
-  bool b_alternate; // b(-x)
-  bool b_adjoint;   // b(1/x)
-  bool b_crossed;   // b is the other side's
-  bool norm;        // keep only the even coefficients, and in `tower` too
-  bool reduce;      // a is the quotient, and the result is added to what is at out_base
+  uint8_t logm;
+  uint8_t shift;  // the result is multiplied by 2^shift, shift < 31
+  bool b_adjoint; // b(1/x)
+  bool b_crossed; // b is the other side's
+  bool norm;      // a = b, of size 2m; the result is their norm, and goes to `tower` too
+  bool lift;      // b and the result a(x^2) b(-x) are of size 2m
+  bool reduce;    // a is the quotient, and the result is added to what is at out_base
 };
 
-// The position in the four nested counts: cycle of the pass, pass, column, block.
+// The position in the four nested counts: cycle of the pass, pass, column, block. A norm runs each
+// pass twice and a lift each block, the second time on the odd coefficients.
 struct Cursor {
   uint16_t tap;
   uint16_t a_word;
@@ -58,20 +62,30 @@ struct Cursor {
   uint16_t column;
   uint16_t block;
   bool first_pass;
+  bool odd;
   // The column before this one, which is written during the first pass.
   uint16_t done_column;
   uint16_t done_block;
+  bool done_odd;
   bool any_done;
 };
+
+// A column above the last pair of words has one short pass with a = 0, which moves the carries up.
+inline bool is_empty_pass(const Cursor &at, const Product &job) {
+#pragma HLS inline
+  return at.a_word >= job.a_words;
+}
 
 inline Cursor advance(const Cursor &at, const Product &job, uint32_t last_tap) {
 #pragma HLS inline
   const uint32_t last_a_word = (job.a_words - 1U) & 0xff;
   const uint32_t last_b_word = (job.b_words - 1U) & 0xff;
   const uint32_t last_column = (job.columns - 1U) & 0x1ff;
-  const bool ends_pass = at.tap == last_tap;
-  const bool ends_column = at.a_word >= last_a_word || at.b_word == 0;
+  const bool ends_pass = at.tap == last_tap || (is_empty_pass(at, job) && at.tap == LANES - 1);
+  const bool repeats_pass = job.norm && !at.odd;
+  const bool ends_column = !repeats_pass && (at.a_word >= last_a_word || at.b_word == 0);
   const bool ends_block = at.column == last_column;
+  const bool repeats_block = job.lift && !at.odd;
   const bool b_exhausted = at.first_b_word == last_b_word;
   const uint32_t later_a = b_exhausted ? (at.first_a_word + 1U) & 0x1ff : 0;
   const uint32_t later_b = b_exhausted ? last_b_word : (at.first_b_word + 1U) & 0xff;
@@ -82,15 +96,18 @@ inline Cursor advance(const Cursor &at, const Product &job, uint32_t last_tap) {
     next.a_word = next.first_a_word = ends_block ? 0 : later_a;
     next.b_word = next.first_b_word = ends_block ? 0 : later_b;
     next.column = ends_block ? 0 : (at.column + 1U) & 0x1ff;
-    next.block = ends_block ? (at.block + LANES) % (2 * MAX_N) : at.block;
+    next.block = ends_block && !repeats_block ? (at.block + LANES) % (2 * MAX_N) : at.block;
     next.first_pass = true;
+    next.odd = job.lift && at.odd != ends_block;
     next.done_column = at.column;
     next.done_block = at.block;
+    next.done_odd = at.odd;
     next.any_done = true;
   } else if (ends_pass) {
-    next.a_word = (at.a_word + 1U) & 0x1ff;
-    next.b_word = (at.b_word - 1U) & 0xff;
+    next.a_word = repeats_pass ? at.a_word : (at.a_word + 1U) & 0x1ff;
+    next.b_word = repeats_pass ? at.b_word : (at.b_word - 1U) & 0xff;
     next.first_pass = false;
+    next.odd = at.odd != job.norm;
   }
   return next;
 }
@@ -110,7 +127,7 @@ template <typename T> inline T lane_history(const T (&line)[LANES], uint32_t log
 #pragma HLS inline
   T value = line[LANES - 1];
 length_loop:
-  for (uint32_t log_length = 1; log_length < LOG_LANES; log_length++) {
+  for (uint32_t log_length = 0; log_length < LOG_LANES; log_length++) {
 #pragma HLS unroll
     const T shorter = line[(1U << log_length) - 1];
     value = logm == log_length ? shorter : value;
@@ -130,6 +147,13 @@ inline void accumulate(int64_t &low, int64_t &high, int32_t a, int32_t b, bool n
   const int64_t handed_down = new_column && !new_block ? high : 0;
   low = narrow<SUM_BITS>((new_column ? carry : low) + (handed_down + (term & WORD_MASK)));
   high = narrow<SUM_BITS>((new_column ? 0 : high) + (term >> WORD_BITS));
+}
+
+// The place of a coefficient in a polynomial of size m, or in one half of one of size 2m.
+inline uint32_t row_offset(uint32_t word, uint32_t logm, uint32_t index, bool halved, bool odd) {
+#pragma HLS inline
+  const uint32_t offset = word << logm | index;
+  return halved ? 2 * offset + (odd ? 1 : 0) : offset;
 }
 
 // Takes about (m / LANES, at least 1) * passes * m cycles.
@@ -161,9 +185,8 @@ clear_loop:
   const uint32_t logm = job.logm & 15U;
   const uint32_t last_tap = ((1U << logm) - 1) % MAX_N;
   const uint32_t last_lane = last_tap % LANES;
-  const uint32_t log_a_size = (job.a_spread ? logm - 1 : logm) & 15;
-  const uint32_t log_out_size = (job.norm ? logm - 1 : logm) & 15;
-  Cursor at = {0, 0, 0, 0, 0, 0, 0, true, 0, 0, false};
+  Cursor at = {};
+  at.first_pass = true;
   bool running = true;
 
 product_loop:
@@ -177,19 +200,20 @@ product_loop:
     const uint32_t tap = at.tap;
     const bool has_lane = tap < LANES;
 
-    const uint32_t a_row = job.a_base + (at.a_word << log_a_size) + (job.a_spread ? tap / 2 : tap);
-    // A column above the last pair of words has one empty pass, which moves the carries up.
-    const bool a_zero = at.a_word >= job.a_words || (job.a_spread && tap % 2 == 1);
-    const uint32_t b_power = job.b_adjoint ? tap - at.block : at.block - tap;
-    const uint32_t b_row = job.b_base + (at.b_word << logm) + (b_power & last_tap);
-    const bool b_negated = ((b_power & 2 * MAX_N) != 0) != (job.b_alternate && tap % 2 == 1);
+    const uint32_t a_row = job.a_base + row_offset(at.a_word, logm, tap, job.norm, at.odd);
+    const uint32_t b_power =
+        job.b_adjoint ? tap - at.block : at.block - tap - (job.norm && at.odd ? 1 : 0);
+    const uint32_t b_row =
+        job.b_base + row_offset(at.b_word, logm, b_power & last_tap, job.norm || job.lift, at.odd);
+    const bool b_wraps = (b_power & 2 * MAX_N) != 0;
+    const bool b_negated = b_wraps != at.odd;
 
     const bool finishes = at.first_pass && has_lane;
     const uint32_t coefficient = at.done_block | tap % LANES;
     const uint32_t out_offset =
-        (at.done_column << log_out_size) + (job.norm ? coefficient / 2 : coefficient);
+        row_offset(at.done_column, logm, coefficient, job.lift, at.done_odd);
     const uint32_t out_row = (job.out_base + out_offset) % ROWS;
-    const bool stores = finishes && at.any_done && !(job.norm && tap % 2 == 1);
+    const bool stores = finishes && at.any_done;
     const bool lowest = at.done_column == 0;
     const bool highest = at.column == 0;
 
@@ -200,7 +224,7 @@ product_loop:
     for (uint32_t side = 0; side < SIDES; side++) {
 #pragma HLS unroll
       const int32_t loaded = work[side][job.reduce ? out_row : a_row % ROWS];
-      const int32_t a = a_zero ? 0 : job.reduce ? k : loaded;
+      const int32_t a = is_empty_pass(at, job) ? 0 : job.reduce ? k : loaded;
       const int32_t previous_a = lane_history(a_line[side], logm);
       shift_in(a_line[side], has_lane, negate_if(true, a));
       const int32_t own_b = b_words[side];

@@ -83,16 +83,15 @@ inline Division division_of(const Progress &now, uint32_t logn) {
 inline Product product_of(const Progress &now, uint32_t logn) {
 #pragma HLS inline
   Product job;
-  job.logm = (logn - now.depth) & 15;
+  job.norm = now.step == NORM;
+  job.lift = now.step == LIFT;
+  job.reduce = now.step == REDUCE;
+  job.logm = (logn - now.depth - (job.norm || job.lift ? 1 : 0)) & 15;
   job.b_base = now.tower_base;
   job.b_words = SHORT_WORDS[now.depth];
   job.tower_base = now.tower_base + short_rows(logn, now.depth);
-  job.a_spread = now.step == LIFT;
-  job.b_alternate = now.step == NORM || now.step == LIFT;
   job.b_adjoint = now.step == GRAM || now.step == CORRELATE;
   job.b_crossed = now.step == LIFT || now.step == CHECK;
-  job.norm = now.step == NORM;
-  job.reduce = now.step == REDUCE;
   // As for the three products of depth 0 that go to scratch.
   job.a_base = now.step == GRAM ? KEY_REGION : EVEN_REGION;
   job.a_words = 1;
