@@ -91,7 +91,11 @@ def positive(text: str) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE.rsp")
-    parser.add_argument("--count", type=positive, help=f"keys of each degree (default: {NIST_SEEDS}, or all in the files)")
+    parser.add_argument(
+        "--count",
+        type=positive,
+        help=f"keys of each degree (default: {NIST_SEEDS}, or all in the files)",
+    )
     parser.add_argument("--batch", type=positive, default=64, help="batch size (default: 64)")
     parser.add_argument("--seed", type=int, default=0, help="of messages, nonces and signing seeds")
     options = parser.parse_args()

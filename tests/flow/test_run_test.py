@@ -109,11 +109,11 @@ def test_wrong_usage_is_explained(arguments, status, message):
     assert message in result[1]
 
 
-def test_falcon_means_its_three_ips():
+def test_falcon_means_its_four_ips():
     status, output = run_test("-t", "falcon")
     assert status == 0, output
     passed = re.findall(r"^(\w+): C simulation passed", output, re.MULTILINE)
-    assert passed == ["falcon_expand_privkey", "falcon_sign", "falcon_verify"]
+    assert passed == ["falcon_expand_privkey", "falcon_keygen", "falcon_sign", "falcon_verify"]
 
 
 def test_synthesis_writes_a_report_and_judges_the_fit(tmp_path, monkeypatch, capsys):

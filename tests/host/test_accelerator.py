@@ -257,7 +257,7 @@ def test_a_file_with_no_data_ready_is_not_taken_for_ended(small, keys):
         small.sign(keys.sk, NotReady())
 
 
-def test_what_does_not_exist_is_refused(small):
+def test_what_does_not_exist_is_refused():
     with pytest.raises(ValueError, match="choose from falcon-512, falcon-1024"):
         Accelerator("falcon-256")
     with pytest.raises(ValueError, match="unknown back end 'gpu'"):
@@ -266,8 +266,6 @@ def test_what_does_not_exist_is_refused(small):
         Accelerator("falcon-512", backend="board")
     with pytest.raises(NotImplementedError, match="overlays are not available"):
         Accelerator("falcon-512", backend="rtl", overlay="zcu104-signer")
-    with pytest.raises(NotImplementedError, match="key generation"):
-        small.keygen()
 
 
 def test_auto_never_falls_back_on_a_board(monkeypatch):

@@ -80,6 +80,65 @@ def test_another_file_or_format_exits_1(run):
     assert run("verify --key a.pub --sig file.sig --format ct file")[0] == 1
 
 
+def test_keygen_makes_a_pair_that_signs_and_verifies(run, folder, params):
+    before = set(contents(folder))
+    umask = os.umask(0)
+    try:
+        status, out, _ = run(f"keygen --scheme {params.name} --out new.v1 --json")
+    finally:
+        os.umask(umask)
+    assert (status, json.loads(out)["secret_key"]) == (0, "new.v1.key")
+    assert set(contents(folder)) - before == {"new.v1.pub", "new.v1.key"}
+    assert Path("new.v1.key").stat().st_mode & 0o777 == 0o600
+    assert run("sign --key new.v1.key --out file.sig file")[0] == 0
+    assert run("verify --key new.v1.pub --sig file.sig file")[0] == 0
+
+
+def test_keygen_with_force_replaces_files_and_links_but_no_directory(run):
+    Path("a.key").rename("old")
+    Path("a.key").symlink_to("old")
+    status, out, _ = run("keygen --scheme falcon-512 --out a --force")
+    assert status == 0
+    assert "falcon-512 on csim" in out
+    assert Path("a.pub").read_bytes() != RECORD.pk
+    assert Path("a.key").read_bytes() != RECORD.sk == Path("old").read_bytes()
+    assert Path("a.key").lstat().st_mode & 0o777 == 0o600
+    Path("b.key").mkdir()
+    assert "not a regular file" in run("keygen --scheme falcon-512 --out b --force")[2]
+
+
+@pytest.mark.parametrize("hard_links", [True, False])
+def test_keygen_keeps_a_file_that_appears_meanwhile(run, folder, monkeypatch, hard_links):
+    def keygen(accelerator):
+        Path("late.key").write_bytes(b"theirs")
+        return RECORD.pk, RECORD.sk
+
+    def unsupported(source, target):
+        raise OSError(1, "Operation not permitted")
+
+    if not hard_links:
+        monkeypatch.setattr(os, "link", unsupported)
+    monkeypatch.setattr(Accelerator, "keygen", keygen)
+    expected = contents(folder) | {"late.key": b"theirs"}
+    status, _, err = run("keygen --scheme falcon-512 --out late")
+    assert (status, err) == (2, "Error: late.key: File exists\n")
+    assert contents(folder) == expected
+    assert run("keygen --scheme falcon-512 --out free")[0] == 0
+    assert contents(folder) == expected | {"free.pub": RECORD.pk, "free.key": RECORD.sk}
+
+
+def test_a_failed_write_of_the_second_key_keeps_the_old_pair(run, folder, monkeypatch):
+    def disk_full(descriptor):
+        if os.fstat(descriptor).st_size == len(RECORD.sk):
+            raise OSError(28, "No space left on device")
+
+    before = contents(folder)
+    monkeypatch.setattr(os, "fsync", disk_full)
+    status, _, err = run("keygen --scheme falcon-512 --out a --force")
+    assert (status, err) == (2, "Error: a.key: No space left on device\n")
+    assert contents(folder) == before
+
+
 MISTAKES = {
     "verify --key a.key --sig file.sig file": "this is a falcon-512 secret key",
     "verify --key bad.pub --sig file.sig file": "coefficient",
@@ -95,10 +154,14 @@ MISTAKES = {
     "sign --key a.key --out ./file file": "would overwrite the file being signed",
     "sign --key a.key --out no/file.sig file": "there is no directory no",
     "sign --key a.key --out file.sig --format der file": "unknown signature format 'der'",
-    "keygen --scheme falcon-512 --out a": "key generation is not available",
+    "keygen --scheme falcon-512 --out a": "a.key exists; --force",
+    "keygen --scheme falcon-512 --out bad": "bad.pub exists; --force",
+    "keygen --scheme falcon-512 --out no/a": "there is no directory no",
+    "keygen --scheme falcon-512 --out ./": "must end in a name",
+    "keygen --scheme falcon-256 --out a --force": "choose from falcon-512",
     "kat --scheme ml-dsa-44": "'ml-dsa-44' is not available",
     "kat --count 0": "--count",
-    "kat --ops keygen": "key generation is not available",
+    "kat --ops keygen,verify": "add sign to --ops",
     "kat --ops sign,": "unknown operation ''",
     "kat --rsp empty": "no records",
     "kat --rsp two.rsp --scheme falcon-1024": "holds falcon-512 records",
@@ -165,11 +228,20 @@ def test_the_installed_command_on_standard_streams():
     assert command("verify --key a.pub --sig file.sig -", b"\n\xff").returncode == 1
 
 
-def test_kat_without_a_file_says_how_little_it_checked(run):
+def test_kat_regenerates_nists_files_from_their_seeds(run, monkeypatch):
+    monkeypatch.delattr(store, "load_first_record")
     status, out, _ = run("kat")
     assert status == 0
+    assert out.count("checked 100 of the 100 records") == 2
+    assert out.count("the regenerated file has the SHA-256 of NIST's") == 2
+    assert out.endswith("PASS\n")
+
+
+def test_kat_without_keygen_says_how_little_it_checked(run):
+    status, out, _ = run("kat --ops sign,verify")
+    assert status == 0
     assert out.count("checked 1 of the 100 records") == 2
-    assert "key generation is not available" in out
+    assert "add keygen to --ops" in out
     assert "falcon-1024 on csim" in out
     assert out.endswith("PASS\n")
 
@@ -179,7 +251,10 @@ def test_kat_fails_on_a_wrong_digest(run, folder, monkeypatch):
     monkeypatch.setattr(store, "DIRECTORY", folder / "kat")
     path = store.path_of("falcon-512", store.DIGESTS)
     path.write_text(path.read_text().replace(store.sha256(RECORD.sm), "0" * 64))
-    status, out, _ = run("kat")
+    status, out, _ = run("kat --count 1")
+    assert status == 1
+    assert "record 0: sign: the signature does not have NIST's digest" in out
+    status, out, _ = run("kat --ops sign")
     assert status == 1
     assert "record 0: the record has NIST's seed and message, but its sm is not NIST's" in out
     assert out.endswith("FAIL\n")
@@ -197,7 +272,7 @@ def test_kat_with_count_and_ops(run):
     (result,) = fields["results"]
     assert (status, fields["passed"], fields["backend"]) == (1, False, "csim")
     assert (result["checked"], result["official"], result["whole_file"]) == (2, 1, None)
-    assert [mismatch["record"] for mismatch in result["mismatches"]] == [1]
+    assert {mismatch["record"] for mismatch in result["mismatches"]} == {1}
 
 
 def test_info(run):

@@ -1,5 +1,6 @@
 """`make run`, and the script that measures cycles."""
 
+import contextlib
 import re
 import shutil
 import subprocess
@@ -12,23 +13,35 @@ from pqfpga import Accelerator, demo
 from pqfpga.kat import rsp, store
 
 
+@pytest.mark.slow
 def test_the_demo_checks_and_compares_on_rtl():
     done = subprocess.run(
         [sys.executable, "-m", "pqfpga.demo"], capture_output=True, check=False, text=True
     )
     assert done.returncode == 0, done.stderr
-    assert len(re.findall(r"^ok ", done.stdout, re.MULTILINE)) == 10
+    assert len(re.findall(r"^ok ", done.stdout, re.MULTILINE)) == 12
+    assert re.search(r"^keygen +falcon-1024 +[\d,]+ +32,000,000 \[1\]$", done.stdout, re.M)
     assert re.search(r"^sign +falcon-512 +[\d,]+ +787,441 \[1\] +160,000 \[2\]$", done.stdout, re.M)
     for caveat in ("Verilator simulation", "assumed for 250 MHz", "second-hand", "recalled"):
         assert caveat in done.stdout
 
 
-def test_the_demo_on_rtl_fails_on_a_record_that_is_not_nists(monkeypatch, tmp_path, capsys):
+def test_the_demos_steps_need_no_stored_key(monkeypatch, capsys, csim):
+    monkeypatch.delattr(store, "load_first_record")
+    cycles = {}
+    demonstration = demo.Demonstration(csim, cycles)
+    demonstration.sign_and_verify(*demonstration.keygen())
+    assert list(cycles) == [(operation, csim.scheme) for operation in demo.OPERATIONS]
+    assert capsys.readouterr().out.count("ok ") == 5
+
+
+def test_the_demo_fails_on_a_key_that_is_not_nists(monkeypatch, tmp_path, capsys):
     record = store.load_first_record("falcon-512")
     shutil.copytree(store.DIRECTORY, tmp_path / "kat")
     monkeypatch.setattr(store, "DIRECTORY", tmp_path / "kat")
+    monkeypatch.setattr(demo, "_background_build", contextlib.nullcontext)
     path = store.path_of("falcon-512", store.DIGESTS)
-    path.write_text(path.read_text().replace(store.sha256(record.sm), "0" * 64))
+    path.write_text(path.read_text().replace(store.sha256(record.sk), "0" * 64))
     assert demo.main() == 1
     assert "FAIL  falcon-512" in capsys.readouterr().out
 
@@ -40,7 +53,7 @@ def test_the_demo_fails_on_a_signature_that_is_not_nists(monkeypatch, accelerato
     monkeypatch.setattr(Accelerator, "sign_known_answer", other_randomness)
     demonstration = demo.Demonstration(accelerators("falcon-512", "csim"), {})
     with pytest.raises(demo.CheckFailedError, match="reproduce NIST's signature"):
-        demonstration.sign(demonstration.expand())
+        demonstration.sign_and_verify(*demonstration.keygen())
 
 
 @pytest.mark.slow
@@ -54,3 +67,11 @@ def test_measured_cycles_repeat(tmp_path):
     mean, least, most = (int(cell.replace(",", "")) for cell in row.groups())
     assert least < mean < most
     assert "verify, per item in a batch of 2" in first
+
+
+@pytest.mark.full
+def test_cycles_are_measured_from_nists_seeds_without_a_file():
+    command = [sys.executable, ROOT / "scripts/measure_cycles.py", "--count=1", "--batch=1"]
+    table = subprocess.check_output(command, text=True)
+    rows = re.findall(r"\| (falcon-\d+) \| keygen \| 1 \| [\d,]{7,} \|", table)
+    assert rows == ["falcon-512", "falcon-1024"]

@@ -124,6 +124,8 @@ def test_signed_messages_convert_both_ways(params, record):
 @pytest.mark.parametrize(
     ("change", "operation", "cause"),
     [
+        ({"pk": flipped(RECORD.pk, -1)}, "keygen", "public key differs"),
+        ({"sk": flipped(RECORD.sk, -1)}, "keygen", "secret key differs"),
         ({"sm": flipped(RECORD.sm, -20)}, "sign", "signature differs"),
         ({"sm": flipped(RECORD.sm, -20)}, "verify", "was rejected"),
         ({"sm": b"\xff" + RECORD.sm[1:]}, "verify", "length field"),
@@ -139,6 +141,16 @@ def test_a_changed_record_fails_and_the_rest_still_run(accelerators, change, ope
     assert (report.checked, report.passed) == (2, False)
     assert {mismatch.record for mismatch in report.mismatches} == {7}
     assert any(cause in mismatch.cause for mismatch in report.mismatches)
+
+
+def test_a_generator_of_other_keys_fails(monkeypatch, accelerators):
+    monkeypatch.setattr(Accelerator, "keygen", lambda self, seed: (RECORD.pk, RECORD.sk))
+    report = runner.run(accelerators("falcon-512", "csim"), runner.nist_records()[:2])
+    assert report.mismatches == [
+        (1, "keygen: the public key does not have NIST's digest"),
+        (1, "keygen: the secret key does not have NIST's digest"),
+        (1, "sign: the signature does not have NIST's digest"),
+    ]
 
 
 def test_a_verifier_that_accepts_everything_fails(monkeypatch, accelerators):

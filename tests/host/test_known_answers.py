@@ -21,6 +21,9 @@ ALL_OR_SAMPLE = pytest.mark.parametrize(
     ids=["csim", "rtl-sample", "rtl-all"],
 )
 
+# Key generation has test_keygen.py: its RTL takes too long to build for the quick tests.
+SIGNING = ("sign", "verify")
+
 CYCLE_LIMITS = {
     "falcon-512": {"expand_privkey": 40_000, "sign": 160_000, "verify": 6_000},
     "falcon-1024": {"expand_privkey": 80_000, "sign": 320_000, "verify": 12_000},
@@ -36,18 +39,19 @@ def edge_file(shared, params, name):
 
 
 def test_the_stored_record(acc, record):
-    assert runner.run(acc, [record]) == runner.Report(checked=1, official=1)
+    assert runner.run(acc, [record], SIGNING) == runner.Report(checked=1, official=1)
 
 
 @pytest.mark.parametrize("backend", ["csim", pytest.param("rtl", marks=pytest.mark.full)])
 def test_all_nist_records(shared, params, acc):
-    report = runner.run(acc, nist_records(shared, params))
+    report = runner.run(acc, nist_records(shared, params), SIGNING)
     assert report == runner.Report(checked=100, official=100, whole_file=True)
 
 
 @pytest.mark.parametrize("backend", ["rtl"])
 def test_the_nist_record_that_exceeds_the_padded_size_at_1024(shared, params, acc):
-    assert runner.run(acc, [nist_records(shared, params)[82]]) == runner.Report(1, official=1)
+    record = nist_records(shared, params)[82]
+    assert runner.run(acc, [record], SIGNING) == runner.Report(1, official=1)
 
 
 @ALL_OR_SAMPLE
@@ -55,7 +59,7 @@ def test_extra_records(shared, params, acc, sample):
     records = rsp.read(edge_file(shared, params, "extra.rsp"))
     assert [len(r.msg) for r in records] == [0, 1, 7, 8, 95, 96, 97, 231, 232, 5000]
     chosen = records[:1] if sample else records
-    assert runner.run(acc, chosen) == runner.Report(checked=len(chosen))
+    assert runner.run(acc, chosen, SIGNING) == runner.Report(checked=len(chosen))
 
 
 def traced_words(params, traced):
@@ -143,7 +147,7 @@ def test_rtl_under_random_stalls(monkeypatch, accelerators, scheme, stall_seed):
     with Accelerator(scheme, backend="rtl") as stalled:
         assert stalled.verify(record.pk, record.msg, signature)
         assert stalled.last_cycles > steady.last_cycles, "the memory never stalled"
-        assert runner.run(stalled, [record]).passed
+        assert runner.run(stalled, [record], SIGNING).passed
         messages = [b"", bytes(500)]
         signatures = stalled.sign_many(record.sk, messages)
         verdicts = stalled.verify_many(record.pk, messages * 2, signatures + signatures[::-1])

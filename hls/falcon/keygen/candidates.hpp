@@ -35,6 +35,27 @@ struct Candidate {
   bool small; // whether it passes the cheap tests
 };
 
+// Moves past one polynomial and returns its weight, which is below 2^26 and, unless the draws ran
+// out, odd.
+inline uint32_t take_polynomial(uint32_t logn, uint16_t &position) {
+#pragma HLS inline
+  const uint32_t start = ring_sums[position % RING_SIZE];
+  position += degree(logn) - 1;
+  uint32_t before = ring_sums[position % RING_SIZE];
+  const uint32_t head = before - start;
+  uint32_t weight = 0;
+parity_loop:
+  for (uint8_t draws = 0; draws != MAX_LAST_DRAWS && weight % 2 == 0; draws++) {
+#pragma HLS pipeline off
+#pragma HLS loop_tripcount min = 1 max = 128 avg = 2
+    position++;
+    const uint32_t after = ring_sums[position % RING_SIZE];
+    weight = head + (after - before);
+    before = after;
+  }
+  return weight;
+}
+
 // The candidates of the seed that seed_coefficients took last.
 class CandidateSource {
 public:
@@ -49,7 +70,7 @@ public:
       candidate.f.first = candidate.g.first;
       candidate.f.last = candidate.g.last;
       candidate.g.first = position_;
-      const uint32_t weight = take_polynomial(logn);
+      const uint32_t weight = take_polynomial(logn, position_);
       candidate.g.last = position_ - 1;
       candidate.small &= weight % 2 == 1;
       total += weight;
@@ -69,26 +90,6 @@ private:
       const uint8_t groups = static_cast<uint8_t>(by_degree(logn, missing / 16, missing / 32) + 1);
       end_ = make_coefficients(logn, end_, groups);
     }
-  }
-
-  // Moves past one polynomial and returns its weight, which is below 2^26.
-  uint32_t take_polynomial(uint32_t logn) {
-#pragma HLS inline
-    const uint32_t start = ring_sums[position_ % RING_SIZE];
-    position_ += degree(logn) - 1;
-    uint32_t before = ring_sums[position_ % RING_SIZE];
-    const uint32_t head = before - start;
-    uint32_t weight = 0;
-  parity_loop:
-    for (uint8_t draws = 0; draws != MAX_LAST_DRAWS && weight % 2 == 0; draws++) {
-#pragma HLS pipeline off
-#pragma HLS loop_tripcount min = 1 max = 128 avg = 2
-      position_++;
-      const uint32_t after = ring_sums[position_ % RING_SIZE];
-      weight = head + (after - before);
-      before = after;
-    }
-    return weight;
   }
 
   RingEnd end_ = {0, 0};

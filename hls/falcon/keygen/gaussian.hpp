@@ -1,8 +1,8 @@
 // The discrete Gaussian of f and g at degree 1024, of deviation 1.17 sqrt(q / 2048). A sample takes
 // two random words: one decides between zero and a sign, and the other gives the magnitude.
 //
-// The thresholds are Falcon's own, in units of 2^-63. Every bit of them decides which key a seed
-// gives; tests/kernels/test_keygen_parts.py holds them against the distribution.
+// A threshold is its probability times 2^63, rounded to the nearest integer.
+// tests/kernels/test_keygen_parts.py recomputes each of them.
 #ifndef PQFPGA_FALCON_KEYGEN_GAUSSIAN_HPP
 #define PQFPGA_FALCON_KEYGEN_GAUSSIAN_HPP
 

@@ -13,7 +13,16 @@ from .. import schemes
 from ..accelerator import Accelerator
 from ..files import read_limited, write_atomically
 from ..messages import BinaryFile
-from .common import EXIT_NO, EXIT_OK, INPUT_FILE, backend_option, emit, json_option, run_fields, run_text
+from .common import (
+    EXIT_NO,
+    EXIT_OK,
+    INPUT_FILE,
+    backend_option,
+    emit,
+    json_option,
+    run_fields,
+    run_text,
+)
 
 # Far above any scheme's keys and signatures.
 MAX_KEY_BYTES = 65536
