@@ -23,7 +23,7 @@ OUTCOMES = {
     "solver_FG_out_of_range": SOLUTION_RANGE,
     **{f"solver_k_out_of_range_depth{depth}": QUOTIENT_RANGE + depth for depth in range(10)},
 }
-MAX_CYCLES = {512: 500_000, 1024: 1_500_000}
+MAX_CYCLES = {512: 450_000, 1024: 1_400_000}
 RESULTANT_WORDS = {9: 106, 10: 209}
 TOP = Path(__file__).with_name("solver_top.cpp")
 PARTS = Path(__file__).with_name("solver_parts.cpp")
@@ -200,11 +200,15 @@ def test_arrays_end_zeroed_in_optimised_code(tmp_path):
 
 
 @pytest.mark.slow
-def test_rtl_equals_csim_in_a_time_that_no_key_changes(solver):
-    cycles = set()
+@pytest.mark.parametrize(("n", "rejected"), [(512, 0), (1024, 1)])
+def test_rtl_equals_csim_in_a_time_that_no_key_changes(solver, n, rejected):
+    cycles = []
     with open_top(TOP, "solver_top", "rtl") as rtl:
-        for seed in range(2):
-            f, g = candidate(512, seed)
-            assert solve(rtl, f, g) == (SOLVED, solve(solver, f, g)[1])
-            cycles.add(rtl.cycles)
-    assert len(cycles) == 1
+        for seed in range(2 + rejected):
+            f, g = candidate(n, seed)
+            result = solve(rtl, f, g)
+            assert result == solve(solver, f, g)
+            if result[0] == SOLVED:
+                cycles.append(rtl.cycles)
+    assert len(cycles) == 2
+    assert cycles[0] == cycles[1]
