@@ -141,13 +141,8 @@ inline int32_t correction(const Mix &mix, uint32_t u0, uint32_t u1, bool u0_nega
 inline void mix_rows(const Mix &row0, const Mix &row1, int32_t t0, int32_t t1, uint32_t count,
                      Limbs &limbs, bool (&negative)[ROW_NUMBERS]) {
 #pragma HLS inline
-  int64_t carry[ROW_NUMBERS];
+  int64_t carry[ROW_NUMBERS] = {};
 #pragma HLS array_partition variable = carry type = complete dim = 1
-clear_loop:
-  for (uint32_t number = 0; number < ROW_NUMBERS; number++) {
-#pragma HLS unroll
-    carry[number] = 0;
-  }
 mix_loop:
   for (uint32_t i = 0; i < count; i++) {
 #pragma HLS pipeline II = 1
@@ -235,9 +230,8 @@ inline BezoutVerdict solve_bezout(uint32_t logn, const Words &tower, uint32_t to
   const bool both_odd = (limbs[RESULTANT_X][0] & limbs[RESULTANT_Y][0] & 1) != 0;
   const uint32_t y_inverse = limb_inverse(limbs[RESULTANT_Y][0] & LIMB_MASK);
   int16_t minus_delta = -1;
-  bool negative[ROW_NUMBERS];
+  bool negative[ROW_NUMBERS] = {};
 #pragma HLS array_partition variable = negative type = complete dim = 1
-  negative[R0] = negative[U0] = negative[U1] = false;
 
   // Once r1 is zero, a batch only lifts a negative u0 by Y. Of two more batches, the first also
   // makes r0 positive, and the second leaves 0 <= u0 < Y.

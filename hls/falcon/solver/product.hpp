@@ -159,28 +159,18 @@ inline uint32_t row_offset(uint32_t word, uint32_t logm, uint32_t index, bool ha
 // Takes about (m / LANES, at least 1) * passes * m cycles.
 inline void multiply(const Product &job, Words &tower, Words &work, const Quotient &quotient) {
 #pragma HLS inline off
-  int32_t b_line[SIDES][LANES];
+  int32_t b_line[SIDES][LANES] = {};
 #pragma HLS array_partition variable = b_line type = complete dim = 0
-  int32_t a_line[SIDES][LANES];
+  int32_t a_line[SIDES][LANES] = {};
 #pragma HLS array_partition variable = a_line type = complete dim = 0
-  int64_t low[SIDES][LANES];
+  int64_t low[SIDES][LANES] = {};
 #pragma HLS array_partition variable = low type = complete dim = 0
-  int64_t high[SIDES][LANES];
+  int64_t high[SIDES][LANES] = {};
 #pragma HLS array_partition variable = high type = complete dim = 0
-  uint32_t word_line[SIDES][LANES];
+  uint32_t word_line[SIDES][LANES] = {};
 #pragma HLS array_partition variable = word_line type = complete dim = 0
-  bool carry_line[SIDES][LANES];
+  bool carry_line[SIDES][LANES] = {};
 #pragma HLS array_partition variable = carry_line type = complete dim = 0
-clear_loop:
-  for (uint32_t i = 0; i < SIDES * LANES; i++) {
-#pragma HLS unroll
-    const uint32_t side = i / LANES;
-    const uint32_t lane = i % LANES;
-    b_line[side][lane] = a_line[side][lane] = 0;
-    low[side][lane] = high[side][lane] = 0;
-    word_line[side][lane] = 0;
-    carry_line[side][lane] = false;
-  }
 
   const uint32_t logm = job.logm & 15U;
   const uint32_t last_tap = ((1U << logm) - 1) % MAX_N;
