@@ -6,6 +6,7 @@ model, run on that record's seed, and must have the official digests.
 
 import argparse
 import importlib
+import json
 import sys
 from pathlib import Path
 
@@ -44,7 +45,7 @@ def main() -> int:
         "--shared",
         type=Path,
         default=ROOT.parent / "shared",
-        help="holds data/falcon/kat/falconN-KAT.rsp and the package spec/model",
+        help="holds data/falcon/kat, data/falcon/edge and the package spec/model",
     )
     shared = parser.parse_args().shared
     sys.path.insert(0, str(shared / "spec"))
@@ -56,6 +57,10 @@ def main() -> int:
             record = first_record(params, digests.records[0])
             files[store.path_of(name, store.DIGESTS)] = store.render_digests(name, digests)
             files[store.path_of(name, store.FIRST_RECORD)] = store.render_first_record(name, record)
+            edge = json.loads(
+                (shared / f"data/falcon/edge/falcon{params.n}-keygen.json").read_bytes()
+            )
+            files[store.path_of(name, store.KEYGEN_CASES)] = store.render_keygen_cases(name, edge)
     except (OSError, ValueError, ImportError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2

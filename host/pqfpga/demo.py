@@ -25,7 +25,7 @@ A first run builds the IPs, which takes some minutes.
 CAVEAT = """\
 These are cycles in Verilator simulation of one record, start to done with all memory traffic, at
 the operator latencies assumed for 250 MHz. No Vitis, Vivado or board was used, and that clock has
-not been closed. Key generation takes more cycles or fewer by seed: docs/kernels/keygen.md has the
+not been closed. Key generation takes more cycles or fewer by seed: docs/performance.md has the
 mean. The published figures were not read in the papers themselves:"""
 
 Cycles = dict[tuple[str, str], int | None]

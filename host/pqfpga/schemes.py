@@ -12,6 +12,10 @@ def find(name: str) -> Scheme:
     return SCHEMES[name]
 
 
+def is_key(data: bytes) -> bool:
+    return any(scheme.recognises(data) for scheme in SCHEMES.values())
+
+
 def detect(key: bytes) -> Scheme:
     """The scheme that a public or secret key belongs to."""
     for scheme in SCHEMES.values():

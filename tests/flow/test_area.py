@@ -60,11 +60,23 @@ def test_modules_mapped_apart_add_up_and_outlast_a_shift_of_lines(tmp_path, monk
         assert len(list(tmp_path.glob("cache/cells/*"))) == 2
 
 
+# The most LUTs and DSPs that each IP may take.
+CAPS = {
+    "falcon_keygen": (80_000, 500),
+    "falcon_expand_privkey": (30_000, 300),
+    "falcon_sign": (45_000, 300),
+    "falcon_verify": (15_000, 100),
+}
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("top", ["falcon_verify", "falcon_expand_privkey", "falcon_sign"])
-def test_the_ip_fits_the_kv260(top):
+@pytest.mark.parametrize("top", CAPS)
+def test_the_ip_fits_the_kv260_and_its_caps(top):
     design = hardware.compile_kernel(project_kernel(top))
     used = estimate_area(top, design.verilog, hardware.library_files(design)).total
     assert used.exceeding(BOARDS["kv260"].resources) == []
+    most_luts, most_dsps = CAPS[top]
+    assert used.lut <= most_luts
+    assert used.dsp <= most_dsps
     # A Keccak state alone has 1600 bits: far less means that Yosys swept the design away.
     assert min(used.lut, used.ff) > 1600

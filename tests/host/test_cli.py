@@ -151,6 +151,7 @@ MISTAKES = {
     "verify --key a.pub file": "Missing option '--sig'",
     "sign --key a.pub --out file.sig file": "this is a falcon-512 public key",
     "sign --key a.key --out a.key file": "would overwrite the key",
+    "sign --key a.key --out a.pub file": "would overwrite a key",
     "sign --key a.key --out ./file file": "would overwrite the file being signed",
     "sign --key a.key --out no/file.sig file": "there is no directory no",
     "sign --key a.key --out file.sig --format der file": "unknown signature format 'der'",
@@ -241,7 +242,7 @@ def test_kat_without_keygen_says_how_little_it_checked(run):
     status, out, _ = run("kat --ops sign,verify")
     assert status == 0
     assert out.count("checked 1 of the 100 records") == 2
-    assert "add keygen to --ops" in out
+    assert "put keygen and sign in --ops" in out
     assert "falcon-1024 on csim" in out
     assert out.endswith("PASS\n")
 

@@ -5,7 +5,6 @@ Its RTL is the longest build, so only tests marked `slow` or `full` use it.
 
 import functools
 import importlib
-import json
 import os
 import statistics
 from contextlib import closing
@@ -110,8 +109,8 @@ def test_exhaustion_is_a_status_and_then_an_error(monkeypatch, backend):
 
 
 @CSIM_OR_FULL_RTL
-def test_keygen_edge_cases(shared, params, acc):
-    cases = json.loads((shared / f"data/falcon/edge/falcon{params.n}-keygen.json").read_bytes())
+def test_keygen_edge_cases(params, acc):
+    cases = store.load_keygen_cases(params.name)
     assert any("solver" in case["why"] for case in cases)
     for case in cases:
         digests = [store.sha256(key) for key in acc.keygen(seed=bytes.fromhex(case["seed"]))]

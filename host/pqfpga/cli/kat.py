@@ -13,7 +13,7 @@ from ..kat import rsp, runner, store
 from ..kat.drbg import NIST_RECORDS
 from .common import EXIT_NO, EXIT_OK, INPUT_FILE, backend_option, emit, json_option, where
 
-STORED_ONLY = "only record 0 has stored keys; add keygen to --ops, or give --rsp FILE"
+STORED_ONLY = "only record 0 has stored keys; put keygen and sign in --ops, or give --rsp FILE"
 
 
 class Plan(NamedTuple):

@@ -121,7 +121,7 @@ def _read_key(path: Path, scheme: str | None) -> tuple[bytes, str]:
 
 
 def _check_output(out: Path, key: Path, file: str) -> None:
-    """Fail before the work, and never write over an input."""
+    """Fail before the work, and never write over an input or a key."""
     if not out.parent.is_dir():
         raise ValueError(f"cannot write {out}: there is no directory {out.parent}")
     if not out.is_file():
@@ -130,6 +130,8 @@ def _check_output(out: Path, key: Path, file: str) -> None:
         raise ValueError(f"--out {out} would overwrite the key")
     if file != STANDARD_STREAM and out.samefile(file):
         raise ValueError(f"--out {out} would overwrite the file being signed")
+    if out.stat().st_size <= MAX_KEY_BYTES and schemes.is_key(out.read_bytes()):
+        raise ValueError(f"--out {out} would overwrite a key")
 
 
 class _MeteredFile:

@@ -1,4 +1,4 @@
-"""Falcon-512 and Falcon-1024 (round 3) on the three Falcon IPs."""
+"""Falcon-512 and Falcon-1024 (round 3) on the Falcon IPs."""
 
 from .params import PARAMETER_SETS
 from .scheme import Falcon

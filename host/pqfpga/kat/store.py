@@ -14,6 +14,7 @@ DIRECTORY = Path(__file__).resolve().parents[3] / "kat"
 VERSION = 1
 DIGESTS = "digests"
 FIRST_RECORD = "record-0"
+KEYGEN_CASES = "keygen-cases"
 
 
 class RecordDigests(NamedTuple):
@@ -59,6 +60,18 @@ def load_first_record(scheme: str) -> Record:
     except (KeyError, TypeError, ValueError):
         raise _damaged(scheme, FIRST_RECORD) from None
     return Record(0, seed, message, pk, sk, sm)
+
+
+def load_keygen_cases(scheme: str) -> list[dict[str, str]]:
+    """Seeds that take rare branches, each with `seed`, `pk_sha256`, `sk_sha256` and `why`."""
+    cases = _load(scheme, KEYGEN_CASES).get("cases")
+    if not isinstance(cases, list):
+        raise _damaged(scheme, KEYGEN_CASES)
+    return cases
+
+
+def render_keygen_cases(scheme: str, cases: list[dict[str, str]]) -> bytes:
+    return _render(scheme, KEYGEN_CASES, {"cases": cases})
 
 
 def render_digests(scheme: str, digests: Digests) -> bytes:
