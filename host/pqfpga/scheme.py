@@ -19,6 +19,10 @@ class Scheme(ABC):
     sizes: Mapping[str, int]
 
     @abstractmethod
+    def is_key(self, data: bytes) -> bool:
+        """Whether these bytes have exactly the shape of one of its keys."""
+
+    @abstractmethod
     def recognises(self, key: bytes) -> bool:
         """Whether a key of either kind, perhaps a damaged one, was meant for this scheme."""
 

@@ -13,7 +13,7 @@ def find(name: str) -> Scheme:
 
 
 def is_key(data: bytes) -> bool:
-    return any(scheme.recognises(data) for scheme in SCHEMES.values())
+    return any(scheme.is_key(data) for scheme in SCHEMES.values())
 
 
 def detect(key: bytes) -> Scheme:

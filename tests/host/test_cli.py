@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from host_support import signature_of, with_field
 
-from pqfpga import Accelerator
+from pqfpga import Accelerator, schemes
 from pqfpga.cli import main
 from pqfpga.kat import rsp, store
 
@@ -292,3 +292,9 @@ def test_info_says_how_to_get_a_missing_tool(run, folder, monkeypatch):
     assert status == 0
     assert out.count("not usable") == 3
     assert "make setup" in out
+
+
+def test_a_signature_with_the_length_of_a_key_is_not_taken_for_one():
+    assert schemes.is_key(b"\x59" + bytes(1280))
+    assert not schemes.is_key(b"\x3a" + bytes(1279))
+    assert not schemes.is_key(b"\x3a" + bytes(1280))

@@ -38,6 +38,13 @@ class Params:
         """Whether the length is that of a key, with or without its header byte."""
         return any(self.key_bytes(kind) - len(key) in (0, 1) for kind in _KEY_HEADERS)
 
+    def is_key(self, data: bytes) -> bool:
+        """Whether the length and the header are a key's. The length alone may be a signature's."""
+        return any(
+            len(data) == self.key_bytes(kind) and data[0] == self.key_header(kind)
+            for kind in _KEY_HEADERS
+        )
+
     def check_key(self, key: bytes, kind: KeyKind) -> None:
         """Refuse a wrong length or header, saying what the key seems to be instead.
 

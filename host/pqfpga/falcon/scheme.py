@@ -67,6 +67,9 @@ class Falcon(Scheme):
     def recognises(self, key: bytes) -> bool:
         return self.params.resembles_key(key)
 
+    def is_key(self, data: bytes) -> bool:
+        return self.params.is_key(data)
+
     def keygen(self, call: Call, seed: bytes | None) -> tuple[bytes, bytes]:
         if seed is None:
             seed = os.urandom(SEED_BYTES)
