@@ -79,6 +79,10 @@ MIXED = """
     break;
   case 6:
     return calls++;
+  case 8: {
+    double zero = 0, one = 1;
+    return (zero < one) + 2 * (one / zero > 1e300);
+  }
   case 7:
     for (uint32_t i = 0; i < count; i++) {
 #pragma HLS pipeline
@@ -134,21 +138,21 @@ def test_bursts_channels_and_statics_agree_with_c(mixed, stall_seed):
         open_kernel(mixed, "csim") as c,
         open_kernel(mixed, "rtl", strict=False, stall_seed=stall_seed) as rtl,
     ):
-        for n in (count << 8 | case for count in (0, 1, 3, 4, 37, 550) for case in range(8)):
+        for n in (count << 8 | case for count in (0, 1, 3, 4, 37, 550) for case in range(9)):
             assert call(rtl, n) == call(c, n), n
 
 
 def test_a_loop_costs_what_it_does_in_vitis(mixed, tmp_path):
     loops = compile_snippet(tmp_path, MIXED, MIXED_HELPERS, strict=False).loops
     (depth,) = (report.depth for report in loops if report.label == "counted")
-    skipped, hundred = cycles(mixed, (8, 0), (0, 100))
+    skipped, hundred = cycles(mixed, (9, 0), (0, 100))
     # The cycle of plain code that stands before every loop is spent in both calls.
     assert hundred - skipped + 1 >= 99 + depth + 3
     assert hundred - skipped < 110
 
 
 def test_a_burst_moves_a_word_a_cycle_after_the_memory_latency(mixed):
-    skipped, one, many = cycles(mixed, (8, 0), (2, 4), (2, 516))
+    skipped, one, many = cycles(mixed, (9, 0), (2, 4), (2, 516))
     assert one - skipped >= 80
     assert 512 <= many - one < 560
 

@@ -49,6 +49,8 @@ class Builder:
     def _pure(self, op: str, known: Facts, args: Sequence[Node], rom: Rom | None = None) -> Node:
         if known.value is not None:
             return self.const(known.width, known.value)
+        if not any(arg.home for arg in args):  # constants that were not folded, such as 1.0 / 0.0
+            return self.fresh(op, known, self.segment, *args)
         # A branch may be skipped, so what it computes is shared only within it.
         branches = [s for s in self.open if s.loop and s.loop.is_branch]
         for scope in (None, *(branch.loop for branch in branches)):
