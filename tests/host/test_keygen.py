@@ -157,11 +157,17 @@ def assert_solves_the_ntru_equation(params, public_key, secret_key):
     assert (times(f, big_g) - times(g, big_f)).tolist() == [Q] + [0] * (n - 1)
 
 
-@pytest.mark.parametrize("count", [3, pytest.param(1000, marks=pytest.mark.full)])
-def test_fresh_keys_are_sound_and_work_in_pqclean(params, csim, count):
+@pytest.mark.parametrize(
+    ("count", "draw"),
+    [
+        pytest.param(3, lambda index: bytes([index]) * 48, id="fixed"),
+        pytest.param(1000, lambda _: os.urandom(48), id="fresh", marks=pytest.mark.full),
+    ],
+)
+def test_keys_are_sound_and_work_in_pqclean(params, csim, count, draw):
     pqclean = importlib.import_module(f"pqcrypto.sign.falcon_{params.n}")
-    for _ in range(count):
-        seed = os.urandom(48)
+    for index in range(count):
+        seed = draw(index)
         print("seed", seed.hex())  # shown on a failure
         public_key, secret_key = csim.keygen(seed=seed)
         assert_solves_the_ntru_equation(params, public_key, secret_key)
