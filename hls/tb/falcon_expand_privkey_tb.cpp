@@ -1,10 +1,10 @@
 // Checks falcon_expand_privkey bit for bit against plain software, and that it refuses each kind of
 // bad key, job and call.
 #include <algorithm>
-#include <cstdio>
 #include <vector>
 
 #include "falcon/tops.hpp"
+#include "tb/checks.hpp"
 #include "tb/plain_falcon.hpp"
 #include "tb/secret_keys.hpp"
 
@@ -27,15 +27,6 @@ struct Case {
   Status status;
   Words start; // of the expanded key, if it is accepted: as much as is checked
 };
-
-int failures = 0;
-
-void expect(bool holds, const char *name, const char *what) {
-  if (!holds) {
-    std::printf("%s: %s\n", name, what);
-    failures++;
-  }
-}
 
 uint32_t key_words(uint32_t logn) { return expanded_key_bytes(logn) / 8; }
 
@@ -173,5 +164,5 @@ int main() {
   check_key_faults();
   check_job_faults();
   check_call_faults();
-  return failures == 0 ? 0 : 1;
+  return failures() == 0 ? 0 : 1;
 }

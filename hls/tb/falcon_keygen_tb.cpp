@@ -1,11 +1,11 @@
 // Checks falcon_keygen against a known key of each degree, and that it refuses each kind of bad job
 // and call.
 #include <algorithm>
-#include <cstdio>
 #include <string>
 #include <vector>
 
 #include "falcon/tops.hpp"
+#include "tb/checks.hpp"
 #include "tb/plain_falcon.hpp"
 #include "tb/plain_shake.hpp"
 #include "tb/secret_keys.hpp"
@@ -26,15 +26,6 @@ struct Case {
   Words record;
   Status status;
 };
-
-int failures = 0;
-
-void expect(bool holds, const char *name, const char *what) {
-  if (!holds) {
-    std::printf("%s: %s\n", name, what);
-    failures++;
-  }
-}
 
 uint32_t public_words(uint32_t logn) { return (public_key_bytes(logn) + 7) / 8; }
 uint32_t key_words(uint32_t logn) { return public_words(logn) + (secret_key_bytes(logn) + 7) / 8; }
@@ -152,5 +143,5 @@ int main() {
                 {"cut short", cut, STATUS_JOB_TRUNCATED}});
   run_batch(10, {{"Falcon-1024", record_of(seed), STATUS_OK}});
   check_call_faults();
-  return failures == 0 ? 0 : 1;
+  return failures() == 0 ? 0 : 1;
 }

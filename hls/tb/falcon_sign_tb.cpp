@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "falcon/tops.hpp"
+#include "tb/checks.hpp"
 #include "tb/plain_shake.hpp"
 #include "tb/plain_signer.hpp"
 #include "tb/secret_keys.hpp"
@@ -46,15 +47,6 @@ struct Case {
   Status status;
   Bytes signature;
 };
-
-int failures = 0;
-
-void expect(bool holds, const char *name, const char *what) {
-  if (!holds) {
-    std::printf("%s: %s\n", name, what);
-    failures++;
-  }
-}
 
 uint32_t record_words(uint32_t logn) { return (ct_signature_bytes(logn) + 7) / 8 + 1; }
 
@@ -315,6 +307,6 @@ int main() {
   check_bad_calls(key_512);
   run_batch(key_512, 9, {first}); // no earlier call has left anything behind
 
-  std::printf("falcon_sign: %s\n", failures == 0 ? "all checks pass" : "FAILED");
-  return failures == 0 ? 0 : 1;
+  std::printf("falcon_sign: %s\n", failures() == 0 ? "all checks pass" : "FAILED");
+  return failures() == 0 ? 0 : 1;
 }

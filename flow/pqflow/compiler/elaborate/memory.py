@@ -230,7 +230,7 @@ class Memory:
                 terms = [term for term in terms if term.stride % size]
             else:
                 assert isinstance(kind, Struct)
-                index = max(i for i, start in enumerate(kind.offsets) if start <= offset)
+                index = kind.member_at(offset)
                 offset -= kind.offsets[index]
                 kind, path = kind.members[index], (*path, index)
         # What remains can only index a lone variable as if it were an array of one.

@@ -123,7 +123,7 @@ class Variable:
             elif not is_array and kind.size == size:
                 break
             else:
-                index = max(i for i, start in enumerate(kind.offsets) if start <= offset)
+                index = kind.member_at(offset)
                 offset -= kind.offsets[index]
                 kind, path = kind.members[index], (*path, index)
         return [f for f in self.fields.values() if f.path[: len(path)] == path], outer

@@ -60,6 +60,10 @@ class Struct:
         end = self.offsets[-1] + self.members[-1].size if self.members else 0
         return end + -end % self.align
 
+    def member_at(self, offset: int) -> int:
+        """The index of the member that holds this byte."""
+        return max(index for index, start in enumerate(self.offsets) if start <= offset)
+
 
 Type = Scalar | Array | Struct
 
