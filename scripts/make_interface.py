@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
+COMMON = ROOT / "hls/common/interface.hpp"
 INTERFACE = ROOT / "hls/falcon/interface.hpp"
 TOPS = ROOT / "hls/falcon/tops.hpp"
 MODULE = ROOT / "host/pqfpga/falcon/interface.py"
@@ -229,7 +230,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="only report stale files")
     check = parser.parse_args().check
-    interface = parse(INTERFACE.read_text("utf-8"), TOPS.read_text("utf-8"))
+    interface = parse(COMMON.read_text("utf-8") + INTERFACE.read_text("utf-8"), TOPS.read_text("utf-8"))
     wanted = {
         MODULE: render_module(interface),
         C_HEADER: render_c_header(interface),

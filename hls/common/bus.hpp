@@ -27,6 +27,32 @@ write_burst:
   }
 }
 
+// The key comes first, and an IP takes all of it before it looks at a job.
+inline void read_key_and_jobs(const uint64_t *key, uint32_t key_bytes, const uint64_t *jobs,
+                              uint32_t job_words, WordStream &key_out, WordStream &jobs_out) {
+#pragma HLS inline off
+  read_words(key, words_for(key_bytes), key_out);
+  read_words(jobs, job_words, jobs_out);
+}
+
+inline void copy_words(WordStream &in, uint32_t words, WordStream &out) {
+#pragma HLS inline
+copy:
+  for (uint32_t i = 0; i != words; i++) {
+#pragma HLS pipeline II = 1
+    out.write(in.read());
+  }
+}
+
+template <uint32_t WORDS> void wipe_words(uint64_t words[WORDS]) {
+#pragma HLS inline
+wipe:
+  for (uint16_t i = 0; i != WORDS; i++) {
+#pragma HLS pipeline II = 1
+    words[i] = 0;
+  }
+}
+
 inline void skip_words(WordStream &in, uint32_t words) {
 skip:
   for (uint32_t i = 0; i != words; i++) {

@@ -11,6 +11,7 @@
 #include "common/bus.hpp"
 #include "common/keccak.hpp"
 
+constexpr uint32_t SHAKE128_RATE_WORDS = 21;
 constexpr uint32_t SHAKE256_RATE_WORDS = 17;
 
 struct ShakeWord {
@@ -19,6 +20,17 @@ struct ShakeWord {
 };
 
 using ShakeStream = hls::stream<ShakeWord>;
+
+inline void put_squeezed(ShakeStream &out, const ShakeWord &word) {
+#pragma HLS inline
+  out.write(word);
+}
+
+// For a reader that knows how many words come.
+inline void put_squeezed(WordStream &out, const ShakeWord &word) {
+#pragma HLS inline
+  out.write(word.bits);
+}
 
 // A message with its padding, word by word, followed by zeros. The bit that closes the last block
 // is the sponge's to add.
@@ -76,8 +88,8 @@ constexpr uint32_t SHAKE_EXIT_DELAY = 8;
 // Absorbs `bytes` bytes from `in`, then squeezes words until the quota is met, marking the last.
 // The quota sees every word, so a rejection sampler stops the sponge without a stream running
 // backwards; once met, it must stay met. Each call site is a Keccak core.
-template <uint32_t RATE_WORDS, typename Quota>
-void shake(WordStream &in, uint32_t bytes, Quota quota, ShakeStream &out) {
+template <uint32_t RATE_WORDS, typename Quota, typename Output>
+void shake(WordStream &in, uint32_t bytes, Quota quota, Output &out) {
 #pragma HLS inline
   uint64_t state[KECCAK_LANES];
 #pragma HLS array_partition variable = state type = complete
@@ -123,7 +135,7 @@ sponge:
       quota.count(state[0]);
       if (wanted) {
         const ShakeWord word = {state[0], quota.met()};
-        out.write(word);
+        put_squeezed(out, word);
       }
     }
     const bool closing = block_ends && message.ended() && !squeezing;

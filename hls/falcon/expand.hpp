@@ -114,7 +114,7 @@ inline void expand_batch(const uint64_t *records, uint64_t *results, uint32_t lo
   hls::stream<Job> jobs("jobs");
 
   read_words(records, job_words, words);
-  frame_jobs<JOB_EXPAND>(logn, count, job_words, words, jobs, payload);
+  frame_jobs<JobRules<JOB_EXPAND>>(logn, count, job_words, words, jobs, payload);
   expand_jobs(logn, count, jobs, payload, results);
 }
 

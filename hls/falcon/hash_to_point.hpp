@@ -74,14 +74,14 @@ squeeze_batch:
     for (uint32_t pass = RANDOM_WORDS == 0 ? 1 : 0; pass < 2; pass++) {
 #pragma HLS pipeline off
       const bool is_seed = RANDOM_WORDS != 0 && pass == 0;
-      const uint32_t message_bytes = NONCE_BYTES + (job.has_point ? 0 : job.message_bytes);
-      const uint32_t point_draws = job.has_point ? 0 : degree(logn);
+      const uint32_t message_bytes = NONCE_BYTES + (job.is_hashed ? 0 : job.message_bytes);
+      const uint32_t point_draws = job.is_hashed ? 0 : degree(logn);
       const DrawQuota quota(is_seed ? DRAWS_PER_WORD * RANDOM_WORDS : point_draws, !is_seed);
       shake<SHAKE256_RATE_WORDS>(payload, is_seed ? job.blob_bytes : message_bytes, quota,
                                  squeezed);
     }
 
-    const uint32_t point_words = job.has_point ? degree(logn) / DRAWS_PER_WORD : 0;
+    const uint32_t point_words = job.is_hashed ? degree(logn) / DRAWS_PER_WORD : 0;
   forward_point:
     for (uint32_t i = 0; i < point_words; i++) {
 #pragma HLS pipeline II = 1
@@ -136,7 +136,7 @@ inline uint8_t collect_point(uint32_t logn, const Job &job, ShakeStream &squeeze
                              hls::stream<int16_t> &point) {
 #pragma HLS inline
   const bool accepted = job.status == STATUS_OK;
-  const uint32_t taken = accepted ? accept_draws(logn, job.has_point, squeezed, point) : 0;
+  const uint32_t taken = accepted ? accept_draws(logn, job.is_hashed, squeezed, point) : 0;
 fill_point:
   for (uint32_t i = taken; i < degree(logn); i++) {
 #pragma HLS pipeline II = 1

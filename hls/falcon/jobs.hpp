@@ -1,30 +1,16 @@
-// The checks of a call's arguments and of its job records, shared by the Falcon IPs. interface.hpp
-// gives the record layout.
+// The checks of a call's arguments and of its job headers, shared by the Falcon IPs.
 #ifndef PQFPGA_FALCON_JOBS_HPP
 #define PQFPGA_FALCON_JOBS_HPP
 
-#include <hls_stream.h>
 #include <stdint.h>
 
-#include "common/bus.hpp"
+#include "common/jobs.hpp"
 #include "falcon/interface.hpp"
 #include "falcon/params.hpp"
 
 namespace falcon {
 
-enum JobKind { JOB_KEYGEN, JOB_EXPAND, JOB_SIGN, JOB_VERIFY };
-
-// A record's header. The other fields mean nothing unless status is STATUS_OK.
-struct Job {
-  uint32_t message_bytes;
-  uint16_t blob_bytes;
-  uint8_t status;
-  uint8_t format;
-  bool has_point;
-};
-
-// STATUS_OK if the batch is to run, and otherwise what the call returns. `record_words` is the size
-// of one result, below 2^16.
+// STATUS_OK if the batch is to run, and otherwise what the call returns.
 template <uint32_t IDENTITY>
 uint32_t check_call(uint32_t logn, uint32_t count, uint32_t job_words, uint32_t result_words,
                     uint32_t record_words) {
@@ -35,22 +21,8 @@ uint32_t check_call(uint32_t logn, uint32_t count, uint32_t job_words, uint32_t 
   if (logn != MIN_LOGN && logn != MAX_LOGN) {
     return STATUS_BAD_DEGREE;
   }
-  if (count == 0 || count > MAX_BATCH) {
-    return STATUS_BAD_COUNT;
-  }
-  if (job_words < count || job_words > MAX_JOB_WORDS) {
-    return STATUS_BAD_JOB_WORDS;
-  }
-  // The masks change no value here; they keep the product within one DSP.
-  if (result_words < (count & (2 * MAX_BATCH - 1)) * (record_words & 0xffff)) {
-    return STATUS_BAD_RESULT_WORDS;
-  }
-  return STATUS_OK;
+  return check_batch(count, job_words, result_words, record_words);
 }
-
-// A checked count, in no more bits than it needs. Loops here count to such a bound in 16 bits and
-// test with !=, which takes a third of the LUTs of <.
-constexpr uint16_t batch_size(uint32_t count) { return count & (2 * MAX_BATCH - 1); }
 
 template <JobKind KIND> uint8_t header_status(uint32_t logn, const Job &job, uint32_t flags) {
 #pragma HLS inline
@@ -67,63 +39,23 @@ template <JobKind KIND> uint8_t header_status(uint32_t logn, const Job &job, uin
   }
   const uint32_t max_blob_bytes = KIND == JOB_SIGN ? MAX_SEED_BYTES : MAX_SIGNATURE_BYTES;
   if (job.format > FORMAT_CT || (KIND == JOB_SIGN && job.format == FORMAT_ANY) ||
-      (flags & ~JOB_FLAG_POINT) != 0 || job.blob_bytes > max_blob_bytes ||
-      (job.has_point && job.message_bytes != 2 * degree(logn))) {
+      (flags & ~JOB_FLAG_HASHED) != 0 || job.blob_bytes > max_blob_bytes ||
+      (job.is_hashed && job.message_bytes != 2 * degree(logn))) {
     return STATUS_JOB_HEADER;
   }
   return KIND == JOB_VERIFY && job.blob_bytes <= NONCE_BYTES ? STATUS_SIGNATURE_MALFORMED
                                                              : STATUS_OK;
 }
 
-// Cuts `job_words` words into exactly `count` jobs, and drains whatever is left over. After each
-// job with STATUS_OK come the words of its record, less the header, on `payload`. A refused job has
-// no payload, so no later process sees a length that was not checked.
-template <JobKind KIND>
-void frame_jobs(uint32_t logn, uint32_t count, uint32_t job_words, WordStream &words,
-                hls::stream<Job> &jobs, WordStream &payload) {
-  constexpr uint32_t WORDS_MASK = 2 * MAX_JOB_WORDS - 1;
-  uint32_t left = job_words & WORDS_MASK;
+// What frame_jobs needs to know of one of the IPs.
+template <JobKind KIND> struct JobRules {
+  static constexpr uint32_t EXTRA_WORDS = KIND == JOB_SIGN ? NONCE_WORDS : 0;
 
-frame_records:
-  for (uint16_t index = 0; index != batch_size(count); index++) {
-#pragma HLS pipeline off
-    const bool present = left != 0;
-    uint64_t header = 0;
-    if (present) {
-      header = words.read();
-      left = (left - 1) & WORDS_MASK;
-    }
-    const uint32_t flags = static_cast<uint8_t>(header >> JOB_FLAGS_SHIFT);
-    Job job;
-    job.message_bytes = static_cast<uint32_t>(header >> JOB_MESSAGE_SHIFT);
-    job.blob_bytes = static_cast<uint16_t>(header >> JOB_BLOB_SHIFT);
-    job.format = static_cast<uint8_t>(header >> JOB_FORMAT_SHIFT);
-    job.has_point = (flags & JOB_FLAG_POINT) != 0;
-
-    // At most 2^29 + 2^13 + 5, so the sum cannot wrap.
-    const uint32_t claimed = words_for(job.message_bytes) +
-                             (words_for(job.blob_bytes) + (KIND == JOB_SIGN ? NONCE_WORDS : 0));
-    const bool truncated = !present || claimed > left;
-    job.status = truncated ? static_cast<uint8_t>(STATUS_JOB_TRUNCATED)
-                           : header_status<KIND>(logn, job, flags);
-    jobs.write(job);
-
-    // A truncated record takes all that is left, so every later one is truncated too.
-    const uint32_t length = (truncated ? left : claimed) & WORDS_MASK;
-    const bool accepted = job.status == STATUS_OK;
-    left = (left - length) & WORDS_MASK;
-  frame_payload:
-    for (uint32_t i = 0; i != length; i++) {
-#pragma HLS pipeline II = 1
-#pragma HLS loop_flatten off
-      const uint64_t word = words.read();
-      if (accepted) {
-        payload.write(word);
-      }
-    }
+  static uint8_t check(uint32_t logn, const Job &job, uint32_t flags) {
+#pragma HLS inline
+    return header_status<KIND>(logn, job, flags);
   }
-  skip_words(words, left);
-}
+};
 
 } // namespace falcon
 

@@ -118,7 +118,7 @@ inline void keygen_batch(const uint64_t *job_records, uint64_t *results, uint32_
   hls::stream<Job> jobs("jobs");
 
   read_words(job_records, job_words, words);
-  frame_jobs<JOB_KEYGEN>(logn, count, job_words, words, jobs, seeds);
+  frame_jobs<JobRules<JOB_KEYGEN>>(logn, count, job_words, words, jobs, seeds);
   generate_keys(logn, count, jobs, seeds, records);
   write_key_records(logn, count, records, results);
 }

@@ -9,6 +9,7 @@
 #include <hls_stream.h>
 #include <stdint.h>
 
+#include "common/ntt_stage.hpp"
 #include "falcon/jobs.hpp"
 #include "falcon/modq.hpp"
 #include "falcon/ntt_roots.hpp"
@@ -19,22 +20,21 @@ namespace falcon {
 struct NttPair {
   int16_t low;
   int16_t high;
+
+  uint32_t packed() const {
+#pragma HLS inline
+    return static_cast<uint16_t>(low) | static_cast<uint32_t>(static_cast<uint16_t>(high)) << 16;
+  }
+
+  static NttPair unpacked(uint32_t word) {
+#pragma HLS inline
+    return {static_cast<int16_t>(word), static_cast<int16_t>(word >> 16)};
+  }
 };
 
 using NttStream = hls::stream<NttPair>;
 
 constexpr uint16_t pair_count(uint32_t logn) { return degree(logn) / 2; }
-
-inline uint32_t pack_pair(NttPair pair) {
-#pragma HLS inline
-  return static_cast<uint16_t>(pair.low) | static_cast<uint32_t>(static_cast<uint16_t>(pair.high))
-                                               << 16;
-}
-
-inline NttPair unpack_pair(uint32_t word) {
-#pragma HLS inline
-  return {static_cast<int16_t>(word), static_cast<int16_t>(word >> 16)};
-}
 
 // A layer gives its butterfly for pair `index` of a polynomial, and the entries of its twiddle ROM.
 
@@ -112,46 +112,6 @@ polynomials:
   }
 }
 
-// The regrouping in front of a layer. Of every 2 * DELAY input pairs, the lows are paired with each
-// other DELAY apart, and then the highs. `held` is what trip i - DELAY left in `next`.
-template <uint32_t DELAY> NttPair regroup(uint32_t i, NttPair held, NttPair &next) {
-#pragma HLS inline
-  const bool late = (i & DELAY) != 0;
-  const NttPair pair = {held.low, late ? next.low : held.high};
-  next.low = late ? held.high : next.low;
-  return pair;
-}
-
-// One layer of one polynomial. The last DELAY trips empty the delay line and leave it zeroed.
-template <typename Layer, uint32_t DELAY>
-void ntt_regrouped_layer(uint32_t logn, NttStream &in, NttStream &out) {
-#pragma HLS inline
-  const uint16_t pairs = pair_count(logn);
-  uint32_t line[DELAY]; // a pair in a word, so that it takes one RAM
-
-butterflies:
-  for (uint16_t i = 0; i != (pairs | DELAY); i++) {
-#pragma HLS pipeline II = 1
-#pragma HLS loop_flatten off
-    // A slot is next read DELAY trips after it was written.
-#pragma HLS dependence variable = line type = inter dependent = true distance = DELAY
-    NttPair next = {0, 0};
-    if ((i & pairs) == 0) {
-      next = in.read();
-    }
-    // A line too short for a RAM is a shift register, which holds nothing before the first trip.
-    const bool shifts = DELAY <= 2;
-    if (i / DELAY != 0) {
-      const NttPair pair = regroup<DELAY>(i, unpack_pair(line[shifts ? 0 : i % DELAY]), next);
-      out.write(Layer::butterfly(logn, (i - DELAY) & (MAX_N / 2 - 1), pair));
-    }
-    if (shifts && i != 0) {
-      line[0] = line[DELAY - 1];
-    }
-    line[shifts ? DELAY - 1 : i % DELAY] = pack_pair(next);
-  }
-}
-
 // Any later stage. Only degree 1024 has the layer with the longest delay.
 template <typename Layer, uint32_t DELAY>
 void ntt_stage(uint32_t logn, uint32_t count, NttStream &in, NttStream &out) {
@@ -161,7 +121,7 @@ polynomials:
     if (DELAY == MAX_N / 4 && degree(logn) != MAX_N) {
       copy_pairs(logn, in, out);
     } else {
-      ntt_regrouped_layer<Layer, DELAY>(logn, in, out);
+      ntt_regrouped_layer<Layer, DELAY, MAX_N / 2>(logn, pair_count(logn), in, out);
     }
   }
 }

@@ -228,7 +228,7 @@ inline void sign_batch(const uint64_t *jobs, uint64_t *results, uint32_t logn, u
   WordStream records("records");
 
   read_key_and_jobs(key, jobs, logn, job_words, key_words, words);
-  frame_jobs<JOB_SIGN>(logn, count, job_words, words, framed, payload);
+  frame_jobs<JobRules<JOB_SIGN>>(logn, count, job_words, words, framed, payload);
   hash_jobs<RANDOM_WORDS>(logn, count, framed, payload, random, point, hashed);
   sign_jobs(logn, count, key_words, random, point, hashed, records);
   write_sign_records(records, logn, count, results);

@@ -43,7 +43,7 @@ inline void multiply_by_key(uint32_t logn, uint32_t count, NttStream &in, NttStr
 store_key:
   for (uint16_t i = 0; i != pair_count(logn); i++) {
 #pragma HLS pipeline II = 1
-    h[i] = pack_pair(in.read());
+    h[i] = in.read().packed();
   }
 multiply_batch:
   for (uint16_t index = 0; index != batch_size(count); index++) {
@@ -53,7 +53,7 @@ multiply_batch:
 #pragma HLS pipeline II = 1
 #pragma HLS loop_flatten off
       const NttPair s2 = in.read();
-      const NttPair key = unpack_pair(h[i]);
+      const NttPair key = NttPair::unpacked(h[i]);
       const NttPair product = {modq_mul9(s2.low, key.low), modq_mul9(s2.high, key.high)};
       products.write(product);
     }
@@ -159,7 +159,7 @@ inline void verify_batch(const uint64_t *jobs, uint64_t *results, const uint64_t
   split_public_key(logn, key_words, key_low, key_high);
   decode_public_key(logn, key_low, key_high, h, key_status);
 
-  frame_jobs<JOB_VERIFY>(logn, count, job_words, words, framed_jobs, payload);
+  frame_jobs<JobRules<JOB_VERIFY>>(logn, count, job_words, words, framed_jobs, payload);
   split_signatures(logn, count, framed_jobs, payload, message_jobs, messages, layouts, bodies);
   hash_messages(logn, count, message_jobs, messages, point, job_statuses);
   pair_halves(logn, count, point, point_pairs);

@@ -80,7 +80,7 @@ Words record_of(const Request &job) {
     const auto value = static_cast<uint32_t>(coefficient);
     last.insert(last.end(), {static_cast<uint8_t>(value), static_cast<uint8_t>(value >> 8)});
   }
-  const uint64_t flags = job.point.empty() ? 0 : JOB_FLAG_POINT;
+  const uint64_t flags = job.point.empty() ? 0 : JOB_FLAG_HASHED;
   Words record = {static_cast<uint64_t>(last.size()) << JOB_MESSAGE_SHIFT |
                   static_cast<uint64_t>(job.seed.size()) << JOB_BLOB_SHIFT |
                   static_cast<uint64_t>(job.format) << JOB_FORMAT_SHIFT | flags << JOB_FLAGS_SHIFT};

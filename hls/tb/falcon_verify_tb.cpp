@@ -138,7 +138,7 @@ public:
     for (const uint32_t format : {FORMAT_PADDED, FORMAT_COMPRESSED, FORMAT_CT}) {
       const auto add = [&](const Integers &s2, int64_t norm, uint32_t status) {
         const Signed job = fit_point(s2, norm, format);
-        batch.add(job.signature, job.message, FORMAT_ANY, JOB_FLAG_POINT, status);
+        batch.add(job.signature, job.message, FORMAT_ANY, JOB_FLAG_HASHED, status);
       };
       Integers s2 = draw(200);
       s2.front() = 2047;
@@ -177,11 +177,11 @@ public:
     Batch batch;
     batch.add(good.signature, good.message, FORMAT_CT + 1, 0, STATUS_JOB_HEADER);
     batch.add(good.signature, good.message, FORMAT_ANY, 2, STATUS_JOB_HEADER);
-    batch.add(good.signature, good.message, FORMAT_ANY, JOB_FLAG_POINT, STATUS_JOB_HEADER);
+    batch.add(good.signature, good.message, FORMAT_ANY, JOB_FLAG_HASHED, STATUS_JOB_HEADER);
     batch.add(Bytes(MAX_SIGNATURE_BYTES + 1), {}, FORMAT_ANY, 0, STATUS_JOB_HEADER);
     batch.add(Bytes(MAX_SIGNATURE_BYTES, 0x30 + logn_), {}, FORMAT_ANY, 0,
               STATUS_SIGNATURE_MALFORMED);
-    batch.add(good.signature, point, FORMAT_ANY, JOB_FLAG_POINT, STATUS_JOB_POINT);
+    batch.add(good.signature, point, FORMAT_ANY, JOB_FLAG_HASHED, STATUS_JOB_POINT);
     for (const size_t size : {0, 40, 41, 48, 49}) {
       batch.add(Bytes(size, 0x30 + logn_), good.message, FORMAT_ANY, 0, STATUS_SIGNATURE_MALFORMED);
     }

@@ -11,7 +11,7 @@ from pqfpga import schemes
 from pqfpga.driver import run_ip
 from pqfpga.expanded_key import copy_words
 from pqfpga.falcon import interface
-from pqfpga.falcon.interface import JOB_FLAG_POINT, Format, Status
+from pqfpga.falcon.interface import JOB_FLAG_HASHED, Format, Status
 from pqfpga.falcon.params import PARAMETER_SETS
 from pqfpga.falcon.point import Q, hash_to_point
 from pqfpga.falcon.records import Job, Result, pack, pack_jobs
@@ -196,7 +196,7 @@ def test_bad_expand_jobs(bench):
     bench.assert_faults(
         [
             (job._replace(format=Format.PADDED), Status.JOB_HEADER),
-            (job._replace(flags=JOB_FLAG_POINT), Status.JOB_HEADER),
+            (job._replace(flags=JOB_FLAG_HASHED), Status.JOB_HEADER),
             (job._replace(message=b"x"), Status.JOB_HEADER),
             (Job(b""), Status.KEY_LENGTH),
             (Job(key[:-1]), Status.KEY_LENGTH),
@@ -214,7 +214,7 @@ def point_job(bench, changes=()):
     point = np.frombuffer(hash_to_point([nonce, bench.record.msg], bench.params.n), "<u2").copy()
     for index, value in changes:
         point[index] = value
-    return bench.job._replace(message=point.tobytes(), flags=JOB_FLAG_POINT)
+    return bench.job._replace(message=point.tobytes(), flags=JOB_FLAG_HASHED)
 
 
 @targets("signing", "verifying")

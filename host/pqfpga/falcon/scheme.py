@@ -174,7 +174,7 @@ class Falcon(Scheme):
 
     def _job(self, blob: bytes, nonce: bytes, message: Message, encoding: Format) -> Job:
         data, is_point = payload(message, nonce, self.params.n)
-        return Job(blob, nonce, data, encoding, interface.JOB_FLAG_POINT if is_point else 0)
+        return Job(blob, nonce, data, encoding, interface.JOB_FLAG_HASHED if is_point else 0)
 
     def _verify_job(self, message: Message, signature: bytes, encoding: Format) -> Job:
         if not NONCE_BYTES < len(signature) <= interface.MAX_SIGNATURE_BYTES:

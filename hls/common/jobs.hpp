@@ -1,0 +1,99 @@
+// The batch that every IP takes: the checks of its size, and cutting it into jobs.
+#ifndef PQFPGA_COMMON_JOBS_HPP
+#define PQFPGA_COMMON_JOBS_HPP
+
+#include <hls_stream.h>
+#include <stdint.h>
+
+#include "common/bus.hpp"
+#include "common/interface.hpp"
+
+namespace ip {
+
+enum JobKind { JOB_KEYGEN, JOB_EXPAND, JOB_SIGN, JOB_VERIFY };
+
+// A record's header. The other fields mean nothing unless status is STATUS_OK.
+struct Job {
+  uint32_t message_bytes;
+  uint16_t blob_bytes;
+  uint8_t status;
+  uint8_t format;
+  bool is_hashed;
+};
+
+// `record_words` is the size of one result, below 2^16.
+inline uint32_t check_batch(uint32_t count, uint32_t job_words, uint32_t result_words,
+                            uint32_t record_words) {
+#pragma HLS inline
+  if (count == 0 || count > MAX_BATCH) {
+    return STATUS_BAD_COUNT;
+  }
+  if (job_words < count || job_words > MAX_JOB_WORDS) {
+    return STATUS_BAD_JOB_WORDS;
+  }
+  // The masks change no value here; they keep the product within one DSP.
+  if (result_words < (count & (2 * MAX_BATCH - 1)) * (record_words & 0xffff)) {
+    return STATUS_BAD_RESULT_WORDS;
+  }
+  return STATUS_OK;
+}
+
+// A checked count, in no more bits than it needs. Loops here count to such a bound in 16 bits and
+// test with !=, which takes a third of the LUTs of <.
+constexpr uint16_t batch_size(uint32_t count) { return count & (2 * MAX_BATCH - 1); }
+
+// Cuts `job_words` words into exactly `count` jobs, and drains whatever is left over. After each
+// job with STATUS_OK come the words of its record, less the header, on `payload`. A refused job has
+// no payload, so no later process sees a length that was not checked.
+//
+// Rules::check judges a header, and a record has Rules::EXTRA_WORDS beside its blob and message.
+template <typename Rules>
+void frame_jobs(uint32_t parameter_set, uint32_t count, uint32_t job_words, WordStream &words,
+                hls::stream<Job> &jobs, WordStream &payload) {
+  constexpr uint32_t WORDS_MASK = 2 * MAX_JOB_WORDS - 1;
+  uint32_t left = job_words & WORDS_MASK;
+
+frame_records:
+  for (uint16_t index = 0; index != batch_size(count); index++) {
+#pragma HLS pipeline off
+    const bool present = left != 0;
+    uint64_t header = 0;
+    if (present) {
+      header = words.read();
+      left = (left - 1) & WORDS_MASK;
+    }
+    const uint32_t flags = static_cast<uint8_t>(header >> JOB_FLAGS_SHIFT);
+    Job job;
+    job.message_bytes = static_cast<uint32_t>(header >> JOB_MESSAGE_SHIFT);
+    job.blob_bytes = static_cast<uint16_t>(header >> JOB_BLOB_SHIFT);
+    job.format = static_cast<uint8_t>(header >> JOB_FORMAT_SHIFT);
+    job.is_hashed = (flags & JOB_FLAG_HASHED) != 0;
+
+    // At most 2^29 + 2^13 + 5, so the sum cannot wrap.
+    const uint32_t claimed =
+        words_for(job.message_bytes) + (words_for(job.blob_bytes) + Rules::EXTRA_WORDS);
+    const bool truncated = !present || claimed > left;
+    job.status = truncated ? static_cast<uint8_t>(STATUS_JOB_TRUNCATED)
+                           : Rules::check(parameter_set, job, flags);
+    jobs.write(job);
+
+    // A truncated record takes all that is left, so every later one is truncated too.
+    const uint32_t length = (truncated ? left : claimed) & WORDS_MASK;
+    const bool accepted = job.status == STATUS_OK;
+    left = (left - length) & WORDS_MASK;
+  frame_payload:
+    for (uint32_t i = 0; i != length; i++) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_flatten off
+      const uint64_t word = words.read();
+      if (accepted) {
+        payload.write(word);
+      }
+    }
+  }
+  skip_words(words, left);
+}
+
+} // namespace ip
+
+#endif

@@ -1,0 +1,59 @@
+// Fields that are packed least significant bit first into a stream of words, up to 63 bits a cycle.
+// bit_fields.hpp has the other order.
+#ifndef PQFPGA_COMMON_LOW_BITS_FIRST_HPP
+#define PQFPGA_COMMON_LOW_BITS_FIRST_HPP
+
+#include <stdint.h>
+
+#include "common/bus.hpp"
+
+// It reads only when a field needs it: b bits of fields take exactly ceil(b / 64) words.
+class BitReader {
+public:
+  // The next field in the low `width` bits. The bits above it are arbitrary.
+  uint64_t take(WordStream &words, uint32_t width) {
+#pragma HLS inline
+    const uint64_t earlier = word_;
+    const uint32_t unread = unread_;
+    if (unread < width) {
+      word_ = words.read();
+    }
+    unread_ = (unread - width) & 63;
+    return earlier >> 1 >> (63 ^ unread) | word_ << unread;
+  }
+
+private:
+  uint64_t word_ = 0; // its high unread_ bits come next
+  uint8_t unread_ = 0;
+};
+
+// Only whole words are written, so the fields must add up to a multiple of 64 bits.
+class BitWriter {
+public:
+  // Appends `field`, which has no bit set above its `width`. True if `word` is then complete.
+  bool put(uint64_t field, uint32_t width, uint64_t &word) {
+#pragma HLS inline
+    const uint32_t used = used_;
+    const uint32_t total = used + (width & 63);
+    const bool complete = (total & 64) != 0;
+    const uint64_t carried = field >> 1 >> (63 ^ used);
+    word = pending_ | field << used;
+    pending_ = complete ? carried : word;
+    used_ = total & 63;
+    return complete;
+  }
+
+  void put(uint64_t field, uint32_t width, WordStream &words) {
+#pragma HLS inline
+    uint64_t word = 0;
+    if (put(field, width, word)) {
+      words.write(word);
+    }
+  }
+
+private:
+  uint64_t pending_ = 0;
+  uint8_t used_ = 0;
+};
+
+#endif

@@ -1,0 +1,74 @@
+// The commitment hash, and SampleInBall (FIPS 204, algorithm 29).
+#ifndef PQFPGA_MLDSA_CHALLENGE_HPP
+#define PQFPGA_MLDSA_CHALLENGE_HPP
+
+#include <stdint.h>
+
+#include "common/bus.hpp"
+#include "common/declassify.hpp"
+#include "common/shake.hpp"
+#include "common/shake_requests.hpp"
+#include "mldsa/modq.hpp"
+#include "mldsa/params.hpp"
+
+namespace mldsa {
+
+// Asks for the commitment hash, of mu and w1.
+constexpr uint64_t commitment_request(uint32_t level) {
+  return shake_request(8 * (DIGEST_WORDS + w1_words(level)),
+                       static_cast<uint8_t>(commitment_words(level)));
+}
+
+// Two blocks of SHAKE256. By table 3 of the standard, 221 bytes fail once in 2^256 times.
+constexpr uint32_t CHALLENGE_WORDS = 2 * SHAKE256_RATE_WORDS;
+
+// Takes CHALLENGE_WORDS words, and gives the 128 pairs of c.
+inline void sample_challenge(uint32_t level, WordStream &words, PairStream &out) {
+#pragma HLS inline
+  int8_t c[N];
+
+// This takes less time than the sponge needs for its first word.
+clear:
+  for (uint8_t i = 0; i != PAIRS; i++) {
+#pragma HLS pipeline II = 1
+    c[2 * i] = 0;
+    c[2 * i + 1] = 0;
+  }
+
+  uint64_t signs = words.read();
+  uint64_t word = 0;
+  uint16_t byte = 8;
+  uint16_t i = N - tau(level);
+place:
+  for (; i != N && byte != 8 * CHALLENGE_WORDS; byte++) {
+#pragma HLS pipeline II = 3
+    word >>= 8;
+    if (byte % 8 == 0) {
+      word = words.read();
+    }
+    // The challenge is a hash of w1. That of a rejected attempt is not published, but the
+    // standard's design does not count on its secrecy.
+    const uint8_t j = declassified(static_cast<uint8_t>(word));
+    if (j <= i) {
+      c[i % N] = c[j];
+      c[j] = (signs & 1) != 0 ? -1 : 1;
+      signs >>= 1;
+      i = (i + 1) % (2 * N);
+    }
+  }
+
+  // The words that were not needed go meanwhile.
+  const uint32_t unread = CHALLENGE_WORDS - words_for(byte);
+emit:
+  for (uint8_t pair = 0; pair != PAIRS; pair++) {
+#pragma HLS pipeline II = 1
+    out.write(narrow<2>(Pair{c[2 * pair], c[2 * pair + 1]}));
+    if (pair < unread) {
+      words.read();
+    }
+  }
+}
+
+} // namespace mldsa
+
+#endif

@@ -1,0 +1,61 @@
+// What a driver sees of the ML-DSA IPs, beyond common/interface.hpp. The arguments are in interface
+// order in tops.hpp, and `level` is 44, 65 or 87. Keys and signatures are encoded as in FIPS 204.
+//
+// After its header word, whose format is 0, a job holds:
+//   keygen           the seed xi (BLOB = 32 bytes)
+//   expand_privkey   secret key (BLOB bytes)
+//   sign             rnd (BLOB = 32 bytes), then M' (MESSAGE bytes)
+//   verify           signature (BLOB bytes), then M' (MESSAGE bytes)
+// M' is the message behind its domain byte and context, as Sign_internal takes it. With
+// JOB_FLAG_HASHED it is replaced by the 64 bytes of mu.
+//
+// A result holds the following, and then a status word. Those of a failed job are zeros, except
+// that an expanded key with STATUS_KEY_COEFFICIENT is arbitrary.
+//   keygen           public key, secret key
+//   expand_privkey   expanded key
+//   sign             signature
+//   verify           nothing
+#ifndef PQFPGA_MLDSA_INTERFACE_HPP
+#define PQFPGA_MLDSA_INTERFACE_HPP
+
+#include <stdint.h>
+
+#include "common/interface.hpp"
+
+namespace mldsa {
+
+using namespace ip;
+
+constexpr uint32_t IDENTITY_KEYGEN = 0x50510500;
+constexpr uint32_t IDENTITY_EXPAND_PRIVKEY = 0x50510600;
+constexpr uint32_t IDENTITY_SIGN = 0x50510700;
+constexpr uint32_t IDENTITY_VERIFY = 0x50510800;
+
+constexpr uint32_t SEED_BYTES = 32;
+constexpr uint32_t MU_BYTES = 64;
+// FIPS 204, appendix C, asks for at least 814, which a sound key passes once in 2^256 signatures.
+constexpr uint32_t MAX_ATTEMPTS = 1024;
+
+// An expanded key is a tag word, EXPANDED_TAG | level, and the secret key's rho, K and tr. Then
+// come polynomials in NTT form, two signed 32-bit residues of magnitude below 2^25 to a word:
+//   s1, s2 and t0
+//   A, column by column, in [0, q)
+// Bits 8 to 15 of the tag are the version of this layout.
+constexpr uint64_t EXPANDED_TAG = 0x50514d4558500100;
+
+constexpr uint32_t PUBLIC_KEY_BYTES_44 = 1312;
+constexpr uint32_t PUBLIC_KEY_BYTES_65 = 1952;
+constexpr uint32_t PUBLIC_KEY_BYTES_87 = 2592;
+constexpr uint32_t SECRET_KEY_BYTES_44 = 2560;
+constexpr uint32_t SECRET_KEY_BYTES_65 = 4032;
+constexpr uint32_t SECRET_KEY_BYTES_87 = 4896;
+constexpr uint32_t EXPANDED_KEY_BYTES_44 = 28808;
+constexpr uint32_t EXPANDED_KEY_BYTES_65 = 48264;
+constexpr uint32_t EXPANDED_KEY_BYTES_87 = 81032;
+constexpr uint32_t SIGNATURE_BYTES_44 = 2420;
+constexpr uint32_t SIGNATURE_BYTES_65 = 3309;
+constexpr uint32_t SIGNATURE_BYTES_87 = 4627;
+
+} // namespace mldsa
+
+#endif

@@ -1,0 +1,276 @@
+// Key generation (FIPS 204, algorithm 6), as one dataflow pipeline.
+//
+//   seed ─ H ─┬─ ExpandA ───────────┐
+//             └─ ExpandS ─┬─ NTT ─ A s1 ─ inverse NTT ─ + s2, round ─┬─ H(pk) ─┐
+//                         └──────────────────────────────────────────┴─────────┴─ keys
+#ifndef PQFPGA_MLDSA_KEYGEN_HPP
+#define PQFPGA_MLDSA_KEYGEN_HPP
+
+#include <hls_stream.h>
+#include <stdint.h>
+
+#include "common/bus.hpp"
+#include "common/low_bits_first.hpp"
+#include "common/shake_requests.hpp"
+#include "mldsa/jobs.hpp"
+#include "mldsa/matrix.hpp"
+#include "mldsa/ntt.hpp"
+#include "mldsa/packing.hpp"
+#include "mldsa/params.hpp"
+#include "mldsa/rejection.hpp"
+
+namespace mldsa {
+
+// Asks for (rho, rho', K) = H(xi, k, l).
+inline void request_seeds(uint32_t level, uint16_t count, hls::stream<Job> &jobs,
+                          WordStream &payload, WordStream &requests,
+                          hls::stream<uint8_t> &statuses) {
+each_key:
+  for (uint16_t key = 0; key != count; key++) {
+#pragma HLS pipeline off
+    const Job job = jobs.read();
+    statuses.write(job.status);
+    requests.write(shake_request(SEED_BYTES + 2, 2 * SEED_WORDS + DIGEST_WORDS));
+    copy_payload(job, payload, SEED_WORDS, requests);
+    requests.write(columns(level) << 8 | rows(level));
+  }
+  requests.write(NO_MORE_REQUESTS);
+}
+
+inline void spread_seeds(uint32_t level, uint16_t count, WordStream &seeds, WordStream &to_matrix,
+                         WordStream &to_hash, WordStream &to_keys, WordStream &requests) {
+  static uint64_t secret_seed[DIGEST_WORDS];
+
+each_key:
+  for (uint16_t key = 0; key != count; key++) {
+#pragma HLS pipeline off
+  each_word:
+    for (uint8_t i = 0; i != 2 * SEED_WORDS + DIGEST_WORDS; i++) {
+#pragma HLS pipeline II = 1
+      const uint64_t word = seeds.read();
+      if (i < SEED_WORDS) {
+        to_matrix.write(word);
+        to_hash.write(word);
+      }
+      if (i < SEED_WORDS || i >= SEED_WORDS + DIGEST_WORDS) {
+        to_keys.write(word);
+      } else {
+        secret_seed[(i - SEED_WORDS) % DIGEST_WORDS] = word;
+      }
+    }
+  each_polynomial:
+    for (uint8_t polynomial = 0; polynomial != columns(level) + rows(level); polynomial++) {
+#pragma HLS pipeline off
+      request_numbered(secret_seed, polynomial, static_cast<uint8_t>(eta(level)), requests);
+    }
+  }
+  requests.write(NO_MORE_REQUESTS);
+  wipe_words<DIGEST_WORDS>(secret_seed);
+}
+
+// Packs s1 and s2 for the secret key, and sends each on its way.
+inline void spread_secrets(uint32_t level, uint16_t count, PairStream &fields, PairStream &s1,
+                           PairStream &s2, WordStream &packed) {
+  const int32_t top = static_cast<int32_t>(eta(level));
+
+each_key:
+  for (uint16_t key = 0; key != count; key++) {
+#pragma HLS pipeline off
+    BitWriter writer;
+    start_vector(columns(level), s1);
+  each_pair:
+    for (uint16_t i = 0; i != (columns(level) + rows(level)) * PAIRS; i++) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_flatten off
+      const Pair pair = fields.read();
+      const int32_t low = pair.low & 15;
+      const int32_t high = pair.high & 15;
+      writer.put(join_fields(low, high, eta_bits(level)), 2 * eta_bits(level), packed);
+      if (i / PAIRS < columns(level)) {
+        s1.write({top - low, top - high});
+      } else {
+        s2.write({top - low, top - high});
+      }
+    }
+  }
+  end_vectors(s1);
+}
+
+inline void multiply_secrets(uint32_t level, uint16_t count, PairStream &even, PairStream &odd,
+                             PairStream &s1, PairStream &out) {
+each_key:
+  for (uint16_t key = 0; key != count; key++) {
+#pragma HLS pipeline off
+    s1.read();
+    multiply_streamed(level, even, odd, s1, out);
+  }
+  s1.read();
+  end_vectors(out);
+}
+
+// Power2Round (algorithm 35) of t = product + s2, as the fields of t1 and of t0.
+inline Pair power2round(int32_t product, int32_t s2) {
+#pragma HLS inline
+  constexpr int32_t HALF = 1 << (DROPPED_BITS - 1);
+  const int32_t shifted = modq_canonical(narrow<25>(product + s2)) + (HALF - 1);
+  return {shifted >> DROPPED_BITS & 0x3ff, ~shifted & (2 * HALF - 1)};
+}
+
+// s2 is made long before the products, and waits in a RAM that is cleared as it is read.
+inline void round_keys(uint32_t level, uint16_t count, WordStream &rho, PairStream &s2,
+                       PairStream &products, WordStream &requests, WordStream &t1, WordStream &t0) {
+  static uint8_t waiting[VECTOR_PAIRS];
+
+each_key:
+  for (uint16_t key = 0; key != count; key++) {
+#pragma HLS pipeline off
+    requests.write(shake_request(public_key_bytes(level), DIGEST_WORDS));
+    copy_words(rho, SEED_WORDS, requests);
+  keep_s2:
+    for (uint16_t i = 0; i != rows(level) * PAIRS; i++) {
+#pragma HLS pipeline II = 1
+      const Pair pair = s2.read();
+      waiting[i % VECTOR_PAIRS] = static_cast<uint8_t>((pair.low & 15) | (pair.high & 15) << 4);
+    }
+
+    BitWriter high_writer;
+    BitWriter low_writer;
+    products.read();
+  round:
+    for (uint16_t i = 0; i != rows(level) * PAIRS; i++) {
+#pragma HLS pipeline II = 1
+      // Each step has a place of its own.
+#pragma HLS dependence variable = waiting type = inter dependent = false
+      const uint8_t both = waiting[i % VECTOR_PAIRS];
+      waiting[i % VECTOR_PAIRS] = 0;
+      const Pair product = products.read();
+      const Pair first = power2round(product.low, narrow<4>(both));
+      const Pair second = power2round(product.high, narrow<4>(both >> 4));
+      uint64_t word = 0;
+      if (high_writer.put(join_fields(first.low, second.low, T1_BITS), 2 * T1_BITS, word)) {
+        requests.write(word);
+        t1.write(word);
+      }
+      low_writer.put(join_fields(first.high, second.high, DROPPED_BITS), 2 * DROPPED_BITS, t0);
+    }
+  }
+  products.read();
+  requests.write(NO_MORE_REQUESTS);
+}
+
+inline void keep_words(WordStream &in, uint16_t words, uint64_t *key, uint16_t first) {
+#pragma HLS inline
+keep:
+  for (uint16_t i = 0; i != words; i++) {
+#pragma HLS pipeline II = 1
+    key[(first + i) % 1024] = in.read();
+  }
+}
+
+// The public key leaves as it is made. The secret key waits for tr, and is cleared as it leaves.
+inline void assemble_keys(uint32_t level, uint16_t count, hls::stream<uint8_t> &statuses,
+                          WordStream &seeds, WordStream &secrets, WordStream &t1, WordStream &t0,
+                          WordStream &tr, WordStream &records) {
+  static uint64_t key[1024];
+
+each_key:
+  for (uint16_t index = 0; index != count; index++) {
+#pragma HLS pipeline off
+    const uint8_t status = statuses.read();
+    const bool wanted = status == STATUS_OK;
+  rho_and_k:
+    for (uint8_t i = 0; i != 2 * SEED_WORDS; i++) {
+#pragma HLS pipeline II = 1
+      const uint64_t word = seeds.read();
+      key[i] = word;
+      if (i < SEED_WORDS) {
+        records.write(wanted ? word : 0);
+      }
+    }
+    keep_words(secrets, short_words(level), key, KEY_HEAD_WORDS);
+
+    // Of t0's 13 words for every 64 coefficients, t1 has 10, and they come at that pace.
+    uint8_t phase = 0;
+  t1_and_t0:
+    for (uint16_t i = KEY_HEAD_WORDS + short_words(level); i != secret_key_bytes(level) / 8; i++) {
+#pragma HLS pipeline II = 1
+      key[i % 1024] = t0.read();
+      if (phase >= DROPPED_BITS - T1_BITS) {
+        const uint64_t word = t1.read();
+        records.write(wanted ? word : 0);
+      }
+      phase = phase == DROPPED_BITS - 1 ? 0 : (phase + 1) & 15;
+    }
+    keep_words(tr, DIGEST_WORDS, key, 2 * SEED_WORDS);
+
+  secret_key:
+    for (uint16_t i = 0; i != secret_key_bytes(level) / 8; i++) {
+#pragma HLS pipeline II = 1
+      // Each step has a place of its own.
+#pragma HLS dependence variable = key type = inter dependent = false
+      const uint64_t word = key[i % 1024];
+      key[i % 1024] = 0;
+      records.write(wanted ? word : 0);
+    }
+    records.write(status_word(status, 8 * (record_words<JOB_KEYGEN>(level) - 1)));
+  }
+}
+
+// The arguments have passed check_call.
+inline void keygen_batch(const uint64_t *jobs, uint64_t *results, uint32_t level, uint16_t count,
+                         uint32_t job_words) {
+#pragma HLS inline off
+#pragma HLS dataflow
+  WordStream words("words");
+  hls::stream<Job> framed("framed");
+  WordStream payload("payload");
+  hls::stream<uint8_t> statuses("statuses");
+  WordStream seed_requests("seed_requests");
+  WordStream seeds("seeds");
+  WordStream matrix_seeds("matrix_seeds");
+  WordStream hash_seeds("hash_seeds");
+  WordStream key_seeds("key_seeds");
+  WordStream short_requests("short_requests");
+  ShakeStream short_bytes("short_bytes");
+#pragma HLS stream variable = short_bytes depth = 16
+  PairStream fields("fields");
+  PairStream s1("s1");
+  PairStream s2("s2");
+  WordStream packed_secrets("packed_secrets");
+  PairStream s1_transform("s1_transform");
+  PairStream even("even");
+#pragma HLS stream variable = even depth = 512
+  PairStream odd("odd");
+#pragma HLS stream variable = odd depth = 512
+  PairStream product_transform("product_transform");
+  PairStream products("products");
+  WordStream key_request("key_request");
+#pragma HLS stream variable = key_request depth = 16
+  WordStream t1("t1");
+#pragma HLS stream variable = t1 depth = 8
+  WordStream t0("t0");
+#pragma HLS stream variable = t0 depth = 8
+  WordStream tr("tr");
+  WordStream records("records");
+
+  read_words(jobs, job_words, words);
+  frame_jobs<JobRules<JOB_KEYGEN>>(level, count, job_words, words, framed, payload);
+  request_seeds(level, count, framed, payload, seed_requests, statuses);
+  serve_shake256<64>(seed_requests, seeds);
+  spread_seeds(level, count, seeds, matrix_seeds, hash_seeds, key_seeds, short_requests);
+  expand_matrix(level, count, matrix_seeds, even, odd);
+  serve_shake<SHAKE256_RATE_WORDS, ShortQuota, 128>(short_requests, short_bytes);
+  sample_short(level, count, short_bytes, fields);
+  spread_secrets(level, count, fields, s1, s2, packed_secrets);
+  ntt_forward(true, s1, s1_transform);
+  multiply_secrets(level, count, even, odd, s1_transform, product_transform);
+  ntt_inverse(true, product_transform, products);
+  round_keys(level, count, hash_seeds, s2, products, key_request, t1, t0);
+  serve_shake256<4096>(key_request, tr);
+  assemble_keys(level, count, statuses, key_seeds, packed_secrets, t1, t0, tr, records);
+  write_records<JOB_KEYGEN>(level, count, records, results);
+}
+
+} // namespace mldsa
+
+#endif

@@ -1,0 +1,138 @@
+// The product of A and a vector in NTT form, with A kept in RAM or used as it is made.
+#ifndef PQFPGA_MLDSA_MATRIX_HPP
+#define PQFPGA_MLDSA_MATRIX_HPP
+
+#include <stdint.h>
+
+#include "mldsa/modq.hpp"
+#include "mldsa/ntt.hpp"
+#include "mldsa/params.hpp"
+#include "mldsa/rejection.hpp"
+
+namespace mldsa {
+
+// Two products, or sums of them, before reduction.
+struct WidePair {
+  int64_t low;
+  int64_t high;
+};
+
+inline WidePair operator*(const Pair &a, const Pair &b) {
+#pragma HLS inline
+  return {int64_t{a.low} * b.low, int64_t{a.high} * b.high};
+}
+
+inline WidePair operator+(const WidePair &a, const WidePair &b) {
+#pragma HLS inline
+  return {a.low + b.low, a.high + b.high};
+}
+
+inline Pair modq_reduce(const WidePair &x) {
+#pragma HLS inline
+  return {modq_reduce(x.low), modq_reduce(x.high)};
+}
+
+inline Pair read_transform(PairStream &in) {
+#pragma HLS inline
+  return narrow<TRANSFORM_BITS>(in.read());
+}
+
+// Pair `step` of a row-major vector of k polynomials, from one column. Below 2^48.
+inline WidePair column_term(uint32_t level, uint32_t column,
+                            const Pair matrix[MAX_COLUMNS][VECTOR_PAIRS],
+                            const Pair vector[MAX_COLUMNS][PAIRS], uint32_t step) {
+#pragma HLS inline
+  const Pair entry = narrow<24>(matrix[column][step % VECTOR_PAIRS]);
+  const bool used = column < columns(level);
+  return Pair{used ? entry.low : 0, used ? entry.high : 0} *
+         narrow<TRANSFORM_BITS>(vector[column][step % PAIRS]);
+}
+
+// Both arrays are partitioned by column, so that a row takes 128 cycles whatever l is. Below 2^51.
+inline WidePair row_product(uint32_t level, const Pair matrix[MAX_COLUMNS][VECTOR_PAIRS],
+                            const Pair vector[MAX_COLUMNS][PAIRS], uint32_t step) {
+#pragma HLS inline
+  WidePair terms[MAX_COLUMNS];
+#pragma HLS array_partition variable = terms type = complete
+each_column:
+  for (uint32_t column = 0; column < MAX_COLUMNS; column++) {
+#pragma HLS unroll
+    terms[column] = column_term(level, column, matrix, vector, step);
+  }
+  return ((terms[0] + terms[1]) + (terms[2] + terms[3])) + ((terms[4] + terms[5]) + terms[6]);
+}
+
+// Counts through A in the order of expand_matrix, a pair a step.
+class MatrixWalk {
+public:
+  explicit MatrixWalk(uint32_t level)
+      : last_step_(static_cast<uint16_t>(rows(level) * PAIRS - 1)) {}
+
+  uint32_t column() const { return column_; }
+  uint32_t step() const { return step_; } // within the column
+
+  void advance() {
+#pragma HLS inline
+    const bool column_ends = step_ == last_step_;
+    column_ = (column_ + (column_ends ? 1 : 0)) & 7;
+    step_ = column_ends ? 0 : (step_ + 1) % VECTOR_PAIRS;
+  }
+
+private:
+  uint16_t last_step_;
+  uint16_t step_ = 0;
+  uint8_t column_ = 0;
+};
+
+inline void store_vector(uint32_t level, PairStream &in, Pair vector[MAX_COLUMNS][PAIRS]) {
+#pragma HLS inline
+store_vector:
+  for (uint16_t i = 0; i != columns(level) * PAIRS; i++) {
+#pragma HLS pipeline II = 1
+    vector[i / PAIRS % 8][i % PAIRS] = in.read();
+  }
+}
+
+// Gives a vector of k polynomials while the last column comes. It needs one multiplier a
+// coefficient, and keeps one polynomial of the vector and the sums. Both end as zeros.
+inline void multiply_streamed(uint32_t level, PairStream &even, PairStream &odd, PairStream &vector,
+                              PairStream &out) {
+#pragma HLS inline
+  static Pair current[PAIRS];
+  static Pair sums[VECTOR_PAIRS];
+  MatrixWalk walk(level);
+
+  start_vector(rows(level), out);
+entries:
+  for (uint16_t i = 0; i != entries(level) * PAIRS; i++) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_flatten off
+    // A place comes round again after a polynomial or more.
+#pragma HLS dependence variable = current type = inter dependent = true distance = PAIRS
+#pragma HLS dependence variable = sums type = inter dependent = true distance = PAIRS
+    const uint32_t row = walk.step() / PAIRS;
+    Pair factor = narrow<TRANSFORM_BITS>(current[i % PAIRS]);
+    if (row == 0) {
+      factor = read_transform(vector);
+    }
+    const bool last_row = row == rows(level) - 1;
+    current[i % PAIRS] = {last_row ? 0 : factor.low, last_row ? 0 : factor.high};
+
+    // Seven terms of less than 3q / 2 stay a residue.
+    const Pair term = modq_reduce(read_entry(i, even, odd) * factor);
+    const Pair before = sums[walk.step()];
+    const bool first = walk.column() == 0;
+    const bool last = walk.column() == columns(level) - 1;
+    const Pair sum = narrow<RESIDUE_BITS>(
+        Pair{term.low + (first ? 0 : before.low), term.high + (first ? 0 : before.high)});
+    sums[walk.step()] = {last ? 0 : sum.low, last ? 0 : sum.high};
+    if (last) {
+      out.write(sum);
+    }
+    walk.advance();
+  }
+}
+
+} // namespace mldsa
+
+#endif

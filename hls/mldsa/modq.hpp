@@ -1,0 +1,105 @@
+// Arithmetic modulo q = 1023 * 2^13 + 1.
+//
+// A residue is any int32_t of its class below 2^27 in magnitude; only the end of a computation
+// picks a representative. Since 1023 * 2^13 = -1, a number low + 2^13 high, times 1023, is 1023 low
+// - high. Two such folds reduce a product with four adders, and leave a factor of 1023^2 that the
+// caller puts into a constant.
+#ifndef PQFPGA_MLDSA_MODQ_HPP
+#define PQFPGA_MLDSA_MODQ_HPP
+
+#include <hls_stream.h>
+#include <stdint.h>
+
+#include "mldsa/params.hpp"
+
+namespace mldsa {
+
+constexpr uint32_t RESIDUE_BITS = 28;
+constexpr uint32_t TRANSFORM_BITS = 26; // of what the forward NTT gives
+constexpr int32_t FOLD_FACTOR = 1023;
+
+// The value of the low BITS bits as a signed number. It tells synthesis how wide a value is.
+template <uint32_t BITS> int32_t narrow(int32_t x) {
+#pragma HLS inline
+  return static_cast<int32_t>(static_cast<uint32_t>(x) << (32 - BITS)) >> (32 - BITS);
+}
+
+// Two coefficients: 2i and 2i + 1 of a polynomial, except inside the NTT.
+struct Pair {
+  int32_t low;
+  int32_t high;
+
+  uint64_t packed() const {
+#pragma HLS inline
+    return static_cast<uint32_t>(low) | uint64_t{static_cast<uint32_t>(high)} << 32;
+  }
+
+  static Pair unpacked(uint64_t word) {
+#pragma HLS inline
+    return {static_cast<int32_t>(word), static_cast<int32_t>(word >> 32)};
+  }
+};
+
+using PairStream = hls::stream<Pair>;
+
+template <uint32_t BITS> Pair narrow(const Pair &pair) {
+#pragma HLS inline
+  return {narrow<BITS>(pair.low), narrow<BITS>(pair.high)};
+}
+
+// For constants only. The operands and the result are in [0, q).
+constexpr int32_t modq_product(int64_t a, int64_t b) { return static_cast<int32_t>(a * b % Q); }
+
+constexpr int32_t modq_power(int32_t base, uint32_t exponent) {
+  return exponent == 0 ? 1
+                       : modq_product(modq_power(modq_product(base, base), exponent / 2),
+                                      (exponent & 1) != 0 ? base : 1);
+}
+
+constexpr int32_t modq_inverse(int32_t x) { return modq_power(x, Q - 2); }
+
+// The constant that makes modq_times multiply by x. It is centred, so at most 2^22 in magnitude.
+constexpr int32_t times_constant(int32_t x) {
+  return (modq_product(x, modq_inverse(FOLD_FACTOR * FOLD_FACTOR)) + Q / 2) % Q - Q / 2;
+}
+
+// 1023 x, in [0, q) - (x >> 13).
+inline int64_t modq_fold(int64_t x) {
+#pragma HLS inline
+  const int64_t low = x & 0x1fff;
+  return ((low << 10) - low) - (x >> 13);
+}
+
+// 1023^2 x, within |x| / 2^26 + 2^10 of [0, q). So x may be up to 2^52.
+inline int32_t modq_reduce(int64_t x) {
+#pragma HLS inline
+  return static_cast<int32_t>(modq_fold(modq_fold(x)));
+}
+
+// Within |a| / 16 + 2^10 of [0, q), for a constant from times_constant.
+inline int32_t modq_times(int32_t a, int32_t constant) {
+#pragma HLS inline
+  return modq_reduce(int64_t{a} * narrow<23>(constant));
+}
+
+// The representative in [0, q), of x in [-q, 2q).
+inline int32_t modq_canonical(int32_t x) {
+#pragma HLS inline
+  const int32_t less = x - Q;
+  return (x < 0 ? x + Q : less < 0 ? x : less) & 0x7fffff;
+}
+
+// The representative in [-(q - 1) / 2, (q - 1) / 2], of x in [0, q).
+inline int32_t modq_center(int32_t x) {
+#pragma HLS inline
+  return narrow<23>(x > Q / 2 ? x - Q : x);
+}
+
+inline bool is_below(int32_t x, uint32_t bound) {
+#pragma HLS inline
+  return (x < static_cast<int32_t>(bound)) & (x > -static_cast<int32_t>(bound));
+}
+
+} // namespace mldsa
+
+#endif

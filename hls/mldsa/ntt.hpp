@@ -1,0 +1,210 @@
+// The NTT and its inverse (FIPS 204, algorithms 41 and 42), as dataflow pipelines of one stage a
+// layer. Both take and give the pairs (2i, 2i + 1), one a cycle.
+//
+// Polynomials travel in vectors, each behind a header that says how many it has. A vector passes
+// without a gap, and leaves whole before the next is needed. A header of none ends the stream.
+#ifndef PQFPGA_MLDSA_NTT_HPP
+#define PQFPGA_MLDSA_NTT_HPP
+
+#include <hls_stream.h>
+#include <stdint.h>
+
+#include "common/ntt_stage.hpp"
+#include "common/twiddle_rom.hpp"
+#include "mldsa/modq.hpp"
+#include "mldsa/params.hpp"
+
+namespace mldsa {
+
+constexpr int32_t ZETA = 1753;
+static_assert(modq_power(ZETA, N) == Q - 1, "zeta must be a root of x^256 + 1");
+
+constexpr int32_t ntt_root(uint32_t k) { return modq_power(ZETA, reverse_bits(k, 8)); }
+constexpr int32_t ntt_inverse_root(uint32_t k) {
+  return modq_power(ZETA, 2 * N - reverse_bits(k, 8));
+}
+
+// At most 31 polynomials.
+inline void start_vector(uint32_t polynomials, PairStream &out) {
+#pragma HLS inline
+  out.write({static_cast<int32_t>(polynomials % 32), 0});
+}
+
+inline void end_vectors(PairStream &out) {
+#pragma HLS inline
+  start_vector(0, out);
+}
+
+// Passes a header on, and returns the pairs behind it.
+inline uint16_t relay_header(PairStream &in, PairStream &out) {
+#pragma HLS inline
+  const uint32_t polynomials = static_cast<uint32_t>(in.read().low) % 32;
+  start_vector(polynomials, out);
+  return static_cast<uint16_t>(polynomials * PAIRS);
+}
+
+// A layer has PAIRS / SPAN blocks, each with its own entry of the ROM.
+template <typename Layer, uint32_t SPAN> int32_t twiddle(uint32_t index) {
+#pragma HLS inline
+  return TwiddleRom<Layer, PAIRS / SPAN>::read(index / SPAN);
+}
+
+// Cooley-Tukey: (x + wy, x - wy). A layer takes magnitudes of B to at most B + B / 16 + q + 2^10,
+// so from q they stay below 10 q before the last. That one also reduces x, and gives less than
+// 2^25.
+template <uint32_t SPAN> struct ForwardLayer {
+  static constexpr int32_t entry(uint32_t block) {
+    return times_constant(ntt_root(PAIRS / SPAN + block));
+  }
+
+  static Pair butterfly(uint32_t /*setting*/, uint32_t index, Pair wide) {
+#pragma HLS inline
+    constexpr int32_t ONE = times_constant(1);
+    const Pair in = narrow<RESIDUE_BITS>(wide);
+    const int32_t x = SPAN == 1 ? modq_times(in.low, ONE) : in.low;
+    const int32_t y = modq_times(in.high, twiddle<ForwardLayer, SPAN>(index));
+    return {x + y, x - y};
+  }
+};
+
+// Gentleman-Sande, times 1023: folding is what reduces the sum. The layer of span 1 comes first and
+// takes any residues. It divides by n, by the 1023 of each later layer, and by the 1023^2 that
+// modq_reduce leaves in a product. It gives less than 2^25, and the last layer [-q / 2, 3q / 2).
+template <uint32_t SPAN> struct InverseLayer {
+  static constexpr int32_t factor() {
+    return SPAN == 1 ? modq_inverse(modq_product(N, modq_power(FOLD_FACTOR, 7 + 2))) : FOLD_FACTOR;
+  }
+
+  static constexpr int32_t entry(uint32_t block) {
+    return times_constant(modq_product(factor(), ntt_inverse_root(PAIRS / SPAN + block)));
+  }
+
+  static Pair butterfly(uint32_t /*setting*/, uint32_t index, Pair wide) {
+#pragma HLS inline
+    constexpr int32_t SCALE = times_constant(factor());
+    const Pair in = narrow<(SPAN == 1 ? RESIDUE_BITS : TRANSFORM_BITS)>(wide);
+    const int32_t sum = in.low + in.high;
+    return {SPAN == 1 ? modq_times(sum, SCALE) : static_cast<int32_t>(modq_fold(sum)),
+            modq_times(in.low - in.high, twiddle<InverseLayer, SPAN>(index))};
+  }
+};
+
+// The first stage, whose input is paired as it needs.
+template <typename Layer> void ntt_first_stage(PairStream &in, PairStream &out) {
+vectors:
+  while (const uint16_t pairs = relay_header(in, out)) {
+#pragma HLS pipeline off
+  butterflies:
+    for (uint16_t i = 0; i != pairs; i++) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_flatten off
+      out.write(Layer::butterfly(0, i % PAIRS, in.read()));
+    }
+  }
+}
+
+template <typename Layer, uint32_t DELAY> void ntt_stage(PairStream &in, PairStream &out) {
+vectors:
+  while (const uint16_t pairs = relay_header(in, out)) {
+#pragma HLS pipeline off
+    ntt_regrouped_layer<Layer, DELAY, PAIRS>(0, pairs, in, out);
+  }
+}
+
+// Where a coefficient waits while its partner changes. The partners of both pairings, (2i, 2i + 1)
+// and (i, i + 128), lie in different banks.
+struct Place {
+  bool bank;
+  uint8_t row;
+};
+
+// Of the low (0) or the high (1) coefficient of pair `step` of a vector.
+template <bool BY_HALVES> Place place_of(uint32_t step, uint32_t side) {
+#pragma HLS inline
+  const uint32_t i = BY_HALVES ? step % PAIRS | side * PAIRS : step % PAIRS * 2 | side;
+  return {((i ^ i / PAIRS) & 1) != 0, static_cast<uint8_t>((step & PAIRS) | i / 2)};
+}
+
+// Turns one pairing into the other. Two polynomials take turns in the RAM.
+template <bool TO_HALVES> void change_pairing(bool wipe, PairStream &in, PairStream &out) {
+  // A coefficient is wanted at most 64 steps before it comes.
+  constexpr uint32_t LAG = 68;
+  static int32_t waiting[2][2 * PAIRS];
+#pragma HLS array_partition variable = waiting type = complete dim = 1
+
+vectors:
+  while (const uint16_t pairs = relay_header(in, out)) {
+#pragma HLS pipeline off
+    bool emptying = false;
+  steps:
+    for (uint16_t step = 0; step != pairs + LAG; step++) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_flatten off
+      // A place is read at least 4 steps after it is written, and 120 before it is written again.
+#pragma HLS dependence variable = waiting type = inter dependent = true distance = 4
+#pragma HLS dependence variable = waiting type = intra dependent = false
+      if (!emptying) {
+        const Pair pair = in.read();
+        const Place low = place_of<!TO_HALVES>(step, 0);
+        const Place high = place_of<!TO_HALVES>(step, 1);
+        waiting[0][low.bank ? high.row : low.row] = low.bank ? pair.high : pair.low;
+        waiting[1][low.bank ? low.row : high.row] = low.bank ? pair.low : pair.high;
+      }
+      emptying = emptying || step == pairs - 1;
+      if (step >= LAG) {
+        const Place low = place_of<TO_HALVES>(step - LAG, 0);
+        const Place high = place_of<TO_HALVES>(step - LAG, 1);
+        const int32_t first = waiting[0][low.bank ? high.row : low.row];
+        const int32_t second = waiting[1][low.bank ? low.row : high.row];
+        out.write({low.bank ? second : first, low.bank ? first : second});
+      }
+    }
+  }
+
+wipe_waiting:
+  for (uint16_t row = 0; row != (wipe ? 2 * PAIRS : 0); row++) {
+#pragma HLS pipeline II = 1
+    waiting[0][row] = 0;
+    waiting[1][row] = 0;
+  }
+}
+
+// From magnitudes of at most q, to TRANSFORM_BITS. With `wipe`, nothing stays in its RAM.
+inline void ntt_forward(bool wipe, PairStream &in, PairStream &out) {
+#pragma HLS dataflow
+  PairStream link[8];
+  change_pairing<true>(wipe, in, link[0]);
+  ntt_first_stage<ForwardLayer<128>>(link[0], link[1]);
+  ntt_stage<ForwardLayer<64>, 64>(link[1], link[2]);
+  ntt_stage<ForwardLayer<32>, 32>(link[2], link[3]);
+  ntt_stage<ForwardLayer<16>, 16>(link[3], link[4]);
+  ntt_stage<ForwardLayer<8>, 8>(link[4], link[5]);
+  ntt_stage<ForwardLayer<4>, 4>(link[5], link[6]);
+  ntt_stage<ForwardLayer<2>, 2>(link[6], link[7]);
+  ntt_stage<ForwardLayer<1>, 1>(link[7], out);
+}
+
+// Takes products as modq_reduce leaves them. read_canonical finishes what it gives.
+inline void ntt_inverse(bool wipe, PairStream &in, PairStream &out) {
+#pragma HLS dataflow
+  PairStream link[8];
+  ntt_first_stage<InverseLayer<1>>(in, link[0]);
+  ntt_stage<InverseLayer<2>, 1>(link[0], link[1]);
+  ntt_stage<InverseLayer<4>, 2>(link[1], link[2]);
+  ntt_stage<InverseLayer<8>, 4>(link[2], link[3]);
+  ntt_stage<InverseLayer<16>, 8>(link[3], link[4]);
+  ntt_stage<InverseLayer<32>, 16>(link[4], link[5]);
+  ntt_stage<InverseLayer<64>, 32>(link[5], link[6]);
+  ntt_stage<InverseLayer<128>, 64>(link[6], link[7]);
+  change_pairing<false>(wipe, link[7], out);
+}
+
+inline Pair read_canonical(PairStream &in) {
+#pragma HLS inline
+  const Pair pair = narrow<25>(in.read());
+  return {modq_canonical(pair.low), modq_canonical(pair.high)};
+}
+
+} // namespace mldsa
+
+#endif

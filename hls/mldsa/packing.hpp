@@ -1,0 +1,73 @@
+// Polynomials as bytes (FIPS 204, algorithms 16 to 19), a pair of coefficients a cycle.
+#ifndef PQFPGA_MLDSA_PACKING_HPP
+#define PQFPGA_MLDSA_PACKING_HPP
+
+#include <stdint.h>
+
+#include "common/bus.hpp"
+#include "common/low_bits_first.hpp"
+#include "mldsa/modq.hpp"
+#include "mldsa/ntt.hpp"
+#include "mldsa/params.hpp"
+
+namespace mldsa {
+
+// Two unsigned fields of `bits` bits, at most 20.
+inline Pair take_pair(BitReader &reader, WordStream &words, uint32_t bits) {
+#pragma HLS inline
+  const uint64_t both = reader.take(words, 2 * bits);
+  const uint32_t mask = ~(~0U << bits) & 0xfffff;
+  return {static_cast<int32_t>(both & mask), static_cast<int32_t>(both >> bits & mask)};
+}
+
+// Each is below 2^bits, and at most 2^20.
+inline uint64_t join_fields(int32_t low, int32_t high, uint32_t bits) {
+#pragma HLS inline
+  return (static_cast<uint32_t>(low) | uint64_t{static_cast<uint32_t>(high)} << bits) &
+         0xffffffffff;
+}
+
+// A vector of s1, s2 and t0 from the rest of a secret key. False if s1 or s2 is out of range.
+inline bool unpack_secrets(uint32_t level, WordStream &words, PairStream &out) {
+#pragma HLS inline
+  const uint16_t short_pairs = (columns(level) + rows(level)) * PAIRS;
+  const int32_t largest = static_cast<int32_t>(2 * eta(level));
+  BitReader reader;
+  bool is_short = true;
+  bool in_range = true;
+
+  start_vector(secret_polynomials(level), out);
+secrets:
+  for (uint16_t i = 0; i != secret_polynomials(level) * PAIRS; i++) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_flatten off
+    const Pair fields = take_pair(reader, words, is_short ? eta_bits(level) : DROPPED_BITS);
+    const int32_t top = static_cast<int32_t>(is_short ? eta(level) : 1 << (DROPPED_BITS - 1));
+    out.write({top - fields.low, top - fields.high});
+    in_range &= !is_short | ((fields.low <= largest) & (fields.high <= largest));
+    is_short = is_short && i != short_pairs - 1;
+  }
+  return in_range;
+}
+
+// l polynomials of z or of y, which share an encoding. False if one is too large for a z.
+inline bool unpack_masks(uint32_t level, WordStream &words, PairStream &out) {
+#pragma HLS inline
+  const int32_t top = static_cast<int32_t>(gamma1(level));
+  BitReader reader;
+  bool in_range = true;
+
+masks:
+  for (uint16_t i = 0; i != columns(level) * PAIRS; i++) {
+#pragma HLS pipeline II = 1
+    const Pair fields = take_pair(reader, words, z_bits(level));
+    const Pair pair = {top - fields.low, top - fields.high};
+    out.write(pair);
+    in_range &= is_below(pair.low, z_bound(level)) & is_below(pair.high, z_bound(level));
+  }
+  return in_range;
+}
+
+} // namespace mldsa
+
+#endif

@@ -1,0 +1,56 @@
+// High and low bits (FIPS 204, algorithms 36 to 40).
+#ifndef PQFPGA_MLDSA_ROUNDING_HPP
+#define PQFPGA_MLDSA_ROUNDING_HPP
+
+#include <stdint.h>
+
+#include "mldsa/modq.hpp"
+#include "mldsa/params.hpp"
+
+namespace mldsa {
+
+// 2 gamma2 is 2^9 times a small divisor. Its reciprocal is rounded up, and is exact for every
+// dividend below 2^15 because that times the excess stays below 2^25.
+constexpr uint32_t RECIPROCAL_SHIFT = 25;
+
+constexpr uint32_t reciprocal(uint32_t gamma) {
+  return (1U << RECIPROCAL_SHIFT) / (gamma >> 8) + 1;
+}
+
+constexpr bool reciprocal_is_exact(uint32_t gamma) {
+  return gamma % 256 == 0 && (Q + gamma) >> 9 < 1 << 15 && gamma >> 8 <= 1 << 10;
+}
+static_assert(reciprocal_is_exact(GAMMA2_44) && reciprocal_is_exact(GAMMA2_65_87), "see above");
+
+constexpr uint32_t high_values(uint32_t level) { return by_gamma(level, 44, 16); }
+
+struct Decomposed {
+  int32_t high;
+  int32_t low;
+};
+
+// r is in [0, q).
+inline Decomposed decompose(uint32_t level, int32_t r) {
+#pragma HLS inline
+  constexpr uint32_t OF_44 = reciprocal(GAMMA2_44);
+  constexpr uint32_t OF_65_87 = reciprocal(GAMMA2_65_87);
+  const uint32_t dividend = (r + by_gamma(level, GAMMA2_44 - 1, GAMMA2_65_87 - 1)) >> 9 & 0x7fff;
+  const uint32_t high = dividend * by_gamma(level, OF_44, OF_65_87) >> RECIPROCAL_SHIFT & 63;
+  const int32_t low = r - static_cast<int32_t>(high * 2 * gamma2(level));
+  // The last interval wraps round to the first.
+  const bool wraps = high == high_values(level);
+  return {wraps ? 0 : static_cast<int32_t>(high), narrow<20>(low - (wraps ? 1 : 0))};
+}
+
+inline int32_t use_hint(uint32_t level, int32_t r, bool hint) {
+#pragma HLS inline
+  const Decomposed parts = decompose(level, r);
+  const int32_t last = static_cast<int32_t>(by_gamma(level, 43, 15));
+  const int32_t above = parts.high == last ? 0 : parts.high + 1;
+  const int32_t below = parts.high == 0 ? last : parts.high - 1;
+  return (!hint ? parts.high : parts.low > 0 ? above : below) & 63;
+}
+
+} // namespace mldsa
+
+#endif

@@ -1,0 +1,168 @@
+// The last stage of a pass, which keeps w, checks the bounds and encodes z and the hints.
+//
+// It never leaves early, so every attempt takes the same time whichever bound it misses.
+#ifndef PQFPGA_MLDSA_SIGN_ROUND_HPP
+#define PQFPGA_MLDSA_SIGN_ROUND_HPP
+
+#include <stdint.h>
+
+#include "common/bus.hpp"
+#include "common/low_bits_first.hpp"
+#include "common/shake_requests.hpp"
+#include "mldsa/challenge.hpp"
+#include "mldsa/hints.hpp"
+#include "mldsa/modq.hpp"
+#include "mldsa/ntt.hpp"
+#include "mldsa/packing.hpp"
+#include "mldsa/params.hpp"
+#include "mldsa/rounding.hpp"
+#include "mldsa/sign/pass.hpp"
+
+namespace mldsa {
+
+constexpr uint32_t RESPONSE_WORDS = 1024; // a power of two above z_words
+
+inline int32_t modq_difference(int32_t a, int32_t b) {
+#pragma HLS inline
+  const int32_t difference = a - b;
+  return (difference + (difference < 0 ? Q : 0)) & 0x7fffff;
+}
+
+// Asks for H(mu, w1), and keeps w.
+inline void commit(uint32_t level, WordStream &mu, PairStream &in, Pair w[VECTOR_PAIRS],
+                   WordStream &requests) {
+#pragma HLS inline
+  BitWriter writer;
+  requests.write(commitment_request(level));
+  copy_words(mu, DIGEST_WORDS, requests);
+  in.read();
+high_bits:
+  for (uint16_t i = 0; i != rows(level) * PAIRS; i++) {
+#pragma HLS pipeline II = 1
+    const Pair pair = read_canonical(in);
+    w[i % VECTOR_PAIRS] = pair;
+    const uint64_t fields = join_fields(decompose(level, pair.low).high,
+                                        decompose(level, pair.high).high, w1_bits(level));
+    writer.put(fields, 2 * w1_bits(level), requests);
+  }
+}
+
+// True if z is short enough.
+inline bool pack_response(uint32_t level, PairStream &in, uint64_t response[RESPONSE_WORDS]) {
+#pragma HLS inline
+  const int32_t top = static_cast<int32_t>(gamma1(level));
+  const int32_t mask = 2 * top - 1;
+  BitWriter writer;
+  uint16_t words = 0;
+  bool in_range = true;
+
+pack_z:
+  for (uint16_t i = 0; i != columns(level) * PAIRS; i++) {
+#pragma HLS pipeline II = 1
+    const Pair pair = read_canonical(in);
+    const Pair z = {modq_center(pair.low), modq_center(pair.high)};
+    in_range &= is_below(z.low, z_bound(level)) & is_below(z.high, z_bound(level));
+    const uint64_t fields = join_fields((top - z.low) & mask, (top - z.high) & mask, z_bits(level));
+    uint64_t word = 0;
+    const bool complete = writer.put(fields, 2 * z_bits(level), word);
+    response[words] = word;
+    words = (words + (complete ? 1 : 0)) % RESPONSE_WORDS;
+  }
+  return in_range;
+}
+
+// Turns w into w - c s2. True if its low bits are small enough.
+inline bool subtract_secret(uint32_t level, PairStream &in, Pair w[VECTOR_PAIRS]) {
+#pragma HLS inline
+  bool in_range = true;
+low_bits:
+  for (uint16_t i = 0; i != rows(level) * PAIRS; i++) {
+#pragma HLS pipeline II = 1
+    // Each step has a place of its own.
+#pragma HLS dependence variable = w type = inter dependent = false
+    const Pair product = read_canonical(in);
+    const Pair before = narrow<24>(w[i % VECTOR_PAIRS]);
+    const Pair r = {modq_difference(before.low, product.low),
+                    modq_difference(before.high, product.high)};
+    w[i % VECTOR_PAIRS] = r;
+    in_range &= is_below(decompose(level, r.low).low, low_bound(level)) &
+                is_below(decompose(level, r.high).low, low_bound(level));
+  }
+  return in_range;
+}
+
+// MakeHint(-c t0, r + c t0) (algorithm 39): whether c t0 moves the high bits of r.
+inline bool make_hint(uint32_t level, int32_t r, int32_t shift) {
+#pragma HLS inline
+  return decompose(level, modq_difference(r + shift, Q)).high != decompose(level, r).high;
+}
+
+// True if c t0 is small enough, and there are at most omega hints. Beyond that the positions wrap.
+inline bool list_hints(uint32_t level, PairStream &in, const Pair r[VECTOR_PAIRS],
+                       uint8_t positions[2][HINT_BYTES / 2], uint8_t ends[MAX_ROWS]) {
+#pragma HLS inline
+  uint16_t count = 0;
+  bool in_range = true;
+
+hints:
+  for (uint16_t i = 0; i != rows(level) * PAIRS; i++) {
+#pragma HLS pipeline II = 1
+    const Pair shift = read_canonical(in);
+    const Pair pair = narrow<24>(r[i % VECTOR_PAIRS]);
+    in_range &= is_below(modq_center(shift.low), gamma2(level)) &
+                is_below(modq_center(shift.high), gamma2(level));
+    const bool low = make_hint(level, pair.low, shift.low);
+    const bool high = make_hint(level, pair.high, shift.high);
+
+    // The next two places are written whether or not there are hints for them.
+    const uint8_t second = static_cast<uint8_t>(2 * i + 1);
+    const uint8_t first = second ^ (low ? 1 : 0);
+    const bool is_odd = count % 2 != 0;
+    positions[0][(count + 1) % HINT_BYTES / 2] = is_odd ? second : first;
+    positions[1][count % HINT_BYTES / 2] = is_odd ? first : second;
+    count = (count + ((low ? 1 : 0) + (high ? 1 : 0))) % 4096;
+    ends[i / PAIRS % MAX_ROWS] = static_cast<uint8_t>(count);
+  }
+  return in_range & (count <= omega(level));
+}
+
+// A rejected z and its hints are secret too.
+inline void wipe_results(uint32_t level, Pair w[VECTOR_PAIRS], uint64_t response[RESPONSE_WORDS],
+                         uint8_t positions[2][HINT_BYTES / 2], uint8_t ends[MAX_ROWS]) {
+#pragma HLS inline
+wipe_results:
+  for (uint16_t i = 0; i != rows(level) * PAIRS; i++) {
+#pragma HLS pipeline II = 1
+    w[i % VECTOR_PAIRS] = {0, 0};
+    response[i % RESPONSE_WORDS] = 0;
+    positions[0][i % (HINT_BYTES / 2)] = 0;
+    positions[1][i % (HINT_BYTES / 2)] = 0;
+    ends[i % MAX_ROWS] = 0;
+  }
+}
+
+inline void round_products(uint32_t level, Pass pass, WordStream &mu, PairStream &in,
+                           WordStream &requests, uint64_t response[RESPONSE_WORDS],
+                           uint8_t positions[2][HINT_BYTES / 2], uint8_t ends[MAX_ROWS],
+                           bool &accepted) {
+  static Pair w[VECTOR_PAIRS];
+  bool in_range = false;
+
+  if (pass == PASS_COMMIT) {
+    commit(level, mu, in, w, requests);
+  } else if (pass == PASS_RESPOND) {
+    in.read();
+    in_range = pack_response(level, in, response);
+    in_range &= subtract_secret(level, in, w);
+    in_range &= list_hints(level, in, w, positions, ends);
+  } else if (pass == PASS_WIPE) {
+    wipe_results(level, w, response, positions, ends);
+  }
+  in.read();
+  requests.write(NO_MORE_REQUESTS);
+  accepted = in_range;
+}
+
+} // namespace mldsa
+
+#endif

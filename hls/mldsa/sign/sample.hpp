@@ -1,0 +1,72 @@
+// The first stages of a pass: what goes into the NTT.
+#ifndef PQFPGA_MLDSA_SIGN_SAMPLE_HPP
+#define PQFPGA_MLDSA_SIGN_SAMPLE_HPP
+
+#include <stdint.h>
+
+#include "common/bus.hpp"
+#include "common/shake_requests.hpp"
+#include "mldsa/challenge.hpp"
+#include "mldsa/ntt.hpp"
+#include "mldsa/packing.hpp"
+#include "mldsa/params.hpp"
+#include "mldsa/rejection.hpp"
+#include "mldsa/sign/pass.hpp"
+
+namespace mldsa {
+
+inline void send_seed(const uint64_t seeds[PASS_SEED_WORDS], uint32_t first, uint32_t words,
+                      WordStream &out) {
+#pragma HLS inline
+send:
+  for (uint8_t i = 0; i != words; i++) {
+#pragma HLS pipeline II = 1
+    out.write(seeds[(first + i) % PASS_SEED_WORDS]);
+  }
+}
+
+// One core serves SampleInBall and ExpandMask (algorithm 34), whose counter is `kappa`.
+inline void request_samples(uint32_t level, Pass pass, uint16_t kappa,
+                            const uint64_t seeds[PASS_SEED_WORDS], WordStream &rho, WordStream &mu,
+                            WordStream &requests) {
+  send_seed(seeds, RHO_AT, makes_matrix(pass) ? SEED_WORDS : 0, rho);
+  send_seed(seeds, MU_AT, pass == PASS_COMMIT ? DIGEST_WORDS : 0, mu);
+  if (pass == PASS_RESPOND) {
+    requests.write(shake_request(8 * commitment_words(level), CHALLENGE_WORDS));
+    send_seed(seeds, COMMITMENT_AT, commitment_words(level), requests);
+  }
+masks:
+  for (uint8_t i = 0; i != (makes_mask(pass) ? columns(level) : 0); i++) {
+#pragma HLS pipeline off
+    request_numbered(&seeds[MASK_SEED_AT], static_cast<uint16_t>(kappa + i),
+                     static_cast<uint8_t>(packed_words(z_bits(level))), requests);
+  }
+  requests.write(NO_MORE_REQUESTS);
+}
+
+// `key` has the words after rho, K and tr. Those of an expanded key go round the NTT.
+inline void unpack_samples(uint32_t level, Pass pass, WordStream &key, WordStream &squeezed,
+                           PairStream &out, WordStream &precomputed, bool &key_in_range) {
+  bool in_range = true;
+  if (pass == PASS_EXPAND) {
+    in_range = unpack_secrets(level, key, out);
+  }
+  key_in_range = in_range;
+  const uint32_t key_pairs = (secret_polynomials(level) + entries(level)) * PAIRS;
+  copy_words(key, pass == PASS_LOAD ? key_pairs : 0, precomputed);
+
+  if (pass == PASS_COMMIT || pass == PASS_RESPOND) {
+    start_vector((pass == PASS_RESPOND ? 1 : 0) + (makes_mask(pass) ? columns(level) : 0), out);
+  }
+  if (pass == PASS_RESPOND) {
+    sample_challenge(level, squeezed, out);
+  }
+  if (makes_mask(pass)) {
+    unpack_masks(level, squeezed, out);
+  }
+  end_vectors(out);
+}
+
+} // namespace mldsa
+
+#endif
