@@ -1,4 +1,4 @@
-"""Regenerate the drivers' constants and the tables of docs/ip.md from the Falcon IPs' headers.
+"""Regenerate the drivers' constants and the tables of docs/ip.md from the IPs' headers.
 
 With --check nothing is written, and the exit status is 1 if a file is out of date.
 """
@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
 COMMON = ROOT / "hls/common/interface.hpp"
-INTERFACE = ROOT / "hls/falcon/interface.hpp"
-TOPS = ROOT / "hls/falcon/tops.hpp"
-MODULE = ROOT / "host/pqfpga/falcon/interface.py"
+# A family of schemes is a folder of hls/ with a tops.hpp, and an interface.hpp beside it.
+FAMILIES = sorted(path.parent.name for path in ROOT.glob("hls/*/tops.hpp"))
+PACKAGE = ROOT / "host/pqfpga"
 C_HEADER = ROOT / "host/c/pqfpga_interface.h"
 DOCUMENT = ROOT / "docs/ip.md"
 
@@ -49,14 +49,14 @@ class Interface(NamedTuple):
 def parse_named(line: str, pattern: str) -> Named:
     match = re.fullmatch(pattern + r"\s*(?:// (.*))?", line.strip())
     if not match:
-        raise ValueError(f"{INTERFACE.name}: cannot read the line {line.strip()!r}")
+        raise ValueError(f"interface.hpp: cannot read the line {line.strip()!r}")
     return Named(match[1], match[2], match[3] or "")
 
 
 def parse_enum(header: str, name: str) -> list[Named]:
     body = re.search(rf"^enum {name} : uint32_t {{\n(.*?)^}};", header, re.DOTALL | re.MULTILINE)
     if not body:
-        raise ValueError(f"{INTERFACE.name}: no enum {name}")
+        return []
     lines = [line for line in body[1].splitlines() if line.strip()[:2] not in ("", "//")]
     return [parse_named(line, rf"{name.upper()}_(\w+) = (\d+),") for line in lines]
 
@@ -67,7 +67,7 @@ def parse_parameters(declarations: str) -> list[Parameter]:
     for declaration in declarations.split(","):
         match = PARAMETER.fullmatch(declaration.strip())
         if not match:
-            raise ValueError(f"{TOPS.name}: cannot read the parameter {declaration.strip()!r}")
+            raise ValueError(f"tops.hpp: cannot read the parameter {declaration.strip()!r}")
         is_buffer = bool(match["pointer"])
         writable = is_buffer and not match["const"]
         parameters.append(Parameter(match["name"], offset, is_buffer, writable))
@@ -95,29 +95,54 @@ def render_argument(parameter: Parameter) -> str:
     return f'Argument("{parameter.name}", 0x{parameter.offset:02X}{flags})'
 
 
-def render_module(interface: Interface) -> str:
+def render_enum(name: str, members: list[Named]) -> list[str]:
+    return [
+        "",
+        "",
+        f"class {name}(IntEnum):",
+        *(f"    {m.name} = {m.literal}" for m in members),
+        "",
+    ]
+
+
+def render_common_module(common: Interface) -> str:
     lines = [
-        '"""Generated from hls/falcon/ by scripts/make_interface.py; do not edit."""',
+        '"""Generated from hls/common/ by scripts/make_interface.py; do not edit."""',
         "",
         "from enum import IntEnum",
+        *render_enum("Status", common.statuses),
         "",
-        "from ..driver import Argument, Ip",
+        "STATUS_MEANINGS = {",
+        *(f'    Status.{status.name}: "{status.comment}",' for status in common.statuses),
+        "}",
+        "",
+        *(f"{constant.name} = {constant.literal}" for constant in common.constants),
     ]
-    for name, members in (("Status", interface.statuses), ("Format", interface.formats)):
-        lines += ["", "", f"class {name}(IntEnum):"]
-        lines += [f"    {member.name} = {member.literal}" for member in members]
-    lines += ["", "", "STATUS_MEANINGS = {"]
-    lines += [f'    Status.{status.name}: "{status.comment}",' for status in interface.statuses]
-    lines += ["}", ""]
-    lines += [f"{constant.name} = {constant.literal}" for constant in interface.constants]
+    return "\n".join(lines) + "\n"
+
+
+def render_family_module(family: str, interface: Interface) -> str:
+    lines = [f'"""Generated from hls/{family}/ by scripts/make_interface.py; do not edit."""', ""]
+    if interface.formats:
+        lines += ["from enum import IntEnum", ""]
+    lines += ["from ..driver import Argument, Ip", "from ..interface import INTERFACE_VERSION"]
+    if interface.formats:
+        lines += render_enum("Format", interface.formats)
+    lines += ["", *(f"{constant.name} = {constant.literal}" for constant in interface.constants)]
     for name, parameters in interface.tops.items():
         lines += ["", f"{name.upper()} = Ip(", f'    name="{name}",']
-        identity = f"IDENTITY_{name.removeprefix('falcon_').upper()} + INTERFACE_VERSION"
+        identity = f"IDENTITY_{name.removeprefix(f'{family}_').upper()} + INTERFACE_VERSION"
         lines += [f"    identity={identity},"]
         lines += [f"    return_offset=0x{RETURN_OFFSET:02X},", "    arguments=("]
         lines += [f"        {render_argument(parameter)}," for parameter in parameters]
         lines += ["    ),", ")"]
     return "\n".join(lines) + "\n"
+
+
+def read_family(family: str, prefix: str = "") -> Interface:
+    folder = ROOT / "hls" / family
+    header = (folder / "interface.hpp").read_text("utf-8")
+    return parse(prefix + header, (folder / "tops.hpp").read_text("utf-8"))
 
 
 def register_offsets(tops: dict[str, list[Parameter]]) -> dict[str, int]:
@@ -126,7 +151,7 @@ def register_offsets(tops: dict[str, list[Parameter]]) -> dict[str, int]:
     for parameters in tops.values():
         for name, offset, _, _ in parameters:
             if offsets.setdefault(name, offset) != offset:
-                raise ValueError(f"{TOPS.name}: {name} is not at the same offset in every IP")
+                raise ValueError(f"tops.hpp: {name} is not at the same offset in every IP")
     return offsets
 
 
@@ -230,9 +255,14 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="only report stale files")
     check = parser.parse_args().check
-    interface = parse(COMMON.read_text("utf-8") + INTERFACE.read_text("utf-8"), TOPS.read_text("utf-8"))
+    common = COMMON.read_text("utf-8")
+    interface = read_family("falcon", common)
     wanted = {
-        MODULE: render_module(interface),
+        PACKAGE / "interface.py": render_common_module(parse(common, "")),
+        **{
+            PACKAGE / family / "interface.py": render_family_module(family, read_family(family))
+            for family in FAMILIES
+        },
         C_HEADER: render_c_header(interface),
         DOCUMENT: render_document(DOCUMENT.read_text("utf-8"), interface),
     }

@@ -18,30 +18,30 @@ namespace ip {
 enum Status : uint32_t {
   STATUS_OK = 1,      // the call ran, or the job succeeded
   STATUS_VALID = 2,   // verify: the signature is valid
-  STATUS_INVALID = 3, // verify: well formed, but its norm is too large
+  STATUS_INVALID = 3, // verify: well formed, but not valid
 
   // Returned by the call. Nothing was written.
-  STATUS_BAD_DEGREE = 16,       // logn is neither 9 nor 10
-  STATUS_BAD_COUNT = 17,        // count is 0 or above MAX_BATCH
-  STATUS_BAD_JOB_WORDS = 18,    // job_words is below count or above MAX_JOB_WORDS
-  STATUS_BAD_RESULT_WORDS = 19, // result_words is too small for count records
+  STATUS_BAD_PARAMETER_SET = 16, // logn or level names no parameter set
+  STATUS_BAD_COUNT = 17,         // count is 0 or above MAX_BATCH
+  STATUS_BAD_JOB_WORDS = 18,     // job_words is below count or above MAX_JOB_WORDS
+  STATUS_BAD_RESULT_WORDS = 19,  // result_words is too small for count records
 
   // A fault of a key. A wrong key_bytes is returned by the call; the rest stand in each record.
   STATUS_KEY_LENGTH = 32,         // the key has the wrong length
-  STATUS_KEY_HEADER = 33,         // the key's header does not match its kind and degree
+  STATUS_KEY_HEADER = 33,         // the key's header does not match its kind and parameter set
   STATUS_KEY_COEFFICIENT = 34,    // a coefficient of the key is out of range
-  STATUS_KEY_NOT_INVERTIBLE = 35, // f has no inverse modulo q
-  STATUS_KEY_G_RANGE = 36,        // the recomputed G has a coefficient above 127
-  STATUS_KEY_EQUATION = 37,       // the key does not satisfy fG - gF = q
+  STATUS_KEY_NOT_INVERTIBLE = 35, // Falcon: f has no inverse modulo q
+  STATUS_KEY_G_RANGE = 36,        // Falcon: the recomputed G has a coefficient above 127
+  STATUS_KEY_EQUATION = 37,       // Falcon: the key does not satisfy fG - gF = q
 
   // A fault of one job, in its record.
   STATUS_JOB_TRUNCATED = 48,       // the record, or an earlier one, runs past job_words
   STATUS_JOB_HEADER = 49,          // unknown format or flag, or a length that the job cannot have
-  STATUS_JOB_POINT = 50,           // a coefficient of the point is not below q
+  STATUS_JOB_POINT = 50,           // Falcon: a coefficient of the point is not below q
   STATUS_SIGNATURE_MALFORMED = 51, // verify: the signature does not decode
   STATUS_SIGN_EXHAUSTED = 52,      // sign: no signature within the bounded attempts and trials
-  STATUS_SIGN_UNENCODABLE = 53,    // sign: a coefficient of s2 is above 2047
-  STATUS_KEYGEN_EXHAUSTED = 54,    // keygen: no key pair among the bounded number of candidates
+  STATUS_SIGN_UNENCODABLE = 53,    // Falcon sign: a coefficient of s2 is above 2047
+  STATUS_KEYGEN_EXHAUSTED = 54,    // Falcon keygen: no key pair among the bounded candidates
 };
 
 // An IP's first scalar argument chooses the parameter set. A call with IDENTIFY there ignores its
@@ -54,9 +54,9 @@ constexpr uint32_t MAX_BATCH = 4096;
 constexpr uint32_t MAX_JOB_WORDS = 16777216;
 
 // Fields of a job's header word.
-constexpr uint32_t JOB_MESSAGE_SHIFT = 0; // 32 bits: bytes of the message or point
+constexpr uint32_t JOB_MESSAGE_SHIFT = 0; // 32 bits: bytes of the message, or of its hash
 constexpr uint32_t JOB_BLOB_SHIFT = 32;   // 16 bits: bytes of the key, seed or signature
-constexpr uint32_t JOB_FORMAT_SHIFT = 48; // 8 bits: a Format; 0 for keygen and expand_privkey
+constexpr uint32_t JOB_FORMAT_SHIFT = 48; // 8 bits: a Format of the scheme, or 0
 constexpr uint32_t JOB_FLAGS_SHIFT = 56;  // 8 bits
 // In place of the message stands what the scheme hashes it to.
 constexpr uint32_t JOB_FLAG_HASHED = 1;

@@ -19,7 +19,7 @@ uint32_t check_call(uint32_t logn, uint32_t count, uint32_t job_words, uint32_t 
     return IDENTITY + INTERFACE_VERSION;
   }
   if (logn != MIN_LOGN && logn != MAX_LOGN) {
-    return STATUS_BAD_DEGREE;
+    return STATUS_BAD_PARAMETER_SET;
   }
   return check_batch(count, job_words, result_words, record_words);
 }

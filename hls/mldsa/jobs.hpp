@@ -27,7 +27,7 @@ uint32_t check_call(uint32_t level, uint32_t count, uint32_t job_words, uint32_t
     return IDENTITY + INTERFACE_VERSION;
   }
   if (level != 44 && level != 65 && level != 87) {
-    return STATUS_BAD_DEGREE;
+    return STATUS_BAD_PARAMETER_SET;
   }
   return check_batch(count, job_words, result_words, record_words<KIND>(level));
 }

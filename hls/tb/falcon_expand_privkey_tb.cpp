@@ -147,7 +147,7 @@ void check_call_faults() {
     uint32_t result_words;
     Status status;
   };
-  const Call calls[] = {{8, 1, 162, RESULT_DEPTH, STATUS_BAD_DEGREE},
+  const Call calls[] = {{8, 1, 162, RESULT_DEPTH, STATUS_BAD_PARAMETER_SET},
                         {9, 0, 162, RESULT_DEPTH, STATUS_BAD_COUNT},
                         {9, 1, 0, RESULT_DEPTH, STATUS_BAD_JOB_WORDS},
                         {9, 1, 162, key_words(9), STATUS_BAD_RESULT_WORDS}};

@@ -114,7 +114,7 @@ void check_call_faults() {
     uint32_t result_words;
     Status status;
   };
-  const Call calls[] = {{11, 1, 7, RESULT_DEPTH, STATUS_BAD_DEGREE},
+  const Call calls[] = {{11, 1, 7, RESULT_DEPTH, STATUS_BAD_PARAMETER_SET},
                         {9, 0, 7, RESULT_DEPTH, STATUS_BAD_COUNT},
                         {9, 1, 0, RESULT_DEPTH, STATUS_BAD_JOB_WORDS},
                         {10, 1, 7, key_words(10), STATUS_BAD_RESULT_WORDS}};

@@ -305,7 +305,7 @@ void check_bad_calls(Words key) {
   };
   const uint32_t room = record_words(9);
   const uint32_t bytes = expanded_key_bytes(9);
-  refuses("bad degree", STATUS_BAD_DEGREE, 11, 1, words, room, bytes);
+  refuses("bad degree", STATUS_BAD_PARAMETER_SET, 11, 1, words, room, bytes);
   refuses("no jobs", STATUS_BAD_COUNT, 9, 0, words, room, bytes);
   refuses("no job words", STATUS_BAD_JOB_WORDS, 9, 1, 0, room, bytes);
   refuses("no room", STATUS_BAD_RESULT_WORDS, 9, 1, words, room - 1, bytes);

@@ -229,7 +229,7 @@ public:
       expect("a bad argument", 0, returned, status);
       expect("results of a refused call", 0, results[0], UNTOUCHED);
     };
-    refuse(logn_ ^ 2, 1, 1, 1, key_bytes, STATUS_BAD_DEGREE);
+    refuse(logn_ ^ 2, 1, 1, 1, key_bytes, STATUS_BAD_PARAMETER_SET);
     refuse(logn_, 0, 1, 1, key_bytes, STATUS_BAD_COUNT);
     refuse(logn_, MAX_BATCH + 1, JOBS_DEPTH, 1, key_bytes, STATUS_BAD_COUNT);
     refuse(logn_, 2, 1, 2, key_bytes, STATUS_BAD_JOB_WORDS);

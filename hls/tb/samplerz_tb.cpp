@@ -237,7 +237,7 @@ int main() {
                           buffer_ends_agree(),
                           endless_rejection_fails(),
                           bad_leaves_fail(),
-                          refuses(1, 8, falcon::STATUS_BAD_DEGREE),
+                          refuses(1, 8, falcon::STATUS_BAD_PARAMETER_SET),
                           refuses(0, 9, falcon::STATUS_BAD_COUNT),
                           refuses(SAMPLERZ_MAX_LEAVES + 1, 9, falcon::STATUS_BAD_COUNT)};
   const bool ok = std::all_of(std::begin(results), std::end(results), [](bool b) { return b; });

@@ -35,10 +35,14 @@ template <typename Top, typename Reference> int run(Top top, Reference reference
     uint32_t status;
   };
   const Call calls[] = {
-      {10, 1, falcon::STATUS_OK},        {9, 1, falcon::STATUS_OK},
-      {8, 1, falcon::STATUS_BAD_DEGREE}, {11, 1, falcon::STATUS_BAD_DEGREE},
-      {9, 0, falcon::STATUS_BAD_COUNT},  {9, falcon::MAX_BATCH + 1, falcon::STATUS_BAD_COUNT},
-      {10, 4, falcon::STATUS_OK},        {9, 3, falcon::STATUS_OK},
+      {10, 1, falcon::STATUS_OK},
+      {9, 1, falcon::STATUS_OK},
+      {8, 1, falcon::STATUS_BAD_PARAMETER_SET},
+      {11, 1, falcon::STATUS_BAD_PARAMETER_SET},
+      {9, 0, falcon::STATUS_BAD_COUNT},
+      {9, falcon::MAX_BATCH + 1, falcon::STATUS_BAD_COUNT},
+      {10, 4, falcon::STATUS_OK},
+      {9, 3, falcon::STATUS_OK},
   };
   std::mt19937_64 random(1); // NOLINT: a bench has to repeat
   int failures = 0;

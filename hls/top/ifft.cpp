@@ -22,7 +22,7 @@ uint32_t ifft(const uint64_t *slots, uint64_t *coefficients, uint32_t logn, uint
 #pragma HLS interface mode = s_axilite port = count bundle = control
 #pragma HLS interface mode = s_axilite port = return bundle = control
   if (logn != 9 && logn != 10) {
-    return falcon::STATUS_BAD_DEGREE;
+    return falcon::STATUS_BAD_PARAMETER_SET;
   }
   if (count == 0 || count > falcon::MAX_BATCH) {
     return falcon::STATUS_BAD_COUNT;

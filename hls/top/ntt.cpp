@@ -99,7 +99,7 @@ uint32_t ntt(const uint64_t *coefficients, uint64_t *values, uint32_t logn, uint
 #pragma HLS interface mode = s_axilite port = count bundle = control
 #pragma HLS interface mode = s_axilite port = return bundle = control
   if (logn != falcon::MIN_LOGN && logn != falcon::MAX_LOGN) {
-    return falcon::STATUS_BAD_DEGREE;
+    return falcon::STATUS_BAD_PARAMETER_SET;
   }
   if (count == 0 || count > falcon::MAX_BATCH) {
     return falcon::STATUS_BAD_COUNT;

@@ -25,7 +25,7 @@ uint32_t samplerz(const uint64_t *random, const uint64_t *leaves, uint64_t *samp
   static uint64_t words[SAMPLERZ_LEAF_WORDS];
 
   if (logn != 9 && logn != 10) {
-    return STATUS_BAD_DEGREE;
+    return STATUS_BAD_PARAMETER_SET;
   }
   if (count == 0 || count > SAMPLERZ_MAX_LEAVES) {
     return STATUS_BAD_COUNT;

@@ -16,7 +16,8 @@ constexpr uint64_t SAMPLERZ_FAILED = 0xffffffffffffffff;
 //             generator's first four buffers
 //   leaves    for each of `count` leaves, two centres and 1/sigma
 //   samples   receives two doubles a leaf, then the number of random bytes consumed or dropped
-// Returns STATUS_OK, STATUS_SIGN_EXHAUSTED if a leaf failed, STATUS_BAD_DEGREE or STATUS_BAD_COUNT.
+// Returns STATUS_OK, STATUS_SIGN_EXHAUSTED if a leaf failed, STATUS_BAD_PARAMETER_SET or
+// STATUS_BAD_COUNT.
 uint32_t samplerz(const uint64_t *random, const uint64_t *leaves, uint64_t *samples, uint32_t logn,
                   uint32_t count, uint32_t replace);
 

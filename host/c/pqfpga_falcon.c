@@ -31,7 +31,7 @@ static void erase(volatile uint8_t seed[PQFPGA_FALCON_SEED_BYTES]) {
 // What the IP would say, said before a wrong degree or count can size a copy.
 static uint32_t check_shape(uint32_t logn, size_t count) {
   if (logn != 9 && logn != 10) {
-    return PQFPGA_FALCON_BAD_DEGREE;
+    return PQFPGA_FALCON_BAD_PARAMETER_SET;
   }
   return count == 0 || count > PQFPGA_FALCON_MAX_BATCH ? PQFPGA_FALCON_BAD_COUNT : PQFPGA_OK;
 }

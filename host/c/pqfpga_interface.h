@@ -17,39 +17,31 @@
 #define PQFPGA_FALCON_REGISTER_KEY_BYTES 0x5Cu
 #define PQFPGA_FALCON_OK 1u // the call ran, or the job succeeded
 #define PQFPGA_FALCON_VALID 2u // verify: the signature is valid
-#define PQFPGA_FALCON_INVALID 3u // verify: well formed, but its norm is too large
-#define PQFPGA_FALCON_BAD_DEGREE 16u // logn is neither 9 nor 10
+#define PQFPGA_FALCON_INVALID 3u // verify: well formed, but not valid
+#define PQFPGA_FALCON_BAD_PARAMETER_SET 16u // logn or level names no parameter set
 #define PQFPGA_FALCON_BAD_COUNT 17u // count is 0 or above MAX_BATCH
 #define PQFPGA_FALCON_BAD_JOB_WORDS 18u // job_words is below count or above MAX_JOB_WORDS
 #define PQFPGA_FALCON_BAD_RESULT_WORDS 19u // result_words is too small for count records
 #define PQFPGA_FALCON_KEY_LENGTH 32u // the key has the wrong length
-#define PQFPGA_FALCON_KEY_HEADER 33u // the key's header does not match its kind and degree
+#define PQFPGA_FALCON_KEY_HEADER 33u // the key's header does not match its kind and parameter set
 #define PQFPGA_FALCON_KEY_COEFFICIENT 34u // a coefficient of the key is out of range
-#define PQFPGA_FALCON_KEY_NOT_INVERTIBLE 35u // f has no inverse modulo q
-#define PQFPGA_FALCON_KEY_G_RANGE 36u // the recomputed G has a coefficient above 127
-#define PQFPGA_FALCON_KEY_EQUATION 37u // the key does not satisfy fG - gF = q
+#define PQFPGA_FALCON_KEY_NOT_INVERTIBLE 35u // Falcon: f has no inverse modulo q
+#define PQFPGA_FALCON_KEY_G_RANGE 36u // Falcon: the recomputed G has a coefficient above 127
+#define PQFPGA_FALCON_KEY_EQUATION 37u // Falcon: the key does not satisfy fG - gF = q
 #define PQFPGA_FALCON_JOB_TRUNCATED 48u // the record, or an earlier one, runs past job_words
 #define PQFPGA_FALCON_JOB_HEADER 49u // unknown format or flag, or a length that the job cannot have
-#define PQFPGA_FALCON_JOB_POINT 50u // a coefficient of the point is not below q
+#define PQFPGA_FALCON_JOB_POINT 50u // Falcon: a coefficient of the point is not below q
 #define PQFPGA_FALCON_SIGNATURE_MALFORMED 51u // verify: the signature does not decode
 #define PQFPGA_FALCON_SIGN_EXHAUSTED 52u // sign: no signature within the bounded attempts and trials
-#define PQFPGA_FALCON_SIGN_UNENCODABLE 53u // sign: a coefficient of s2 is above 2047
-#define PQFPGA_FALCON_KEYGEN_EXHAUSTED 54u // keygen: no key pair among the bounded number of candidates
+#define PQFPGA_FALCON_SIGN_UNENCODABLE 53u // Falcon sign: a coefficient of s2 is above 2047
+#define PQFPGA_FALCON_KEYGEN_EXHAUSTED 54u // Falcon keygen: no key pair among the bounded candidates
 #define PQFPGA_FALCON_FORMAT_ANY 0u
 #define PQFPGA_FALCON_FORMAT_PADDED 1u
 #define PQFPGA_FALCON_FORMAT_COMPRESSED 2u
 #define PQFPGA_FALCON_FORMAT_CT 3u
 #define PQFPGA_FALCON_INTERFACE_VERSION 1u
-#define PQFPGA_FALCON_IP_KEYGEN 0x50510101u
-#define PQFPGA_FALCON_IP_EXPAND_PRIVKEY 0x50510201u
-#define PQFPGA_FALCON_IP_SIGN 0x50510301u
-#define PQFPGA_FALCON_IP_VERIFY 0x50510401u
 #define PQFPGA_FALCON_MAX_BATCH 4096u
 #define PQFPGA_FALCON_MAX_JOB_WORDS 16777216u
-#define PQFPGA_FALCON_MAX_SEED_BYTES 128u
-#define PQFPGA_FALCON_MAX_KEYGEN_CANDIDATES 4096u
-#define PQFPGA_FALCON_MAX_SIGNATURE_BYTES 3113u
-#define PQFPGA_FALCON_NONCE_BYTES 40u
 #define PQFPGA_FALCON_JOB_MESSAGE_SHIFT 0u
 #define PQFPGA_FALCON_JOB_BLOB_SHIFT 32u
 #define PQFPGA_FALCON_JOB_FORMAT_SHIFT 48u
@@ -57,6 +49,14 @@
 #define PQFPGA_FALCON_JOB_FLAG_HASHED 1u
 #define PQFPGA_FALCON_RESULT_STATUS_SHIFT 0u
 #define PQFPGA_FALCON_RESULT_LENGTH_SHIFT 32u
+#define PQFPGA_FALCON_IP_KEYGEN 0x50510101u
+#define PQFPGA_FALCON_IP_EXPAND_PRIVKEY 0x50510201u
+#define PQFPGA_FALCON_IP_SIGN 0x50510301u
+#define PQFPGA_FALCON_IP_VERIFY 0x50510401u
+#define PQFPGA_FALCON_MAX_SEED_BYTES 128u
+#define PQFPGA_FALCON_MAX_KEYGEN_CANDIDATES 4096u
+#define PQFPGA_FALCON_MAX_SIGNATURE_BYTES 3113u
+#define PQFPGA_FALCON_NONCE_BYTES 40u
 #define PQFPGA_FALCON_EXPANDED_TAG 0x5051464558500100u
 #define PQFPGA_FALCON_PUBLIC_KEY_BYTES(logn) ((logn) == 9 ? 897u : 1793u)
 #define PQFPGA_FALCON_SECRET_KEY_BYTES(logn) ((logn) == 9 ? 1281u : 2305u)

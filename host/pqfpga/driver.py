@@ -67,6 +67,11 @@ class Ip:
     return_offset: int
     arguments: tuple[Argument, ...]
 
+    @property
+    def selector(self) -> str:
+        """The argument that chooses the parameter set, or asks for the identity."""
+        return next(argument.name for argument in self.arguments if not argument.is_buffer)
+
 
 class Completion(NamedTuple):
     status: int

@@ -93,8 +93,8 @@ class ExpandedKey:
         return self._words
 
 
-def copy_words(key: ExpandedKey, scheme: str) -> Words:
-    """A copy for the signer, which the caller zeroes.
+def copy_words(key: ExpandedKey, scheme: str, size: int | None = None) -> Words:
+    """A copy for the signer, which the caller zeroes. `size` is the bytes that it must have.
 
     Signing from the key's own memory would let a close() in another thread damage it mid-run,
     and a signature from a damaged key can reveal the key.
@@ -102,7 +102,10 @@ def copy_words(key: ExpandedKey, scheme: str) -> Words:
     if key.scheme != scheme:
         raise ValueError(f"the expanded key is for {key.scheme}, not {scheme}")
     with key._lock:
-        return key._open_words().copy()
+        words = key._open_words()
+        if size not in (None, words.nbytes):
+            raise ValueError(f"an expanded {scheme} key has {size:,} bytes, not {words.nbytes:,}")
+        return words.copy()
 
 
 def public_key(key: ExpandedKey, derive: Callable[[Bytes], bytes]) -> bytes:

@@ -2,16 +2,12 @@
 
 import numpy as np
 
+from . import schemes
 from .driver import Device, Ip, Values, run_ip
 from .errors import AcceleratorError
-from .falcon import interface as falcon
+from .interface import IDENTIFY
 
-IPS = (
-    falcon.FALCON_KEYGEN,
-    falcon.FALCON_EXPAND_PRIVKEY,
-    falcon.FALCON_SIGN,
-    falcon.FALCON_VERIFY,
-)
+IPS = tuple(dict.fromkeys(ip for scheme in schemes.SCHEMES.values() for ip in scheme.ips))
 
 _VERSION_MASK = 0xFF
 _MAX_IDENTIFY_CYCLES = 10_000
@@ -20,10 +16,9 @@ _MAX_IDENTIFY_CYCLES = 10_000
 def require_identity(device: Device, ip: Ip) -> None:
     """Refuse an instance of another IP, or of another version of the interface."""
     # Every length is zero, so not even a wrong IP has reason to follow a pointer.
-    first_scalar = next(argument for argument in ip.arguments if not argument.is_buffer)
     values: Values = {
         **{a.name: np.zeros(1, dtype=np.uint64) if a.is_buffer else 0 for a in ip.arguments},
-        first_scalar.name: falcon.IDENTIFY,
+        ip.selector: IDENTIFY,
     }
     answer = run_ip(device, ip, values, _MAX_IDENTIFY_CYCLES).status
     if answer == ip.identity:

@@ -2,10 +2,12 @@
 
 import io
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Protocol, TypeVar, runtime_checkable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, Protocol, TypeVar, runtime_checkable
 
 CHUNK_BYTES = 1 << 20
+# Longer messages are hashed on the host, so that one of any size needs constant memory.
+MAX_INLINE_BYTES = 16384
 
 # A batch and its results are held whole: this many signatures take over a gigabyte.
 MAX_BATCH_ITEMS = 1_000_000
@@ -20,6 +22,13 @@ class BinaryFile(Protocol):
 
 Bytes = bytes | bytearray | memoryview
 Message = Bytes | BinaryFile
+
+
+class Payload(NamedTuple):
+    """What a job carries for its message: the message, or what the scheme hashes it to."""
+
+    data: bytes
+    is_hashed: bool
 
 
 def as_bytes(value: object, what: str) -> bytes:
@@ -83,3 +92,14 @@ def chunks(message: Message) -> Iterator[bytes]:
         if not data:
             return
         yield data
+
+
+def inline_or_hashed(
+    pieces: Iterator[bytes], hash_pieces: Callable[[Iterable[bytes]], bytes]
+) -> Payload:
+    head = bytearray()
+    for piece in pieces:
+        head += piece
+        if len(head) > MAX_INLINE_BYTES:
+            return Payload(hash_pieces(itertools.chain([bytes(head)], pieces)), True)
+    return Payload(bytes(head), False)

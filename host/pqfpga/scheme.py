@@ -3,9 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 
-from .driver import Call
+from .driver import Call, Ip
+from .errors import AcceleratorError
 from .expanded_key import ExpandedKey
 from .messages import Message
+from .records import Operation
 
 # The keyword arguments of a call. Each scheme has its own, and refuses the others.
 Options = Mapping[str, object]
@@ -17,6 +19,14 @@ class Scheme(ABC):
     name: str
     # In bytes: "public_key", "secret_key" and "signature", each in its default encoding.
     sizes: Mapping[str, int]
+    generating: Operation
+    expanding: Operation
+    signing: Operation
+    verifying: Operation
+
+    @property
+    def ips(self) -> tuple[Ip, ...]:
+        return (self.generating.ip, self.expanding.ip, self.signing.ip, self.verifying.ip)
 
     @abstractmethod
     def keygen(self, call: Call, seed: bytes | None) -> tuple[bytes, bytes]:
@@ -64,3 +74,11 @@ def flag(options: Options, name: str) -> bool:
     if not isinstance(value, bool):
         raise TypeError(f"{name}= must be True or False, not {type(value).__name__}")
     return value
+
+
+def withheld(index: int) -> AcceleratorError:
+    """What signing with `verify` raises, when the signature of this message is not valid."""
+    return AcceleratorError(
+        f"the signature of message {index} does not verify and was withheld, since it could "
+        "reveal the key: the expanded key is damaged, or the hardware is faulty"
+    )

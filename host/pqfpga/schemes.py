@@ -1,11 +1,11 @@
 """The registry of schemes. A new family joins SCHEMES and FORMATS, and touches nothing else."""
 
-from . import falcon
+from . import falcon, mldsa
 from .falcon.formats import FalconFormats
 from .formats import Formats
 from .scheme import Scheme
 
-SCHEMES: dict[str, Scheme] = {scheme.name: scheme for scheme in falcon.SCHEMES}
+SCHEMES: dict[str, Scheme] = {scheme.name: scheme for scheme in (*falcon.SCHEMES, *mldsa.SCHEMES)}
 FORMATS: tuple[Formats, ...] = (FalconFormats(),)
 
 

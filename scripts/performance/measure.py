@@ -24,8 +24,8 @@ from pqflow.reports.summary import variant_of
 from pqflow.resources import BOARDS
 from pqfpga import Accelerator, baselines, bench
 from pqfpga.bench.peers import find_peer
-from pqfpga.falcon.interface import Status
 from pqfpga.falcon.params import PARAMETER_SETS
+from pqfpga.interface import Status
 
 from .targets import AREA_CAPS, CLOCK_MHZ, Case
 

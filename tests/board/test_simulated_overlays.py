@@ -5,10 +5,9 @@ import pytest
 from pqflow import hardware
 from pqflow.device import DeviceGroup
 from pqflow.errors import BuildError
-from pqfpga import Accelerator, AcceleratorError, schemes
-from pqfpga.falcon import records
-from pqfpga.falcon.records import Job, split, spread
+from pqfpga import Accelerator, AcceleratorError, records, schemes
 from pqfpga.kat import falcon, store
+from pqfpga.records import Job, split, spread
 
 RECORD = store.load_first_record("falcon-512")
 SIGNATURE = falcon.detach(RECORD.sm)[1]

@@ -8,8 +8,9 @@ from c_binding import Device, Error, Ip, Maintain, SignJob, VerifyJob, build_lib
 
 from pqfpga import Accelerator
 from pqfpga.falcon import interface
-from pqfpga.falcon.interface import Format, Status
+from pqfpga.falcon.interface import Format
 from pqfpga.falcon.params import PARAMETER_SETS
+from pqfpga.interface import IDENTIFY, MAX_BATCH, Status
 from pqfpga.kat import falcon, runner, store
 
 SMALL = PARAMETER_SETS["falcon-512"]
@@ -117,13 +118,13 @@ def test_a_seed_signs_once(attach):
 @pytest.mark.parametrize(
     ("change", "expected"),
     [
-        ({"logn": 8}, Status.BAD_DEGREE),
-        ({"logn": interface.IDENTIFY}, Status.BAD_DEGREE),
+        ({"logn": 8}, Status.BAD_PARAMETER_SET),
+        ({"logn": IDENTIFY}, Status.BAD_PARAMETER_SET),
         ({"logn": 10}, Status.KEY_LENGTH),
         ({"key": RECORD.pk[1:]}, Status.KEY_LENGTH),
         ({"key": b"\x59" + RECORD.pk[1:]}, Status.KEY_HEADER),
         ({"count": 0}, Status.BAD_COUNT),
-        ({"count": interface.MAX_BATCH + 1}, Status.BAD_COUNT),
+        ({"count": MAX_BATCH + 1}, Status.BAD_COUNT),
         ({"count": 200}, Error.MEMORY),
         ({"format": 4}, Status.JOB_HEADER),
         ({"message_bytes": 1 << 20}, Error.MEMORY),

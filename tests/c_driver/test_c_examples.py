@@ -10,7 +10,7 @@ from c_binding import FOLDER, SOURCES, STRICT, Error, c_compiler
 from pqflow import native, paths, tools
 from pqflow.kernel import project_kernel
 from pqfpga import Accelerator
-from pqfpga.falcon.interface import Status
+from pqfpga.interface import Status
 from pqfpga.kat import store
 
 MOCKS = Path(__file__).parent / "mocks"

@@ -4,8 +4,8 @@ import importlib.util
 from pathlib import Path
 
 from pqfpga import backends
-from pqfpga.falcon.interface import Status
 from pqfpga.falcon.point import Q
+from pqfpga.interface import Status
 from pqfpga.kat import falcon
 from pqfpga.simulation import Simulation, alone
 

@@ -12,9 +12,11 @@ import pytest
 from host_support import ROOT, bad_secret_keys, fg_width, known_answer, signature_of, with_field
 
 from pqfpga import Accelerator, AcceleratorError, backends
-from pqfpga.falcon import interface, point
-from pqfpga.falcon.point import MAX_INLINE_BYTES, Q
+from pqfpga.falcon import point
+from pqfpga.falcon.point import Q
+from pqfpga.interface import MAX_BATCH, STATUS_MEANINGS
 from pqfpga.kat import store
+from pqfpga.messages import MAX_INLINE_BYTES
 
 FORMATS = ("padded", "compressed", "ct")
 
@@ -74,8 +76,8 @@ def test_a_batch_keeps_its_order(acc, record):
 
 
 def test_a_batch_above_the_ips_limit(small, keys):
-    count = interface.MAX_BATCH + 2
-    wrong = {0, interface.MAX_BATCH - 1, interface.MAX_BATCH}
+    count = MAX_BATCH + 2
+    wrong = {0, MAX_BATCH - 1, MAX_BATCH}
     messages = [b"wrong" if i in wrong else keys.msg for i in range(count)]
     verdicts = small.verify_many(keys.pk, messages, [signature_of(keys)] * count)
     assert verdicts == [i not in wrong for i in range(count)]
@@ -127,7 +129,7 @@ def test_hashing_on_the_host_or_in_the_ip_gives_one_signature(monkeypatch, csim,
         (signature,) = {csim.sign_known_answer(key, form(message), **options) for form in forms}
         assert all(csim.verify(record.pk, form(message), signature) for form in forms)
         assert not csim.verify(record.pk, message + b"\0", signature)
-        monkeypatch.setattr(point, "MAX_INLINE_BYTES", size)
+        monkeypatch.setattr("pqfpga.messages.MAX_INLINE_BYTES", size)
         assert csim.sign_known_answer(key, message, **options) == signature
 
 
@@ -174,7 +176,7 @@ def test_no_flipped_bit_verifies(csim, record):
 
 def test_malformed_keys_name_the_cause(params, csim, record):
     for key, status in bad_secret_keys(params, record.sk).values():
-        with pytest.raises(ValueError, match=interface.STATUS_MEANINGS[status]):
+        with pytest.raises(ValueError, match=STATUS_MEANINGS[status]):
             csim.sign(key, b"")
     # Whatever the signature, the key is what is reported.
     for signature in (signature_of(record), b""):

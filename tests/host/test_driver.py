@@ -8,8 +8,8 @@ from host_support import bad_secret_keys, replace_backend, signature_of
 
 from pqfpga import Accelerator, AcceleratorError, schemes
 from pqfpga.falcon import interface
-from pqfpga.falcon.interface import Status
 from pqfpga.falcon.params import PARAMETER_SETS
+from pqfpga.interface import RESULT_LENGTH_SHIFT, Status
 from pqfpga.kat import store
 from pqfpga.simulation import SimulatedDevice
 
@@ -175,7 +175,7 @@ def test_a_refused_call_is_an_error_whatever_the_records_say(rig):
 
 def test_an_impossible_signature_length_is_an_error(rig):
     key = rig.acc.expand_privkey(KEYS.sk)
-    word = 5000 << interface.RESULT_LENGTH_SHIFT | Status.OK
+    word = 5000 << RESULT_LENGTH_SHIFT | Status.OK
     rig.after_run = lambda device: device.results.fill(word)
     with pytest.raises(AcceleratorError, match="5000 bytes"):
         rig.acc.sign(key, b"")
@@ -186,7 +186,7 @@ def test_the_wait_on_rtl_is_bounded_and_the_next_call_works(monkeypatch):
     with Accelerator("falcon-512", backend="rtl") as acc:
         with monkeypatch.context() as patch:
             patch.setattr(scheme, "verifying", scheme.verifying._replace(max_cycles_per_job=300))
-            patch.setattr("pqfpga.falcon.records._MAX_CYCLES_PER_WORD", 0)
+            patch.setattr("pqfpga.records._MAX_CYCLES_PER_WORD", 0)
             with pytest.raises(AcceleratorError, match=r"falcon_verify failed: .*300"):
                 verify(acc)
         assert verify(acc)

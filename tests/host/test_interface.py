@@ -3,7 +3,7 @@
 import pytest
 from host_support import load_script
 
-from pqfpga.falcon import interface
+from pqfpga.interface import STATUS_MEANINGS, Status
 
 script = load_script("make_interface")
 HEADER = script.INTERFACE.read_text("utf-8")
@@ -34,4 +34,4 @@ def test_a_declaration_that_cannot_be_read_is_not_skipped():
 
 
 def test_every_status_is_nonzero_and_explained():
-    assert all(status and interface.STATUS_MEANINGS[status] for status in interface.Status)
+    assert all(status and STATUS_MEANINGS[status] for status in Status)

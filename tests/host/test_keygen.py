@@ -18,10 +18,11 @@ from pqflow.device import open_kernel
 from pqflow.kernel import project_kernel
 from pqfpga import Accelerator, AcceleratorError, schemes
 from pqfpga.driver import Call, Driver
-from pqfpga.falcon.interface import MAX_SEED_BYTES, Status
+from pqfpga.falcon.interface import MAX_SEED_BYTES
 from pqfpga.falcon.point import Q
-from pqfpga.falcon.records import Job, run_jobs
+from pqfpga.interface import Status
 from pqfpga.kat import falcon, rsp, runner, store
+from pqfpga.records import Job, run_jobs
 from pqfpga.simulation import SimulatedDevice, Simulation, alone
 
 CSIM_OR_FULL_RTL = pytest.mark.parametrize(

@@ -11,11 +11,12 @@ from pqfpga import schemes
 from pqfpga.driver import run_ip
 from pqfpga.expanded_key import copy_words
 from pqfpga.falcon import interface
-from pqfpga.falcon.interface import JOB_FLAG_HASHED, Format, Status
+from pqfpga.falcon.interface import Format
 from pqfpga.falcon.params import PARAMETER_SETS
 from pqfpga.falcon.point import Q, hash_to_point
-from pqfpga.falcon.records import Job, Result, pack, pack_jobs
+from pqfpga.interface import IDENTIFY, JOB_FLAG_HASHED, MAX_BATCH, MAX_JOB_WORDS, Status
 from pqfpga.kat import store
+from pqfpga.records import Job, Result, pack, pack_jobs
 from pqfpga.simulation import SimulatedDevice
 
 GUARD_WORDS = 64
@@ -141,10 +142,10 @@ def bench(request, devices, accelerators):
 @every_target
 def test_bad_arguments(bench):
     for logn in (0, 8, 11, 256 + bench.params.logn, 2**32 - 1):
-        bench.assert_refused(Status.BAD_DEGREE, logn=logn)
-    for count in (0, interface.MAX_BATCH + 1, 2**16 + 1, 2**32 - 1):
+        bench.assert_refused(Status.BAD_PARAMETER_SET, logn=logn)
+    for count in (0, MAX_BATCH + 1, 2**16 + 1, 2**32 - 1):
         bench.assert_refused(Status.BAD_COUNT, count=count)
-    for words in (0, 1, interface.MAX_JOB_WORDS + 1, 2**32 - 1):
+    for words in (0, 1, MAX_JOB_WORDS + 1, 2**32 - 1):
         bench.assert_refused(Status.BAD_JOB_WORDS, job_words=words)
     for words in (0, 2 * bench.operation.record_words - 1):
         bench.assert_refused(Status.BAD_RESULT_WORDS, result_words=words)
@@ -159,9 +160,9 @@ def test_bad_arguments(bench):
 @every_target
 def test_identify_writes_nothing_whatever_the_other_arguments(bench):
     identity = bench.operation.ip.identity
-    bench.assert_refused(identity, logn=interface.IDENTIFY)
-    bench.assert_refused(identity, logn=interface.IDENTIFY, count=0, job_words=2**32 - 1)
-    bench.assert_refused(Status.BAD_DEGREE, logn=256 + interface.IDENTIFY)
+    bench.assert_refused(identity, logn=IDENTIFY)
+    bench.assert_refused(identity, logn=IDENTIFY, count=0, job_words=2**32 - 1)
+    bench.assert_refused(Status.BAD_PARAMETER_SET, logn=256 + IDENTIFY)
 
 
 @every_target

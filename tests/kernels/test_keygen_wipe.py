@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from pqflow import native, paths, tools
-from pqfpga.falcon.interface import Status
-from pqfpga.falcon.records import Job, Result, pack_jobs
+from pqfpga.interface import Status
+from pqfpga.records import Job, Result, pack_jobs
 
 SECRETS = {"resting_sponge", "ring_values", "ring_sums", "spectra", "key_f", "key_g", "key_big_f"}
 RECORD_WORDS = {9: 275, 10: 515}

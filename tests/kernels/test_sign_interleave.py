@@ -12,10 +12,11 @@ from pqflow import bench, hardware
 from pqflow.device import open_kernel
 from pqflow.errors import FlowError
 from pqflow.kernel import project_bench, project_kernel
-from pqfpga import Accelerator
+from pqfpga import Accelerator, records
 from pqfpga.driver import words_for
-from pqfpga.falcon import interface, records
-from pqfpga.falcon.interface import Format, Status
+from pqfpga.falcon import interface
+from pqfpga.falcon.interface import Format
+from pqfpga.interface import Status
 from pqfpga.kat import rsp, runner, store
 
 COMPACT = project_kernel("falcon_sign")

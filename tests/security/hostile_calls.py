@@ -7,15 +7,23 @@ import numpy as np
 from ip_calls import SIGN, record_words, sound_job, sound_key
 
 from pqfpga.falcon import interface
-from pqfpga.falcon.interface import Format, Status
-from pqfpga.falcon.records import pack, pack_jobs
+from pqfpga.falcon.interface import Format
+from pqfpga.interface import (
+    JOB_BLOB_SHIFT,
+    JOB_FLAGS_SHIFT,
+    JOB_FORMAT_SHIFT,
+    JOB_MESSAGE_SHIFT,
+    MAX_BATCH,
+    Status,
+)
+from pqfpga.records import pack, pack_jobs
 
 EDGES = [0, 1, 7, 8, 9, 40, 41, 128, 129, 2048, 3113, 3114, 4096, 4097, 2**16 - 1, 2**31, 2**32 - 1]
 HEADER_FIELDS = {  # by shift, the bits of each
-    interface.JOB_MESSAGE_SHIFT: 32,
-    interface.JOB_BLOB_SHIFT: 16,
-    interface.JOB_FORMAT_SHIFT: 8,
-    interface.JOB_FLAGS_SHIFT: 8,
+    JOB_MESSAGE_SHIFT: 32,
+    JOB_BLOB_SHIFT: 16,
+    JOB_FORMAT_SHIFT: 8,
+    JOB_FLAGS_SHIFT: 8,
 }
 WILD_REALS = [np.nan, np.inf, -np.inf, 1e300, -1e300, 1e-300, 5e-324, 0.0, -0.6, 2.0**63]
 
@@ -43,8 +51,8 @@ class Call(NamedTuple):
     def refusal(self):
         """The status that docs/ip.md promises for bad arguments, or None."""
         if self.logn not in (9, 10):
-            return Status.BAD_DEGREE
-        if not 1 <= self.count <= interface.MAX_BATCH:
+            return Status.BAD_PARAMETER_SET
+        if not 1 <= self.count <= MAX_BATCH:
             return Status.BAD_COUNT
         if len(self.jobs) < self.count:
             return Status.BAD_JOB_WORDS

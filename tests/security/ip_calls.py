@@ -11,10 +11,11 @@ from pqflow.kernel import project_kernel
 from pqflow.overlay import load_overlay
 from pqfpga import Accelerator
 from pqfpga.expanded_key import copy_words
-from pqfpga.falcon.interface import Format, Status
+from pqfpga.falcon.interface import Format
 from pqfpga.falcon.params import PARAMETER_SETS
-from pqfpga.falcon.records import Job, Result, pack, pack_jobs
 from pqfpga.falcon.scheme import Falcon
+from pqfpga.interface import Status
+from pqfpga.records import Job, Result, pack, pack_jobs
 
 KEYGEN, EXPAND, SIGN, VERIFY = TOPS = (
     "falcon_keygen",

@@ -25,7 +25,7 @@ from ip_calls import (
 )
 
 from pqflow.tools import Tool
-from pqfpga.falcon.records import pack
+from pqfpga.records import pack
 
 SANITIZED = [
     *("-std=c++14", "-O1", "-gline-tables-only", "-ffp-contract=off"),

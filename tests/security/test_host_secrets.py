@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 from broken_host import CHECK_FAILED, break_function
 
-from pqfpga import Accelerator, ExpandedKey, saved, text
+from pqfpga import Accelerator, ExpandedKey, records, saved, text
 from pqfpga.cli import main, streams
 from pqfpga.driver import Instances
 from pqfpga.errors import AcceleratorError
-from pqfpga.falcon import encoding, records
+from pqfpga.falcon import encoding
 from pqfpga.falcon.params import Params
 from pqfpga.falcon.scheme import Falcon
 from pqfpga.kat import falcon, rsp, store

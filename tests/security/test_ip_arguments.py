@@ -9,8 +9,8 @@ from hostile_calls import WILD_REALS, hostile_call
 from ip_calls import EXPAND, KEYGEN, SIGN, TOPS, VERIFY, keys, record_words, run_batch, sound_job
 
 from pqflow.device import open_kernel
-from pqfpga.falcon.interface import Status
-from pqfpga.falcon.records import Result
+from pqfpga.interface import Status
+from pqfpga.records import Result
 
 GUARD = np.uint64(0xA5A5A5A5A5A5A5A5)
 GUARD_WORDS = 16

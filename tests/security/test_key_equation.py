@@ -7,9 +7,9 @@ from ip_calls import EXPAND, accelerator, keys, run_batch
 
 from pqflow.device import open_kernel
 from pqfpga.falcon import encoding, ring
-from pqfpga.falcon.interface import Status
 from pqfpga.falcon.params import Q
-from pqfpga.falcon.records import Job
+from pqfpga.interface import Status
+from pqfpga.records import Job
 
 REAL_PART_ONLY = Change(
     "falcon/ntru_equation.hpp", "(real_part_fits && imaginary_part_fits)", "real_part_fits"

@@ -13,8 +13,9 @@ from if_conversion import if_convert
 from ip_calls import EXPAND, KEYGEN, SIGN, preprocessor_flags, shipped_kernels, sound_job, sound_key
 
 from pqflow.tools import Tool
-from pqfpga.falcon.interface import Format, Status
-from pqfpga.falcon.records import pack_jobs
+from pqfpga.falcon.interface import Format
+from pqfpga.interface import Status
+from pqfpga.records import pack_jobs
 
 pytestmark = pytest.mark.slow
 

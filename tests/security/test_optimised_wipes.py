@@ -24,8 +24,8 @@ from ip_calls import (
 )
 
 from pqflow import native, tools
-from pqfpga.falcon.interface import Status
-from pqfpga.falcon.records import Result, pack, pack_jobs
+from pqfpga.interface import Status
+from pqfpga.records import Result, pack, pack_jobs
 
 VARIABLE = re.compile(r"^@(_Z[\w.]*) = internal (?:\w+_addr )?global ", re.M)
 ARRAY = re.compile(VARIABLE.pattern + r"\[", re.M)

@@ -16,11 +16,11 @@ from pqflow.device import DeviceError
 from pqflow.device.instrumented import INTERFACES, open_instrumented
 from pqflow.kernel import project_kernel
 from pqflow.overlay import load_overlay
-from pqfpga import Accelerator, AcceleratorError, expanded_key, schemes
+from pqfpga import Accelerator, AcceleratorError, expanded_key, records, schemes
 from pqfpga.driver import Call, Driver
-from pqfpga.falcon import records
-from pqfpga.falcon.interface import Format, Status
-from pqfpga.falcon.records import Job, run_jobs
+from pqfpga.falcon.interface import Format
+from pqfpga.interface import Status
+from pqfpga.records import Job, run_jobs
 
 SEEDS = (bytes(range(48)), bytes(range(100, 148)))
 UNKNOWN_FLAG = 0x80

@@ -10,8 +10,8 @@ from scipy import stats
 
 from pqflow.device import open_kernel
 from pqfpga.falcon import encoding
-from pqfpga.falcon.interface import Status
-from pqfpga.falcon.records import Job
+from pqfpga.interface import Status
+from pqfpga.records import Job
 
 # Equal means give a larger Welch's t about once in 10^5 tests.
 T_LIMIT = 4.5

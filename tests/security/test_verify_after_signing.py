@@ -8,8 +8,8 @@ import pytest
 
 from pqfpga import AcceleratorError
 from pqfpga.falcon import interface
-from pqfpga.falcon.point import MAX_INLINE_BYTES
 from pqfpga.falcon.scheme import Falcon
+from pqfpga.messages import MAX_INLINE_BYTES
 
 LONG_MESSAGE = bytes(MAX_INLINE_BYTES + 1)
 

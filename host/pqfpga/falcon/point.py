@@ -3,22 +3,11 @@
 import hashlib
 import itertools
 from collections.abc import Iterable
-from typing import NamedTuple
 
 import numpy as np
 
-from ..messages import Message, chunks
+from ..messages import Message, Payload, chunks, inline_or_hashed
 from .params import Q
-
-# Longer messages are hashed here. It keeps a full batch's buffer under 80 MiB.
-MAX_INLINE_BYTES = 16384
-
-
-class Payload(NamedTuple):
-    """What a job carries for its message: the message itself, or its point."""
-
-    data: bytes
-    is_point: bool
 
 
 def hash_to_point(pieces: Iterable[bytes], n: int) -> bytes:
@@ -37,10 +26,6 @@ def hash_to_point(pieces: Iterable[bytes], n: int) -> bytes:
 
 
 def payload(message: Message, nonce: bytes, n: int) -> Payload:
-    pieces = chunks(message)
-    head = bytearray()
-    for piece in pieces:
-        head += piece
-        if len(head) > MAX_INLINE_BYTES:
-            return Payload(hash_to_point(itertools.chain([nonce, bytes(head)], pieces), n), True)
-    return Payload(bytes(head), False)
+    return inline_or_hashed(
+        chunks(message), lambda pieces: hash_to_point(itertools.chain([nonce], pieces), n)
+    )

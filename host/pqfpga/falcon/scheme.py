@@ -7,14 +7,15 @@ from .. import expanded_key
 from ..driver import WORD_BYTES, Call, Ip, Words, words_for
 from ..errors import AcceleratorError
 from ..expanded_key import ExpandedKey
+from ..interface import Status
 from ..messages import Message, as_bytes
-from ..scheme import Options, Scheme, flag
+from ..records import Job, Operation, Result, describe, pack, run_jobs, split
+from ..scheme import Options, Scheme, flag, withheld
 from . import interface
 from .encoding import public_key_of
-from .interface import NONCE_BYTES, Format, Status
+from .interface import NONCE_BYTES, Format
 from .params import KeyKind, Params
 from .point import payload
-from .records import Job, Operation, Result, describe, pack, run_jobs, split
 
 FORMATS = {"padded": Format.PADDED, "compressed": Format.COMPRESSED, "ct": Format.CT}
 
@@ -134,7 +135,7 @@ class Falcon(Scheme):
         if not isinstance(key, ExpandedKey):
             with self.expand_privkey(call, key) as expanded:
                 return self._sign(call, expanded, jobs, verify)
-        words = expanded_key.copy_words(key, self.name)
+        words = expanded_key.copy_words(key, self.name, self.params.expanded_key_bytes)
         try:
             if not verify:
                 return self._run_signer(call, words, jobs)
@@ -150,11 +151,6 @@ class Falcon(Scheme):
             words.fill(0)
 
     def _run_signer(self, call: Call, words: Words, jobs: Iterable[Job]) -> list[bytes]:
-        if words.nbytes != self.params.expanded_key_bytes:
-            raise ValueError(
-                f"an expanded {self.name} key has {self.params.expanded_key_bytes:,} bytes, "
-                f"not {words.nbytes:,}"
-            )
         return run_jobs(call, self.signing, jobs, self._read_signature, (words, words.nbytes))
 
     def _require_valid(
@@ -166,15 +162,10 @@ class Falcon(Scheme):
         for index, (job, signature) in enumerate(signed):
             # Given a point in place of the message, the verifier never reads the nonce.
             if not verdicts[index] or signature[1 : 1 + NONCE_BYTES] != job.nonce:
-                raise AcceleratorError(
-                    f"the signature of message {first + index} does not verify and was withheld, "
-                    "since it could reveal the key: the expanded key is damaged, or the hardware "
-                    "is faulty"
-                )
+                raise withheld(first + index)
 
     def _job(self, blob: bytes, nonce: bytes, message: Message, encoding: Format) -> Job:
-        data, is_point = payload(message, nonce, self.params.n)
-        return Job(blob, nonce, data, encoding, interface.JOB_FLAG_HASHED if is_point else 0)
+        return Job.of(blob, payload(message, nonce, self.params.n), nonce, encoding)
 
     def _verify_job(self, message: Message, signature: bytes, encoding: Format) -> Job:
         if not NONCE_BYTES < len(signature) <= interface.MAX_SIGNATURE_BYTES:

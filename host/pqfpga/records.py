@@ -7,10 +7,11 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ..driver import WORD_BYTES, Call, Ip, Words, words_for
-from ..errors import AcceleratorError
 from . import interface
-from .interface import Format, Status
+from .driver import WORD_BYTES, Call, Ip, Words, words_for
+from .errors import AcceleratorError
+from .interface import Status
+from .messages import Payload
 
 _Value = TypeVar("_Value")
 
@@ -24,13 +25,18 @@ _FLUSH = bytes(256 * WORD_BYTES)
 
 
 class Job(NamedTuple):
-    """One record of the `jobs` buffer. Only signing has a nonce."""
+    """One record of the `jobs` buffer. `nonce` is for a scheme that signs with one."""
 
     blob: bytes
     nonce: bytes = b""
     message: bytes = b""
-    format: int = Format.ANY
+    format: int = 0
     flags: int = 0
+
+    @classmethod
+    def of(cls, blob: bytes, payload: Payload, nonce: bytes = b"", format: int = 0) -> "Job":
+        flags = interface.JOB_FLAG_HASHED if payload.is_hashed else 0
+        return cls(blob, nonce, payload.data, format, flags)
 
     def __repr__(self) -> str:
         # The blob may be a secret key or a seed.
@@ -70,10 +76,10 @@ class Result(NamedTuple):
 
 
 class Operation(NamedTuple):
-    """An IP at one degree."""
+    """An IP at one parameter set."""
 
     ip: Ip
-    logn: int
+    parameter_set: int
     body_bytes: int
     max_cycles_per_job: int
     reads_secrets: bool = True
@@ -167,7 +173,7 @@ def _run_batch(
             arguments: dict[str, int | Words] = {
                 "jobs": packed,
                 "results": results,
-                "logn": operation.logn,
+                operation.ip.selector: operation.parameter_set,
                 "count": len(share),
                 "job_words": len(packed),
                 "result_words": len(results),

@@ -1,0 +1,121 @@
+"""Keys derived on the host (FIPS 204, algorithm 6), to convert files and to check the signer.
+
+Accelerator.keygen never comes here. numpy promises no constant time.
+"""
+
+import functools
+import hashlib
+import hmac
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..messages import Bytes
+from .interface import MU_BYTES, SEED_BYTES
+from .params import TR, N, Params, Q
+
+# The last axis holds a polynomial's coefficients.
+_Polynomials = NDArray[np.int64]
+
+_ZETA = 1753
+_DROPPED_BITS = 13
+_T1_BITS = 10
+
+
+def public_key_hash(public_key: bytes) -> bytes:
+    """tr, which binds a signature to its key."""
+    return hashlib.shake_256(public_key).digest(MU_BYTES)
+
+
+def key_pair_of(params: Params, seed: Bytes) -> tuple[bytes, bytes]:
+    """The encoded public and secret key of a seed."""
+    if len(seed) != SEED_BYTES:
+        raise ValueError(f"the seed must have {SEED_BYTES} bytes, not {len(seed)}")
+    seeds = hashlib.shake_256(bytes(seed) + bytes([params.rows, params.columns])).digest(128)
+    rho, short_seed, signing_seed = seeds[:32], seeds[32:96], seeds[96:]
+    count = params.columns + params.rows
+    fields = np.array([_short_fields(params.eta, short_seed, number) for number in range(count)])
+    public_key, tail = _complete(params, rho, fields)
+    return public_key, rho + signing_seed + tail
+
+
+def public_key_of(params: Params, secret_key: Bytes) -> bytes:
+    """The public key of an encoded secret key, or a ValueError if its parts disagree."""
+    key = bytes(secret_key)
+    params.check_key(key, "secret")
+    if len(key) == SEED_BYTES:
+        return key_pair_of(params, key)[0]
+    width = _short_bits(params)
+    packed = key[TR.stop : TR.stop + (params.columns + params.rows) * width * N // 8]
+    fields = _unpack(packed, width).reshape(-1, N)
+    malformed = f"malformed {params.name} secret key"
+    if fields.max() > 2 * params.eta:
+        raise ValueError(f"{malformed}: a coefficient of s1 or s2 is out of range")
+    public_key, tail = _complete(params, key[:SEED_BYTES], fields)
+    if not hmac.compare_digest(tail, key[TR.start :]):
+        raise ValueError(f"{malformed}: its t0 or tr does not follow from its rho, s1 and s2")
+    return public_key
+
+
+def _complete(params: Params, rho: bytes, fields: _Polynomials) -> tuple[bytes, bytes]:
+    """From eta - s1 and eta - s2: the public key, and the secret key from tr on."""
+    s1, s2 = np.split(params.eta - fields, [params.columns])
+    matrix = np.array(
+        [[_entry(rho, row, at) for at in range(params.columns)] for row in range(params.rows)]
+    )
+    forward, inverse = _transforms()
+    t = ((matrix * (s1 @ forward % Q)).sum(axis=1) % Q @ inverse + s2) % Q
+    half = 1 << (_DROPPED_BITS - 1)
+    t1 = (t + half - 1) >> _DROPPED_BITS
+    t0 = t - (t1 << _DROPPED_BITS)
+    public_key = rho + _pack(t1, _T1_BITS)
+    packed = _pack(fields, _short_bits(params)) + _pack(half - t0, _DROPPED_BITS)
+    return public_key, public_key_hash(public_key) + packed
+
+
+@functools.cache
+def _transforms() -> tuple[_Polynomials, _Polynomials]:
+    """The NTT and its inverse as matrices. A sum of 256 products stays below 2^54."""
+    powers = np.array([pow(_ZETA, exponent, Q) for exponent in range(2 * N)], dtype=np.int64)
+    # Entry i of a transform is the value at zeta^(2 BitRev(i) + 1).
+    points = [2 * int(f"{i:08b}"[::-1], 2) + 1 for i in range(N)]
+    exponents = np.outer(np.arange(N), points)
+    return powers[exponents % (2 * N)], powers[-exponents.T % (2 * N)] * pow(N, -1, Q) % Q
+
+
+def _entry(rho: bytes, row: int, column: int) -> _Polynomials:
+    shake = hashlib.shake_128(rho + bytes([column, row]))
+    return _first_below(Q, lambda count: _unpack(shake.digest(3 * count), 24) & 0x7FFFFF)
+
+
+def _short_fields(eta: int, seed: bytes, number: int) -> _Polynomials:
+    shake = hashlib.shake_256(seed + number.to_bytes(2, "little"))
+    values = 2 * eta + 1
+    bound = 16 // values * values
+    return _first_below(bound, lambda count: _unpack(shake.digest(count // 2), 4)) % values
+
+
+def _first_below(bound: int, candidates: Callable[[int], _Polynomials]) -> _Polynomials:
+    # hashlib cannot squeeze on from where it stopped, so ask again for more.
+    count = N
+    while True:
+        count += N // 4
+        drawn = candidates(count)
+        kept = drawn[drawn < bound]
+        if len(kept) >= N:
+            return np.asarray(kept[:N])
+
+
+def _short_bits(params: Params) -> int:
+    return (2 * params.eta).bit_length()
+
+
+def _unpack(data: bytes, width: int) -> _Polynomials:
+    bits = np.unpackbits(np.frombuffer(data, dtype=np.uint8), bitorder="little")
+    return np.asarray(bits.reshape(-1, width) @ (1 << np.arange(width, dtype=np.int64)))
+
+
+def _pack(fields: _Polynomials, width: int) -> bytes:
+    bits = fields.reshape(-1, 1) >> np.arange(width) & 1
+    return np.packbits(bits.astype(np.uint8), bitorder="little").tobytes()

@@ -1,0 +1,91 @@
+"""ML-DSA's three parameter sets (FIPS 204, table 1), and the lengths of their keys."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from . import interface
+from .interface import MU_BYTES, SEED_BYTES
+
+Q = 8380417
+N = 256
+
+KeyKind = Literal["public", "secret"]
+
+# An encoded secret key starts with rho, K and tr, the hash of the public key.
+TR = slice(2 * SEED_BYTES, 2 * SEED_BYTES + MU_BYTES)
+
+
+@dataclass(frozen=True)
+class Params:
+    level: int
+    # The matrix A has k rows and l columns.
+    rows: int
+    columns: int
+    # The largest magnitude in s1 and s2.
+    eta: int
+    public_key_bytes: int
+    secret_key_bytes: int
+    expanded_key_bytes: int
+    signature_bytes: int
+
+    @property
+    def name(self) -> str:
+        return f"ml-dsa-{self.level}"
+
+    def key_lengths(self, kind: KeyKind) -> tuple[int, ...]:
+        """Of a raw key. A secret one may be its seed."""
+        return (self.public_key_bytes,) if kind == "public" else (self.secret_key_bytes, SEED_BYTES)
+
+    def check_key(self, key: bytes, kind: KeyKind) -> None:
+        """Refuse a wrong length, saying what the key seems to be instead."""
+        if len(key) in self.key_lengths(kind):
+            return
+        wanted = f"an {self.name} {kind} key"
+        for params in PARAMETER_SETS.values():
+            others = {params.public_key_bytes: "public", params.secret_key_bytes: "secret"}
+            if len(key) in others:
+                raise ValueError(
+                    f"expected {wanted}, but this has the length of an {params.name} "
+                    f"{others[len(key)]} key"
+                )
+        as_seed = f", or {SEED_BYTES} as a seed," if kind == "secret" else ","
+        raise ValueError(
+            f"wrong length: {wanted} has {self.key_lengths(kind)[0]} bytes{as_seed} not {len(key)}"
+        )
+
+
+PARAMETER_SETS = {
+    params.name: params
+    for params in (
+        Params(
+            level=44,
+            rows=4,
+            columns=4,
+            eta=2,
+            public_key_bytes=interface.PUBLIC_KEY_BYTES_44,
+            secret_key_bytes=interface.SECRET_KEY_BYTES_44,
+            expanded_key_bytes=interface.EXPANDED_KEY_BYTES_44,
+            signature_bytes=interface.SIGNATURE_BYTES_44,
+        ),
+        Params(
+            level=65,
+            rows=6,
+            columns=5,
+            eta=4,
+            public_key_bytes=interface.PUBLIC_KEY_BYTES_65,
+            secret_key_bytes=interface.SECRET_KEY_BYTES_65,
+            expanded_key_bytes=interface.EXPANDED_KEY_BYTES_65,
+            signature_bytes=interface.SIGNATURE_BYTES_65,
+        ),
+        Params(
+            level=87,
+            rows=8,
+            columns=7,
+            eta=2,
+            public_key_bytes=interface.PUBLIC_KEY_BYTES_87,
+            secret_key_bytes=interface.SECRET_KEY_BYTES_87,
+            expanded_key_bytes=interface.EXPANDED_KEY_BYTES_87,
+            signature_bytes=interface.SIGNATURE_BYTES_87,
+        ),
+    )
+}
