@@ -1,13 +1,13 @@
 // Checks falcon_sign byte for byte against plain software: each format, both kinds of retry,
 // groups, damaged keys, and each kind of bad job and call.
 #include <algorithm>
-#include <cstdio>
 #include <limits>
 #include <random>
 #include <vector>
 
 #include "falcon/tops.hpp"
 #include "falcon/ways.hpp"
+#include "tb/batch_bench.hpp"
 #include "tb/checks.hpp"
 #include "tb/plain_shake.hpp"
 #include "tb/plain_signer.hpp"
@@ -16,15 +16,18 @@
 namespace {
 
 using namespace falcon;
+using batch::Case;
 using plain::Bytes;
 using plain::Polynomial;
 using plain::Words;
 
-// The depths of the ports.
-constexpr uint32_t JOB_DEPTH = 1024;
-constexpr uint32_t RESULT_DEPTH = 2048;
-constexpr uint32_t KEY_DEPTH = 15361;
-constexpr uint64_t UNTOUCHED = 0xa5a5a5a5a5a5a5a5;
+uint32_t call_top(const uint64_t *jobs, uint64_t *results, const uint64_t *key,
+                  batch::Scalars call) {
+  return falcon_sign(jobs, results, call.set, call.count, call.job_words, call.result_words, key,
+                     call.key_bytes);
+}
+
+constexpr batch::Bench BENCH(call_top, IDENTITY_SIGN, {1024, 2048, 15361}, ct_signature_bytes);
 constexpr size_t ATTEMPTS = 16;
 
 struct Request {
@@ -41,15 +44,6 @@ struct Outcome {
   int long_vectors;    // attempts that failed the norm check
   int long_signatures; // attempts that did not fit the padded size
 };
-
-struct Case {
-  const char *name;
-  Words record;
-  Status status;
-  Bytes signature;
-};
-
-uint32_t record_words(uint32_t logn) { return (ct_signature_bytes(logn) + 7) / 8 + 1; }
 
 Bytes noise(size_t size, uint32_t seed) {
   std::mt19937 random(seed);
@@ -134,37 +128,11 @@ Case searched_case(const char *name, const Words &key, uint32_t logn, Request jo
     }
   }
   expect(false, name, "no seed gives this case");
-  return {name, {0}, STATUS_JOB_HEADER, {}};
+  return {name, {0}, STATUS_JOB_HEADER};
 }
 
-void run_batch(Words key, uint32_t logn, const std::vector<Case> &cases) {
-  Words jobs;
-  for (const Case &one : cases) {
-    jobs.insert(jobs.end(), one.record.begin(), one.record.end());
-  }
-  const auto job_words = static_cast<uint32_t>(jobs.size());
-  const auto count = static_cast<uint32_t>(cases.size());
-  jobs.resize(JOB_DEPTH);
-  key.resize(KEY_DEPTH);
-  Words results(RESULT_DEPTH, UNTOUCHED);
-  const uint32_t status =
-      falcon_sign(jobs.data(), results.data(), logn, count, job_words, count * record_words(logn),
-                  key.data(), expanded_key_bytes(logn));
-  expect(status == STATUS_OK, cases[0].name, "the call was refused");
-
-  auto record = results.begin();
-  for (const Case &one : cases) {
-    Bytes filled = one.signature;
-    filled.resize(size_t{8} * (record_words(logn) - 1));
-    Words words;
-    plain::append_padded(words, filled);
-    expect(std::equal(words.begin(), words.end(), record), one.name, "wrong signature");
-    record += record_words(logn) - 1;
-    const uint64_t length = one.signature.size();
-    expect(*record++ == (length << RESULT_LENGTH_SHIFT | one.status), one.name, "wrong status");
-  }
-  expect(std::count(record, results.end(), UNTOUCHED) == results.end() - record, cases[0].name,
-         "a write past the last record");
+void run_batch(const Words &key, uint32_t logn, const std::vector<Case> &cases) {
+  BENCH.run(logn, cases, plain::bytes_of(key));
 }
 
 void check_mixed_batch(const Words &key) {
@@ -172,18 +140,17 @@ void check_mixed_batch(const Words &key) {
   given.point = point_of(given, 9);
   Request out_of_range = given;
   out_of_range.point.back() = Q;
-  Words truncated = record_of(request(FORMAT_CT, 6));
-  truncated.pop_back();
+  const Words truncated = batch::cut_short(record_of(request(FORMAT_CT, 6)));
   run_batch(
       key, 9,
       {signed_case("compressed, nothing to hash", key, 9, request(FORMAT_COMPRESSED, 3, 0, 0)),
-       {"no format", record_of(request(FORMAT_ANY, 4)), STATUS_JOB_HEADER, {}},
-       {"long seed", record_of(request(FORMAT_CT, 4, MAX_SEED_BYTES + 1)), STATUS_JOB_HEADER, {}},
+       {"no format", record_of(request(FORMAT_ANY, 4)), STATUS_JOB_HEADER},
+       {"long seed", record_of(request(FORMAT_CT, 4, MAX_SEED_BYTES + 1)), STATUS_JOB_HEADER},
        signed_case("CT, longest seed", key, 9, request(FORMAT_CT, 4, MAX_SEED_BYTES, 300)),
-       {"point out of range", record_of(out_of_range), STATUS_JOB_POINT, {}},
+       {"point out of range", record_of(out_of_range), STATUS_JOB_POINT},
        signed_case("given point", key, 9, given),
-       {"truncated", truncated, STATUS_JOB_TRUNCATED, {}},
-       {"missing", {}, STATUS_JOB_TRUNCATED, {}}});
+       {"truncated", truncated, STATUS_JOB_TRUNCATED},
+       {"missing", {}, STATUS_JOB_TRUNCATED}});
 }
 
 // The word at which row `part` of a Falcon-512 key starts: the basis, the tree's levels, the
@@ -233,7 +200,7 @@ void check_groups(const Words &key) {
     cases.push_back(searched_case("in a group", key, 9, job, wanted));
   }
   for (const uint32_t index : {WAYS / 2, WAYS}) {
-    cases[index] = {"refused in a group", record_of(request(FORMAT_ANY, 4)), STATUS_JOB_HEADER, {}};
+    cases[index] = {"refused in a group", record_of(request(FORMAT_ANY, 4)), STATUS_JOB_HEADER};
   }
   run_batch(key, 9, cases);
 }
@@ -270,7 +237,7 @@ void check_damaged_keys(const Words &genuine) {
   const auto refuses = [&](const char *name, size_t word, uint64_t bits, Status status) {
     Words key = genuine;
     key[word] = bits;
-    run_batch(key, 9, {{name, record, status, {}}, {name, record, status, {}}});
+    run_batch(key, 9, {{name, record, status}, {name, record, status}});
   };
   const uint64_t not_a_number = real_to_bits(std::numeric_limits<Real>::quiet_NaN());
   refuses("other degree's tag", 0, EXPANDED_TAG | 10, STATUS_KEY_HEADER);
@@ -279,7 +246,7 @@ void check_damaged_keys(const Words &genuine) {
 
   Words key = {genuine[0]};
   plain::append_padded(key, noise(8 * (genuine.size() - 1), 11));
-  run_batch(key, 9, {{"random key", record, STATUS_SIGN_EXHAUSTED, {}}});
+  run_batch(key, 9, {{"random key", record, STATUS_SIGN_EXHAUSTED}});
 
   // The sampler never sees B00, so every attempt runs to its end. A NaN's low bits are zero: only a
   // check of the whole rounded value refuses it.
@@ -287,30 +254,7 @@ void check_damaged_keys(const Words &genuine) {
   key[start_512(PART_B00)] = not_a_number;
   Request zero = request(FORMAT_PADDED, 12);
   zero.point.resize(512);
-  run_batch(key, 9, {{"NaN in the basis", record_of(zero), STATUS_SIGN_EXHAUSTED, {}}});
-}
-
-void check_bad_calls(Words key) {
-  Words jobs = record_of(request(FORMAT_PADDED, 13));
-  const auto words = static_cast<uint32_t>(jobs.size());
-  jobs.resize(JOB_DEPTH);
-  key.resize(KEY_DEPTH);
-  const auto refuses = [&](const char *name, Status status, uint32_t logn, uint32_t count,
-                           uint32_t job_words, uint32_t result_words, uint32_t key_bytes) {
-    Words results(RESULT_DEPTH, UNTOUCHED);
-    expect(falcon_sign(jobs.data(), results.data(), logn, count, job_words, result_words,
-                       key.data(), key_bytes) == status,
-           name, "wrong status");
-    expect(results == Words(RESULT_DEPTH, UNTOUCHED), name, "a write by a refused call");
-  };
-  const uint32_t room = record_words(9);
-  const uint32_t bytes = expanded_key_bytes(9);
-  refuses("bad degree", STATUS_BAD_PARAMETER_SET, 11, 1, words, room, bytes);
-  refuses("no jobs", STATUS_BAD_COUNT, 9, 0, words, room, bytes);
-  refuses("no job words", STATUS_BAD_JOB_WORDS, 9, 1, 0, room, bytes);
-  refuses("no room", STATUS_BAD_RESULT_WORDS, 9, 1, words, room - 1, bytes);
-  refuses("short key", STATUS_KEY_LENGTH, 9, 1, words, room, bytes - 8);
-  refuses("other degree's key", STATUS_KEY_LENGTH, 9, 1, words, room, expanded_key_bytes(10));
+  run_batch(key, 9, {{"NaN in the basis", record_of(zero), STATUS_SIGN_EXHAUSTED}});
 }
 
 } // namespace
@@ -328,9 +272,8 @@ int main() {
   check_groups(key_that_retries(key_512));
   check_large_coefficients();
   check_damaged_keys(key_512);
-  check_bad_calls(key_512);
+  BENCH.refuse_calls(9, {8, 11}, expanded_key_bytes(9),
+                     {expanded_key_bytes(9) - 8, expanded_key_bytes(10)});
   run_batch(key_512, 9, {first}); // no earlier call has left anything behind
-
-  std::printf("falcon_sign: %s\n", failures() == 0 ? "all checks pass" : "FAILED");
-  return failures() == 0 ? 0 : 1;
+  return batch::verdict("falcon_sign");
 }

@@ -1,4 +1,4 @@
-// SHAKE256 and HashToPoint as plain software, for benches to compare with. The permutation follows
+// SHAKE and HashToPoint as plain software, for benches to compare with. The permutation follows
 // FIPS 202 step by step and shares nothing with the kernel's.
 #ifndef PQFPGA_TB_PLAIN_SHAKE_HPP
 #define PQFPGA_TB_PLAIN_SHAKE_HPP
@@ -14,9 +14,10 @@ namespace plain {
 using Bytes = std::vector<uint8_t>;
 using Words = std::vector<uint64_t>;
 
-class Shake256 {
+// RATE is in bytes.
+template <size_t RATE> class Shake {
 public:
-  explicit Shake256(const Bytes &message) {
+  explicit Shake(const Bytes &message) {
     for (const uint8_t byte : message) {
       add(position_++, byte);
       if (position_ == RATE) {
@@ -40,7 +41,6 @@ public:
   }
 
 private:
-  static constexpr size_t RATE = 136;
   using State = std::array<std::array<uint64_t, 5>, 5>; // [x][y]
 
   static uint64_t rotate(uint64_t value, size_t bits) {
@@ -97,6 +97,9 @@ private:
   size_t position_ = 0;
 };
 
+using Shake128 = Shake<168>;
+using Shake256 = Shake<136>;
+
 inline std::vector<int64_t> hash_to_point(Bytes nonce, const Bytes &message, uint32_t logn) {
   nonce.insert(nonce.end(), message.begin(), message.end());
   Shake256 shake(nonce);
@@ -120,6 +123,14 @@ inline void append_padded(Words &words, Bytes bytes) {
     }
     words.back() |= static_cast<uint64_t>(bytes[i]) << i % 8 * 8;
   }
+}
+
+inline Bytes bytes_of(const Words &words) {
+  Bytes bytes(8 * words.size());
+  for (size_t i = 0; i < bytes.size(); i++) {
+    bytes[i] = static_cast<uint8_t>(words[i / 8] >> i % 8 * 8);
+  }
+  return bytes;
 }
 
 } // namespace plain
