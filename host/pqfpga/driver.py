@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from .errors import AcceleratorError
+from .errors import AcceleratorError, MissingIpError
 
 Words = NDArray[np.uint64]
 # The arguments of one start, by name.
@@ -84,9 +84,8 @@ def words_for(byte_count: int) -> int:
 
 
 def missing_ip(overlay: str, ip_name: str, present: Sequence[str]) -> AcceleratorError:
-    return AcceleratorError(
-        f"the overlay {overlay} has no {ip_name}; it has {', '.join(present) or 'none of our IPs'}"
-    )
+    others = ", ".join(present) or "none of our IPs"
+    return MissingIpError(f"the overlay {overlay} has no {ip_name}; it has {others}", present)
 
 
 def _wait_for_each(devices: Sequence[Device], max_cycles: int) -> int | None:
