@@ -1,4 +1,4 @@
-"""Published figures of other Falcon implementations.
+"""Published figures of other implementations.
 
 Each carries its standing wherever it is shown: second-hand and recalled figures were not read in
 the paper itself.
@@ -11,7 +11,7 @@ class Baseline(NamedTuple):
     name: str
     source: str
     standing: str
-    # By operation, then by scheme. Signing is from an expanded key.
+    # By operation, then by scheme. Signing is a mean, and for Falcon from an expanded key.
     cycles: dict[str, dict[str, int]]
 
 
@@ -46,6 +46,26 @@ HAND_WRITTEN = (
         "recalled",
         {"verify": _pair(2_399, 4_687)},
     ),
+    Baseline(
+        "Beckwith et al.",
+        "Beckwith, Nguyen and Gaj; hand-written RTL for round-3 Dilithium, 54k LUTs at 256 MHz",
+        "recalled",
+        {
+            "keygen": {"ml-dsa-44": 4_900, "ml-dsa-87": 14_000},
+            "sign": {"ml-dsa-44": 30_000, "ml-dsa-87": 55_000},
+            "verify": {"ml-dsa-44": 6_600, "ml-dsa-87": 14_600},
+        },
+    ),
+    Baseline(
+        "Adams Bridge",
+        "github.com/chipsalliance/adams-bridge at 09af96d; RTL for an ASIC, built without masking",
+        "read in its manual",
+        {
+            "keygen": {"ml-dsa-87": 15_600},
+            "sign": {"ml-dsa-87": 106_400},
+            "verify": {"ml-dsa-87": 18_800},
+        },
+    ),
 )
 
 TRANSFORMS = (
@@ -70,7 +90,7 @@ CORTEX_A53_SECONDS = {
 
 
 def published(operation: str, scheme: str) -> list[tuple[Baseline, int]]:
-    """Each FPGA design that has this operation, with its cycles."""
+    """Each hardware design that has this operation, with its cycles."""
     return [
         (baseline, baseline.cycles[operation][scheme])
         for baseline in (*HLS, *HAND_WRITTEN, *TRANSFORMS)

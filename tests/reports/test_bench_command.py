@@ -6,26 +6,31 @@ import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 from pqflow import paths
-from pqfpga import Accelerator, AcceleratorError, bench
-from pqfpga.bench import peers, pqclean, workload
+from pqfpga import Accelerator, AcceleratorError, ExpandedKey, bench
+from pqfpga.bench import peers, pqclean
+from pqfpga.bench.families import workload_of
+from pqfpga.bench.families.falcon_pqclean import PaddedFalcon
 from pqfpga.bench.results import Result, Row, Spread
 from pqfpga.cli import main
 from pqfpga.falcon.params import PARAMETER_SETS
+from pqfpga.schemes import SCHEMES
 
-QUICK = ["bench", "--scheme", "falcon-512", "--count", "2", "--batch", "3"]
+FEW = ["--count", "2", "--batch", "3"]
+QUICK = ["bench", "--scheme", "falcon-512", *FEW]
 
 
 @pytest.fixture(autouse=True)
 def few_peer_runs(monkeypatch):
-    monkeypatch.setattr(peers, "_MIN_RUNS", 2)
+    monkeypatch.setattr(peers, "_MIN_SECONDS", 0)
 
 
-def result_of(capsys, *arguments):
-    assert main([*QUICK, "--json", *arguments]) == 0
+def result_of(capsys, *arguments, scheme="falcon-512"):
+    assert main(["bench", "--scheme", scheme, *FEW, "--json", *arguments]) == 0
     (result,) = json.loads(capsys.readouterr().out)["results"]
     return result
 
@@ -48,6 +53,52 @@ def test_csim_gives_wall_time_beside_the_peer_that_really_ran(capsys):
     for row in result["rows"]:
         assert row["cycles"] is None
         assert (row["speedup"] is None) == (row["operation"] == "expand_privkey")
+
+
+@pytest.mark.parametrize("scheme", ["ml-dsa-44", "ml-dsa-65", "ml-dsa-87"])
+def test_ml_dsa_stands_beside_cryptography(scheme, capsys):
+    result = result_of(capsys, "--backend", "csim", scheme=scheme)
+    assert "plain secret key" in result["workload"]
+    assert result["peer"]["implementation"] == "cryptography"
+    assert "signs from a plain key" in result["peer"]["description"]
+    compared = [row["operation"] for row in result["rows"] if row["speedup"]]
+    assert compared == ["keygen", "sign", "verify", "sign", "verify"]
+
+
+@pytest.mark.parametrize(("expanded", "form"), [(None, bytes), (True, ExpandedKey)])
+def test_ml_dsa_signs_with_a_key_and_a_message_of_its_own_in_each_run(expanded, form):
+    with Accelerator("ml-dsa-44", backend="csim") as accelerator:
+        accelerator.sign_many = mock.Mock(wraps=accelerator.sign_many)
+        bench.measure(accelerator, "sign", runs=3, expanded=expanded)
+    timed = [call.args for call in accelerator.sign_many.call_args_list[1:]]
+    assert {(type(key), len(message)) for key, (message,) in timed} == {(form, 33)}
+    assert len({key for key, _ in timed}) == len({message for _, (message,) in timed}) == 3
+
+
+@pytest.mark.parametrize("operation", ["sign", "verify"])
+def test_an_overlay_of_one_ip_names_its_schemes_and_is_measured(operation, tmp_path, capsys):
+    overlay = tmp_path / "one.toml"
+    overlay.write_text(f'format = 1\nboard = "kv260"\nclock_mhz = 200\nips.mldsa_{operation} = 1')
+    arguments = ["--backend", "csim", "--overlay", str(overlay)]
+    assert main(["bench", *FEW, "--json", *arguments]) == 0
+    results = json.loads(capsys.readouterr().out)["results"]
+    assert [result["scheme"] for result in results] == ["ml-dsa-44", "ml-dsa-65", "ml-dsa-87"]
+    assert {row["operation"] for result in results for row in result["rows"]} == {operation}
+    assert main([*QUICK, *arguments]) == 2
+    assert "has no IP for falcon-512" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("sign", "verify", "message"),
+    [
+        (lambda _: os.urandom(8), lambda *_: True, "misjudges its own signature"),
+        (lambda _: os.urandom(8), lambda *_: False, "misjudges its own signature"),
+        (lambda m: m, lambda m, s: m == s, "repeats one signature"),
+    ],
+)
+def test_a_peer_that_is_wrong_or_deterministic_is_not_timed(sign, verify, message):
+    with pytest.raises(AcceleratorError, match=message):
+        peers.signing_calls(sign, verify, b"m")
 
 
 @pytest.mark.slow
@@ -77,11 +128,19 @@ def test_a_board_gives_wall_time_at_the_clock_that_it_reads_back(extra_tools):
         assert row["per_second"] == pytest.approx(1 / row["seconds"]["mean"])
 
 
-def test_without_a_peer_it_says_how_to_get_one(capsys, monkeypatch):
-    monkeypatch.setitem(sys.modules, "pqcrypto.sign.falcon_padded_512", None)
-    assert main([*QUICK, "--backend", "csim", "--ops", "verify"]) == 0
+@pytest.mark.parametrize(
+    ("scheme", "module"),
+    [
+        ("falcon-512", "pqcrypto.sign.falcon_padded_512"),
+        ("ml-dsa-44", "cryptography.hazmat.primitives.asymmetric.mldsa"),
+    ],
+)
+def test_without_a_peer_it_says_how_to_get_one(scheme, module, capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, module, None)
+    assert main(["bench", "--scheme", scheme, *FEW, "--backend", "csim", "--ops", "verify"]) == 0
     output = capsys.readouterr().out
     assert "peer: none; name PQClean's source with --pqclean" in output
+    assert module.partition(".")[0] in output.splitlines()[-1]
     assert "speed-up" not in output
 
 
@@ -110,6 +169,11 @@ def test_an_overlay_is_measured_on_the_operations_that_it_has():
     assert steps[3:] == [("sign", 64, 2), ("verify", 64, 2)]
 
 
+def test_each_scheme_has_its_own_count():
+    assert bench.plan(["sign"], scheme="falcon-1024") == [("sign", 1, 20), ("sign", 64, 1)]
+    assert bench.plan(["sign"], scheme="ml-dsa-65") == [("sign", 1, 200), ("sign", 64, 4)]
+
+
 def test_progress_is_reported_once_a_run():
     ticks = []
     options = {"operations": ["expand_privkey", "verify"], "count": 3, "batch": 2}
@@ -135,15 +199,16 @@ def test_a_mistake_is_named(arguments, message, capsys):
 @pytest.mark.parametrize(
     ("operation", "method", "wrong", "message"),
     [
-        ("keygen", "keygen", (b"public", b"secret"), "differs from NIST's"),
+        ("keygen", "keygen", (b"public", b"secret"), "not its seed's"),
         ("sign", "sign_many", [bytes(666)], "does not verify"),
         ("verify", "verify_many", [False], "does not verify"),
     ],
 )
-def test_a_wrong_answer_gets_no_figure(operation, method, wrong, message, monkeypatch):
+@pytest.mark.parametrize("scheme", ["falcon-512", "ml-dsa-44"])
+def test_a_wrong_answer_gets_no_figure(scheme, operation, method, wrong, message, monkeypatch):
     monkeypatch.setattr(Accelerator, method, lambda *_, **__: wrong)
     with (
-        Accelerator("falcon-512", backend="csim") as accelerator,
+        Accelerator(scheme, backend="csim") as accelerator,
         pytest.raises(AcceleratorError, match=message),
     ):
         bench.measure(accelerator, operation, runs=1)
@@ -152,7 +217,8 @@ def test_a_wrong_answer_gets_no_figure(operation, method, wrong, message, monkey
 @pytest.mark.parametrize(
     ("flags", "machine", "expected"),
     [
-        ("sse avx2", "x86_64", "avx2"),
+        ("sse popcnt bmi1 avx2 bmi2", "x86_64", "avx2"),
+        ("sse popcnt avx2", "x86_64", "clean"),
         ("sse avx", "x86_64", "clean"),
         ("asimd", "aarch64", "aarch64"),
     ],
@@ -162,22 +228,33 @@ def test_the_fastest_code_that_the_processor_runs_is_built(
 ):
     for name in ("avx2", "aarch64", "clean"):
         (tmp_path / name).mkdir()
-        (tmp_path / name / "pqclean.c").touch()
+        (tmp_path / name / "api.h").touch()
     monkeypatch.setattr(pqclean, "cpu_information", lambda: f"flags : {flags}")
     monkeypatch.setattr("platform.machine", lambda: machine)
     assert pqclean._fastest(tmp_path).name == expected
 
 
-@pytest.mark.full
-@pytest.mark.parametrize("scheme", PARAMETER_SETS)
-def test_pqclean_built_from_source_agrees_with_the_accelerator(scheme):
+@pytest.fixture
+def pqclean_source():
     if not (source := os.environ.get("PQCLEAN_DIR")):
         pytest.skip("needs PQClean's source, named by PQCLEAN_DIR")
-    falcon = pqclean.Falcon(Path(source), PARAMETER_SETS[scheme])
-    public_key, secret_key = workload.key_pair(scheme)
-    falcon.expand_privkey(secret_key)
+    return Path(source)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_the_accelerator_accepts_what_pqclean_is_timed_on(scheme, pqclean_source):
+    workload = workload_of(scheme)
+    peer = workload.peer_from_source(pqclean_source)
     with Accelerator(scheme, backend="csim") as accelerator:
-        assert accelerator.verify(public_key, b"m", falcon.sign(b"m"), format="padded")
+        assert accelerator.verify(workload.key_pair(0)[0], bytes(33), peer.calls["sign"]())
+    assert [len(peer.time(operation, 2)) for operation in ("keygen", "sign", "verify")] == [2] * 3
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("scheme", PARAMETER_SETS)
+def test_pqclean_accepts_the_accelerators_falcon_signature(scheme, pqclean_source):
+    falcon = PaddedFalcon(pqclean_source, PARAMETER_SETS[scheme])
+    public_key, secret_key = workload_of(scheme).key_pair(0)
+    with Accelerator(scheme, backend="csim") as accelerator:
         assert falcon.verify(public_key, b"m", accelerator.sign(secret_key, b"m"))
-    peer = peers.find_peer(scheme, Path(source))
-    assert [len(peer.time(operation, 2)) for operation in bench.OPERATIONS] == [2] * 4

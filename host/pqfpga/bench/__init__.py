@@ -4,21 +4,23 @@ import contextlib
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from pqflow.errors import FlowError
 from pqflow.overlay import load_overlay
 
+from .. import schemes
 from ..accelerator import Accelerator
+from .families import workload_of
 from .measurement import check_request, measure
-from .peers import Peer, find_peer
+from .peers import Peer
 from .results import Result, Row, Spread, table
 from .workload import BATCHED, OPERATIONS
 
 __all__ = ["OPERATIONS", "Peer", "Result", "Row", "Spread", "measure", "plan", "run", "table"]
 
-DEFAULT_COUNT = 20
 DEFAULT_BATCH = 64
 
 
@@ -31,17 +33,26 @@ class Step(NamedTuple):
 def plan(
     operations: Sequence[str] | None = None,
     *,
+    scheme: str = next(iter(schemes.SCHEMES)),
     overlay: str | os.PathLike[str] | None = None,
-    count: int = DEFAULT_COUNT,
+    count: int | None = None,
     batch: int = DEFAULT_BATCH,
 ) -> list[Step]:
-    """The rows that `run` will measure. Each kind of batch runs often enough for `count` items."""
-    check_request("sign", count, batch)
-    chosen = list(dict.fromkeys(_operations_of(overlay) if operations is None else operations))
+    """The rows that `run` will measure. Each kind of batch runs often enough for `count` items.
+
+    The scheme decides the default and the limit of `count`, and which of an overlay's IPs apply.
+    """
+    workload = workload_of(scheme)
+    count = workload.default_count if count is None else count
+    check_request(workload, "sign", count, batch)
+    available = operations_of(scheme, overlay)
+    if not available:
+        raise ValueError(f"the overlay {os.fspath(overlay or '')!r} has no IP for {scheme}")
+    chosen = list(dict.fromkeys(available if operations is None else operations))
     if not chosen:
         raise ValueError(f"no operation to measure; choose from {', '.join(OPERATIONS)}")
     for operation in chosen:
-        check_request(operation, count, 1)
+        check_request(workload, operation, count, 1)
     steps = [Step(operation, 1, count) for operation in chosen]
     if batch > 1:
         steps += [Step(name, batch, -(-count // batch)) for name in chosen if name in BATCHED]
@@ -54,7 +65,7 @@ def run(
     backend: str = "auto",
     overlay: str | os.PathLike[str] | None = None,
     operations: Sequence[str] | None = None,
-    count: int = DEFAULT_COUNT,
+    count: int | None = None,
     batch: int = DEFAULT_BATCH,
     pqclean: str | os.PathLike[str] | None = None,
     progress: Callable[[], object] = lambda: None,
@@ -63,27 +74,33 @@ def run(
 
     `pqclean` is a copy of PQClean's source. `progress` is called after each run of the plan.
     """
-    steps = plan(operations, overlay=overlay, count=count, batch=batch)
+    workload = workload_of(scheme)
+    steps = plan(operations, scheme=scheme, overlay=overlay, count=count, batch=batch)
     with Accelerator(scheme, backend=backend, overlay=overlay) as accelerator:
         # Found first, so that a wrong path does not cost a long simulation.
-        peer = find_peer(scheme, None if pqclean is None else Path(pqclean))
-        rows = [
-            measure(accelerator, operation, runs=runs, batch=size, progress=progress)
-            for operation, size, runs in steps
-        ]
+        peer = (
+            workload.peer_from_package()
+            if pqclean is None
+            else workload.peer_from_source(Path(pqclean))
+        )
+        lacks_ips = not set(BATCHED) <= set(operations_of(scheme, overlay))
+        measure_row = partial(measure, accelerator, lacks_ips=lacks_ips, progress=progress)
+        rows = [measure_row(operation, runs=runs, batch=size) for operation, size, runs in steps]
     if peer:
         # Software gains nothing from a batch, so one figure serves both rows.
-        names = dict.fromkeys(row.operation for row in rows)
-        seconds = {name: Spread.of(peer.time(name, count)) for name in names}
+        singles = (step for step in steps if step.batch == 1)
+        seconds = {name: Spread.of(peer.time(name, runs)) for name, _, runs in singles}
         rows = [replace(row, peer_seconds=seconds[row.operation]) for row in rows]
     name = None if overlay is None else accelerator.overlay
     return Result(scheme, accelerator.backend, name, rows, peer)
 
 
-def _operations_of(overlay: str | os.PathLike[str] | None) -> Sequence[str]:
+def operations_of(scheme: str, overlay: str | os.PathLike[str] | None) -> Sequence[str]:
+    """Those that the overlay has an IP for."""
     # A wrong name is for the Accelerator to report, and a built overlay may have no definition.
     with contextlib.suppress(FlowError):
         if overlay is not None:
             tops = [ip.top for ip in load_overlay(overlay).ips]
-            return [name for name in OPERATIONS if any(top.endswith(f"_{name}") for top in tops)]
+            ips = zip(OPERATIONS, schemes.find(scheme).ips, strict=True)
+            return [operation for operation, ip in ips if ip.name in tops]
     return OPERATIONS

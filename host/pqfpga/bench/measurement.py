@@ -1,15 +1,18 @@
 """Running one operation again and again, and checking what it gives."""
 
+import hashlib
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, nullcontext
+from itertools import islice
 from typing import TypeVar
 
 from ..accelerator import Accelerator
 from ..errors import AcceleratorError
-from ..kat import store
-from . import workload
+from ..expanded_key import ExpandedKey
+from .families import workload_of
 from .results import Row
+from .workload import BATCHED, MAX_BATCH, OPERATIONS, Workload, messages
 
 _Value = TypeVar("_Value")
 
@@ -37,22 +40,86 @@ class _Stopwatch:
         return value
 
 
+class _Runs:
+    """Each operation's runs, one for each step of its iterator.
+
+    Signing and verifying do not alternate: a board might change its overlay within a timed call.
+    """
+
+    def __init__(
+        self, stopwatch: _Stopwatch, assistant: Accelerator, count: int, batch: int, expanded: bool
+    ) -> None:
+        self._time, self._measured = stopwatch.time, stopwatch.accelerator
+        self._assistant = assistant
+        self._workload = workload_of(assistant.scheme)
+        self._count, self._batch, self._expanded = count, batch, expanded
+
+    def keygen(self) -> Iterator[None]:
+        for seed, digest in islice(self._workload.keygen_cases(), self._count):
+            public_key, _ = self._time(self._measured.keygen, seed=seed)
+            _require(hashlib.sha256(public_key).hexdigest() == digest, "a key is not its seed's")
+            yield
+
+    def expand_privkey(self) -> Iterator[None]:
+        for _, secret_key, _ in self._inputs():
+            self._time(self._measured.expand_privkey, secret_key).close()
+            yield
+
+    def sign(self) -> Iterator[None]:
+        signed = []
+        for public_key, secret_key, batch in self._inputs():
+            with self._signing_key(secret_key) as key:
+                signed.append((public_key, batch, self._time(self._measured.sign_many, key, batch)))
+            yield
+        for arguments in signed:
+            _require(all(self._assistant.verify_many(*arguments)), "a signature does not verify")
+
+    def verify(self) -> Iterator[None]:
+        signed = [
+            (public_key, batch, self._assistant.sign_many(secret_key, batch))
+            for public_key, secret_key, batch in self._inputs()
+        ]
+        for arguments in signed:
+            verdicts = self._time(self._measured.verify_many, *arguments)
+            _require(all(verdicts), "a signature does not verify")
+            yield
+
+    def _inputs(self) -> Iterator[tuple[bytes, bytes, list[bytes]]]:
+        for run in range(self._count):
+            yield *self._workload.key_pair(run), messages(run, self._batch)
+
+    def _signing_key(self, secret_key: bytes) -> AbstractContextManager[ExpandedKey | bytes]:
+        if self._expanded:
+            return self._assistant.expand_privkey(secret_key)
+        return nullcontext(secret_key)
+
+
 def measure(
     accelerator: Accelerator,
     operation: str,
     *,
     runs: int,
     batch: int = 1,
+    expanded: bool | None = None,
+    lacks_ips: bool = False,
     progress: Callable[[], object] = lambda: None,
 ) -> Row:
     """Make `runs` calls of `batch` items each, and call `progress` after each.
 
-    Signatures take fresh randomness, as in use, so their cycles vary a little between benchmarks.
+    `expanded` says which form of the key signs, where the scheme's workload is not to decide.
+    `lacks_ips` says that the overlay cannot both sign and verify, to make inputs and check answers.
+    Signatures take fresh randomness, as in use, so their cycles vary between benchmarks.
     """
-    check_request(operation, runs, batch)
+    workload = workload_of(accelerator.scheme)
+    check_request(workload, operation, runs, batch)
+    expanded = workload.signs_expanded if expanded is None else expanded
     stopwatch = _Stopwatch(accelerator)
-    for _ in _RUNNERS[operation](stopwatch, runs, batch):
-        progress()
+    # The C model then does that untimed work, as it does for RTL, which would take far longer.
+    apart = lacks_ips or accelerator.backend == "rtl"
+    helper = Accelerator(accelerator.scheme, backend="csim") if apart else nullcontext(accelerator)
+    with helper as assistant:
+        for _ in getattr(_Runs(stopwatch, assistant, runs, batch, expanded), operation)():
+            progress()
     return Row(
         operation,
         batch,
@@ -62,65 +129,19 @@ def measure(
     )
 
 
-def check_request(operation: str, runs: int, batch: int) -> None:
-    if operation not in workload.OPERATIONS:
-        known = ", ".join(workload.OPERATIONS)
-        raise ValueError(f"unknown operation {operation!r}; choose from {known}")
-    if not 1 <= runs <= workload.MAX_COUNT:
-        raise ValueError(f"the count must be from 1 to {workload.MAX_COUNT}, not {runs}")
-    if not 1 <= batch <= workload.MAX_BATCH:
-        raise ValueError(f"a batch must have from 1 to {workload.MAX_BATCH} items, not {batch}")
-    if batch > 1 and operation not in workload.BATCHED:
+def check_request(workload: Workload, operation: str, runs: int, batch: int) -> None:
+    if operation not in OPERATIONS:
+        raise ValueError(f"unknown operation {operation!r}; choose from {', '.join(OPERATIONS)}")
+    if not 1 <= runs <= workload.max_count:
+        raise ValueError(
+            f"the count for {workload.scheme} must be from 1 to {workload.max_count}, not {runs}"
+        )
+    if not 1 <= batch <= MAX_BATCH:
+        raise ValueError(f"a batch must have from 1 to {MAX_BATCH} items, not {batch}")
+    if batch > 1 and operation not in BATCHED:
         raise ValueError(f"{operation} takes no batch")
-
-
-def _keygen(stopwatch: _Stopwatch, runs: int, _batch: int) -> Iterator[None]:
-    accelerator = stopwatch.accelerator
-    official = store.load_digests(accelerator.scheme).records
-    for seed, digests in zip(workload.keygen_seeds(runs), official, strict=False):
-        public_key, _ = stopwatch.time(accelerator.keygen, seed=seed)
-        _require(store.sha256(public_key) == digests.pk, "a key differs from NIST's")
-        yield
-
-
-def _expand_privkey(stopwatch: _Stopwatch, runs: int, _batch: int) -> Iterator[None]:
-    _, secret_key = workload.key_pair(stopwatch.accelerator.scheme)
-    for _ in range(runs):
-        with stopwatch.time(stopwatch.accelerator.expand_privkey, secret_key):
-            yield
-
-
-def _sign(stopwatch: _Stopwatch, runs: int, batch: int) -> Iterator[None]:
-    accelerator = stopwatch.accelerator
-    public_key, secret_key = workload.key_pair(accelerator.scheme)
-    with accelerator.expand_privkey(secret_key) as key:
-        for run in range(runs):
-            messages = workload.messages(run, batch)
-            signatures = stopwatch.time(accelerator.sign_many, key, messages)
-            verdicts = accelerator.verify_many(public_key, messages, signatures)
-            _require(all(verdicts), "a signature does not verify")
-            yield
-
-
-def _verify(stopwatch: _Stopwatch, runs: int, batch: int) -> Iterator[None]:
-    accelerator = signer = stopwatch.accelerator
-    public_key, secret_key = workload.key_pair(accelerator.scheme)
-    with ExitStack() as stack:
-        if accelerator.backend == "rtl":
-            # Simulating a signature takes fifty times as long as simulating its verification.
-            signer = stack.enter_context(Accelerator(accelerator.scheme, backend="csim"))
-        key = stack.enter_context(signer.expand_privkey(secret_key))
-        for run in range(runs):
-            messages = workload.messages(run, batch)
-            signatures = signer.sign_many(key, messages)
-            verdicts = stopwatch.time(accelerator.verify_many, public_key, messages, signatures)
-            _require(all(verdicts), "a signature does not verify")
-            yield
 
 
 def _require(holds: bool, fault: str) -> None:
     if not holds:
         raise AcceleratorError(f"{fault}, so its time would mean nothing")
-
-
-_RUNNERS = {"keygen": _keygen, "expand_privkey": _expand_privkey, "sign": _sign, "verify": _verify}

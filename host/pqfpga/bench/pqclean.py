@@ -1,12 +1,8 @@
-"""PQClean's padded Falcon, compiled from a copy of its source, for timing alone.
-
-Its public functions expand the key anew for each signature. The accelerator's figures are from an
-expanded key, so signing here goes through the inner functions, which can keep one.
-"""
+"""A signature scheme of PQClean, compiled from a copy of its source, for timing alone."""
 
 import ctypes
-import os
 import platform
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pqflow import tools
@@ -14,124 +10,81 @@ from pqflow.cache import cached
 from pqflow.errors import FlowError
 
 from ..errors import AcceleratorError
-from ..falcon.interface import NONCE_BYTES
-from ..falcon.params import Params
+from .peers import cpu_information
 
-_SEED_BYTES = 48
-_PADDED_HEADER = 0x30
-_BIG_F_BITS = 8
-# Bytes for each coefficient: more than any inner function asks for as scratch space.
-_SCRATCH_BYTES = 128
+Buffer = ctypes.Array[ctypes.c_char]
 
-_Buffer = ctypes.Array[ctypes.c_char]
+_KINDS = {"avx2": "AVX2", "aarch64": "NEON", "clean": "portable, far slower than AVX2 or NEON"}
+# The bit instructions speed up Keccak.
+_AVX2_FEATURES = {"avx2": "-mavx2", "bmi1": "-mbmi", "bmi2": "-mbmi2", "popcnt": "-mpopcnt"}
 
 
-def cpu_information() -> str:
-    path = Path("/proc/cpuinfo")
-    return path.read_text() if path.is_file() else ""
+def describe(implementation: str, origin: str) -> str:
+    kind = _KINDS.get(implementation, "of a kind that is not known here")
+    return f"PQClean {implementation} ({kind}), {origin}"
 
 
-def _fastest(scheme_folder: Path) -> Path:
-    runs_here = {
-        "avx2": "avx2" in cpu_information().split(),
-        "aarch64": platform.machine() in ("aarch64", "arm64"),
-        "clean": True,
-    }
-    for name, runs in runs_here.items():
-        if runs and (scheme_folder / name / "pqclean.c").is_file():
-            return scheme_folder / name
-    raise ValueError(f"this is not PQClean's source: there is no Falcon in {scheme_folder}")
+def sized(data: bytes | Buffer) -> tuple[bytes | Buffer, ctypes.c_size_t]:
+    return data, ctypes.c_size_t(len(data))
 
 
-def _build(compiler: tools.Tool, folder: Path, common: Path) -> Path:
-    sources = [*sorted(folder.glob("*.c")), common / "fips202.c", common / "randombytes.c"]
-    flags = ["-O3", "-fPIC", "-shared", "-fno-semantic-interposition", f"-I{common}"]
-    flags += ["-ffp-contract=off", *(["-mavx2"] if folder.name == "avx2" else [])]
+class Library:
+    """The fastest implementation in crypto_sign/`name` that this processor runs.
 
-    def build(output: Path) -> list[Path]:
-        compiler.run(*flags, *sources, "-o", "peer.so", cwd=output)
-        return [*sources, *folder.glob("*.h"), *common.glob("*.h")]
+    `needs` gives the files of common/ that an implementation links, beyond SHAKE and randomness.
+    """
 
-    recipe = [compiler.version, platform.machine(), str(folder), *flags]
-    return cached("peer", recipe, build, f"compiling PQClean's {folder.name} Falcon") / "peer.so"
-
-
-class Falcon:
-    def __init__(self, source: Path, params: Params) -> None:
+    def __init__(
+        self, source: Path, name: str, needs: Mapping[str, Sequence[str]] | None = None
+    ) -> None:
         source = source.resolve()
-        folder = _fastest(source / "crypto_sign" / f"falcon-padded-{params.n}")
+        folder = _fastest(source / "crypto_sign" / name)
+        shared = ["fips202.c", "randombytes.c", *(needs or {}).get(folder.name, ())]
         try:
             compiler = tools.find("gcc", "clang", "cc", purpose="building PQClean")
-            self._library = ctypes.CDLL(str(_build(compiler, folder, source / "common")))
-            self.compiler = f"{compiler.path.name} {compiler.run('-dumpversion').strip()} -O3"
+            self.symbols = ctypes.CDLL(str(_build(compiler, folder, source / "common", shared)))
+            release = compiler.run("-dumpversion").strip()
         except FlowError as error:
             raise AcceleratorError(f"cannot build the software peer: {error}") from error
         self.implementation = folder.name
-        self._prefix = f"PQCLEAN_FALCONPADDED{params.n}_{folder.name.upper()}_"
-        self._params = params
-        self._expanded = ctypes.create_string_buffer(params.expanded_key_bytes)
-        self._scratch = ctypes.create_string_buffer(_SCRATCH_BYTES * params.n)
-        # The NEON code fixes the degree when it is compiled, and its inner functions differ.
-        self.has_inner_functions = folder.name != "aarch64"
-        self._secret_key = b""
+        self.description = describe(folder.name, f"built by {compiler.path.name} {release} -O3")
+        self._prefix = f"PQCLEAN_{name.replace('-', '')}_{folder.name}_".upper()
 
-    def keygen(self) -> None:
-        sizes = self._params.public_key_bytes, self._params.secret_key_bytes
-        if self._call("crypto_sign_keypair", *map(ctypes.create_string_buffer, sizes)):
-            raise AcceleratorError("the software peer made no key")
-
-    def expand_privkey(self, secret_key: bytes) -> None:
-        """Make this the key that `sign` uses."""
-        self._secret_key = secret_key
-        if not self.has_inner_functions:
-            return
-        logn, n, fg_bits = self._params.logn, self._params.n, self._params.fg_bits
-        f, g, big_f, big_g = (ctypes.create_string_buffer(n) for _ in range(4))
-        rest = secret_key[1:]
-        for polynomial, bits in ((f, fg_bits), (g, fg_bits), (big_f, _BIG_F_BITS)):
-            rest = rest[self._call("trim_i8_decode", polynomial, logn, bits, *_sized(rest)) :]
-        self._call("complete_private", big_g, f, g, big_f, logn, self._scratch)
-        self._call("expand_privkey", self._expanded, f, g, big_f, big_g, logn, self._scratch)
-
-    def sign(self, message: bytes) -> bytes:
-        logn, n, size = self._params.logn, self._params.n, self._params.padded_signature_bytes
-        if not self.has_inner_functions:
-            whole, length = ctypes.create_string_buffer(size), ctypes.byref(ctypes.c_size_t())
-            self._call("crypto_sign_signature", whole, length, *_sized(message), self._secret_key)
-            return whole.raw
-        nonce = os.urandom(NONCE_BYTES)
-        point, s2 = ctypes.create_string_buffer(2 * n), ctypes.create_string_buffer(2 * n)
-        body = ctypes.create_string_buffer(size - 1 - NONCE_BYTES)
-        hashed, generator = self._shake(nonce + message), self._shake(os.urandom(_SEED_BYTES))
-        self._call("hash_to_point_vartime", hashed, point, logn)
-        while True:  # rarely, a signature is too long for the padded format
-            self._call("sign_tree", s2, generator, self._expanded, point, logn, self._scratch)
-            if self._call("comp_encode", *_sized(body), s2, logn):
-                break
-        self._library.shake256_inc_ctx_release(hashed)
-        self._library.shake256_inc_ctx_release(generator)
-        return bytes([_PADDED_HEADER + logn]) + nonce + body.raw
-
-    def verify(self, public_key: bytes, message: bytes, signature: bytes) -> bool:
-        return not self._call(
-            "crypto_sign_verify", *_sized(signature), *_sized(message), public_key
-        )
-
-    def _shake(self, data: bytes) -> _Buffer:
-        # Room for a whole Keccak state, though today's context is one pointer.
-        context = ctypes.create_string_buffer(256)
-        self._library.shake256_inc_init(context)
-        self._library.shake256_inc_absorb(context, *_sized(data))
-        self._library.shake256_inc_finalize(context)
-        return context
-
-    def _call(self, name: str, *arguments: object) -> int:
+    def call(self, name: str, *arguments: object) -> int:
+        """One of the scheme's functions, by its name without the prefix."""
         try:
-            function = getattr(self._library, self._prefix + name)
+            function = getattr(self.symbols, self._prefix + name)
         except AttributeError:
             raise ValueError(f"this copy of PQClean has no function {self._prefix}{name}") from None
         return int(function(*arguments))
 
+    def keygen(self, public_key: Buffer, secret_key: Buffer) -> None:
+        if self.call("crypto_sign_keypair", public_key, secret_key):
+            raise AcceleratorError("the software peer made no key")
 
-def _sized(data: bytes | _Buffer) -> tuple[bytes | _Buffer, ctypes.c_size_t]:
-    return data, ctypes.c_size_t(len(data))
+
+def _fastest(scheme_folder: Path) -> Path:
+    runs_here = {
+        "avx2": set(_AVX2_FEATURES) <= set(cpu_information().split()),
+        "aarch64": platform.machine() in ("aarch64", "arm64"),
+        "clean": True,
+    }
+    for name, runs in runs_here.items():
+        if runs and (scheme_folder / name / "api.h").is_file():
+            return scheme_folder / name
+    raise ValueError(f"this is not PQClean's source, or it lacks the scheme: no {scheme_folder}")
+
+
+def _build(compiler: tools.Tool, folder: Path, common: Path, shared: Sequence[str]) -> Path:
+    sources = [*sorted(folder.glob("*.[cS]")), *(common / name for name in shared)]
+    flags = ["-O3", "-fPIC", "-shared", "-fno-semantic-interposition", "-ffp-contract=off"]
+    flags += [f"-I{common}", f"-I{folder}"]
+    flags += _AVX2_FEATURES.values() if folder.name == "avx2" else ()
+
+    def build(output: Path) -> list[Path]:
+        compiler.run(*flags, *sources, "-o", "peer.so", cwd=output)
+        return [*sources, *folder.glob("*.h"), *folder.glob("*.inc"), *common.glob("*.h")]
+
+    recipe = [compiler.version, platform.machine(), *flags, *shared]
+    activity = f"compiling PQClean's {folder.name} {folder.parent.name}"
+    return cached("peer", recipe, build, activity) / "peer.so"

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from tabulate import tabulate
 
 from .. import baselines
+from .families import workload_of
 from .peers import Peer
 
 _METHODS = {
@@ -98,7 +99,8 @@ class Result:
             for row in self.rows
         ]
         where = {"scheme": self.scheme, "backend": self.backend, "overlay": self.overlay}
-        return {**where, "method": self.method, "peer": peer, "rows": rows}
+        how = {"method": self.method, "workload": workload_of(self.scheme).description}
+        return {**where, **how, "peer": peer, "rows": rows}
 
 
 def table(results: Sequence[Result]) -> str:
@@ -111,12 +113,13 @@ def _describe(result: Result) -> str:
     rows = [_cells(row, result.peer, a53) for row in result.rows]
     overlay = f", overlay {result.overlay}" if result.overlay else ""
     alignment = ["left", *["right"] * (len(rows[0]) - 1)]
+    workload = workload_of(result.scheme)
+    advice = f"none; name PQClean's source with --pqclean, or pip install {workload.peer_package}"
     lines = [
         f"{result.scheme} on {result.backend}{overlay}: {result.method}",
         tabulate(rows, "keys", disable_numparse=True, colalign=alignment),
-        f"peer: {result.peer.description}"
-        if result.peer
-        else "peer: none; name PQClean's source with --pqclean, or pip install pqcrypto==0.3.4",
+        f"workload: {workload.description}",
+        f"peer: {result.peer.description if result.peer else advice}",
     ]
     if a53:
         lines.append(f"A53: {baselines.CORTEX_A53_SOURCE}; not measured here")

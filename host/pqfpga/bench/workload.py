@@ -1,29 +1,50 @@
 """The inputs of a benchmark. Item i is the same however many are asked for."""
 
 import hashlib
-from itertools import islice
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from pathlib import Path
+from typing import ClassVar
 
-from ..kat import falcon, store
-from ..kat.drbg import nist_inputs
+from .peers import Peer
 
 OPERATIONS = ("keygen", "expand_privkey", "sign", "verify")
 BATCHED = ("sign", "verify")
 
 # The length of NIST's first message, which published figures use too.
 MESSAGE_BYTES = 33
-# NIST's files have this many seeds.
-MAX_COUNT = 100
 MAX_BATCH = 4096
 
 
-def keygen_seeds(count: int) -> list[bytes]:
-    return [falcon.randomness(seed).keygen_seed for seed, _ in islice(nist_inputs(), count)]
+class Workload(ABC):
+    """How one scheme is measured. Its keys need no IP, since an overlay may lack key generation."""
 
+    description: ClassVar[str]
+    default_count: ClassVar[int]
+    max_count: ClassVar[int]
+    # Whether "sign" starts from an expanded key, or from the encoded secret key.
+    signs_expanded: ClassVar[bool]
+    # What to install when there is no peer.
+    peer_package: ClassVar[str]
 
-def key_pair(scheme: str) -> tuple[bytes, bytes]:
-    """NIST's first, which is stored, so that an overlay without key generation can be measured."""
-    record = store.load_first_record(scheme)
-    return record.pk, record.sk
+    def __init__(self, scheme: str) -> None:
+        self.scheme = scheme
+
+    @abstractmethod
+    def keygen_cases(self) -> Iterator[tuple[bytes, str]]:
+        """Seeds, each with the SHA-256 in hexadecimal of the public key that it must give."""
+
+    @abstractmethod
+    def key_pair(self, run: int) -> tuple[bytes, bytes]:
+        """The public and the secret key of a run of any other operation."""
+
+    @abstractmethod
+    def peer_from_source(self, source: Path) -> Peer:
+        """The fastest code in this copy of PQClean that the processor runs."""
+
+    @abstractmethod
+    def peer_from_package(self) -> Peer | None:
+        """None if the package is absent, or its release lacks the scheme."""
 
 
 def messages(run: int, batch: int) -> list[bytes]:

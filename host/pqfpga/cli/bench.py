@@ -15,16 +15,14 @@ from .common import backend_option, emit, json_option, overlay_option, progress_
     "scheme_names",
     type=click.Choice(list(schemes.SCHEMES)),
     multiple=True,
-    help="May be repeated. By default, every scheme.",
+    help="May be repeated. By default, every scheme that the overlay has.",
 )
 @click.option(
     "--ops",
     metavar="LIST",
     help=f"Some of {','.join(benchmarks.OPERATIONS)}. By default, all that the overlay has.",
 )
-@click.option(
-    "--count", default=benchmarks.DEFAULT_COUNT, show_default=True, help="Runs of each operation."
-)
+@click.option("--count", type=int, help="Runs of each operation. Each scheme has its own default.")
 @click.option(
     "--batch",
     default=benchmarks.DEFAULT_BATCH,
@@ -34,7 +32,7 @@ from .common import backend_option, emit, json_option, overlay_option, progress_
 @click.option(
     "--pqclean",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="PQClean's source, to build its AVX2 or NEON code as the peer in place of pqcrypto's.",
+    help="PQClean's source, to build its AVX2 or NEON code as the peer in place of a package's.",
 )
 @backend_option
 @overlay_option
@@ -42,18 +40,21 @@ from .common import backend_option, emit, json_option, overlay_option, progress_
 def bench(
     scheme_names: tuple[str, ...],
     ops: str | None,
-    count: int,
+    count: int | None,
     batch: int,
     pqclean: Path | None,
     backend: str,
     overlay: str | None,
     as_json: bool,
 ) -> None:
-    """Measure each operation beside PQClean: cycles on rtl, wall time on a board."""
-    names = list(dict.fromkeys(scheme_names or schemes.SCHEMES))
+    """Measure each operation beside software: cycles on rtl, wall time on a board."""
+    names = list(dict.fromkeys(scheme_names)) or _schemes_of(overlay)
     operations = None if ops is None else ops.replace(",", " ").split()
-    steps = benchmarks.plan(operations, overlay=overlay, count=count, batch=batch)
-    with progress_bar(len(names) * sum(step.runs for step in steps), "run") as bar:
+    plans = [
+        benchmarks.plan(operations, scheme=name, overlay=overlay, count=count, batch=batch)
+        for name in names
+    ]
+    with progress_bar(sum(step.runs for steps in plans for step in steps), "run") as bar:
         results = [
             benchmarks.run(
                 name,
@@ -68,3 +69,10 @@ def bench(
             for name in names
         ]
     emit(as_json, {"results": [result.as_json() for result in results]}, benchmarks.table(results))
+
+
+def _schemes_of(overlay: str | None) -> list[str]:
+    names = [name for name in schemes.SCHEMES if benchmarks.operations_of(name, overlay)]
+    if not names:
+        raise ValueError(f"the overlay {overlay!r} has no IP of a signature scheme")
+    return names
