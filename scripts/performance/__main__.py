@@ -4,6 +4,7 @@ Each figure is saved as it arrives, and those of the sections that do not run ar
 """
 
 import argparse
+import itertools
 import multiprocessing
 import sys
 import time
@@ -14,14 +15,15 @@ from typing import NamedTuple
 
 from pqflow.cli.values import whole_number
 from pqflow.errors import FlowError
-from pqflow.overlay import shipped_overlays
 from pqflow.reports import recorded, store
 from pqflow.reports.store import Report
 from pqflow.reports.summary import sum_of_ips, variant_of
-from pqfpga import AcceleratorError, bench
+from pqfpga import AcceleratorError
 
 from . import measure, pages
-from .targets import CASES, CLOCK_MHZ, SCHEMES, variants
+from .cases import CLOCK_MHZ
+from .families import FAMILIES
+from .targets import CASES, SCHEMES, overlays, variants
 
 SECTIONS = [*dict.fromkeys(case.section for case in CASES), "area", "software"]
 DOCS = recorded.RECORD.parent
@@ -37,7 +39,8 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m scripts.performance", description=__doc__)
     add = parser.add_argument
     add("sections", nargs="*", help=f"of {', '.join(SECTIONS)} (all); `page` measures nothing")
-    add("--count", type=whole_number(1), default=bench.DEFAULT_COUNT, help="runs of a row (20)")
+    add("--family", choices=FAMILIES, help="measure only this one")
+    add("--count", type=whole_number(1), help="items of a row (as in `pqfpga bench`)")
     add("--jobs", type=whole_number(1), default=2, help="measurements at a time (2)")
     add("--pqclean", type=Path, metavar="DIR", help="PQClean's source, which `software` needs")
     add("--out", type=Path, default=DOCS, metavar="DIR", help="where to write (docs/)")
@@ -48,6 +51,10 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         parser.error("the section software needs --pqclean")
     if options.pqclean and not options.pqclean.is_dir():
         parser.error(f"there is no folder {options.pqclean}")
+    options.families = [options.family] if options.family else list(FAMILIES)
+    present = {case.section for case in CASES if case.family in options.families}
+    if absent := set(options.sections) - {*present, "area", "software", "page"}:
+        parser.error(f"{options.family} has no section {min(absent)!r}")
     options.sections = options.sections or SECTIONS
     return options
 
@@ -57,23 +64,25 @@ def hardware_tasks(options: argparse.Namespace) -> list[Task]:
     tasks = [
         Task("cycles", f"{case.name}, {case.scheme}", partial(measure.cycles, case, options.count))
         for case in sorted(CASES, key=lambda case: SCHEMES.index(case.scheme))
-        if case.section in options.sections
+        if case.section in options.sections and case.family in options.families
     ]
     if "area" in options.sections:
-        for name, ip in variants().items():
-            tasks.append(Task("area", f"area of {name}", partial(measure.area, ip)))
+        tasks += [
+            Task("area", f"area of {name}", partial(measure.area, ip))
+            for name, ip in variants().items()
+            if ip.top.partition("_")[0] in options.families
+        ]
     return tasks
 
 
 def software_tasks(options: argparse.Namespace) -> list[Task]:
+    if "software" not in options.sections or not options.pqclean:
+        return []
     return [
-        Task(
-            "software",
-            f"software, {s}",
-            partial(measure.software, s, options.pqclean, options.count),
-        )
-        for s in SCHEMES
-        if "software" in options.sections and options.pqclean
+        Task("software", f"software, {scheme}, {origin}", partial(measure.software, scheme, source))
+        for family in options.families
+        for scheme in FAMILIES[family].schemes
+        for origin, source in zip(pages.PEER_ORIGINS, (options.pqclean, None), strict=True)
     ]
 
 
@@ -93,12 +102,12 @@ def tidy(record: Report) -> None:
         record[part] = [entries[key] for key in order if key in entries]
 
     latest("cycles", ("name", "scheme"), (case.key for case in CASES))
-    latest("software", ("scheme",), ((scheme,) for scheme in SCHEMES))
+    latest("software", ("scheme", "origin"), itertools.product(SCHEMES, pages.PEER_ORIGINS))
     latest("area", ("name",), ((name,) for name in variants()))
     areas = {entry["name"]: entry for entry in record["area"]}
     record["overlays"] = [
         sum_of_ips(overlay, [areas[variant_of(ip)] for ip in overlay.ips])
-        for overlay in shipped_overlays()
+        for overlay in overlays()
         if all(variant_of(ip) in areas for ip in overlay.ips)
     ]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from pqflow.compiler.timing import Clock
 from pqflow.reports import recorded
@@ -9,7 +10,11 @@ from pqflow.reports.document import Table, escape, number
 from pqflow.reports.page import RESOURCE_HEADINGS, overlays_table
 from pqflow.reports.store import RESOURCES, Report
 
+from .families import FAMILIES
+
 PAGE, CHART = "performance.md", "cycles.svg"
+# Where a software peer comes from, and the heading of its column.
+PEER_ORIGINS = {"source": "PQClean's source", "package": "Package"}
 
 _BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
@@ -20,36 +25,60 @@ def fill(page: str, record: Report) -> str:
         raise ValueError(f"{PAGE} must mark the blocks {sorted(_BLOCKS)}, and has {marked}")
 
     def rewrite(match: re.Match[str]) -> str:
-        parts, write = _BLOCKS[match[2]]
-        text = write(record) if all(record[part] for part in parts) else "Not recorded yet."
+        text = _BLOCKS[match[2]](record) or "Not recorded yet."
         return f"{match[1]}\n{text}\n\n{match[3]}"
 
     return _BLOCK.sub(rewrite, page)
 
 
 def chart(record: Report) -> str | None:
-    """That of the first scheme."""
-    return next((chart.svg for chart in recorded.cycles_charts(record)), None)
+    """Of the first scheme of each family."""
+    firsts = [family.schemes[0] for family in FAMILIES.values()]
+    return recorded.cycles_svg(record, firsts)
+
+
+def _markdown(table: Table) -> str:
+    return table.markdown() if table.rows else ""
+
+
+def _cycles(title: str, record: Report) -> str:
+    return _markdown(recorded.cycles_table(record, title))
+
+
+def _strategies(title: str, record: Report) -> str:
+    return _markdown(recorded.strategies_table(record, title))
 
 
 def _published(record: Report) -> str:
     sources = [f"- {escape(source)}" for source in recorded.published_sources(record)]
-    return "\n".join([recorded.published_table(record).markdown(), "", *sources])
+    table = _markdown(recorded.published_table(record))
+    return table and "\n".join([table, "", *sources])
 
 
 def _software(record: Report) -> str:
-    peers = {entry["scheme"]: entry["microseconds"] for entry in record["software"]}
+    peers = {(entry["scheme"], entry["origin"]): entry for entry in record["software"]}
     mhz, rows = record["assumed_clock_mhz"], []
     for row in record["cycles"]:
-        theirs = peers.get(row["scheme"], {}).get(row["operation"])
-        if theirs and row["double_cycles"] is None:
-            rates = (f"{1e6 / time:,.0f}" for time in (row["mean"] / mhz, theirs))
-            rows.append([row["name"], row["scheme"], *rates, f"{theirs * mhz / row['mean']:.2f}"])
+        entries = [peers.get((row["scheme"], origin)) for origin in PEER_ORIGINS]
+        theirs = [entry and entry["microseconds"].get(row["operation"]) for entry in entries]
+        if any(theirs) and row["double_cycles"] is None:
+            ours = row["mean"] / mhz
+            rates = (f"{1e6 / time:,.0f}" if time else "-" for time in (ours, *theirs))
+            ratio = min(time for time in theirs if time) / ours
+            rows.append([row["name"], row["scheme"], *rates, f"{ratio:.2f}"])
     caption = (
         f"Operations a second. Ours are the cycles above at an assumed {mhz} MHz, without the "
-        f"host's time. The software is {recorded.tools_of(record['software'])}."
+        "host's time. The ratio is to the faster software."
     )
-    return Table(caption, ["Operation", "Scheme", "pqfpga", "Software", "Ratio"], rows).markdown()
+    headings = ["Operation", "Scheme", "pqfpga", *PEER_ORIGINS.values(), "Ratio"]
+    tools = dict.fromkeys(
+        f"- {family.title}, {origin}: {escape(entry['tool'])}."
+        for family in FAMILIES.values()
+        for (scheme, origin), entry in peers.items()
+        if scheme in family.schemes
+    )
+    table = _markdown(Table(caption, headings, rows))
+    return table and "\n".join([table, "", *tools])
 
 
 def _area(record: Report) -> str:
@@ -68,14 +97,19 @@ def _area(record: Report) -> str:
         f"{Clock(record['assumed_clock_mhz']).budget:.2f} ns. It is not timing closure."
     )
     headings = ["IP", *RESOURCE_HEADINGS, "LUT cap", "DSP cap", "Depth, ns"]
-    return Table(caption, headings, rows).markdown()
+    return _markdown(Table(caption, headings, rows))
 
 
-# Each block, with the parts of the record that it needs.
-_BLOCKS: dict[str, tuple[list[str], Callable[[Report], str]]] = {
-    "cycles": (["cycles"], lambda record: recorded.cycles_table(record).markdown()),
-    "published": (["cycles"], _published),
-    "software": (["cycles", "software"], _software),
-    "area": (["area"], _area),
-    "overlays": (["overlays"], lambda record: overlays_table(record["overlays"]).markdown()),
+# Each gives its text, or none while the record lacks the figures.
+_BLOCKS: dict[str, Callable[[Report], str]] = {
+    **{f"{name}_cycles": partial(_cycles, family.title) for name, family in FAMILIES.items()},
+    **{
+        f"{name}_strategies": partial(_strategies, family.title)
+        for name, family in FAMILIES.items()
+        if any(case.strategy for case in family.cases)
+    },
+    "published": _published,
+    "software": _software,
+    "area": _area,
+    "overlays": lambda record: _markdown(overlays_table(record["overlays"])),
 }

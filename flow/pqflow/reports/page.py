@@ -39,9 +39,8 @@ def _recorded_sections(record: Report | None) -> list[Section]:
         return []
     note = "These are the figures recorded in docs/performance.json, not those of this build."
     return [
-        Section(
-            "Cycles", 2, [note], recorded.cycles_charts(record), [recorded.cycles_table(record)]
-        ),
+        Section("Cycles", 2, [note], recorded.cycles_charts(record)),
+        *(_family_section(record, family) for family in recorded.families(record)),
         Section(
             "Published designs",
             3,
@@ -49,6 +48,11 @@ def _recorded_sections(record: Report | None) -> list[Section]:
             tables=[recorded.published_table(record)],
         ),
     ]
+
+
+def _family_section(record: Report, family: str) -> Section:
+    tables = recorded.cycles_table(record, family), recorded.strategies_table(record, family)
+    return Section(family, 3, tables=[table for table in tables if table.rows])
 
 
 def overlays_table(overlays: Sequence[Report]) -> Table:

@@ -1,9 +1,10 @@
 """The recorded figures, docs/performance.json, as tables and charts.
 
-To the flow they are data: operations, schemes and published designs are whatever the file names.
+To the flow they are data: families, operations, schemes and published designs are whatever
+the file names.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from pqflow import paths
@@ -23,8 +24,14 @@ def tools_of(entries: Iterable[Report]) -> str:
     return " and ".join(sorted({entry["tool"] for entry in entries}))
 
 
-def cycles_table(record: Report) -> Table:
+def families(record: Report) -> list[str]:
+    return list(dict.fromkeys(row["family"] for row in record["cycles"]))
+
+
+def cycles_table(record: Report, family: str) -> Table:
     mhz = record["assumed_clock_mhz"]
+    entries = [row for row in record["cycles"] if row["family"] == family]
+    headings = ["Operation", "Scheme", "Runs", "Mean", "Min", "Max", "Target", "", "µs"]
     rows = [
         [
             row["name"],
@@ -34,11 +41,35 @@ def cycles_table(record: Report) -> Table:
             "" if row["limit"] is None else "met" if row["mean"] <= row["limit"] else "MISSED",
             f"{row['mean'] / mhz:,.1f}",
         ]
-        for row in record["cycles"]
+        for row in entries
     ]
-    caption = f"Cycles by {tools_of(record['cycles'])}. Times are the mean at an assumed {mhz} MHz."
-    headings = ["Operation", "Scheme", "Runs", "Mean", "Min", "Max", "Target", "", "µs"]
+    if any(row["attempts"] for row in entries):
+        headings.append("Attempts")
+        for cells, row in zip(rows, entries, strict=True):
+            cells.append(f"{row['attempts']:.2f}" if row["attempts"] else "-")
+    caption = f"Cycles by {tools_of(entries)}. Times are the mean at an assumed {mhz} MHz."
     return Table(caption, headings, rows)
+
+
+def strategies_table(record: Report, family: str) -> Table:
+    """The ways to sign side by side, each with the memory of the IP that signs."""
+    entries = [row for row in record["cycles"] if row["family"] == family and row["strategy"]]
+    schemes = sorted({row["scheme"] for row in entries})
+    means = {(row["strategy"]["name"], row["scheme"]): row["mean"] for row in entries}
+    ips = {row["strategy"]["name"]: row["strategy"]["ip"] for row in entries}
+    areas = {entry["name"]: entry for entry in record["area"] if entry["name"] in ips.values()}
+    rows = [
+        [
+            strategy,
+            ip,
+            *(number(means.get((strategy, scheme))) for scheme in schemes),
+            *(number(areas.get(ip, {}).get(name)) for name in ("bram36", "uram")),
+        ]
+        for strategy, ip in ips.items()
+    ]
+    memory = f"by {tools_of(areas.values())}" if areas else "not recorded"
+    caption = f"Mean cycles a signature by {tools_of(entries)}. The IP's memory is {memory}."
+    return Table(caption, ["Strategy", "IP", *schemes, "BRAM36", "URAM"], rows)
 
 
 def published_table(record: Report) -> Table:
@@ -64,25 +95,33 @@ def published_sources(record: Report) -> list[str]:
 
 
 def cycles_charts(record: Report) -> list[Chart]:
-    """For each scheme, our cycles beside the published ones."""
+    """One for each scheme that has published figures."""
+    schemes = dict.fromkeys(row["scheme"] for row in record["cycles"] if row["published"])
+    return [
+        Chart(f"report-cycles-{index}.svg", f"Cycles of {scheme} beside published designs", svg)
+        for index, scheme in enumerate(schemes)
+        if (svg := cycles_svg(record, [scheme]))
+    ]
+
+
+def cycles_svg(record: Report, schemes: Sequence[str]) -> str | None:
+    """Our cycles beside the published ones, if there are any."""
     from pqflow.reports.charts import Bar, bars  # here, because tables need no matplotlib
 
-    groups: dict[str, dict[str, list[Bar]]] = {}
-    for row in (row for row in record["cycles"] if row["published"]):
-        groups.setdefault(row["scheme"], {})[row["name"]] = [
+    rows = [row for row in record["cycles"] if row["published"] and row["scheme"] in schemes]
+    groups = {
+        f"{row['scheme']} {row['name']}": [
             Bar("pqfpga (simulated)", row["mean"], number(row["mean"])),
             *(
                 Bar(f"{d['name']} ({d['standing']})", d["cycles"], number(d["cycles"]), ours=False)
                 for d in row["published"]
             ),
         ]
+        for row in rows
+    }
     source = (
-        f"pqfpga: mean cycles in {tools_of(record['cycles'])}, at the latencies assumed for "
+        f"pqfpga: mean cycles in {tools_of(rows)}, at the latencies assumed for "
         f"{record['assumed_clock_mhz']} MHz; not run on a board. Second-hand and recalled figures "
         "were not read in the papers. Each operation has its own scale."
     )
-    charts = []
-    for index, (scheme, group) in enumerate(groups.items()):
-        title = f"{scheme}: cycles, fewer is better"
-        charts.append(Chart(f"report-cycles-{index}.svg", title, bars(title, group, source)))
-    return charts
+    return bars("Cycles, fewer is better", groups, source) if groups else None
