@@ -1,5 +1,4 @@
 #include "pqfpga_call.h"
-#include "pqfpga_interface.h"
 
 // The block-level control register of an HLS IP. Reading it clears DONE.
 enum { CONTROL = 0x00, START = 1, DONE = 2, IDLE = 4 };
@@ -25,23 +24,12 @@ void pqfpga_put_word(pqfpga_device *device, uint64_t word) {
   device->platform->memory[device->used_words++] = word;
 }
 
-void pqfpga_put_bytes(pqfpga_device *device, const uint8_t *bytes, size_t count) {
-  for (size_t start = 0; start < count; start += 8) {
-    uint64_t word = 0;
-    for (size_t i = count - start < 8 ? count : start + 8; i > start; i--) {
-      word = word << 8 | bytes[i - 1];
-    }
-    pqfpga_put_word(device, word);
-  }
+uint64_t pqfpga_get_word(const pqfpga_device *device, size_t index) {
+  return device->platform->memory[index];
 }
 
-void pqfpga_get_bytes(const pqfpga_device *device, size_t first_word, uint8_t *bytes,
-                      size_t count) {
-  uint64_t word = 0;
-  for (size_t i = 0; i < count; i++) {
-    word = i % 8 == 0 ? device->platform->memory[first_word + i / 8] : word >> 8;
-    bytes[i] = (uint8_t)word;
-  }
+size_t pqfpga_free_words(const pqfpga_device *device) {
+  return device->platform->memory_bytes / 8 - device->used_words;
 }
 
 static void maintain_cache(const pqfpga_device *device, void (*operation)(void *, size_t)) {
@@ -50,7 +38,7 @@ static void maintain_cache(const pqfpga_device *device, void (*operation)(void *
   }
 }
 
-static void clear_memory(pqfpga_device *device) {
+void pqfpga_clear_memory(pqfpga_device *device) {
   for (size_t i = 0; i < device->used_words; i++) {
     device->platform->memory[i] = 0;
   }
@@ -67,19 +55,16 @@ uint32_t pqfpga_recover(pqfpga_device *device) {
   if ((control & START) != 0 || (control & (DONE | IDLE)) == 0) {
     return PQFPGA_ERROR_BUSY;
   }
-  clear_memory(device);
+  pqfpga_clear_memory(device);
   return PQFPGA_OK;
 }
 
-uint32_t pqfpga_begin(pqfpga_device *device, uint32_t identity, uint64_t words) {
+uint32_t pqfpga_begin(pqfpga_device *device, uint32_t identity) {
   if (device == NULL) {
     return PQFPGA_ERROR_ARGUMENT;
   }
   if (device->identity != identity) {
     return PQFPGA_ERROR_WRONG_IP;
-  }
-  if (words > device->platform->memory_bytes / 8) {
-    return PQFPGA_ERROR_MEMORY;
   }
   return pqfpga_recover(device);
 }
@@ -98,14 +83,6 @@ uint32_t pqfpga_run(const pqfpga_device *device) {
   maintain_cache(device, platform->invalidate);
   const uint32_t returned = read_register(device, PQFPGA_REGISTER_RETURN);
   return returned != 0 ? returned : PQFPGA_ERROR_RESULT;
-}
-
-uint32_t pqfpga_end(pqfpga_device *device, uint32_t outcome) {
-  // Zeroing a seed under a running signer would give a signature with known randomness.
-  if (outcome != PQFPGA_ERROR_TIMEOUT) {
-    clear_memory(device);
-  }
-  return outcome;
 }
 
 static uint32_t check_platform(const pqfpga_platform *platform) {
@@ -136,7 +113,7 @@ uint32_t pqfpga_open(pqfpga_device *device, const pqfpga_platform *platform, uin
   if (outcome != PQFPGA_OK) {
     return outcome;
   }
-  pqfpga_set_scalar(device, PQFPGA_REGISTER_IDENTIFY, PQFPGA_IDENTIFY);
+  pqfpga_set_scalar(device, PQFPGA_REGISTER_PARAMETER_SET, PQFPGA_IDENTIFY);
   const uint32_t found = pqfpga_run(device);
   if (found == PQFPGA_ERROR_TIMEOUT) {
     return found;

@@ -1,19 +1,20 @@
 // One pqfpga IP, seen from freestanding C99 on a little-endian processor. The driver allocates
-// nothing and calls no library. pqfpga_falcon.h has the operations; docs/ip.md is the manual.
+// nothing and calls no library. Each scheme's header has its operations; see docs/c-driver.md.
 #ifndef PQFPGA_H
 #define PQFPGA_H
 
 #include <stddef.h>
 #include <stdint.h>
 
+#include "pqfpga_interface.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-// Every function returns one of these or a status of the IP. None of either is zero.
+// Every function returns one of these or a status of the IP, such as PQFPGA_OK. None is zero.
 enum {
-  PQFPGA_OK = 1,
-  PQFPGA_ERROR_ARGUMENT = 256, // a null pointer, or only one of the two cache functions
+  PQFPGA_ERROR_ARGUMENT = 256, // a null pointer, an unknown option, or one cache function alone
   PQFPGA_ERROR_ALIGNMENT,      // the memory is not made of whole cache lines
   PQFPGA_ERROR_MEMORY,         // the memory is too small for the call
   PQFPGA_ERROR_WRONG_IP,       // another kind of IP is there, or the device was never opened
@@ -21,10 +22,20 @@ enum {
   PQFPGA_ERROR_BUSY,           // the IP is still running an earlier call
   PQFPGA_ERROR_TIMEOUT,        // `wait` gave up; see pqfpga_recover
   PQFPGA_ERROR_RESULT,         // an answer that no working IP gives; suspect the cache functions
-  PQFPGA_ERROR_SEED            // the seed is all zeros: never filled in, or already used
+  PQFPGA_ERROR_SEED,           // the seed is all zeros: never filled in, or already used
+  PQFPGA_ERROR_CONTEXT         // a message's context is too long, or cannot be given there
 };
 
 #define PQFPGA_CACHE_LINE_BYTES 64
+// An IP's bus adapter keeps this much of what it last read.
+#define PQFPGA_BUS_BUFFER_BYTES 2048
+
+// For the schemes' own macros: the memory for one key and `count` jobs. Beside its `job_bytes`, a
+// job needs less than 192 for its header, seed, nonce, status and padding, which leaves a cache
+// line to round down by.
+#define PQFPGA_MEMORY_BYTES(key_bytes, count, job_bytes)                                           \
+  (((key_bytes) + PQFPGA_BUS_BUFFER_BYTES + (size_t)(count) * ((job_bytes) + 256)) /               \
+   PQFPGA_CACHE_LINE_BYTES * PQFPGA_CACHE_LINE_BYTES)
 
 // How to reach one IP. Each function gets `context`.
 typedef struct {

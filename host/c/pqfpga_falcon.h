@@ -1,12 +1,11 @@
 // Falcon on the pqfpga IPs. `logn` is 9 for Falcon-512 and 10 for Falcon-1024. Keys and signatures
 // are in their standard encodings, in the caller's ordinary memory.
 //
-// No outcome is zero, so compare it with PQFPGA_OK or PQFPGA_FALCON_VALID: never test its truth.
+// No outcome is zero, so compare it with PQFPGA_OK or PQFPGA_VALID: never test its truth.
 #ifndef PQFPGA_FALCON_H
 #define PQFPGA_FALCON_H
 
 #include "pqfpga.h"
-#include "pqfpga_interface.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -15,11 +14,9 @@ extern "C" {
 #define PQFPGA_FALCON_SEED_BYTES 48
 
 // Enough memory for any operation on `count` jobs whose messages have at most `message_bytes`.
-// A job needs less than 256 bytes for its header, seed, nonce, status and padding.
 #define PQFPGA_FALCON_MEMORY_BYTES(logn, count, message_bytes)                                     \
-  ((PQFPGA_FALCON_EXPANDED_KEY_BYTES(logn) +                                                       \
-    (size_t)(count) * ((size_t)(message_bytes) + PQFPGA_FALCON_MAX_SIGNATURE_BYTES + 256)) /       \
-   PQFPGA_CACHE_LINE_BYTES * PQFPGA_CACHE_LINE_BYTES)
+  PQFPGA_MEMORY_BYTES(PQFPGA_FALCON_EXPANDED_KEY_BYTES(logn), count,                               \
+                      (size_t)(message_bytes) + PQFPGA_FALCON_MAX_SIGNATURE_BYTES)
 
 typedef struct {
   const uint8_t *message;
@@ -60,7 +57,7 @@ uint32_t pqfpga_falcon_sign(pqfpga_device *device, uint32_t logn, const uint8_t 
                             size_t expanded_key_bytes, uint8_t format, pqfpga_falcon_sign_job *jobs,
                             size_t count);
 
-// PQFPGA_FALCON_VALID if every signature is valid, and otherwise the first other status.
+// PQFPGA_VALID if every signature is valid, and otherwise the first other status.
 uint32_t pqfpga_falcon_verify(pqfpga_device *device, uint32_t logn, const uint8_t *public_key,
                               size_t public_key_bytes, uint8_t format,
                               pqfpga_falcon_verify_job *jobs, size_t count);

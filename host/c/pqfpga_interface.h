@@ -1,54 +1,53 @@
-// Generated from hls/falcon/ by scripts/make_interface.py; do not edit.
+// Generated from hls/ by scripts/make_interface.py; do not edit.
 // clang-format off
 #ifndef PQFPGA_INTERFACE_H
 #define PQFPGA_INTERFACE_H
 
 #define PQFPGA_REGISTER_RETURN 0x10u
-#define PQFPGA_REGISTER_IDENTIFY 0x30u
+#define PQFPGA_REGISTER_JOBS 0x18u
+#define PQFPGA_REGISTER_RESULTS 0x24u
+#define PQFPGA_REGISTER_PARAMETER_SET 0x30u
+#define PQFPGA_REGISTER_COUNT 0x38u
+#define PQFPGA_REGISTER_JOB_WORDS 0x40u
+#define PQFPGA_REGISTER_RESULT_WORDS 0x48u
+#define PQFPGA_REGISTER_KEY 0x50u
+#define PQFPGA_REGISTER_KEY_BYTES 0x5Cu
+#define PQFPGA_OK 1u // the call ran, or the job succeeded
+#define PQFPGA_VALID 2u // verify: the signature is valid
+#define PQFPGA_INVALID 3u // verify: well formed, but not valid
+#define PQFPGA_BAD_PARAMETER_SET 16u // logn or level names no parameter set
+#define PQFPGA_BAD_COUNT 17u // count is 0 or above MAX_BATCH
+#define PQFPGA_BAD_JOB_WORDS 18u // job_words is below count or above MAX_JOB_WORDS
+#define PQFPGA_BAD_RESULT_WORDS 19u // result_words is too small for count records
+#define PQFPGA_KEY_LENGTH 32u // the key has the wrong length
+#define PQFPGA_KEY_HEADER 33u // the key's header does not match its kind and parameter set
+#define PQFPGA_KEY_COEFFICIENT 34u // a coefficient of the key is out of range
+#define PQFPGA_KEY_NOT_INVERTIBLE 35u // Falcon: f has no inverse modulo q
+#define PQFPGA_KEY_G_RANGE 36u // Falcon: the recomputed G has a coefficient above 127
+#define PQFPGA_KEY_EQUATION 37u // Falcon: the key does not satisfy fG - gF = q
+#define PQFPGA_JOB_TRUNCATED 48u // the record, or an earlier one, runs past job_words
+#define PQFPGA_JOB_HEADER 49u // unknown format or flag, or a length that the job cannot have
+#define PQFPGA_JOB_POINT 50u // Falcon: a coefficient of the point is not below q
+#define PQFPGA_SIGNATURE_MALFORMED 51u // verify: the signature does not decode
+#define PQFPGA_SIGN_EXHAUSTED 52u // sign: no signature within the bounded attempts and trials
+#define PQFPGA_SIGN_UNENCODABLE 53u // Falcon sign: a coefficient of s2 is above 2047
+#define PQFPGA_KEYGEN_EXHAUSTED 54u // Falcon keygen: no key pair among the bounded candidates
 #define PQFPGA_IDENTIFY 255u
+#define PQFPGA_INTERFACE_VERSION 1u
+#define PQFPGA_MAX_BATCH 4096u
+#define PQFPGA_MAX_JOB_WORDS 16777216u
+#define PQFPGA_JOB_MESSAGE_SHIFT 0u
+#define PQFPGA_JOB_BLOB_SHIFT 32u
+#define PQFPGA_JOB_FORMAT_SHIFT 48u
+#define PQFPGA_JOB_FLAGS_SHIFT 56u
+#define PQFPGA_JOB_FLAG_HASHED 1u
+#define PQFPGA_RESULT_STATUS_SHIFT 0u
+#define PQFPGA_RESULT_LENGTH_SHIFT 32u
 
-#define PQFPGA_FALCON_REGISTER_JOBS 0x18u
-#define PQFPGA_FALCON_REGISTER_RESULTS 0x24u
-#define PQFPGA_FALCON_REGISTER_LOGN 0x30u
-#define PQFPGA_FALCON_REGISTER_COUNT 0x38u
-#define PQFPGA_FALCON_REGISTER_JOB_WORDS 0x40u
-#define PQFPGA_FALCON_REGISTER_RESULT_WORDS 0x48u
-#define PQFPGA_FALCON_REGISTER_KEY 0x50u
-#define PQFPGA_FALCON_REGISTER_KEY_BYTES 0x5Cu
-#define PQFPGA_FALCON_OK 1u // the call ran, or the job succeeded
-#define PQFPGA_FALCON_VALID 2u // verify: the signature is valid
-#define PQFPGA_FALCON_INVALID 3u // verify: well formed, but not valid
-#define PQFPGA_FALCON_BAD_PARAMETER_SET 16u // logn or level names no parameter set
-#define PQFPGA_FALCON_BAD_COUNT 17u // count is 0 or above MAX_BATCH
-#define PQFPGA_FALCON_BAD_JOB_WORDS 18u // job_words is below count or above MAX_JOB_WORDS
-#define PQFPGA_FALCON_BAD_RESULT_WORDS 19u // result_words is too small for count records
-#define PQFPGA_FALCON_KEY_LENGTH 32u // the key has the wrong length
-#define PQFPGA_FALCON_KEY_HEADER 33u // the key's header does not match its kind and parameter set
-#define PQFPGA_FALCON_KEY_COEFFICIENT 34u // a coefficient of the key is out of range
-#define PQFPGA_FALCON_KEY_NOT_INVERTIBLE 35u // Falcon: f has no inverse modulo q
-#define PQFPGA_FALCON_KEY_G_RANGE 36u // Falcon: the recomputed G has a coefficient above 127
-#define PQFPGA_FALCON_KEY_EQUATION 37u // Falcon: the key does not satisfy fG - gF = q
-#define PQFPGA_FALCON_JOB_TRUNCATED 48u // the record, or an earlier one, runs past job_words
-#define PQFPGA_FALCON_JOB_HEADER 49u // unknown format or flag, or a length that the job cannot have
-#define PQFPGA_FALCON_JOB_POINT 50u // Falcon: a coefficient of the point is not below q
-#define PQFPGA_FALCON_SIGNATURE_MALFORMED 51u // verify: the signature does not decode
-#define PQFPGA_FALCON_SIGN_EXHAUSTED 52u // sign: no signature within the bounded attempts and trials
-#define PQFPGA_FALCON_SIGN_UNENCODABLE 53u // Falcon sign: a coefficient of s2 is above 2047
-#define PQFPGA_FALCON_KEYGEN_EXHAUSTED 54u // Falcon keygen: no key pair among the bounded candidates
 #define PQFPGA_FALCON_FORMAT_ANY 0u
 #define PQFPGA_FALCON_FORMAT_PADDED 1u
 #define PQFPGA_FALCON_FORMAT_COMPRESSED 2u
 #define PQFPGA_FALCON_FORMAT_CT 3u
-#define PQFPGA_FALCON_INTERFACE_VERSION 1u
-#define PQFPGA_FALCON_MAX_BATCH 4096u
-#define PQFPGA_FALCON_MAX_JOB_WORDS 16777216u
-#define PQFPGA_FALCON_JOB_MESSAGE_SHIFT 0u
-#define PQFPGA_FALCON_JOB_BLOB_SHIFT 32u
-#define PQFPGA_FALCON_JOB_FORMAT_SHIFT 48u
-#define PQFPGA_FALCON_JOB_FLAGS_SHIFT 56u
-#define PQFPGA_FALCON_JOB_FLAG_HASHED 1u
-#define PQFPGA_FALCON_RESULT_STATUS_SHIFT 0u
-#define PQFPGA_FALCON_RESULT_LENGTH_SHIFT 32u
 #define PQFPGA_FALCON_IP_KEYGEN 0x50510101u
 #define PQFPGA_FALCON_IP_EXPAND_PRIVKEY 0x50510201u
 #define PQFPGA_FALCON_IP_SIGN 0x50510301u
@@ -63,5 +62,18 @@
 #define PQFPGA_FALCON_EXPANDED_KEY_BYTES(logn) ((logn) == 9 ? 57352u : 122888u)
 #define PQFPGA_FALCON_PADDED_SIGNATURE_BYTES(logn) ((logn) == 9 ? 666u : 1280u)
 #define PQFPGA_FALCON_CT_SIGNATURE_BYTES(logn) ((logn) == 9 ? 809u : 1577u)
+
+#define PQFPGA_MLDSA_IP_KEYGEN 0x50510501u
+#define PQFPGA_MLDSA_IP_EXPAND_PRIVKEY 0x50510601u
+#define PQFPGA_MLDSA_IP_SIGN 0x50510701u
+#define PQFPGA_MLDSA_IP_VERIFY 0x50510801u
+#define PQFPGA_MLDSA_SEED_BYTES 32u
+#define PQFPGA_MLDSA_MU_BYTES 64u
+#define PQFPGA_MLDSA_MAX_ATTEMPTS 1024u
+#define PQFPGA_MLDSA_EXPANDED_TAG 0x50514d4558500100u
+#define PQFPGA_MLDSA_PUBLIC_KEY_BYTES(level) ((level) == 44 ? 1312u : (level) == 65 ? 1952u : 2592u)
+#define PQFPGA_MLDSA_SECRET_KEY_BYTES(level) ((level) == 44 ? 2560u : (level) == 65 ? 4032u : 4896u)
+#define PQFPGA_MLDSA_EXPANDED_KEY_BYTES(level) ((level) == 44 ? 28808u : (level) == 65 ? 48264u : 81032u)
+#define PQFPGA_MLDSA_SIGNATURE_BYTES(level) ((level) == 44 ? 2420u : (level) == 65 ? 3309u : 4627u)
 
 #endif

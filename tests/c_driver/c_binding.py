@@ -5,12 +5,15 @@ import re
 from ctypes import CFUNCTYPE, c_char_p, c_int, c_size_t, c_uint8, c_uint32, c_uint64, c_void_p
 from enum import IntEnum
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from pqflow import tools
 from pqflow.device import open_device
-from pqfpga.falcon import interface
+from pqfpga.falcon import interface as falcon
+from pqfpga.ips import IPS
+from pqfpga.mldsa import interface as mldsa
 
 FOLDER = Path(__file__).resolve().parents[2] / "host" / "c"
 SOURCES = sorted(FOLDER.glob("*.c"))
@@ -50,26 +53,28 @@ class Device(ctypes.Structure):
 
 
 class SignJob(ctypes.Structure):
+    @property
+    def result(self):
+        return bytes(self.signature)[: self.signature_bytes]
+
+
+class FalconSignJob(SignJob):
     _fields_ = (
         ("message", c_char_p),
         ("message_bytes", c_size_t),
-        ("nonce", c_uint8 * interface.NONCE_BYTES),
+        ("nonce", c_uint8 * falcon.NONCE_BYTES),
         ("seed", c_uint8 * 48),
         ("status", c_uint32),
         ("signature_bytes", c_size_t),
-        ("signature", c_uint8 * interface.CT_SIGNATURE_BYTES_1024),
+        ("signature", c_uint8 * falcon.CT_SIGNATURE_BYTES_1024),
     )
 
     @classmethod
     def of(cls, message, nonce, seed):
         return cls(message, len(message), tuple(nonce), tuple(seed))
 
-    @property
-    def result(self):
-        return bytes(self.signature)[: self.signature_bytes]
 
-
-class VerifyJob(ctypes.Structure):
+class FalconVerifyJob(ctypes.Structure):
     _fields_ = (
         ("message", c_char_p),
         ("message_bytes", c_size_t),
@@ -83,6 +88,53 @@ class VerifyJob(ctypes.Structure):
         return cls(message, len(message), signature, len(signature))
 
 
+class MlDsaSignJob(SignJob):
+    _fields_ = (
+        ("message", c_char_p),
+        ("message_bytes", c_size_t),
+        ("context", c_char_p),
+        ("context_bytes", c_size_t),
+        ("rnd", c_uint8 * mldsa.SEED_BYTES),
+        ("status", c_uint32),
+        ("signature_bytes", c_size_t),
+        ("signature", c_uint8 * mldsa.SIGNATURE_BYTES_87),
+    )
+
+    @classmethod
+    def of(cls, message, context=b"", rnd=b""):
+        return cls(message, len(message), context, len(context), tuple(rnd))
+
+
+class MlDsaVerifyJob(ctypes.Structure):
+    _fields_ = (
+        ("message", c_char_p),
+        ("message_bytes", c_size_t),
+        ("context", c_char_p),
+        ("context_bytes", c_size_t),
+        ("signature", c_char_p),
+        ("signature_bytes", c_size_t),
+        ("status", c_uint32),
+    )
+
+    @classmethod
+    def of(cls, message, signature, context=b""):
+        return cls(message, len(message), context, len(context), signature, len(signature))
+
+
+class Family(NamedTuple):
+    # The attribute of a Params that the C functions take.
+    selector: str
+    # Of the argument between the key and the jobs.
+    option_type: type
+    jobs: dict[str, type]
+
+
+FAMILIES = {
+    "falcon": Family("logn", c_uint8, {"sign": FalconSignJob, "verify": FalconVerifyJob}),
+    "mldsa": Family("level", c_uint32, {"sign": MlDsaSignJob, "verify": MlDsaVerifyJob}),
+}
+
+
 def c_compiler():
     return tools.find("gcc", "clang", "cc", purpose="testing the C driver")
 
@@ -90,10 +142,13 @@ def c_compiler():
 def build_library(folder):
     """Linked against nothing, so that what the tests run is the freestanding build."""
     (folder / "sizes.c").write_text(
-        '#include "pqfpga_falcon.h"\n'
-        "size_t memory_bytes(uint32_t logn, size_t count, size_t message_bytes) {\n"
-        "  return PQFPGA_FALCON_MEMORY_BYTES(logn, count, message_bytes);\n"
-        "}\n"
+        "".join(
+            f'#include "pqfpga_{name}.h"\n'
+            f"size_t {name}_memory_bytes(uint32_t set, size_t count, size_t message_bytes) {{\n"
+            f"  return PQFPGA_{name.upper()}_MEMORY_BYTES(set, count, message_bytes);\n"
+            "}\n"
+            for name in FAMILIES
+        )
     )
     flags = ["-O2", "-ffreestanding", "-fno-stack-protector", "-fPIC", "-shared", "-nostdlib"]
     output = folder / "driver.so"
@@ -101,10 +156,12 @@ def build_library(folder):
     c_compiler().run(*STRICT, *flags, "-Wl,--no-undefined", f"-I{FOLDER}", *sources, "-o", output)
     library = ctypes.CDLL(str(output))
     keyed = [c_void_p, c_uint32, c_char_p, c_size_t]
-    library.pqfpga_falcon_expand_privkey.argtypes = [*keyed, c_void_p]
-    library.pqfpga_falcon_sign.argtypes = [*keyed, c_uint8, c_void_p, c_size_t]
-    library.pqfpga_falcon_verify.argtypes = [*keyed, c_uint8, c_void_p, c_size_t]
-    library.memory_bytes.argtypes = [c_uint32, c_size_t, c_size_t]
+    for name, family in FAMILIES.items():
+        getattr(library, f"{name}_memory_bytes").argtypes = [c_uint32, c_size_t, c_size_t]
+        getattr(library, f"pqfpga_{name}_expand_privkey").argtypes = [*keyed, c_void_p]
+        for operation in family.jobs:
+            function = getattr(library, f"pqfpga_{name}_{operation}")
+            function.argtypes = [*keyed, family.option_type, c_void_p, c_size_t]
     return library
 
 
@@ -113,10 +170,14 @@ class Ip:
 
     def __init__(self, library, top, backend, memory_bytes):
         self.library = library
-        self.identity = getattr(interface, top.upper()).identity
+        self.identity = next(ip.identity for ip in IPS if ip.name == top)
+        self.prefix = top.partition("_")[0]
+        self.family = FAMILIES[self.prefix]
         self.simulated = open_device(top, backend, progress=False)
         self.patient = True
         self.flushes = self.invalidates = True
+        # For tests to replace: called when the IP is done, before the driver reads its results.
+        self.on_done = lambda: None
         self._faults = []
         self._storage = np.full(memory_bytes + 2 * LINE_BYTES, GUARD, np.uint8)
         start = -self._storage.ctypes.data % LINE_BYTES
@@ -174,6 +235,7 @@ class Ip:
         self._copy(self.cpu, self.ddr, count, self.flushes)
 
     def _invalidate(self, count):
+        self.on_done()
         self._copy(self.ddr, self.cpu, count, self.invalidates)
 
     @property
@@ -193,16 +255,16 @@ class Ip:
     def keygen(self, params, seed):
         public_key = ctypes.create_string_buffer(params.public_key_bytes)
         secret_key = ctypes.create_string_buffer(params.secret_key_bytes)
-        outcome = self.call("falcon_keygen", params.logn, seed, public_key, secret_key)
-        return outcome, public_key.raw, secret_key.raw
+        arguments = (getattr(params, self.family.selector), seed, public_key, secret_key)
+        return self.call(f"{self.prefix}_keygen", *arguments), public_key.raw, secret_key.raw
 
     def expand(self, params, secret_key):
         expanded = ctypes.create_string_buffer(params.expanded_key_bytes)
-        arguments = (params.logn, secret_key, len(secret_key), expanded)
-        return self.call("falcon_expand_privkey", *arguments), expanded.raw
+        arguments = (getattr(params, self.family.selector), secret_key, len(secret_key), expanded)
+        return self.call(f"{self.prefix}_expand_privkey", *arguments), expanded.raw
 
-    def batch(self, operation, logn, key, signature_format, jobs):
+    def batch(self, operation, parameter_set, key, option, jobs):
         """Sign or verify. Gives the outcome, and the jobs as the driver left them."""
-        array = ({"sign": SignJob, "verify": VerifyJob}[operation] * len(jobs))(*jobs)
-        arguments = (logn, key, len(key), signature_format, array, len(jobs))
-        return self.call(f"falcon_{operation}", *arguments), list(array)
+        array = (self.family.jobs[operation] * len(jobs))(*jobs)
+        arguments = (parameter_set, key, len(key), option, array, len(jobs))
+        return self.call(f"{self.prefix}_{operation}", *arguments), list(array)

@@ -1,10 +1,10 @@
-"""The C driver against the simulated IPs."""
+"""The C driver against Falcon's simulated IPs, and through them the part that schemes share."""
 
 import ctypes
 import random
 
 import pytest
-from c_binding import Device, Error, Ip, Maintain, SignJob, VerifyJob, build_library
+from c_binding import Device, Error, FalconSignJob, FalconVerifyJob, Maintain
 
 from pqfpga import Accelerator
 from pqfpga.falcon import interface
@@ -18,34 +18,21 @@ RECORD = store.load_first_record(SMALL.name)
 MESSAGE, SIGNATURE = falcon.detach(RECORD.sm)
 
 
-@pytest.fixture(scope="module")
-def library(tmp_path_factory):
-    return build_library(tmp_path_factory.mktemp("c_driver"))
-
-
 @pytest.fixture
-def attach(library):
-    """An opened IP with exactly the memory that the header's macro asks for."""
-    made = []
-
+def attach(attach_ip):
     def get(operation, backend="csim", logn=9, count=1, message_bytes=3300):
-        size = library.memory_bytes(logn, count, message_bytes)
-        made.append(Ip(library, f"falcon_{operation}", backend, size))
-        assert made[-1].open() == Status.OK
-        return made[-1]
+        return attach_ip(f"falcon_{operation}", backend, logn, count, message_bytes)
 
-    yield get
-    for ip in made:
-        ip.simulated.close()
+    return get
 
 
 def verify_record(ip, signature=SIGNATURE):
-    return ip.batch("verify", 9, RECORD.pk, Format.ANY, [VerifyJob.of(MESSAGE, signature)])[0]
+    return ip.batch("verify", 9, RECORD.pk, Format.ANY, [FalconVerifyJob.of(MESSAGE, signature)])[0]
 
 
 def record_job():
     drawn = falcon.randomness(RECORD.seed)
-    return SignJob.of(MESSAGE, drawn.nonce, drawn.sign_seed)
+    return FalconSignJob.of(MESSAGE, drawn.nonce, drawn.sign_seed)
 
 
 @pytest.mark.parametrize("params", PARAMETER_SETS.values(), ids=list(PARAMETER_SETS))
@@ -68,13 +55,13 @@ def test_nist_records(attach, params, backend, numbers):
         message, drawn = records[number].msg, falcon.randomness(records[number].seed)
         made, public_key, secret_key = keygen.keygen(params, drawn.keygen_seed)
         expanded, key = expander.expand(params, secret_key)
-        job = SignJob.of(message, drawn.nonce, drawn.sign_seed)
+        job = FalconSignJob.of(message, drawn.nonce, drawn.sign_seed)
         signed, (job,) = signer.batch("sign", params.logn, key, Format.COMPRESSED, [job])
         assert made == expanded == signed == job.status == Status.OK
         fields = (public_key, secret_key, falcon.attach(message, job.result))
         assert tuple(map(store.sha256, fields)) == digests[number]
         for text, verdict in ((message, Status.VALID), (message[:-1], Status.INVALID)):
-            jobs = [VerifyJob.of(text, job.result)]
+            jobs = [FalconVerifyJob.of(text, job.result)]
             assert verifier.batch("verify", params.logn, public_key, Format.ANY, jobs)[0] == verdict
         assert all(ip.is_clear for ip in ips)
 
@@ -85,7 +72,7 @@ def test_a_batch_gives_the_python_drivers_signatures(attach, name):
     inputs = [(rng.randbytes(n), rng.randbytes(40), rng.randbytes(48)) for n in (0, 1, 7, 8, 9, 99)]
     _, key = attach("expand_privkey").expand(SMALL, RECORD.sk)
     signer = attach("sign", count=len(inputs), message_bytes=99)
-    jobs = [SignJob.of(*fields) for fields in inputs]
+    jobs = [FalconSignJob.of(*fields) for fields in inputs]
     outcome, signed = signer.batch("sign", 9, key, Format[name.upper()], jobs)
     assert outcome == Status.OK
     with Accelerator(SMALL.name, backend="csim") as acc:
@@ -99,7 +86,7 @@ def test_one_bad_signature_fails_the_batch_and_leaves_the_others(attach):
     verifier = attach("verify", count=5)
     # The last one's length would wrap to the right one in the header's 16 bits.
     signatures = [SIGNATURE, b"", SIGNATURE[:-1], SIGNATURE, SIGNATURE + bytes(1 << 16)]
-    jobs = [VerifyJob.of(MESSAGE, signature) for signature in signatures]
+    jobs = [FalconVerifyJob.of(MESSAGE, signature) for signature in signatures]
     outcome, done = verifier.batch("verify", 9, RECORD.pk, Format.ANY, jobs)
     good, bad = Status.VALID, Status.SIGNATURE_MALFORMED
     assert (outcome, [job.status for job in done]) == (bad, [good, bad, bad, good, bad])
@@ -137,7 +124,7 @@ def test_a_seed_signs_once(attach):
 def test_a_refused_call_leaves_no_earlier_verdict(attach, change, expected):
     verifier = attach("verify")
     given = {"logn": 9, "key": RECORD.pk, "format": Format.ANY, "count": 1} | change
-    job = VerifyJob.of(MESSAGE, SIGNATURE)
+    job = FalconVerifyJob.of(MESSAGE, SIGNATURE)
     job.message = given.get("message", MESSAGE)
     job.message_bytes = given.get("message_bytes", len(MESSAGE))
     job.status = Status.VALID
@@ -153,6 +140,47 @@ def test_a_refused_key_writes_nothing(attach):
     assert expander.expand(SMALL, RECORD.sk + b"\n") == (Status.KEY_LENGTH, nothing)
     assert expander.expand(SMALL, b"\x09" + RECORD.sk[1:]) == (Status.KEY_HEADER, nothing)
     assert expander.is_clear
+
+
+def test_a_refused_batch_spends_no_seed_and_leaves_no_secret(attach):
+    _, key = attach("expand_privkey").expand(SMALL, RECORD.sk)
+    signer = attach("sign")
+    too_long = record_job()
+    too_long.message_bytes = 1 << 20
+    outcome, jobs = signer.batch("sign", 9, key, Format.CT, [record_job(), too_long])
+    assert outcome == Error.MEMORY
+    assert {bytes(job.seed) for job in jobs} == {bytes(record_job().seed)}
+    assert signer.is_clear
+
+
+def test_zeros_follow_a_secret_key_through_the_bus_adapter(attach):
+    expander = attach("expand_privkey")
+    read = []
+    offset = next(a.offset for a in interface.FALCON_SIGN.arguments if a.name == "job_words")
+    expander.on_done = lambda: read.append(
+        expander.ddr[: 8 * expander.simulated.read(offset)].copy()
+    )
+    assert expander.expand(SMALL, RECORD.sk)[0] == Status.OK
+    assert RECORD.sk in read[0][:-2048].tobytes()
+    assert not read[0][-2048:].any()
+
+
+@pytest.mark.parametrize(
+    ("status", "length"),
+    [(0, 0), (Error.TIMEOUT, 0), (Status.OK, SMALL.ct_signature_bytes + 1)],
+    ids=["no status", "the driver's own", "too long"],
+)
+def test_an_impossible_status_word_gives_no_signature(attach, status, length):
+    _, key = attach("expand_privkey").expand(SMALL, RECORD.sk)
+    signer = attach("sign")
+
+    def replace_status_word():
+        signer.ddr.view("u8")[signer.device.used_words - 1] = status | length << 32
+
+    signer.on_done = replace_status_word
+    outcome, (job,) = signer.batch("sign", 9, key, Format.CT, [record_job()])
+    assert (outcome, job.status, job.result) == (Error.RESULT, Error.RESULT, b"")
+    assert signer.is_clear
 
 
 def test_open_checks_the_kind_and_the_version(attach):

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from c_binding import FOLDER, SOURCES, STRICT, Error, c_compiler
+from c_binding import FAMILIES, FOLDER, SOURCES, STRICT, Error, c_compiler
 
 from pqflow import native, paths, tools
 from pqflow.kernel import project_kernel
@@ -19,25 +19,35 @@ IMAGE = bytes(range(251)) * 400
 STANDALONE = [f"-I{MOCKS / 'standalone'}", "-DFALCON_VERIFY_BASE=0xA0020000u"]
 
 
-def undefined_symbols(folder, target, level, extra=""):
-    unit = folder / "unit.c"
-    unit.write_text("".join(f'#include "{source}"\n' for source in SOURCES) + extra)
-    flags = [f"--target={target}", level, "-ffreestanding", "-nostdlibinc"]
-    tools.clang().run(*STRICT, *flags, "-c", unit, "-o", folder / "unit.o")
-    nm = c_compiler().run("-print-prog-name=nm").strip()
-    return tools.find(nm, purpose="listing symbols").run("-uj", folder / "unit.o").split()
+def undefined_symbols(folder, target, level, sources=SOURCES):
+    """What the objects of these sources need, and none of them defines."""
+    flags = [f"--target={target}", level, "-ffreestanding", "-nostdlibinc", f"-I{FOLDER}"]
+    tools.clang().run(*STRICT, *flags, "-c", *sources, cwd=folder)
+    nm = tools.find(c_compiler().run("-print-prog-name=nm").strip(), purpose="listing symbols")
+    needed, defined = (set(nm.run(kind, *folder.glob("*.o")).split()) for kind in ("-uj", "-Ugj"))
+    return sorted(needed - defined)
 
 
 # The boards' Cortex-A53 and Cortex-R5, and a soft processor.
 @pytest.mark.parametrize("target", ["aarch64-none-elf", "armv7r-none-eabi", "riscv32-none-elf"])
-@pytest.mark.parametrize("level", ["-O0", "-Os"])
+@pytest.mark.parametrize("level", ["-O0", "-Os", "-O3"])
 def test_the_driver_calls_no_library(tmp_path, target, level):
     assert undefined_symbols(tmp_path, target, level) == []
 
 
+@pytest.mark.parametrize("family", FAMILIES)
+def test_a_scheme_needs_no_file_of_another(tmp_path, family):
+    sources = [FOLDER / name for name in ("pqfpga.c", "pqfpga_batch.c", f"pqfpga_{family}.c")]
+    assert undefined_symbols(tmp_path, "aarch64-none-elf", "-O0", sources) == []
+
+
 def test_a_library_call_would_be_seen(tmp_path):
-    copy = "void copy(pqfpga_falcon_sign_job *a, pqfpga_falcon_sign_job *b) { *a = *b; }\n"
-    assert undefined_symbols(tmp_path, "aarch64-none-elf", "-Os", copy) == ["memcpy"]
+    source = tmp_path / "copy.c"
+    source.write_text(
+        '#include "pqfpga_falcon.h"\n'
+        "void copy(pqfpga_falcon_sign_job *a, pqfpga_falcon_sign_job *b) { *a = *b; }\n"
+    )
+    assert undefined_symbols(tmp_path, "aarch64-none-elf", "-Os", [source]) == ["memcpy"]
 
 
 def build_parts(folder, example, mock, tops, flags):

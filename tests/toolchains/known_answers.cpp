@@ -87,7 +87,7 @@ int main() {
                                       job.signature_bytes, 0};
     status = pqfpga_falcon_verify(&verifier.device, logn, pk.data(), pk.size(),
                                   PQFPGA_FALCON_FORMAT_ANY, &check, 1);
-    require(status == PQFPGA_FALCON_VALID, "verify");
+    require(status == PQFPGA_VALID, "verify");
 
     show(pk, ' ');
     show(sk, ' ');

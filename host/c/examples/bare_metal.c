@@ -69,7 +69,7 @@ int main(void) {
   };
   status = pqfpga_falcon_verify(&verifier, LOGN, vendor_pub, vendor_pub_len,
                                 PQFPGA_FALCON_FORMAT_PADDED, &job, 1);
-  if (status != PQFPGA_FALCON_VALID) {
+  if (status != PQFPGA_VALID) {
     xil_printf("image refused: status %d\r\n", (int)status);
     return 1;
   }

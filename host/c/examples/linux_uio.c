@@ -2,8 +2,8 @@
 //
 //   linux_uio uio4 uio5 NAME.key FILE > FILE.sig
 //
-// Map 0 of each device is its registers and map 1 its reserved memory; docs/ip.md has the device
-// tree. UIO maps both uncached, so there is no cache to maintain.
+// Map 0 of each device is its registers and map 1 its reserved memory; docs/c-driver.md has the
+// device tree. UIO maps both uncached, so there is no cache to maintain.
 #define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): for flock and explicit_bzero
 
 #include "pqfpga_falcon.h"

@@ -15,10 +15,10 @@ struct MockIp {
   static constexpr uint32_t START = 1, DONE = 2, IDLE = 4;
 
   template <uint32_t (*TOP)(const uint64_t *, uint64_t *, uint32_t, uint32_t, uint32_t, uint32_t)>
-  static uint32_t without_key(const uint64_t *jobs, uint64_t *results, uint32_t logn,
-                              uint32_t count, uint32_t job_words, uint32_t result_words,
-                              const uint64_t * /*key*/, uint32_t /*key_bytes*/) {
-    return TOP(jobs, results, logn, count, job_words, result_words);
+  static uint32_t without_key(const uint64_t *jobs, uint64_t *results, uint32_t set, uint32_t count,
+                              uint32_t job_words, uint32_t result_words, const uint64_t * /*key*/,
+                              uint32_t /*key_bytes*/) {
+    return TOP(jobs, results, set, count, job_words, result_words);
   }
 
   explicit MockIp(Top function) : top(function) {}
@@ -42,10 +42,10 @@ struct MockIp {
       return;
     }
     registers[PQFPGA_REGISTER_RETURN / 4] =
-        top(pointer(PQFPGA_FALCON_REGISTER_JOBS), pointer(PQFPGA_FALCON_REGISTER_RESULTS),
-            scalar(PQFPGA_FALCON_REGISTER_LOGN), scalar(PQFPGA_FALCON_REGISTER_COUNT),
-            scalar(PQFPGA_FALCON_REGISTER_JOB_WORDS), scalar(PQFPGA_FALCON_REGISTER_RESULT_WORDS),
-            pointer(PQFPGA_FALCON_REGISTER_KEY), scalar(PQFPGA_FALCON_REGISTER_KEY_BYTES));
+        top(pointer(PQFPGA_REGISTER_JOBS), pointer(PQFPGA_REGISTER_RESULTS),
+            scalar(PQFPGA_REGISTER_PARAMETER_SET), scalar(PQFPGA_REGISTER_COUNT),
+            scalar(PQFPGA_REGISTER_JOB_WORDS), scalar(PQFPGA_REGISTER_RESULT_WORDS),
+            pointer(PQFPGA_REGISTER_KEY), scalar(PQFPGA_REGISTER_KEY_BYTES));
     registers[0] = DONE | IDLE;
   }
 

@@ -1,0 +1,81 @@
+// ML-DSA (FIPS 204) on the pqfpga IPs. `level` is 44, 65 or 87. Keys and signatures are in their
+// standard encodings, in the caller's ordinary memory.
+//
+// No outcome is zero, so compare it with PQFPGA_OK or PQFPGA_VALID: never test its truth.
+#ifndef PQFPGA_MLDSA_H
+#define PQFPGA_MLDSA_H
+
+#include "pqfpga.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PQFPGA_MLDSA_MAX_CONTEXT_BYTES 255
+
+// Bits of `options`. With none, a signature is hedged, and is of the context and the message.
+enum {
+  PQFPGA_MLDSA_DETERMINISTIC = 1, // sign only: zeros stand in for `rnd`, which is not read
+  PQFPGA_MLDSA_EXTERNAL_MU = 2    // each message is the 64 bytes of mu, and has no context
+};
+
+// Enough memory for any operation on `count` jobs whose messages have at most `message_bytes`.
+// A secret key is longer than a signature.
+#define PQFPGA_MLDSA_MEMORY_BYTES(level, count, message_bytes)                                     \
+  PQFPGA_MEMORY_BYTES(PQFPGA_MLDSA_EXPANDED_KEY_BYTES(level), count,                               \
+                      (size_t)(message_bytes) + PQFPGA_MLDSA_MAX_CONTEXT_BYTES +                   \
+                          PQFPGA_MLDSA_SECRET_KEY_BYTES(level))
+
+typedef struct {
+  const uint8_t *message;
+  size_t message_bytes;
+  const uint8_t *context;
+  size_t context_bytes;
+  // Fill it from a cryptographic generator for every signature. The driver zeroes it when it uses
+  // it, and refuses a zero one, so that no signature is deterministic by mistake.
+  uint8_t rnd[PQFPGA_MLDSA_SEED_BYTES];
+
+  // Set by the driver. Unless the status is PQFPGA_OK, the length is zero.
+  uint32_t status;
+  size_t signature_bytes;
+  uint8_t signature[PQFPGA_MLDSA_SIGNATURE_BYTES(87)];
+} pqfpga_mldsa_sign_job;
+
+typedef struct {
+  const uint8_t *message;
+  size_t message_bytes;
+  const uint8_t *context;
+  size_t context_bytes;
+  const uint8_t *signature;
+  size_t signature_bytes;
+
+  uint32_t status; // set by the driver
+} pqfpga_mldsa_verify_job;
+
+// Write PQFPGA_MLDSA_PUBLIC_KEY_BYTES(level) and PQFPGA_MLDSA_SECRET_KEY_BYTES(level) bytes. The
+// seed comes from a cryptographic generator. It is as secret as the key, and can be stored for it.
+uint32_t pqfpga_mldsa_keygen(pqfpga_device *device, uint32_t level,
+                             const uint8_t seed[PQFPGA_MLDSA_SEED_BYTES], uint8_t *public_key,
+                             uint8_t *secret_key);
+
+// Write PQFPGA_MLDSA_EXPANDED_KEY_BYTES(level) bytes, which are as secret as the key.
+uint32_t pqfpga_mldsa_expand_privkey(pqfpga_device *device, uint32_t level,
+                                     const uint8_t *secret_key, size_t secret_key_bytes,
+                                     uint8_t *expanded_key);
+
+// `key` is a secret key or an expanded one; its length tells which. PQFPGA_OK if every job was
+// signed, and otherwise the first other status.
+uint32_t pqfpga_mldsa_sign(pqfpga_device *device, uint32_t level, const uint8_t *key,
+                           size_t key_bytes, uint32_t options, pqfpga_mldsa_sign_job *jobs,
+                           size_t count);
+
+// PQFPGA_VALID if every signature is valid, and otherwise the first other status.
+uint32_t pqfpga_mldsa_verify(pqfpga_device *device, uint32_t level, const uint8_t *public_key,
+                             size_t public_key_bytes, uint32_t options,
+                             pqfpga_mldsa_verify_job *jobs, size_t count);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
