@@ -38,8 +38,8 @@ class Environment(NamedTuple):
 def pynq_environment(*pins: str) -> Environment:
     # PYNQ imports pkg_resources and pycparser.plyparser, which later releases have dropped.
     old = ["setuptools==69.5.1", "pycparser==2.23"]
-    ours = ["click", "cryptography", "platformdirs", "tabulate", "tomli", "tqdm", "pytest"]
-    return Environment(["python 3.10.*", "pip"], [*pins, *old, *ours])
+    ours = ["click", "cryptography", "platformdirs", "pyasn1", "tabulate", "tomli", "tqdm"]
+    return Environment(["python 3.10.*", "pip"], [*pins, *old, *ours, "pytest"])
 
 
 LATER_PYNQ_NEEDS = ("pynqmetadata==0.2.0", "pynqutils==0.1.3", "numpy==1.26.4")
