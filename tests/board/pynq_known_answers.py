@@ -1,4 +1,4 @@
-"""NIST's records through the command, the real PYNQ and the Verilated IPs."""
+"""Known answers through the command, the real PYNQ and the Verilated IPs."""
 
 import json
 
@@ -21,4 +21,16 @@ def test_nist_records_pass_on_a_kv260_with_one_load_a_phase(tmp_path, capsys, sc
     # One identify call, and then each record.
     assert started.count("falcon_keygen") == started.count("falcon_sign") == 1 + count
     assert min(block.address for block in board.memory.blocks) >= 1 << 32
+    assert not holds_data(board)
+
+
+@pytest.mark.parametrize("scheme", ["ml-dsa-44", "ml-dsa-87"])
+def test_ml_dsa_answers_pass_on_a_zcu104_with_one_load(tmp_path, capsys, scheme):
+    board = fake_board.install(tmp_path, board="zcu104", ips="rtl")
+    started = set()
+    board.on_start = lambda cell: started.add(cell.top)
+    assert main(["kat", "--backend", "board", "--scheme", scheme, "--count", "3", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["backend"] == "board"
+    assert loads(board) == ["zcu104-mldsa"]
+    assert started >= {"mldsa_keygen", "mldsa_sign", "mldsa_verify"}
     assert not holds_data(board)

@@ -15,7 +15,6 @@ from pqfpga.board import runtime
 from pqfpga.board.buffers import Buffer
 from pqfpga.board.handoff import read_handoff, vlnv_of
 from pqfpga.board.instance import HlsDriver
-from pqfpga.cli import main
 from pqfpga.driver import Argument, Ip
 
 
@@ -29,11 +28,6 @@ def test_overlays_are_loaded_when_an_operation_needs_one(board, accelerator):
     assert acc.overlay == "kv260-keygen"
     assert acc.verify(RECORD.pk, b"message", acc.sign(expanded, b"message"))
     assert loads(board) == ["kv260-signer", "kv260-keygen", "kv260-signer"]
-
-
-def test_known_answers_for_both_degrees_load_each_overlay_once(board):
-    assert main(["kat", "--backend", "board", "--count", "3"]) == 0
-    assert loads(board) == ["kv260-keygen", "kv260-signer"]
 
 
 @pytest.mark.parametrize("named", ["zcu104", ""])
@@ -81,7 +75,9 @@ def test_an_operation_that_no_overlay_has_is_an_error(board, accelerator):
         verify(accelerator(overlay="kv260-keygen"))
     for file in board.overlays.glob("kv260-signer.*"):
         file.unlink()
-    with pytest.raises(AcceleratorError, match=r"overlays has falcon_verify \(found: kv260-keygen"):
+    with pytest.raises(
+        AcceleratorError, match=r"overlays has falcon_verify \(found: .*kv260-keygen"
+    ):
         verify(accelerator())
     assert loads(board) == []
 
@@ -206,7 +202,9 @@ def test_buffers_that_are_not_zeroed_are_caught(board, accelerator, monkeypatch)
 def test_info_names_pynq_and_the_overlays(board):
     pynq_version, overlays = backends.find("board").tool_versions()
     assert pynq_version == f"PYNQ {pynq.__version__}"
-    assert overlays == f"overlays in {board.overlays}: kv260-signer, kv260-keygen"
+    folder, _, names = overlays.rpartition(": ")
+    assert folder == f"overlays in {board.overlays}"
+    assert sorted(names.split(", ")) == sorted(bit.stem for bit in board.overlays.glob("*.bit"))
 
 
 def test_a_system_without_a_device_says_what_to_do(board, monkeypatch):

@@ -6,6 +6,7 @@ from pqflow import overlay
 from pqflow.errors import FlowError
 from pqflow.kernel import project_kernel
 from pqflow.overlay import OverlayIp, load_overlay, shipped_overlays
+from pqfpga.ips import IPS
 
 TEXT = """\
 # Größer als nötig
@@ -108,9 +109,8 @@ def test_files_that_are_no_overlay(tmp_path):
 
 
 @pytest.mark.parametrize("board", ["zcu104", "kv260"])
-def test_each_boards_overlays_cover_falcon(board):
+def test_each_boards_overlays_cover_every_ip_without_a_knob(board):
     overlays = shipped_overlays(board)
     assert all(each.name.startswith(board) and load_overlay(each.name) == each for each in overlays)
-    assert {ip.top for each in overlays for ip in each.ips} >= {
-        f"falcon_{operation}" for operation in ("keygen", "expand_privkey", "sign", "verify")
-    }
+    plain = [each for each in overlays if not any(ip.knobs for ip in each.ips)]
+    assert {ip.top for each in plain for ip in each.ips} == {ip.name for ip in IPS}

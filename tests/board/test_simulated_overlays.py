@@ -1,6 +1,7 @@
 """Overlays on the simulated back ends: their instances, knobs and clock."""
 
 import pytest
+from dilithium_py.ml_dsa import ML_DSA_44
 
 from pqflow import hardware
 from pqflow.device import DeviceGroup
@@ -55,6 +56,28 @@ def test_signatures_from_three_signers_come_back_in_order(overlay):
         assert (acc.overlay, acc.clock_mhz) == ("mine", None)
         assert all(acc.verify_many(RECORD.pk, messages, acc.sign_many(RECORD.sk, messages)))
         assert verify_batch(acc, 11) is None
+
+
+@pytest.mark.parametrize("name", ["zcu104-mldsa-signer", "kv260-mldsa-small"])
+def test_every_ml_dsa_signer_gives_the_standards_signatures_in_order(name):
+    _, secret_key = ML_DSA_44.key_derive(bytes(32))
+    messages = [bytes([index]) * index for index in range(4)]
+    with Accelerator("ml-dsa-44", backend="csim", overlay=name) as acc:
+        signatures = acc.sign_many(secret_key, messages, deterministic=True, verify=True)
+    assert signatures == [ML_DSA_44.sign(secret_key, m, deterministic=True) for m in messages]
+
+
+def test_one_overlay_can_hold_ips_of_both_families(overlay):
+    path = overlay("falcon_verify = 1\nmldsa_keygen = 1\nmldsa_sign = 2\nmldsa_verify = 1")
+    with (
+        Accelerator("falcon-512", backend="csim", overlay=path) as first,
+        Accelerator("ml-dsa-44", backend="csim", overlay=path) as second,
+    ):
+        signature = second.sign(bytes(32), b"message", verify=True)
+        verify_batch(first, 2)
+        with pytest.raises(AcceleratorError, match="mine has no falcon_keygen"):
+            first.keygen()
+    assert ML_DSA_44.verify(ML_DSA_44.key_derive(bytes(32))[0], b"message", signature)
 
 
 def test_cycles_run_from_the_first_start_to_the_last_done(overlay):

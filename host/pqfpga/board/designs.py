@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pqflow import paths
+from pqflow.errors import FlowError
+from pqflow.overlay import load_overlay
 from pqflow.resources import BOARDS
 
-from ..errors import AcceleratorError
+from ..errors import AcceleratorError, MissingIpError
 from ..ips import IPS
 from .handoff import DESIGN_ID_CELL, Handoff, read_handoff
 
@@ -59,7 +61,11 @@ def read_design(bit: Path) -> Design:
 
 
 def shipped_designs() -> list[Design]:
-    """The shipped overlays for this board that were copied here, the most versatile first."""
+    """The shipped overlays for this board that were copied here, in order of preference.
+
+    More kinds of IP save reloads. Among equals, a knob trades away something that a user who has
+    not asked for it would miss, such as the speed of ML-DSA's signer.
+    """
     bits = (locate(definition) for definition in sorted(paths.OVERLAYS.glob("*.toml")))
     designs = [_read(bit) for bit in bits if any(map(os.path.lexists, _files(bit)))]
     designs = [design for design in designs if _board_device() in (None, design.handoff.device)]
@@ -68,7 +74,7 @@ def shipped_designs() -> list[Design]:
             f"{paths.built_overlays()} has overlays for several boards, and $BOARD does not say "
             f"which this is; set it to {' or '.join(BOARDS)}, or name an overlay"
         )
-    return sorted(designs, key=lambda design: -len(design.ip_names))
+    return sorted(designs, key=lambda design: (-len(design.ip_names), _sets_knobs(design)))
 
 
 def shipped_design_with(ip_name: str) -> Design:
@@ -77,10 +83,19 @@ def shipped_design_with(ip_name: str) -> Design:
         if ip_name in design.ip_names:
             return design
     found = ", ".join(design.name for design in designs) or "none"
-    raise AcceleratorError(
+    raise MissingIpError(
         f"no overlay for this board in {paths.built_overlays()} has {ip_name} (found: {found}); "
-        "build one with run_test.py -v 1, and copy its .bit and .hwh there"
+        "build one with run_test.py -v 1, and copy its .bit and .hwh there",
+        [name for design in designs for name in design.ip_names],
     )
+
+
+def _sets_knobs(design: Design) -> bool:
+    """Only the definition tells: a knob changes nothing in the .hwh file."""
+    try:
+        return any(ip.knobs for ip in load_overlay(paths.OVERLAYS / f"{design.name}.toml").ips)
+    except FlowError as error:
+        raise AcceleratorError(str(error)) from error
 
 
 def _read(bit: Path) -> Design:

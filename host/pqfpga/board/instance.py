@@ -17,7 +17,7 @@ from .handoff import vlnv_of
 
 # Added to every timeout, for memory that other masters keep busy.
 SLACK_SECONDS = 1.0
-# How long an IP may go on once nobody wants its results. A full Falcon-1024 batch takes less.
+# How long an IP may go on once nobody wants its results. A full batch of any scheme takes less.
 GRACE_SECONDS = 10.0
 
 # Polling sleeps for a twentieth of the time so far, once that is worth a system call.
