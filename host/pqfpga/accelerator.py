@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from . import backends, schemes
+from . import backends, conversion, schemes
 from .driver import Call, Driver
 from .expanded_key import ExpandedKey
 from .messages import Bytes, Message, as_batch, as_bytes, as_messages, check_message
@@ -17,8 +17,9 @@ class Accelerator:
 
     An IP is loaded, or for simulation built, when an operation first needs it. `overlay` is a name
     or a path; `download=False` attaches to the one that a board has loaded. Falcon takes the
-    option `format`: "padded", "compressed" or "ct". Signing with `verify=True` returns no signature
-    unless all are valid.
+    option `format`: "padded", "compressed" or "ct". ML-DSA takes `context`, `prehash`,
+    `external_mu` and, to sign, `deterministic`; its keys may be in PEM or DER, and a secret one may
+    be its seed. Signing with `verify=True` returns no signature unless all are valid.
     """
 
     def __init__(
@@ -71,6 +72,13 @@ class Accelerator:
         with self._call() as call:
             return self._scheme.keygen(call, None if seed is None else as_bytes(seed, "seed"))
 
+    def export_key(self, key: Bytes, *, format: str = "pem") -> bytes:
+        """A public key as SubjectPublicKeyInfo, or a secret one as PKCS#8, in "pem" or "der".
+
+        A secret key keeps its form: give the seed for a library that loads no expanded key.
+        """
+        return conversion.export_key(self.scheme, as_bytes(key, "the key"), format)
+
     def expand_privkey(self, secret_key: Bytes) -> ExpandedKey:
         """Do once the part of signing that depends on the key alone."""
         with self._call() as call:
@@ -90,7 +98,7 @@ class Accelerator:
     def sign_known_answer(
         self, key: ExpandedKey | Bytes, message: Message, **options: object
     ) -> bytes:
-        """Sign with the given `nonce` and `seed`. For tests only: reuse can reveal the key."""
+        """Sign with the randomness that is given. For tests only: reuse can reveal the key."""
         with self._call() as call:
             check_message(message)
             return self._scheme.sign_known_answer(call, _signing_key(key), message, options)

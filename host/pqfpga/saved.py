@@ -1,11 +1,13 @@
 """Keys and signatures as people save them, whatever the scheme."""
 
 import codecs
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
-from . import text
-from .formats import KEY_KINDS, Item
+from . import containers, text
+from .formats import KEY_KINDS, Expected, Item, Kind
 from .schemes import FORMATS
 
 # Several times the largest key or signature of any scheme, written as 0x-prefixed UTF-16.
@@ -14,21 +16,35 @@ MAX_FILE_BYTES = 256 << 10
 # More replacement characters than random bytes of a key's length ever hold.
 _CHANCE_MARKS = 3
 
-_Reading = tuple[bytes, tuple[str, ...]]
+
+class _Reading(NamedTuple):
+    """Bytes that a file may stand for, and what it takes to get them."""
+
+    data: bytes
+    repairs: tuple[str, ...] = ()
 
 
-def identify(data: bytes, *, raw: bool = False) -> Item:
+def identify(
+    data: bytes, *, raw: bool = False, kind: Kind | None = None, scheme: str | None = None
+) -> Item:
     """What a file holds, or a ValueError that names the cause and quotes none of it.
 
     A repair is made only if the bytes as they are mean nothing and the result decodes in full.
-    With `raw`, needing one is an error.
+    With `raw`, needing one is an error. `kind` and `scheme` settle only what the bytes leave open,
+    so the result may be of another.
     """
-    item = _decode(data, ())
-    if item is None:
-        readings = list(_readings(data))
-        item = next(filter(None, (_decode(*reading) for reading in readings)), None)
-        if item is None:
-            raise ValueError(_fault(*readings[0]))
+    expected = Expected(kind, scheme)
+    readings = list(_as_binary(data))
+    found = _items(readings, expected)
+    # Text can have the length of a key with no structure: a Falcon signature in hex often does.
+    if all(item.by_chance for item in found) and (spelled := _as_text(data, kind)):
+        readings = [spelled]
+        found = _items(readings, expected)
+    if not found:
+        raise ValueError(_fault(readings[0], expected))
+    item = _choose(found, expected)
+    if raw and item.in_container:
+        raise ValueError(f"--raw takes exact bytes, and this is {item} in PEM or DER")
     if raw and item.repairs:
         raise ValueError(
             f"--raw takes exact bytes, and this is {item} only once it is changed "
@@ -37,16 +53,25 @@ def identify(data: bytes, *, raw: bool = False) -> Item:
     return item
 
 
+def identify_exact(data: bytes, scheme: str) -> Item:
+    """As the Python API reads a key: raw, DER or PEM, with no repair."""
+    expected = Expected(None, scheme)
+    reading = _Reading(containers.from_pem(data, None) or data)
+    found = [item for item in _items([reading], expected) if not item.repairs]
+    if not found:
+        raise ValueError(_fault(reading, expected))
+    return _choose(found, expected)
+
+
 def may_be_key(data: bytes) -> bool:
     """Whether writing over this file could lose a key, even a damaged one or one in text."""
-    try:
+    with suppress(ValueError):
         return identify(data).kind in KEY_KINDS
-    except ValueError:
-        pass
-    try:
-        return any(family.has_key_shape(form) for form, _ in _readings(data) for family in FORMATS)
-    except ValueError:
-        return False
+    readings = list(_as_binary(data))
+    with suppress(ValueError):
+        readings += filter(None, [_as_text(data, None)])
+    shapes = [containers.has_key_shape, *(family.has_key_shape for family in FORMATS)]
+    return any(has_shape(reading.data) for reading in readings for has_shape in shapes)
 
 
 def is_signature(data: bytes) -> bool:
@@ -56,38 +81,79 @@ def is_signature(data: bytes) -> bool:
         return False
 
 
-def _decode(data: bytes, repairs: tuple[str, ...]) -> Item | None:
-    for family in FORMATS:
-        if item := family.identify(data):
-            return replace(item, repairs=repairs + item.repairs)
+def _items(readings: Sequence[_Reading], expected: Expected) -> list[Item]:
+    """The first item that shows its structure, or else all that may be chance."""
+    guesses = []
+    for reading in readings:
+        for item in _decode(reading.data, expected):
+            item = replace(item, repairs=reading.repairs + item.repairs)
+            if not item.by_chance:
+                return [item]
+            guesses.append(item)
+    return guesses
+
+
+def _decode(data: bytes, expected: Expected) -> Iterator[Item]:
+    container = containers.from_der(data)
+    if container is None:
+        yield from filter(None, (family.identify(data, expected) for family in FORMATS))
+        return
+    key = next(filter(None, (family.unwrap(container) for family in FORMATS)), None)
+    if key is None:
+        ours = ", ".join(name for family in FORMATS for name in family.container_schemes)
+        raise ValueError(
+            f"it is a {container.kind} of another algorithm ({container.algorithm}); PEM and DER "
+            f"are read for {ours}, and any other key must be given bare"
+        )
+    yield replace(key, in_container=True)
+
+
+def _choose(found: list[Item], expected: Expected) -> Item:
+    found = [item for item in found if item.scheme == expected.scheme] or found
+    found = [item for item in found if item.kind == expected.kind] or found
+    found = [item for item in found if not item.repairs] or found
+    if len(names := dict.fromkeys(map(str, found))) > 1:
+        raise ValueError(f"it may be {' or '.join(names)}; say which with --scheme")
+    if len({item.data for item in found}) > 1:
+        raise ValueError(
+            f"it is {found[0]} whose line endings were changed, and they can be undone in more "
+            "than one way; copy it again as binary, or as hex"
+        )
+    return found[0]
+
+
+def _as_text(data: bytes, kind: Kind | None) -> _Reading | None:
+    if (inside := containers.from_pem(data, kind)) is not None:
+        # PEM is a format in its own right, unless it is only armour round bare bytes.
+        return _Reading(inside, () if containers.is_der(inside) else ("decoded from base64",))
+    if spelled := text.decode(data):
+        return _Reading(spelled[0], (f"decoded from {spelled[1]}",))
     return None
 
 
-def _readings(data: bytes) -> Iterator[_Reading]:
-    """What the file may stand for, the likeliest first, each with the repairs that it takes."""
-    if spelled := text.decode(data):
-        yield spelled[0], (f"decoded from {spelled[1]}",)
-        return
-    yield data, ()
+def _as_binary(data: bytes) -> Iterator[_Reading]:
+    """The likeliest first."""
+    yield _Reading(data)
     repairs: tuple[str, ...] = ()
     if data.startswith(codecs.BOM_UTF8):
         data, repairs = data.removeprefix(codecs.BOM_UTF8), ("dropped a byte-order mark",)
-        yield data, repairs
+        yield _Reading(data, repairs)
     yield from _without_newline(data, repairs)
     if b"\r\n" in data:
         # A transfer in text mode. The last byte of a key or signature may itself be a line feed.
         data, repairs = data.replace(b"\r\n", b"\n"), (*repairs, "turned CRLF back into LF")
-        yield data, repairs
+        yield _Reading(data, repairs)
         yield from _without_newline(data, repairs)
 
 
 def _without_newline(data: bytes, repairs: tuple[str, ...]) -> Iterator[_Reading]:
     for newline in (b"\n", b"\r\n"):
         if data.endswith(newline):
-            yield data.removesuffix(newline), (*repairs, "dropped a trailing newline")
+            yield _Reading(data.removesuffix(newline), (*repairs, "dropped a trailing newline"))
 
 
-def _fault(data: bytes, repairs: tuple[str, ...]) -> str:
+def _fault(reading: _Reading, expected: Expected) -> str:
+    data = reading.data
     if not data:
         return "it is empty"
     if data.startswith(codecs.BOM_UTF16_LE) or data.count("\ufffd".encode()) > _CHANCE_MARKS:
@@ -95,17 +161,9 @@ def _fault(data: bytes, repairs: tuple[str, ...]) -> str:
             "it looks like raw bytes that were saved as text, as by an editor or PowerShell's >, "
             "which damages them; write them with --out FILE, or as hex"
         )
-    if _is_der(data):
-        return (
-            "it is an ASN.1 structure, as in OpenSSL's PEM and DER files; "
-            "give the bare key or signature, without that wrapping"
-        )
-    causes = (family.fault(data) for family in FORMATS)
+    meant = [family for family in FORMATS if expected.scheme in family.schemes] or FORMATS
+    causes = filter(None, (family.fault(data, expected) for family in meant))
     schemes = ", ".join(name for family in FORMATS for name in family.schemes)
     unknown = f"these {len(data):,} bytes are no key or signature of {schemes}"
-    return next(filter(None, causes), unknown) + "".join(f" ({repair})" for repair in repairs)
-
-
-def _is_der(data: bytes) -> bool:
-    """A SEQUENCE with a two-byte length, which any post-quantum key needs."""
-    return data.startswith(b"\x30\x82") and int.from_bytes(data[2:4], "big") == len(data) - 4
+    cause = containers.fault(data) or "; or else ".join(causes) or unknown
+    return cause + "".join(f" ({repair})" for repair in reading.repairs)

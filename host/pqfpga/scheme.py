@@ -13,6 +13,15 @@ from .records import Operation
 Options = Mapping[str, object]
 
 
+class UnknownOptionError(TypeError):
+    def __init__(self, scheme: str, option: str, known: Sequence[str]) -> None:
+        super().__init__(scheme, option, known)
+        self.scheme, self.option, self.known = scheme, option, known
+
+    def __str__(self) -> str:
+        return f"{self.scheme} has no option {self.option!r} here; it takes {', '.join(self.known)}"
+
+
 class Scheme(ABC):
     """One parameter set: it lays out the buffers of its IPs and interprets their results."""
 
@@ -63,9 +72,7 @@ class Scheme(ABC):
     def check_options(self, options: Options, known: Sequence[str]) -> None:
         for name in options:
             if name not in known:
-                raise TypeError(
-                    f"{self.name} has no option {name!r} here; it takes {', '.join(known)}"
-                )
+                raise UnknownOptionError(self.name, name, known)
 
 
 def flag(options: Options, name: str) -> bool:

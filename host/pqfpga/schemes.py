@@ -3,10 +3,11 @@
 from . import falcon, mldsa
 from .falcon.formats import FalconFormats
 from .formats import Formats
+from .mldsa.formats import MlDsaFormats
 from .scheme import Scheme
 
 SCHEMES: dict[str, Scheme] = {scheme.name: scheme for scheme in (*falcon.SCHEMES, *mldsa.SCHEMES)}
-FORMATS: tuple[Formats, ...] = (FalconFormats(),)
+FORMATS: tuple[Formats, ...] = (FalconFormats(), MlDsaFormats())
 
 
 def find(name: str) -> Scheme:

@@ -24,6 +24,9 @@ _HEX_PREFIX = re.compile(r"(?<![0-9A-Fa-f])0[xX]|\\x")
 _ONE_DIGIT_BYTE = re.compile(r"(?<![0-9A-Fa-f])0[xX](?=[0-9A-Fa-f](?:[ \n,]|$))")
 _WITHOUT_HEX = str.maketrans("", "", string.hexdigits)
 
+# A raw seed that starts with # is a comment, and a few characters may follow its line feed.
+_CHANCE_CHARACTERS = 16
+
 _URL_SAFE = str.maketrans("-_", "+/", " \n")
 
 
@@ -43,6 +46,8 @@ def decode(data: bytes) -> tuple[bytes, str] | None:
         text = text[1:]
     text = text.strip(" \n" + _BRACKETS)
     if not text or not text.isascii() or not text.replace("\n", "").isprintable():
+        return None
+    if len(text) < min(len(data) // 2, _CHANCE_CHARACTERS):
         return None
     if "," in text and _DECIMAL_LIST.fullmatch(text):
         # No key or signature in hex goes without a letter.

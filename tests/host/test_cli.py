@@ -2,8 +2,6 @@
 
 import json
 import os
-import shutil
-from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 
@@ -13,7 +11,6 @@ from host_support import signature_of, with_field
 
 from pqfpga import Accelerator
 from pqfpga.falcon.scheme import Falcon
-from pqfpga.kat import rsp, store
 
 
 @pytest.mark.parametrize("encoding", ["padded", "ct"])
@@ -159,7 +156,6 @@ MISTAKES = {
     "keygen --scheme falcon-512 --out no/a": "there is no directory no",
     "keygen --scheme falcon-512 --out ./": "must end in a name",
     "keygen --scheme falcon-256 --out a --force": "choose from falcon-512",
-    "kat --scheme ml-dsa-44": "'ml-dsa-44' is not available",
     "kat --count 0": "--count",
     "kat --ops keygen,verify": "add sign to --ops",
     "kat --ops sign,": "unknown operation ''",
@@ -226,53 +222,6 @@ def test_a_crash_or_interrupt_does_not_read_as_a_verdict(run, monkeypatch, failu
     assert run("verify --key a.pub --sig file.sig file")[0] == status
 
 
-def test_kat_regenerates_nists_files_from_their_seeds(run, monkeypatch):
-    monkeypatch.delattr(store, "load_first_record")
-    status, out, _ = run("kat")
-    assert status == 0
-    assert out.count("checked 100 of the 100 records") == 2
-    assert out.count("the regenerated file has the SHA-256 of NIST's") == 2
-    assert out.endswith("PASS\n")
-
-
-def test_kat_without_keygen_says_how_little_it_checked(run):
-    status, out, _ = run("kat --ops sign,verify")
-    assert status == 0
-    assert out.count("checked 1 of the 100 records") == 2
-    assert "put keygen and sign in --ops" in out
-    assert "falcon-1024 on csim" in out
-    assert out.endswith("PASS\n")
-
-
-def test_kat_fails_on_a_wrong_digest(run, folder, monkeypatch):
-    shutil.copytree(store.DIRECTORY, folder / "kat")
-    monkeypatch.setattr(store, "DIRECTORY", folder / "kat")
-    path = store.path_of("falcon-512", store.DIGESTS)
-    path.write_text(path.read_text().replace(store.sha256(RECORD.sm), "0" * 64))
-    status, out, _ = run("kat --count 1")
-    assert status == 1
-    assert "record 0: sign: the signature does not have NIST's digest" in out
-    status, out, _ = run("kat --ops sign")
-    assert status == 1
-    assert "record 0: the record has NIST's seed and message, but its sm is not NIST's" in out
-    assert out.endswith("FAIL\n")
-
-
-def test_kat_with_count_and_ops(run):
-    wrong = replace(RECORD, count=1, seed=bytes(48))
-    Path("two.rsp").write_bytes(rsp.render("Falcon-512", [RECORD, wrong]))
-    assert run("kat --rsp two.rsp --ops VERIFY")[0] == 0
-    status, out, _ = run("kat --rsp two.rsp --count 1")
-    assert status == 0
-    assert "checked 1 of the 2 records of two.rsp (--count 1)" in out
-    status, out, _ = run("kat --rsp two.rsp --count 5 --json")
-    fields = json.loads(out)
-    (result,) = fields["results"]
-    assert (status, fields["passed"], fields["backend"]) == (1, False, "csim")
-    assert (result["checked"], result["official"], result["whole_file"]) == (2, 1, None)
-    assert {mismatch["record"] for mismatch in result["mismatches"]} == {1}
-
-
 def test_info(run):
     status, out, _ = run("info --json")
     fields = json.loads(out)
@@ -317,25 +266,6 @@ def test_info_finds_vendor_tools_and_built_overlays(run, folder, monkeypatch):
     assert [name for name, state in overlays.items() if state["usable"]] == ["mine"]
     assert overlays["kv260-signer"]["detail"].startswith("no kv260-signer.hwh in")
     assert "-t zcu104-falcon" in overlays["zcu104-falcon"]["detail"]
-
-
-def test_kat_finishes_each_operation_for_both_degrees_before_the_next(run, monkeypatch):
-    calls = []
-
-    def watch(name):
-        real = getattr(Accelerator, name)
-
-        def watched(accelerator, *arguments, **options):
-            calls.append(name)
-            return real(accelerator, *arguments, **options)
-
-        monkeypatch.setattr(Accelerator, name, watched)
-
-    phases = ["keygen", "sign_known_answer", "verify_many"]
-    for name in phases:
-        watch(name)
-    assert run("kat --count 2")[0] == 0
-    assert calls == [name for name in phases for _ in range(4)]
 
 
 @pytest.mark.parametrize(

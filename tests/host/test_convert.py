@@ -88,7 +88,7 @@ MISTAKES = {
     "--to message --out x file.sig": "cannot be converted to 'message'",
     "--to hex --out x a.pub": "give --encoding hex",
     "--to base64 --out x file.sig": "give --encoding base64",
-    "--to der --out x file.sig": "unknown signature format 'der'",
+    "--to short --out x file.sig": "unknown signature format 'short'",
     "--out x file": "file: these 33 bytes are no key or signature",
     "--out x cut.sig": "cut.sig: malformed Falcon signature",
     "--raw --out x hex.pub": "--raw takes exact bytes",

@@ -190,7 +190,7 @@ WRONG_KEYS = {
     "PowerShell's >": RECORD.pk.decode("cp437").encode("utf-16"),
     "neither hex nor base64": b"<html>Not found</html>",
     "entry 2 is no byte": b"[9, 12288, 7]",
-    "OpenSSL's PEM and DER": SPELLINGS["base64 in armour"](
+    "another algorithm (OID 1.3.9999.3.11)": SPELLINGS["base64 in armour"](
         bytes.fromhex("3082038f300706052bce0f030b0382038200") + RECORD.pk
     ).encode(),
     "3,588 bytes are no key": (RECORD.pk * 4).hex().encode(),

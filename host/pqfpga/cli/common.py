@@ -29,7 +29,9 @@ overlay_option = click.option(
     metavar="NAME|PATH",
     help="The overlay to run on; by default, a shipped one that has the operation.",
 )
-scheme_option = click.option("--scheme", help="By default, the scheme that the key belongs to.")
+scheme_option = click.option(
+    "--scheme", help="By default, the scheme that the input belongs to. A raw seed needs it."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
@@ -43,11 +45,6 @@ def progress_bar(total: int | None, unit: str) -> "tqdm[NoReturn]":
         leave=False,
         disable=None,
     )
-
-
-def format_options(encoding: str | None) -> dict[str, str]:
-    """--format as a keyword argument, which is left out for a scheme that has one format."""
-    return {} if encoding is None else {"format": encoding}
 
 
 def shown(name: str | os.PathLike[str]) -> str:

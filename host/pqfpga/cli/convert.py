@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from .. import conversion, text
+from .. import conversion, schemes
 from ..files import is_stream, write_file
 from ..formats import Item
 from . import streams
-from .common import emit, json_option, shown
+from .common import emit, json_option, scheme_option, shown
 from .streams import INPUT, OUTPUT
 
 # A signed message is held whole. The input's limit leaves room for the largest in hex.
@@ -22,12 +22,14 @@ MAX_INPUT_BYTES = 16 << 20
     "--to",
     "target",
     metavar="FORM",
-    help="For a signature, padded, compressed, ct or sm (NIST's signed message); for an sm, "
-    "those or message; for a secret key, public. By default the form stays.",
+    help=" ".join(
+        ["By default the form stays. For a secret key: public."]
+        + [family.conversions for family in schemes.FORMATS]
+    ),
 )
 @click.option(
     "--encoding",
-    type=click.Choice(text.ENCODINGS),
+    type=click.Choice(conversion.ENCODINGS),
     default="raw",
     show_default=True,
     help="Of the output. The input's is detected.",
@@ -36,6 +38,7 @@ MAX_INPUT_BYTES = 16 << 20
 @click.option("--out", type=OUTPUT, required=True, help="Where the result goes.")
 @click.option("--force", is_flag=True, help="Replace that file if it exists.")
 @streams.raw_option
+@scheme_option
 @json_option
 @click.argument("file", type=INPUT)
 def convert(
@@ -45,6 +48,7 @@ def convert(
     out: str,
     force: bool,
     raw: bool,
+    scheme: str | None,
     as_json: bool,
     file: str,
 ) -> None:
@@ -52,18 +56,19 @@ def convert(
 
     Any name may be - for standard input or output. Nothing is verified, and no IP is needed.
     """
-    if target in text.ENCODINGS:
+    if target in conversion.ENCODINGS:
         raise ValueError(f"{target} is an encoding, not a form; give --encoding {target}")
     streams.check_inputs([file, message])
-    streams.check_outputs([out], filter(None, [file, message]), binary=encoding == "raw")
+    binary = encoding in conversion.BINARY_ENCODINGS
+    streams.check_outputs([out], filter(None, [file, message]), binary=binary)
     to_stdout = streams.is_standard_output(out)
     if not (to_stdout or force or is_stream(Path(out))) and os.path.lexists(out):
         raise ValueError(f"{shown(out)} exists; --force replaces it")
-    item = streams.identify(file, streams.read(file, MAX_INPUT_BYTES, "converting"), raw=raw)
-    streams.note_repairs(file, item)
+    contents = streams.read(file, MAX_INPUT_BYTES, "converting")
+    item = streams.identify(file, contents, None, scheme, raw=raw)
     signed = None if message is None else streams.read(message, MAX_MESSAGE_BYTES, "an sm")
     result = conversion.convert(item, target, signed)
-    data = text.encode(result.data if isinstance(result, Item) else result, encoding)
+    data = conversion.encode(result, encoding)
     kind = result.kind if isinstance(result, Item) else "message"
     if to_stdout:
         streams.write_standard_output(data)

@@ -37,16 +37,17 @@ def info(backend: str, as_json: bool) -> None:
     }
     fields: dict[str, object] = {"pqfpga": release(), "backend": chosen}
     lines = [f"pqfpga {fields['pqfpga']}"]
+    width = max(len(name) for _, states in sections.values() for name in states)
     for key, (heading, states) in sections.items():
         fields[key] = {name: state._asdict() for name, state in states.items()}
         lines += ["", heading]
         for name, (usable, detail) in states.items():
-            lines.append(f"  {name:<14} {'' if usable else 'not usable: '}{detail}")
+            lines.append(f"  {name:<{width}} {'' if usable else 'not usable: '}{detail}")
     fields["schemes"] = {name: dict(scheme.sizes) for name, scheme in schemes.SCHEMES.items()}
     lines += ["", "schemes (sizes in bytes)"]
     for name, scheme in schemes.SCHEMES.items():
         sizes = (f"{what.replace('_', ' ')} {size}" for what, size in scheme.sizes.items())
-        lines.append(f"  {name:<14} {', '.join(sizes)}")
+        lines.append(f"  {name:<{width}} {', '.join(sizes)}")
     emit(as_json, fields, "\n".join(lines))
 
 

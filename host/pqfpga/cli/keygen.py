@@ -1,39 +1,73 @@
 """pqfpga keygen."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 import click
 
+from .. import containers, conversion, schemes
 from ..accelerator import Accelerator
 from ..files import is_stream, write_key_pair
 from .common import backend_option, emit, json_option, overlay_option, run_fields, run_text, shown
 
 
 @click.command()
-@click.option("--scheme", required=True, help="For example falcon-512.")
+@click.option("--scheme", required=True, help="For example falcon-512 or ml-dsa-65.")
 @click.option("--out", required=True, metavar="NAME", help="For NAME.pub and NAME.key.")
+@click.option(
+    "--format",
+    "key_format",
+    type=click.Choice(["raw", "seed", *containers.ENCODINGS]),
+    default="raw",
+    show_default=True,
+    help="For ML-DSA, seed writes the secret key as its raw seed, and pem and der hold that seed.",
+)
 @click.option("--force", is_flag=True, help="Replace those files if they exist.")
 @backend_option
 @overlay_option
 @json_option
 def keygen(
-    scheme: str, out: str, force: bool, backend: str, overlay: str | None, as_json: bool
+    scheme: str,
+    out: str,
+    key_format: str,
+    force: bool,
+    backend: str,
+    overlay: str | None,
+    as_json: bool,
 ) -> None:
-    """Make a key pair, as raw bytes. Only its owner can read the secret key."""
+    """Make a key pair. Only its owner can read the secret key."""
     if out == "-" or out.rpartition(os.sep)[2] in ("", ".", ".."):
         raise ValueError(f"--out {out!r} must end in a name for the two files, as in keys/alice")
     public, secret = Path(f"{out}.pub"), Path(f"{out}.key")
     for path in (secret, public):
         _check_output(path, force)
     with Accelerator(scheme, backend=backend, overlay=overlay) as accelerator:
-        keys = accelerator.keygen()
+        keys = _generate(accelerator, key_format)
     write_key_pair((public, secret), keys, overwrite=force)
     emit(
         as_json,
         {"public_key": str(public), "secret_key": str(secret), **run_fields(accelerator)},
         f"wrote {shown(public)} and {shown(secret)}; {run_text(accelerator)}",
     )
+
+
+def _generate(accelerator: Accelerator, key_format: str) -> tuple[bytes, bytes]:
+    """The contents of the two files. Any format but raw keeps the seed, if the scheme can."""
+    if key_format == "raw":
+        return accelerator.keygen()
+    seed_bytes = schemes.formats_of(accelerator.scheme).seed_bytes
+    if key_format in containers.ENCODINGS:
+        conversion.require_containers(accelerator.scheme)
+    elif seed_bytes is None:
+        raise ValueError(f"{accelerator.scheme} has no seed form of a secret key; keep it raw")
+    seed = None if seed_bytes is None else os.urandom(seed_bytes)
+    public_key, secret_key = accelerator.keygen(seed=seed)
+    secret_key = seed or secret_key
+    if key_format == "seed":
+        return public_key, secret_key
+    export = partial(accelerator.export_key, format=key_format)
+    return export(public_key), export(secret_key)
 
 
 def _check_output(path: Path, force: bool) -> None:

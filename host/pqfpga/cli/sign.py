@@ -7,11 +7,10 @@ import click
 from .. import saved
 from ..accelerator import Accelerator
 from ..files import write_atomically
-from . import streams
+from . import options, streams
 from .common import (
     backend_option,
     emit,
-    format_options,
     json_option,
     overlay_option,
     run_fields,
@@ -23,9 +22,9 @@ from .streams import INPUT, OUTPUT
 
 
 @click.command()
-@click.option("--key", type=INPUT, required=True, help="The secret key: raw, hex or base64.")
+@click.option("--key", type=INPUT, required=True, help="The secret key: raw, text, PEM or DER.")
 @click.option("--out", type=OUTPUT, help="Where one FILE's signature goes; by default FILE.sig.")
-@click.option("--format", "encoding", help="Falcon: padded (the default), compressed or ct.")
+@options.signing
 @click.option(
     "--no-verify",
     is_flag=True,
@@ -40,7 +39,6 @@ from .streams import INPUT, OUTPUT
 def sign(
     key: str,
     out: str | None,
-    encoding: str | None,
     no_verify: bool,
     raw: bool,
     scheme: str | None,
@@ -48,11 +46,13 @@ def sign(
     overlay: str | None,
     as_json: bool,
     files: tuple[str, ...],
+    **scheme_options: str | bool | None,
 ) -> None:
     """Write a detached signature of each FILE.
 
     The files make one batch. Any name may be - for standard input or output.
     """
+    keywords = options.keywords(scheme_options)
     outputs = streams.signature_names(files, out, "--out")
     streams.check_inputs([key, *files])
     streams.check_outputs(outputs, [key, *files])
@@ -62,9 +62,10 @@ def sign(
     with (
         Accelerator(secret_key.scheme, backend=backend, overlay=overlay) as accelerator,
         streams.open_messages(files) as messages,
+        options.as_flags(),
     ):
         signatures = accelerator.sign_many(
-            secret_key.data, messages, verify=not no_verify, **format_options(encoding)
+            secret_key.data, messages, verify=not no_verify, **keywords
         )
     results = []
     lines = []

@@ -1,6 +1,7 @@
 """The files that a command names, where - is standard input or output."""
 
 import os
+import re
 import stat
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
@@ -12,7 +13,7 @@ import click
 
 from .. import saved, schemes
 from ..files import blaming, read_stream
-from ..formats import Item, Kind
+from ..formats import Item, Kind, with_article
 from ..messages import BinaryFile
 from .common import progress_bar, shown
 
@@ -20,8 +21,11 @@ STANDARD = "-"
 _STANDARD_INPUT = (STANDARD, "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
 _STANDARD_OUTPUT = (STANDARD, "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
 
-# No file system takes a longer name, and every key in hex or base64 is longer.
+# No file system takes a longer name, and every key in hex or base64 is longer but for a seed.
 _MAX_NAME_LENGTH = 255
+# A seed in hex or base64, bare or in PKCS#8.
+_SPELLED_SEED = re.compile(r"(?:0x)?[A-Za-z0-9+/_-]{43,}=*|.*-----BEGIN.*", re.DOTALL)
+_KEY_PARAMETERS = ("key", "file")
 
 
 class _Input(click.Path):
@@ -31,7 +35,11 @@ class _Input(click.Path):
         param: click.Parameter | None,
         ctx: click.Context | None,
     ) -> str | bytes | os.PathLike[str]:
-        if len(os.fspath(value)) > _MAX_NAME_LENGTH and not os.path.lexists(value):
+        name = os.fspath(value)
+        may_be_key = len(name) > _MAX_NAME_LENGTH or (
+            param is not None and param.name in _KEY_PARAMETERS and _SPELLED_SEED.fullmatch(name)
+        )
+        if may_be_key and not os.path.lexists(name):
             # click would repeat it, perhaps into a log.
             self.fail(
                 "no such file; give a key or signature in a file, or on standard input", param, ctx
@@ -92,24 +100,25 @@ def read(name: str, limit: int, what: str) -> bytes:
 
 def read_key(name: str, kind: Kind, scheme: str | None, *, raw: bool) -> Item:
     """A key of that kind, and of that scheme if one is given."""
+    return identify(name, read(name, saved.MAX_FILE_BYTES, "a key"), kind, scheme, raw=raw)
+
+
+def identify(name: str, data: bytes, kind: Kind | None, scheme: str | None, *, raw: bool) -> Item:
+    """What a file holds, which must be of the kind and of the scheme that are given."""
     if scheme is not None:
         schemes.find(scheme)
-    item = identify(name, read(name, saved.MAX_FILE_BYTES, "a key"), raw=raw)
-    if item.kind != kind or scheme not in (None, item.scheme):
-        wanted = " ".join(filter(None, [scheme, kind]))
+    try:
+        item = saved.identify(data, raw=raw, kind=kind, scheme=scheme)
+    except ValueError as error:
+        raise ValueError(f"{input_name(name)}: {error}") from None
+    if kind not in (None, item.kind) or scheme not in (None, item.scheme):
+        wanted = with_article(scheme, kind or "key or signature")
         hint = ""
         if (item.kind, kind) == ("secret key", "public key"):
             hint = "; keep it private: `pqfpga convert --to public` gives its public key"
-        raise ValueError(f"{input_name(name)}: expected a {wanted}, but this is {item}{hint}")
+        raise ValueError(f"{input_name(name)}: expected {wanted}, but this is {item}{hint}")
     note_repairs(name, item)
     return item
-
-
-def identify(name: str, data: bytes, *, raw: bool) -> Item:
-    try:
-        return saved.identify(data, raw=raw)
-    except ValueError as error:
-        raise ValueError(f"{input_name(name)}: {error}") from None
 
 
 def note_repairs(name: str, item: Item) -> None:

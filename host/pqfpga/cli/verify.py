@@ -5,15 +5,14 @@ from typing import NamedTuple
 
 import click
 
-from .. import saved
+from .. import saved, schemes
 from ..accelerator import Accelerator
 from ..files import require_end
-from ..formats import Item
-from . import streams
+from ..formats import Item, with_article
+from . import options, streams
 from .common import (
     backend_option,
     emit,
-    format_options,
     json_option,
     overlay_option,
     run_fields,
@@ -35,9 +34,9 @@ class _Signature(NamedTuple):
 
 
 @click.command()
-@click.option("--key", type=INPUT, required=True, help="The public key: raw, hex or base64.")
+@click.option("--key", type=INPUT, required=True, help="The public key: raw, text, PEM or DER.")
 @click.option("--sig", type=INPUT, help="The signature of one FILE; by default FILE.sig.")
-@click.option("--format", "encoding", help="Accept only this format; by default, any.")
+@options.verifying
 @streams.raw_option
 @scheme_option
 @backend_option
@@ -47,19 +46,20 @@ class _Signature(NamedTuple):
 def verify(
     key: str,
     sig: str | None,
-    encoding: str | None,
     raw: bool,
     scheme: str | None,
     backend: str,
     overlay: str | None,
     as_json: bool,
     files: tuple[str, ...],
+    **scheme_options: str | bool | None,
 ) -> int:
     """Check the signature of each FILE.
 
     The files make one batch. Any one name may be - for standard input. The exit status is 0 if
     all are valid, 1 if any is invalid or malformed, and 2 for other errors.
     """
+    keywords = options.keywords(scheme_options)
     names = streams.signature_names(files, sig, "--sig")
     streams.check_inputs([key, sig, *files])
     for file, name in zip(files, names, strict=True):
@@ -68,13 +68,14 @@ def verify(
                 f"there is no {shown(name)}; name the signed file, not its signature {shown(file)}"
             )
     public_key = streams.read_key(key, "public key", scheme, raw=raw)
-    signatures = [_read_signature(name, public_key, encoding, raw) for name in names]
+    signatures = [_read_signature(name, public_key, keywords.get("format"), raw) for name in names]
     with (
         Accelerator(public_key.scheme, backend=backend, overlay=overlay) as accelerator,
         streams.open_messages(files) as messages,
+        options.as_flags(),
     ):
         verdicts = accelerator.verify_many(
-            public_key.data, messages, [s.data for s in signatures], **format_options(encoding)
+            public_key.data, messages, [s.data for s in signatures], **keywords
         )
     results = []
     lines = []
@@ -92,7 +93,7 @@ def verify(
     return EXIT_OK if all(verdicts) else EXIT_NO
 
 
-def _read_signature(name: str, key: Item, encoding: str | None, raw: bool) -> _Signature:
+def _read_signature(name: str, key: Item, encoding: object, raw: bool) -> _Signature:
     with streams.open_input(name) as stream:
         data = stream.read(saved.MAX_FILE_BYTES + 1) or b""
         if len(data) > saved.MAX_FILE_BYTES:
@@ -100,14 +101,15 @@ def _read_signature(name: str, key: Item, encoding: str | None, raw: bool) -> _S
             return _Signature(b"", f"too large for a signature: {limit}")
         require_end(stream, streams.input_name(name))
     try:
-        item = saved.identify(data, raw=raw)
+        item = saved.identify(data, raw=raw, kind="signature", scheme=key.scheme)
     except ValueError as error:
         return _Signature(data, str(error))
     if item.kind == "signed message":
         return _Signature(b"", f"this is {item}; `pqfpga convert` takes its signature out")
     if (item.kind, item.scheme) != ("signature", key.scheme):
-        return _Signature(b"", f"expected a {key.scheme} signature, but this is {item}")
+        wanted = with_article(key.scheme, "signature")
+        return _Signature(b"", f"expected {wanted}, but this is {item}")
     streams.note_repairs(name, item)
     if encoding not in (None, item.format):
         return _Signature(item.data, f"--format asks for {encoding}, and this is {item}")
-    return _Signature(item.data, NO_MATCH)
+    return _Signature(item.data, NO_MATCH + schemes.formats_of(key.scheme).mismatch_hint)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from ..formats import Formats, Item, Kind
+from ..formats import KEY_KINDS, Expected, Formats, Item, Kind
 from . import encoding, signed_message
 from .params import PARAMETER_SETS, KeyKind, Params
 
@@ -16,8 +16,12 @@ _SIGNATURE_HEADERS = (b"\x39", b"\x3a", b"\x59", b"\x5a")
 
 class FalconFormats(Formats):
     schemes = tuple(PARAMETER_SETS)
+    conversions = (
+        "For a Falcon signature: padded, compressed, ct or sm (NIST's signed message); "
+        "for an sm, those or message."
+    )
 
-    def identify(self, data: bytes) -> Item | None:
+    def identify(self, data: bytes, expected: Expected) -> Item | None:
         # Lengths and headers overlap: 1,280 bytes may be a padded falcon-1024 signature or a
         # falcon-512 secret key without its header. Decoding in full tells them apart.
         for read in (_key, _signature, _signed_message):
@@ -25,7 +29,7 @@ class FalconFormats(Formats):
                 return read(data)
         return None
 
-    def fault(self, data: bytes) -> str | None:
+    def fault(self, data: bytes, expected: Expected) -> str | None:
         try:
             if meant := _meant_key(data):
                 params, kind = meant
@@ -46,15 +50,23 @@ class FalconFormats(Formats):
     def public_key_of(self, secret_key: Item) -> bytes:
         return encoding.public_key_of(secret_key.data)
 
-    def reformat(self, signature: Item, format: str) -> bytes:
-        decoded = encoding.decode_signature(signature.data)
-        return encoding.encode_signature(decoded.nonce, decoded.s2, format=format)
+    def convert(self, item: Item, target: str, message: bytes | None) -> Item | bytes | None:
+        if item.kind in KEY_KINDS or (item.kind, target) == ("signature", "message"):
+            return None
+        signature = item.data
+        if item.kind == "signed message":
+            message, signature = signed_message.detach(item.data)
+        if target == "message":
+            return message
+        if target == "sm" and message is not None:
+            signed = signed_message.attach(message, _reformat(signature, "compressed"))
+            return Item(item.scheme, "signed message", signed)
+        return Item(item.scheme, "signature", _reformat(signature, target), target)
 
-    def attach(self, message: bytes, signature: Item) -> bytes:
-        return signed_message.attach(message, self.reformat(signature, "compressed"))
 
-    def detach(self, signed: Item) -> tuple[bytes, bytes]:
-        return signed_message.detach(signed.data)
+def _reformat(signature: bytes, format: str) -> bytes:
+    decoded = encoding.decode_signature(signature)
+    return encoding.encode_signature(decoded.nonce, decoded.s2, format=format)
 
 
 def _key(data: bytes) -> Item:
@@ -74,7 +86,9 @@ def _key(data: bytes) -> Item:
 
 def _signature(data: bytes) -> Item:
     decoded = encoding.decode_signature(data)
-    return Item(f"falcon-{len(decoded.s2)}", "signature", data, decoded.format)
+    # Its length is free, and random bytes decode to about as many coefficients as it has.
+    by_chance = decoded.format == "compressed"
+    return Item(f"falcon-{len(decoded.s2)}", "signature", data, decoded.format, by_chance=by_chance)
 
 
 def _signed_message(data: bytes) -> Item:

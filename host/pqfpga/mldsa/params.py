@@ -23,6 +23,10 @@ class Params:
     columns: int
     # The largest magnitude in s1 and s2.
     eta: int
+    # omega, the most hints in a signature.
+    max_hints: int
+    # Its identifier in PEM and DER.
+    oid: str
     public_key_bytes: int
     secret_key_bytes: int
     expanded_key_bytes: int
@@ -62,6 +66,8 @@ PARAMETER_SETS = {
             rows=4,
             columns=4,
             eta=2,
+            max_hints=80,
+            oid="2.16.840.1.101.3.4.3.17",
             public_key_bytes=interface.PUBLIC_KEY_BYTES_44,
             secret_key_bytes=interface.SECRET_KEY_BYTES_44,
             expanded_key_bytes=interface.EXPANDED_KEY_BYTES_44,
@@ -72,6 +78,8 @@ PARAMETER_SETS = {
             rows=6,
             columns=5,
             eta=4,
+            max_hints=55,
+            oid="2.16.840.1.101.3.4.3.18",
             public_key_bytes=interface.PUBLIC_KEY_BYTES_65,
             secret_key_bytes=interface.SECRET_KEY_BYTES_65,
             expanded_key_bytes=interface.EXPANDED_KEY_BYTES_65,
@@ -82,6 +90,8 @@ PARAMETER_SETS = {
             rows=8,
             columns=7,
             eta=2,
+            max_hints=75,
+            oid="2.16.840.1.101.3.4.3.19",
             public_key_bytes=interface.PUBLIC_KEY_BYTES_87,
             secret_key_bytes=interface.SECRET_KEY_BYTES_87,
             expanded_key_bytes=interface.EXPANDED_KEY_BYTES_87,

@@ -12,7 +12,7 @@ from ..interface import Status
 from ..messages import Message, as_bytes
 from ..records import Job, Operation, Result, describe, pack, run_jobs, split
 from ..scheme import Options, Scheme, flag, withheld
-from . import interface
+from . import containers, interface
 from .interface import SEED_BYTES
 from .keys import public_key_hash, public_key_of
 from .message import OPTIONS, Framing
@@ -97,8 +97,11 @@ class MlDsa(Scheme):
         return run_jobs(call, self.verifying, jobs, self._read_verdict, key)
 
     def _raw_key(self, key: bytes, kind: KeyKind) -> bytes:
-        self.params.check_key(key, kind)
-        return key
+        if len(key) in self.params.key_lengths(kind):
+            return key
+        raw = containers.unwrap(self.params, key, kind)
+        self.params.check_key(raw, kind)
+        return raw
 
     def _encoded_secret_key(self, call: Call, key: bytes) -> bytes:
         raw = self._raw_key(key, "secret")

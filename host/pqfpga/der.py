@@ -1,0 +1,103 @@
+"""The ASN.1 structures that hold keys, through pyasn1. Import this late: few calls need it."""
+
+from typing import Any
+
+from pyasn1.codec.der import decoder, encoder
+from pyasn1.type import base, tag, univ
+from pyasn1.type.namedtype import NamedType, NamedTypes, OptionalNamedType
+
+
+def _sequence(*fields: NamedType) -> univ.Sequence:
+    return univ.Sequence(componentType=NamedTypes(*fields))
+
+
+def _implicit(number: int, value: Any) -> Any:
+    return value.subtype(implicitTag=tag.Tag(tag.tagClassContext, tag.tagFormatSimple, number))
+
+
+_ALGORITHM = _sequence(
+    NamedType("oid", univ.ObjectIdentifier()), OptionalNamedType("parameters", univ.Any())
+)
+_ATTRIBUTE = _sequence(NamedType("oid", univ.ObjectIdentifier()), NamedType("values", univ.Any()))
+
+# SubjectPublicKeyInfo, of RFC 5280.
+PUBLIC_KEY = _sequence(NamedType("algorithm", _ALGORITHM), NamedType("key", univ.BitString()))
+# OneAsymmetricKey, of RFC 5958: both versions of PKCS#8.
+SECRET_KEY = _sequence(
+    NamedType("version", univ.Integer()),
+    NamedType("algorithm", _ALGORITHM),
+    NamedType("key", univ.OctetString()),
+    OptionalNamedType("attributes", _implicit(0, univ.SetOf(componentType=_ATTRIBUTE))),
+    OptionalNamedType("public_key", _implicit(1, univ.BitString())),
+)
+# EncryptedPrivateKeyInfo, of RFC 5958.
+ENCRYPTED_KEY = _sequence(NamedType("algorithm", _ALGORITHM), NamedType("data", univ.OctetString()))
+# The outside of a certificate, and of a request for one.
+CERTIFICATE = _sequence(
+    NamedType("contents", univ.Any()),
+    NamedType("algorithm", _ALGORITHM),
+    NamedType("signature", univ.BitString()),
+)
+
+# The choices of RFC 9881 for an ML-DSA secret key, which other seeded schemes follow.
+_KEY_CHOICE = univ.Choice(
+    componentType=NamedTypes(
+        NamedType("seed", _implicit(0, univ.OctetString())),
+        NamedType("expanded", univ.OctetString()),
+        NamedType(
+            "both",
+            _sequence(
+                NamedType("seed", univ.OctetString()), NamedType("expanded", univ.OctetString())
+            ),
+        ),
+    )
+)
+
+
+def decode(data: bytes, structure: base.Asn1Type) -> Any:
+    """The value, or None unless the bytes are exactly one such structure."""
+    try:
+        value, rest = decoder.decode(data, asn1Spec=structure)
+    except Exception:
+        # pyasn1's messages quote the input, which may be a secret key, and on malformed input it
+        # does not keep to its own exceptions.
+        return None
+    return None if rest else value
+
+
+def encode_public_key(oid: str, key: bytes) -> bytes:
+    fields = {"algorithm": {"oid": oid}, "key": univ.BitString.fromOctetString(key)}
+    return _encode(fields, PUBLIC_KEY)
+
+
+def encode_secret_key(oid: str, key: bytes) -> bytes:
+    return _encode({"version": 0, "algorithm": {"oid": oid}, "key": key}, SECRET_KEY)
+
+
+def decode_key_choice(data: bytes) -> tuple[bytes | None, bytes | None] | None:
+    """A seed, an expanded key or both; None if the bytes are none of the three choices."""
+    choice = decode(data, _KEY_CHOICE)
+    if choice is None:
+        return None
+    name, value = choice.getName(), choice.getComponent()
+    if name == "both":
+        return bytes(value["seed"]), bytes(value["expanded"])
+    return (bytes(value), None) if name == "seed" else (None, bytes(value))
+
+
+def encode_key_choice(seed: bytes | None, expanded: bytes | None) -> bytes:
+    parts = {name: part for name, part in (("seed", seed), ("expanded", expanded)) if part}
+    return _encode(parts if len(parts) == 1 else {"both": parts}, _KEY_CHOICE)
+
+
+def _encode(fields: dict[str, Any], structure: Any) -> bytes:
+    return bytes(encoder.encode(_filled(structure.clone(), fields)))
+
+
+def _filled(value: Any, fields: dict[str, Any]) -> Any:
+    for name, field in fields.items():
+        if isinstance(field, dict):
+            _filled(value[name], field)
+        else:
+            value[name] = field
+    return value

@@ -1,0 +1,123 @@
+"""Telling ML-DSA's keys and signatures apart, and converting them.
+
+They have no header, so the length says what bytes are meant to be. An expanded key and a signature
+can then be checked; any bytes of the right length are a public key or a seed.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from ..containers import Container
+from ..formats import Expected, Formats, Item, Kind
+from . import containers
+from .interface import SEED_BYTES
+from .keys import key_pair_of, public_key_of
+from .params import PARAMETER_SETS, Params
+
+_LENGTHS: dict[int, tuple[Params, Kind]] = {
+    **{params.public_key_bytes: (params, "public key") for params in PARAMETER_SETS.values()},
+    **{params.secret_key_bytes: (params, "secret key") for params in PARAMETER_SETS.values()},
+    **{params.signature_bytes: (params, "signature") for params in PARAMETER_SETS.values()},
+}
+# Those of round 3 that differ from FIPS 204's: three secret keys and two signatures.
+_DILITHIUM_LENGTHS = (2528, 4000, 4864, 3293, 4595)
+# A cut or padded file is this near its right length, and nearer than to any other.
+_NEAR_BYTES = 15
+
+
+class MlDsaFormats(Formats):
+    schemes = container_schemes = tuple(PARAMETER_SETS)
+    seed_bytes = SEED_BYTES
+    conversions = "For an ML-DSA secret key: seed, expanded or both."
+    mismatch_hint = ", or it was made with another --context or --prehash"
+
+    def identify(self, data: bytes, expected: Expected) -> Item | None:
+        if len(data) in _LENGTHS:
+            with suppress(ValueError):
+                return _read(data)
+        params = PARAMETER_SETS.get(expected.scheme or "")
+        if params and len(data) == SEED_BYTES and expected.kind != "signature":
+            return replace(containers.secret_key(params, data, None), by_chance=True)
+        return None
+
+    def fault(self, data: bytes, expected: Expected) -> str | None:
+        if len(data) in _LENGTHS:
+            try:
+                _read(data)
+            except ValueError as error:
+                return str(error)
+        if len(data) == SEED_BYTES and expected.kind in (None, "secret key"):
+            return (
+                f"{SEED_BYTES} bytes may be an ML-DSA seed, which does not tell its level; "
+                f"give --scheme {' or '.join(self.schemes)}"
+            )
+        if len(data) in _DILITHIUM_LENGTHS:
+            return (
+                "it has the length of a key or signature of round-3 Dilithium, which is not "
+                "compatible with ML-DSA"
+            )
+        for length, (params, kind) in _LENGTHS.items():
+            if abs(len(data) - length) <= _NEAR_BYTES or expected == (kind, params.name):
+                return f"wrong length: an {params.name} {kind} has {length} bytes, not {len(data)}"
+        return None
+
+    def has_key_shape(self, data: bytes) -> bool:
+        return any(
+            len(data) in (*params.key_lengths("public"), *params.key_lengths("secret"))
+            for params in PARAMETER_SETS.values()
+        )
+
+    def public_key_of(self, secret_key: Item) -> bytes:
+        return public_key_of(PARAMETER_SETS[secret_key.scheme], secret_key.data)
+
+    def convert(self, item: Item, target: str, message: bytes | None) -> Item | None:
+        if item.kind != "secret key" or target not in ("seed", "expanded", "both"):
+            return None
+        if target == item.format:
+            return item
+        if item.seed is None:
+            raise ValueError(
+                "this key has no seed, and one cannot be recovered from an expanded key, "
+                "which is derived from it by hashing"
+            )
+        params = PARAMETER_SETS[item.scheme]
+        expanded = None if target == "seed" else key_pair_of(params, item.seed)[1]
+        return containers.secret_key(params, None if target == "expanded" else item.seed, expanded)
+
+    def raw(self, item: Item) -> bytes:
+        if item.format == "both":
+            raise ValueError(
+                "only PEM and DER hold both a seed and its expanded key; "
+                "give --encoding pem or der, or --to seed or expanded"
+            )
+        return item.data
+
+    def unwrap(self, container: Container) -> Item | None:
+        return containers.read(container)
+
+    def wrap(self, key: Item) -> Container:
+        return containers.write(key)
+
+
+def _read(data: bytes) -> Item:
+    params, kind = _LENGTHS[len(data)]
+    if kind == "secret key":
+        public_key_of(params, data)
+        return containers.secret_key(params, None, data)
+    if kind == "signature":
+        _check_hints(params, data)
+    return Item(params.name, kind, data, by_chance=kind == "public key")
+
+
+def _check_hints(params: Params, signature: bytes) -> None:
+    """FIPS 204, algorithm 21: each row's positions in rising order, zeros, and each row's end."""
+    positions = signature[-params.max_hints - params.rows : -params.rows]
+    ends = list(signature[-params.rows :])
+    rows = [list(positions[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
+    if (
+        ends != sorted(ends)
+        or ends[-1] > params.max_hints
+        or any(row != sorted(set(row)) for row in rows)
+        or any(positions[ends[-1] :])
+    ):
+        raise ValueError(f"malformed {params.name} signature: its hints are not encoded in order")
