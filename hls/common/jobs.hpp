@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
+#include "common/countdown.hpp"
 #include "common/interface.hpp"
 
 namespace ip {
@@ -54,7 +55,7 @@ void frame_jobs(uint32_t parameter_set, uint32_t count, uint32_t job_words, Word
   uint32_t left = job_words & WORDS_MASK;
 
 frame_records:
-  for (uint16_t index = 0; index != batch_size(count); index++) {
+  for (Countdown records(batch_size(count)); records.any(); records.step()) {
 #pragma HLS pipeline off
     const bool present = left != 0;
     uint64_t header = 0;

@@ -28,7 +28,7 @@ void ntt_regrouped_layer(uint32_t setting, uint16_t pairs, hls::stream<Pair> &in
   bool emptying = false;
 
 butterflies:
-  for (uint16_t i = 0; i != (pairs | DELAY); i++) {
+  for (uint16_t i = 0; !emptying || (i & DELAY) == 0; i++) {
 #pragma HLS pipeline II = 1
 #pragma HLS loop_flatten off
     // A slot is next read DELAY trips after it was written.

@@ -15,6 +15,14 @@ constexpr uint64_t shake_request(uint32_t bytes, uint8_t setting) {
 
 constexpr uint64_t NO_MORE_REQUESTS = 0;
 
+// A core's state can be run backwards to its last message. This replaces a secret one with zeros.
+// A quota must take the setting 0 to ask for no output.
+inline void request_nothing_secret(uint8_t setting, WordStream &requests) {
+#pragma HLS inline
+  requests.write(shake_request(8, setting));
+  requests.write(0);
+}
+
 // `MAX_BYTES` is a power of two above any message's length, and sizes the counter.
 template <uint32_t RATE_WORDS, typename Quota, uint32_t MAX_BYTES, typename Output>
 void serve_shake(WordStream &requests, Output &out) {

@@ -25,14 +25,16 @@ constexpr uint32_t CHALLENGE_WORDS = 2 * SHAKE256_RATE_WORDS;
 // Takes CHALLENGE_WORDS words, and gives the 128 pairs of c.
 inline void sample_challenge(uint32_t level, WordStream &words, PairStream &out) {
 #pragma HLS inline
-  int8_t c[N];
+  // By parity. A rejected attempt's c is not published, so it is cleared as it leaves.
+  static int8_t c[2][PAIRS];
+#pragma HLS array_partition variable = c type = complete dim = 1
 
-// This takes less time than the sponge needs for its first word.
+// A reset may have left some. This takes less time than the sponge needs for its first word.
 clear:
   for (uint8_t i = 0; i != PAIRS; i++) {
 #pragma HLS pipeline II = 1
-    c[2 * i] = 0;
-    c[2 * i + 1] = 0;
+    c[0][i] = 0;
+    c[1][i] = 0;
   }
 
   uint64_t signs = words.read();
@@ -46,12 +48,11 @@ place:
     if (byte % 8 == 0) {
       word = words.read();
     }
-    // The challenge is a hash of w1. That of a rejected attempt is not published, but the
-    // standard's design does not count on its secrecy.
-    const uint8_t j = declassified(static_cast<uint8_t>(word));
-    if (j <= i) {
-      c[i % N] = c[j];
-      c[j] = (signs & 1) != 0 ? -1 : 1;
+    const uint8_t j = static_cast<uint8_t>(word);
+    // A byte that is kept is uniform up to i however many were skipped, so they say nothing of c.
+    if (declassified(j <= i)) {
+      c[i % 2][i % N / 2] = c[j % 2][j / 2];
+      c[j % 2][j / 2] = (signs & 1) != 0 ? -1 : 1;
       signs >>= 1;
       i = (i + 1) % (2 * N);
     }
@@ -62,7 +63,11 @@ place:
 emit:
   for (uint8_t pair = 0; pair != PAIRS; pair++) {
 #pragma HLS pipeline II = 1
-    out.write(narrow<2>(Pair{c[2 * pair], c[2 * pair + 1]}));
+    // Each step has a place of its own.
+#pragma HLS dependence variable = c type = inter dependent = false
+    out.write(narrow<2>(Pair{c[0][pair], c[1][pair]}));
+    c[0][pair] = 0;
+    c[1][pair] = 0;
     if (pair < unread) {
       words.read();
     }

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
+#include "common/countdown.hpp"
 #include "mldsa/jobs.hpp"
 #include "mldsa/ntt.hpp"
 #include "mldsa/packing.hpp"
@@ -43,7 +44,7 @@ each_key:
 inline void unpack_keys(uint32_t level, uint16_t count, WordStream &packed, PairStream &out,
                         hls::stream<bool> &in_range) {
 each_key:
-  for (uint16_t key = 0; key != count; key++) {
+  for (Countdown keys(count); keys.any(); keys.step()) {
 #pragma HLS pipeline off
     in_range.write(unpack_secrets(level, packed, out));
   }
@@ -67,13 +68,17 @@ each_key:
       const uint64_t word = narrow<TRANSFORM_BITS>(secrets.read()).packed();
       records.write(wanted ? word : 0);
     }
+    uint8_t verdict = STATUS_OK;
   matrix:
     for (uint16_t i = 0; i != entries(level) * PAIRS; i++) {
 #pragma HLS pipeline II = 1
+      // Outside a loop, Vitis would be free to wait for this before the secrets have been taken.
+      if (i == 0) {
+        verdict = in_range.read() ? STATUS_OK : STATUS_KEY_COEFFICIENT;
+      }
       const uint64_t word = read_entry(i, even, odd).packed();
       records.write(wanted ? word : 0);
     }
-    const uint8_t verdict = in_range.read() ? STATUS_OK : STATUS_KEY_COEFFICIENT;
     records.write(status_word(wanted ? verdict : status, expanded_key_bytes(level)));
   }
   secrets.read();

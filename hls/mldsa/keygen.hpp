@@ -10,6 +10,7 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
+#include "common/declassify.hpp"
 #include "common/low_bits_first.hpp"
 #include "common/shake_requests.hpp"
 #include "mldsa/jobs.hpp"
@@ -34,6 +35,7 @@ each_key:
     copy_payload(job, payload, SEED_WORDS, requests);
     requests.write(columns(level) << 8 | rows(level));
   }
+  request_nothing_secret(0, requests);
   requests.write(NO_MORE_REQUESTS);
 }
 
@@ -49,7 +51,7 @@ each_key:
 #pragma HLS pipeline II = 1
       const uint64_t word = seeds.read();
       if (i < SEED_WORDS) {
-        to_matrix.write(word);
+        to_matrix.write(declassified(word)); // rho is part of the public key
         to_hash.write(word);
       }
       if (i < SEED_WORDS || i >= SEED_WORDS + DIGEST_WORDS) {
@@ -64,6 +66,7 @@ each_key:
       request_numbered(secret_seed, polynomial, static_cast<uint8_t>(eta(level)), requests);
     }
   }
+  request_nothing_secret(0, requests);
   requests.write(NO_MORE_REQUESTS);
   wipe_words<DIGEST_WORDS>(secret_seed);
 }

@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "common/countdown.hpp"
 #include "mldsa/modq.hpp"
 #include "mldsa/ntt.hpp"
 #include "mldsa/params.hpp"
@@ -37,27 +38,22 @@ inline Pair read_transform(PairStream &in) {
   return narrow<TRANSFORM_BITS>(in.read());
 }
 
-// Pair `step` of a row-major vector of k polynomials, from one column. Below 2^48.
-inline WidePair column_term(uint32_t level, uint32_t column,
-                            const Pair matrix[MAX_COLUMNS][VECTOR_PAIRS],
-                            const Pair vector[MAX_COLUMNS][PAIRS], uint32_t step) {
-#pragma HLS inline
-  const Pair entry = narrow<24>(matrix[column][step % VECTOR_PAIRS]);
-  const bool used = column < columns(level);
-  return Pair{used ? entry.low : 0, used ? entry.high : 0} *
-         narrow<TRANSFORM_BITS>(vector[column][step % PAIRS]);
-}
-
-// Both arrays are partitioned by column, so that a row takes 128 cycles whatever l is. Below 2^51.
-inline WidePair row_product(uint32_t level, const Pair matrix[MAX_COLUMNS][VECTOR_PAIRS],
-                            const Pair vector[MAX_COLUMNS][PAIRS], uint32_t step) {
+// Pair `step` of the k polynomials of A v, below 2^51. `place` is where each polynomial of v has
+// the pair that it needs. Both arrays are partitioned by column, so a row takes 128 cycles whatever
+// l is.
+template <uint32_t PLACES>
+WidePair row_product(uint32_t level, const Pair matrix[MAX_COLUMNS][VECTOR_PAIRS], uint32_t step,
+                     const Pair vector[MAX_COLUMNS][PLACES], uint32_t place) {
 #pragma HLS inline
   WidePair terms[MAX_COLUMNS];
 #pragma HLS array_partition variable = terms type = complete
 each_column:
   for (uint32_t column = 0; column < MAX_COLUMNS; column++) {
 #pragma HLS unroll
-    terms[column] = column_term(level, column, matrix, vector, step);
+    const Pair entry = narrow<24>(matrix[column][step % VECTOR_PAIRS]);
+    const bool used = column < columns(level);
+    terms[column] = Pair{used ? entry.low : 0, used ? entry.high : 0} *
+                    narrow<TRANSFORM_BITS>(vector[column][place]);
   }
   return ((terms[0] + terms[1]) + (terms[2] + terms[3])) + ((terms[4] + terms[5]) + terms[6]);
 }
@@ -84,15 +80,6 @@ private:
   uint8_t column_ = 0;
 };
 
-inline void store_vector(uint32_t level, PairStream &in, Pair vector[MAX_COLUMNS][PAIRS]) {
-#pragma HLS inline
-store_vector:
-  for (uint16_t i = 0; i != columns(level) * PAIRS; i++) {
-#pragma HLS pipeline II = 1
-    vector[i / PAIRS % 8][i % PAIRS] = in.read();
-  }
-}
-
 // Gives a vector of k polynomials while the last column comes. It needs one multiplier a
 // coefficient, and keeps one polynomial of the vector and the sums. Both end as zeros.
 inline void multiply_streamed(uint32_t level, PairStream &even, PairStream &odd, PairStream &vector,
@@ -104,13 +91,14 @@ inline void multiply_streamed(uint32_t level, PairStream &even, PairStream &odd,
 
   start_vector(rows(level), out);
 entries:
-  for (uint16_t i = 0; i != entries(level) * PAIRS; i++) {
+  for (Countdown left(entries(level) * PAIRS); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
 #pragma HLS loop_flatten off
     // A place comes round again after a polynomial or more.
 #pragma HLS dependence variable = current type = inter dependent = true distance = PAIRS
 #pragma HLS dependence variable = sums type = inter dependent = true distance = PAIRS
-    const uint32_t row = walk.step() / PAIRS;
+    const uint32_t i = walk.step();
+    const uint32_t row = i / PAIRS;
     Pair factor = narrow<TRANSFORM_BITS>(current[i % PAIRS]);
     if (row == 0) {
       factor = read_transform(vector);
@@ -120,12 +108,12 @@ entries:
 
     // Seven terms of less than 3q / 2 stay a residue.
     const Pair term = modq_reduce(read_entry(i, even, odd) * factor);
-    const Pair before = sums[walk.step()];
+    const Pair before = sums[i];
     const bool first = walk.column() == 0;
     const bool last = walk.column() == columns(level) - 1;
     const Pair sum = narrow<RESIDUE_BITS>(
         Pair{term.low + (first ? 0 : before.low), term.high + (first ? 0 : before.high)});
-    sums[walk.step()] = {last ? 0 : sum.low, last ? 0 : sum.high};
+    sums[i] = {last ? 0 : sum.low, last ? 0 : sum.high};
     if (last) {
       out.write(sum);
     }

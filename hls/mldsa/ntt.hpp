@@ -9,6 +9,7 @@
 #include <hls_stream.h>
 #include <stdint.h>
 
+#include "common/countdown.hpp"
 #include "common/ntt_stage.hpp"
 #include "common/twiddle_rom.hpp"
 #include "mldsa/modq.hpp"
@@ -94,11 +95,13 @@ template <typename Layer> void ntt_first_stage(PairStream &in, PairStream &out) 
 vectors:
   while (const uint16_t pairs = relay_header(in, out)) {
 #pragma HLS pipeline off
+    uint8_t i = 0;
   butterflies:
-    for (uint16_t i = 0; i != pairs; i++) {
+    for (Countdown left(pairs); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
 #pragma HLS loop_flatten off
-      out.write(Layer::butterfly(0, i % PAIRS, in.read()));
+      out.write(Layer::butterfly(0, i, in.read()));
+      i = (i + 1) % PAIRS;
     }
   }
 }

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
+#include "common/countdown.hpp"
 #include "common/low_bits_first.hpp"
 #include "mldsa/modq.hpp"
 #include "mldsa/ntt.hpp"
@@ -30,22 +31,22 @@ inline uint64_t join_fields(int32_t low, int32_t high, uint32_t bits) {
 // A vector of s1, s2 and t0 from the rest of a secret key. False if s1 or s2 is out of range.
 inline bool unpack_secrets(uint32_t level, WordStream &words, PairStream &out) {
 #pragma HLS inline
-  const uint16_t short_pairs = (columns(level) + rows(level)) * PAIRS;
+  Countdown short_pairs((columns(level) + rows(level)) * PAIRS);
   const int32_t largest = static_cast<int32_t>(2 * eta(level));
   BitReader reader;
-  bool is_short = true;
   bool in_range = true;
 
   start_vector(secret_polynomials(level), out);
 secrets:
-  for (uint16_t i = 0; i != secret_polynomials(level) * PAIRS; i++) {
+  for (Countdown left(secret_polynomials(level) * PAIRS); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
 #pragma HLS loop_flatten off
+    const bool is_short = short_pairs.any();
     const Pair fields = take_pair(reader, words, is_short ? eta_bits(level) : DROPPED_BITS);
     const int32_t top = static_cast<int32_t>(is_short ? eta(level) : 1 << (DROPPED_BITS - 1));
     out.write({top - fields.low, top - fields.high});
-    in_range &= !is_short | ((fields.low <= largest) & (fields.high <= largest));
-    is_short = is_short && i != short_pairs - 1;
+    in_range &= !is_short | (((fields.low & 15) <= largest) & ((fields.high & 15) <= largest));
+    short_pairs.step();
   }
   return in_range;
 }
@@ -58,7 +59,7 @@ inline bool unpack_masks(uint32_t level, WordStream &words, PairStream &out) {
   bool in_range = true;
 
 masks:
-  for (uint16_t i = 0; i != columns(level) * PAIRS; i++) {
+  for (Countdown left(columns(level) * PAIRS); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
     const Pair fields = take_pair(reader, words, z_bits(level));
     const Pair pair = {top - fields.low, top - fields.high};

@@ -82,6 +82,10 @@ constexpr uint32_t signature_bytes(uint32_t level) {
   return by_level(level, SIGNATURE_BYTES_44, SIGNATURE_BYTES_65, SIGNATURE_BYTES_87);
 }
 
+constexpr bool is_expanded(uint32_t level, uint32_t key_bytes) {
+  return key_bytes == expanded_key_bytes(level);
+}
+
 constexpr bool sizes_agree(uint32_t level) {
   const uint32_t k = rows(level);
   const uint32_t l = columns(level);

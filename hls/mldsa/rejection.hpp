@@ -191,7 +191,8 @@ inline bool is_short(uint32_t half_byte, bool eta_is_4) {
 
 class ShortQuota {
 public:
-  explicit ShortQuota(uint8_t eta) : eta_is_4_((eta & 4) != 0) {}
+  explicit ShortQuota(uint8_t eta)
+      : missing_((eta & 6) == 0 ? -1 : int32_t{N - 1}), eta_is_4_((eta & 4) != 0) {}
   bool met() const { return missing_ < 0; }
 
   void count(uint64_t word) {
@@ -208,7 +209,7 @@ public:
   }
 
 private:
-  int32_t missing_ = N - 1; // less one, so that its sign says when none is
+  int32_t missing_; // less one, so that its sign says when none is
   bool eta_is_4_;
 };
 

@@ -9,19 +9,12 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
-#include "common/declassify.hpp"
 #include "mldsa/digest.hpp"
-#include "mldsa/hints.hpp"
 #include "mldsa/jobs.hpp"
 #include "mldsa/params.hpp"
-#include "mldsa/sign/datapath.hpp"
-#include "mldsa/sign/pass.hpp"
+#include "mldsa/sign/sequence.hpp"
 
 namespace mldsa {
-
-constexpr bool is_expanded(uint32_t level, uint32_t key_bytes) {
-  return key_bytes == expanded_key_bytes(level);
-}
 
 // K and tr go to the hash. The tag of an expanded key, rho and the polynomials go on.
 inline void split_key(uint32_t level, uint32_t key_bytes, WordStream &key, WordStream &to_hash,
@@ -40,6 +33,9 @@ each_word:
 }
 
 // Gives each job's status, then mu = H(tr, M') and rho'' = H(K, rnd, mu), from one core.
+//
+// rho'' and a signature give s1. So after the last job comes one of zeros under a key of zeros,
+// whose digests replace it in the core and in the FIFO.
 inline void hash_jobs(uint16_t count, WordStream &key, hls::stream<Job> &jobs, WordStream &payload,
                       hls::stream<uint8_t> &statuses, WordStream &digests) {
   constexpr uint8_t K_AT = 0;
@@ -56,10 +52,15 @@ k_and_tr:
   }
 
 each_job:
-  for (uint16_t index = 0; index != count; index++) {
+  for (uint16_t index = 0; index != count + 1; index++) {
 #pragma HLS pipeline off
-    const Job job = jobs.read();
-    statuses.write(job.status);
+    Job job = {0, 0, STATUS_JOB_TRUNCATED, 0, false};
+    if (index == count) {
+      wipe_words<PREFIX_WORDS>(prefixes);
+    } else {
+      job = jobs.read();
+      statuses.write(job.status);
+    }
   rnd:
     for (uint8_t i = 0; i != SEED_WORDS; i++) {
 #pragma HLS pipeline II = 1
@@ -85,119 +86,6 @@ each_job:
   }
   wipe_words<PREFIX_WORDS>(prefixes);
   wipe_words<DIGEST_WORDS>(result);
-}
-
-inline void receive_seeds(WordStream &in, uint8_t first, uint8_t words,
-                          uint64_t seeds[PASS_SEED_WORDS]) {
-#pragma HLS inline
-receive:
-  for (uint8_t i = 0; i != words; i++) {
-#pragma HLS pipeline II = 1
-    seeds[(first + i) % PASS_SEED_WORDS] = in.read();
-  }
-}
-
-// Zeros, unless the status is STATUS_OK.
-inline void write_signature(uint32_t level, uint8_t status, const uint64_t commitment[DIGEST_WORDS],
-                            const uint64_t response[RESPONSE_WORDS],
-                            const uint8_t positions[2][HINT_BYTES / 2],
-                            const uint8_t ends[MAX_ROWS], WordStream &records) {
-#pragma HLS inline
-  const bool wanted = status == STATUS_OK;
-commitment_and_z:
-  for (uint16_t i = 0; i != commitment_words(level) + z_words(level); i++) {
-#pragma HLS pipeline II = 1
-    const uint64_t word = i < commitment_words(level)
-                              ? commitment[i % DIGEST_WORDS]
-                              : response[(i - commitment_words(level)) % RESPONSE_WORDS];
-    records.write(wanted ? word : 0);
-  }
-
-  const uint8_t count = ends[(rows(level) - 1) % MAX_ROWS];
-  uint64_t word = 0;
-hints:
-  for (uint8_t i = 0; i != 8 * hint_words(level); i++) {
-#pragma HLS pipeline II = 1
-    const uint8_t byte = hint_byte(level, i, count, positions, ends);
-    word = word >> 8 | uint64_t{wanted ? byte : uint8_t{0}} << 56;
-    if (i % 8 == 7) {
-      records.write(word);
-    }
-  }
-  records.write(status_word(status, signature_bytes(level)));
-}
-
-// Loads the key, commits and responds until each job has a signature, and wipes every secret. The
-// datapath has one call site, so the passes are the states of one loop.
-inline void sequence_passes(uint32_t level, uint16_t count, uint32_t key_bytes, WordStream &key,
-                            hls::stream<uint8_t> &statuses, WordStream &digests,
-                            WordStream &records) {
-  static uint64_t seeds[PASS_SEED_WORDS];
-  static uint64_t commitment[DIGEST_WORDS];
-  static uint64_t response[RESPONSE_WORDS];
-  static uint8_t positions[2][HINT_BYTES / 2];
-#pragma HLS array_partition variable = positions type = complete dim = 1
-  static uint8_t ends[MAX_ROWS];
-
-  Pass pass = PASS_EXPAND;
-  uint8_t key_status = STATUS_OK;
-  if (is_expanded(level, key_bytes)) {
-    pass = PASS_LOAD;
-    key_status = key.read() == (EXPANDED_TAG | (level & 0xff)) ? STATUS_OK : STATUS_KEY_HEADER;
-  }
-  receive_seeds(key, RHO_AT, SEED_WORDS, seeds);
-
-  uint16_t started = 0;
-  uint16_t attempts = 0;
-  uint16_t kappa = 0;
-  uint8_t status = STATUS_OK;
-passes:
-  for (;;) {
-#pragma HLS pipeline off
-    bool key_in_range = false;
-    bool accepted = false;
-    run_pass(level, pass, makes_matrix(pass) ? 1 : 0, pass == PASS_WIPE,
-             pass == PASS_COMMIT ? commitment_words(level) : 0, kappa, seeds, key, key_in_range,
-             commitment, response, positions, ends, accepted);
-    if (pass == PASS_WIPE) {
-      break;
-    }
-    if (pass == PASS_COMMIT) {
-    keep_commitment:
-      for (uint8_t i = 0; i != DIGEST_WORDS; i++) {
-#pragma HLS pipeline II = 1
-        seeds[(COMMITMENT_AT + i) % PASS_SEED_WORDS] = commitment[i];
-      }
-      pass = PASS_RESPOND;
-      continue;
-    }
-
-    // A valid key is always in range, and the number of attempts is independent of the key.
-    key_status = declassified(key_in_range) ? key_status : uint8_t{STATUS_KEY_COEFFICIENT};
-    if (pass == PASS_RESPOND) {
-      attempts++;
-      const bool rejected = status == STATUS_OK && !declassified(accepted);
-      if (rejected && attempts != MAX_ATTEMPTS) {
-        kappa = static_cast<uint16_t>(kappa + columns(level));
-        pass = PASS_COMMIT;
-        continue;
-      }
-      write_signature(level, rejected ? uint8_t{STATUS_SIGN_EXHAUSTED} : status, commitment,
-                      response, positions, ends, records);
-    }
-
-    pass = started == count ? PASS_WIPE : PASS_COMMIT;
-    if (pass == PASS_COMMIT) {
-      const uint8_t job_status = statuses.read();
-      status = key_status != STATUS_OK ? key_status : job_status;
-      receive_seeds(digests, MU_AT, 2 * DIGEST_WORDS, seeds);
-      started++;
-      attempts = 0;
-      kappa = 0;
-    }
-  }
-  wipe_words<PASS_SEED_WORDS>(seeds);
-  wipe_words<DIGEST_WORDS>(commitment);
 }
 
 // The arguments have passed the checks of the top function.

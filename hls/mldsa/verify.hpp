@@ -11,6 +11,7 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
+#include "common/countdown.hpp"
 #include "common/low_bits_first.hpp"
 #include "common/shake_requests.hpp"
 #include "mldsa/challenge.hpp"
@@ -118,47 +119,68 @@ each_job:
   end_vectors(out);
 }
 
+// z, and c in the place after its last column.
+constexpr uint32_t C_AT = MAX_COLUMNS;
+using Response = Pair[C_AT + 1][PAIRS];
+
+// Stores a job's c and z. The first job's come during the last columns of A, and t1 during the
+// second, by when each has passed the NTT.
+inline void store_operands(uint32_t level, bool with_key, PairStream &even, PairStream &odd,
+                           PairStream &in, Pair matrix[MAX_COLUMNS][VECTOR_PAIRS],
+                           Pair t1[VECTOR_PAIRS], Response response) {
+#pragma HLS inline
+  const uint32_t response_pairs = (1 + columns(level)) * PAIRS;
+  const uint32_t steps = with_key ? entries(level) * PAIRS : 1 + response_pairs;
+  Countdown before_header(steps - response_pairs - 1);
+  bool after_header = false;
+  MatrixWalk walk(level);
+  uint16_t place = C_AT * PAIRS;
+
+store_operands:
+  for (Countdown left(steps); left.any(); left.step()) {
+#pragma HLS pipeline II = 1
+    const bool is_t1 = with_key && walk.column() == 1;
+    Pair pair = {0, 0};
+    if (is_t1 || !before_header.any()) {
+      pair = in.read();
+    }
+    if (with_key) {
+      matrix[walk.column()][walk.step()] = read_entry(walk.step(), even, odd);
+    }
+    if (is_t1) {
+      t1[walk.step()] = pair;
+    }
+    if (after_header) {
+      response[place / PAIRS][place % PAIRS] = pair;
+      place = (place + 1) % ((C_AT + 1) * PAIRS);
+    }
+    after_header = !before_header.any();
+    before_header.step();
+    walk.advance();
+  }
+}
+
 inline void multiply_responses(uint32_t level, uint16_t count, PairStream &even, PairStream &odd,
                                PairStream &in, PairStream &out) {
   Pair matrix[MAX_COLUMNS][VECTOR_PAIRS];
 #pragma HLS array_partition variable = matrix type = complete dim = 1
-  // Static, so that the columns that a level does not use are defined.
-  static Pair z[MAX_COLUMNS][PAIRS];
-#pragma HLS array_partition variable = z type = complete dim = 1
   Pair t1[VECTOR_PAIRS];
-  Pair c[PAIRS];
+  // Static, so that the columns that a level does not use are defined.
+  static Response response;
+#pragma HLS array_partition variable = response type = complete dim = 1
 
-  // t1 is wanted at the pace at which A comes, so that neither waits for the other.
-  MatrixWalk walk(level);
   in.read();
-load_key:
-  for (uint16_t i = 0; i != entries(level) * PAIRS; i++) {
-#pragma HLS pipeline II = 1
-    matrix[walk.column()][walk.step()] = read_entry(i, even, odd);
-    if (walk.column() == 1) {
-      t1[walk.step()] = in.read();
-    }
-    walk.advance();
-  }
-
 each_job:
   for (uint16_t index = 0; index != count; index++) {
 #pragma HLS pipeline off
-    in.read();
-  store_c:
-    for (uint8_t i = 0; i != PAIRS; i++) {
-#pragma HLS pipeline II = 1
-      c[i] = in.read();
-    }
-    store_vector(level, in, z);
-
+    store_operands(level, index == 0, even, odd, in, matrix, t1, response);
     start_vector(rows(level), out);
   each_row:
     for (uint16_t i = 0; i != rows(level) * PAIRS; i++) {
 #pragma HLS pipeline II = 1
-      const WidePair shift =
-          narrow<TRANSFORM_BITS>(c[i % PAIRS]) * narrow<TRANSFORM_BITS>(t1[i % VECTOR_PAIRS]);
-      out.write(modq_reduce(row_product(level, matrix, z, i) + shift));
+      const WidePair shift = narrow<TRANSFORM_BITS>(response[C_AT][i % PAIRS]) *
+                             narrow<TRANSFORM_BITS>(t1[i % VECTOR_PAIRS]);
+      out.write(modq_reduce(row_product<PAIRS>(level, matrix, i, response, i % PAIRS) + shift));
     }
   }
   in.read();

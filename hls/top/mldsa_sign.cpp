@@ -2,7 +2,7 @@
 #include "mldsa/sign.hpp"
 #include "mldsa/tops.hpp"
 
-// The depths hold the bench's largest batch, and an ML-DSA-87 key.
+// The depths hold the bench's largest batch, and an expanded ML-DSA-87 key.
 uint32_t mldsa_sign(const uint64_t *jobs, uint64_t *results, uint32_t level, uint32_t count,
                     uint32_t job_words, uint32_t result_words, const uint64_t *key,
                     uint32_t key_bytes) {

@@ -8,7 +8,6 @@
 #include "common/bus.hpp"
 #include "common/shake_requests.hpp"
 #include "mldsa/digest.hpp"
-#include "mldsa/hints.hpp"
 #include "mldsa/ntt.hpp"
 #include "mldsa/params.hpp"
 #include "mldsa/rejection.hpp"
@@ -21,18 +20,17 @@ namespace mldsa {
 
 // `matrices`, `wipe` and `hash_words` follow from `pass`, but a dataflow function cannot compute.
 inline void run_pass(uint32_t level, Pass pass, uint16_t matrices, bool wipe, uint8_t hash_words,
-                     uint16_t kappa, const uint64_t seeds[PASS_SEED_WORDS], WordStream &key,
-                     bool &key_in_range, uint64_t commitment[DIGEST_WORDS],
-                     uint64_t response[RESPONSE_WORDS], uint8_t positions[2][HINT_BYTES / 2],
-                     uint8_t ends[MAX_ROWS], bool &accepted) {
+                     uint16_t kappa, uint8_t masking, uint8_t ended_status,
+                     const uint64_t seeds[PASS_SEED_WORDS], WordStream &key, bool &key_in_range,
+                     uint64_t commitment[DIGEST_WORDS], bool &in_bounds, WordStream &records) {
 #pragma HLS inline off
 #pragma HLS dataflow
   WordStream rho("rho");
-  WordStream mu("mu");
+  WordStream digests("digests");
+#pragma HLS stream variable = digests depth = 16
   WordStream sample_requests("sample_requests");
-  // A block of 17 words comes at once, and is taken in 28 cycles or more.
   WordStream squeezed("squeezed");
-#pragma HLS stream variable = squeezed depth = 32
+#pragma HLS stream variable = squeezed depth = SQUEEZED_WORDS
   WordStream precomputed("precomputed");
   PairStream even("even");
 #pragma HLS stream variable = even depth = 512
@@ -46,14 +44,15 @@ inline void run_pass(uint32_t level, Pass pass, uint16_t matrices, bool wipe, ui
 #pragma HLS stream variable = w1_requests depth = 16
   WordStream hashed("hashed");
 
-  request_samples(level, pass, kappa, seeds, rho, mu, sample_requests);
+  request_samples(level, pass, kappa, seeds, rho, digests, sample_requests);
   expand_matrix(level, matrices, rho, even, odd);
   serve_shake256<128>(sample_requests, squeezed);
   unpack_samples(level, pass, key, squeezed, samples, precomputed, key_in_range);
   ntt_forward(wipe, samples, transforms);
-  multiply_transforms(level, pass, even, odd, transforms, precomputed, product_transforms);
+  multiply_transforms(level, pass, masking, even, odd, transforms, precomputed, product_transforms);
   ntt_inverse(wipe, product_transforms, products);
-  round_products(level, pass, mu, products, w1_requests, response, positions, ends, accepted);
+  round_products(level, pass, masking, ended_status, digests, products, w1_requests, in_bounds,
+                 records);
   serve_shake256<2048>(w1_requests, hashed);
   collect_words(hashed, hash_words, commitment);
 }

@@ -1,10 +1,11 @@
-// The middle of a pass, which keeps the key and y in NTT form and multiplies by them.
+// The middle of a pass, which keeps the key, c and y in NTT form and multiplies by them.
 #ifndef PQFPGA_MLDSA_SIGN_MULTIPLY_HPP
 #define PQFPGA_MLDSA_SIGN_MULTIPLY_HPP
 
 #include <stdint.h>
 
 #include "common/bus.hpp"
+#include "common/countdown.hpp"
 #include "mldsa/matrix.hpp"
 #include "mldsa/modq.hpp"
 #include "mldsa/ntt.hpp"
@@ -14,101 +15,190 @@
 
 namespace mldsa {
 
-constexpr uint32_t SECRET_VECTORS = 3; // s1, s2 and t0
+enum Secret : uint8_t { SECRET_S1, SECRET_S2, SECRET_T0, SECRET_VECTORS };
 
-constexpr uint32_t secret_pairs(uint32_t level, uint32_t vector) {
-  return (vector == 0 ? columns(level) : rows(level)) * PAIRS;
+constexpr uint32_t MASK_ROWS = MASK_SLOTS * PAIRS;
+
+constexpr uint32_t mask_row(uint32_t attempt, uint32_t step) {
+  return attempt % MASK_SLOTS * PAIRS | step % PAIRS;
 }
 
-inline void store_secrets(uint32_t level, Pass pass, PairStream &transforms,
-                          WordStream &precomputed, Pair secrets[SECRET_VECTORS][VECTOR_PAIRS]) {
+// Counts through s1, s2 and t0, a pair a step.
+class SecretWalk {
+public:
+  SecretWalk(uint32_t level, Secret first)
+      : last_of_rows_(static_cast<uint16_t>(rows(level) * PAIRS - 1)),
+        last_step_(first == SECRET_S1 ? static_cast<uint16_t>(columns(level) * PAIRS - 1)
+                                      : last_of_rows_),
+        vector_(first) {}
+
+  uint32_t vector() const { return vector_; }
+  uint32_t step() const { return step_; } // within the vector
+
+  void advance() {
 #pragma HLS inline
-each_vector:
-  for (uint8_t vector = 0; vector != SECRET_VECTORS; vector++) {
-#pragma HLS pipeline off
-  store_secrets:
-    for (uint16_t i = 0; i != secret_pairs(level, vector); i++) {
+    const bool vector_ends = step_ == last_step_;
+    vector_ = (vector_ + (vector_ends ? 1 : 0)) & 3;
+    step_ = vector_ends ? 0 : (step_ + 1) % VECTOR_PAIRS;
+    last_step_ = vector_ends ? last_of_rows_ : last_step_;
+  }
+
+private:
+  uint16_t last_of_rows_;
+  uint16_t last_step_;
+  uint16_t step_ = 0;
+  uint8_t vector_;
+};
+
+// From a plain key, the secrets are transformed while A is made, which takes longer. An expanded
+// key has one after the other.
+inline void store_key(uint32_t level, Pass pass, PairStream &even, PairStream &odd,
+                      PairStream &transforms, WordStream &precomputed,
+                      Pair secrets[SECRET_VECTORS][VECTOR_PAIRS],
+                      Pair matrix[MAX_COLUMNS][VECTOR_PAIRS]) {
+#pragma HLS inline
+  const bool loads = has(pass, STEP_LOAD);
+  const uint32_t polynomials = loads        ? secret_polynomials(level) + entries(level)
+                               : LOW_MEMORY ? secret_polynomials(level)
+                                            : entries(level);
+  SecretWalk secret(level, SECRET_S1);
+  MatrixWalk entry(level);
+
+  if (!loads) {
+    transforms.read();
+  }
+store_key:
+  for (Countdown left(polynomials * PAIRS); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
-#pragma HLS loop_flatten off
-      Pair pair = {0, 0};
-      if (pass == PASS_EXPAND) {
+    const bool has_secret = secret.vector() != SECRET_VECTORS;
+    const bool has_entry = !LOW_MEMORY && !(loads && has_secret);
+    Pair loaded = {0, 0};
+    if (loads) {
+      loaded = Pair::unpacked(precomputed.read());
+    }
+    if (has_secret) {
+      Pair pair = loaded;
+      if (!loads) {
         pair = transforms.read();
-      } else {
-        pair = Pair::unpacked(precomputed.read());
       }
-      secrets[vector % 4][i % VECTOR_PAIRS] = narrow<TRANSFORM_BITS>(pair);
+      secrets[secret.vector()][secret.step()] = narrow<TRANSFORM_BITS>(pair);
+      secret.advance();
+    }
+    if (has_entry) {
+      Pair pair = loaded;
+      if (!loads) {
+        pair = read_entry(entry.step(), even, odd);
+      }
+      matrix[entry.column()][entry.step()] = narrow<24>(pair);
+      entry.advance();
     }
   }
 }
 
-inline void store_matrix(uint32_t level, Pass pass, PairStream &even, PairStream &odd,
-                         WordStream &precomputed, Pair matrix[MAX_COLUMNS][VECTOR_PAIRS]) {
+inline void multiply_mask(uint32_t level, uint32_t attempt,
+                          const Pair matrix[MAX_COLUMNS][VECTOR_PAIRS],
+                          const Pair y[MAX_COLUMNS][MASK_ROWS], PairStream &out) {
 #pragma HLS inline
-  MatrixWalk walk(level);
-store_matrix:
-  for (uint16_t i = 0; i != entries(level) * PAIRS; i++) {
+  start_vector(rows(level), out);
+  uint16_t i = 0;
+each_row:
+  for (Countdown left(rows(level) * PAIRS); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
-    Pair pair = {0, 0};
-    if (pass == PASS_LOAD) {
-      pair = Pair::unpacked(precomputed.read());
-    } else if (!LOW_MEMORY) {
-      pair = read_entry(i, even, odd);
-    }
-    if (!LOW_MEMORY) {
-      matrix[walk.column()][walk.step()] = narrow<24>(pair);
-    }
-    walk.advance();
+    out.write(modq_reduce(row_product<MASK_ROWS>(level, matrix, i, y, mask_row(attempt, i))));
+    i = (i + 1) % VECTOR_PAIRS;
   }
 }
 
-// One vector of y + c s1, c s2 and c t0.
-inline void multiply_challenge(uint32_t level, PairStream &transforms,
-                               const Pair secrets[SECRET_VECTORS][VECTOR_PAIRS],
-                               const Pair y[MAX_COLUMNS][PAIRS], PairStream &out) {
+// One vector of y + c s1 and c s2, or one of c t0. Returns how many pairs of the newest y it stored
+// meanwhile: they come at every other step, which is the sponge's pace, from the third polynomial.
+inline uint16_t multiply_challenge(uint32_t level, Pass pass, uint32_t masking,
+                                   PairStream &transforms,
+                                   const Pair secrets[SECRET_VECTORS][VECTOR_PAIRS], Pair c[PAIRS],
+                                   Pair y[MAX_COLUMNS][MASK_ROWS], PairStream &out) {
 #pragma HLS inline
-  Pair c[PAIRS];
+  const bool responds = has(pass, STEP_RESPOND);
+  const uint32_t polynomials = rows(level) + (responds ? columns(level) : 0);
+  SecretWalk secret(level, responds ? SECRET_S1 : SECRET_T0);
 
-  start_vector(secret_polynomials(level), out);
-each_vector:
-  for (uint8_t vector = 0; vector != SECRET_VECTORS; vector++) {
-#pragma HLS pipeline off
-  // Unless y comes behind it, c is used as it arrives.
+  if (responds) {
+    transforms.read();
+  }
+  // Unless the y to be added comes behind it, c is used as it arrives.
+  if (LOW_MEMORY && responds) {
   store_c:
-    for (uint8_t i = 0; i != (LOW_MEMORY && vector == 0 ? PAIRS : 0); i++) {
+    for (uint8_t i = 0; i != PAIRS; i++) {
 #pragma HLS pipeline II = 1
       c[i] = transforms.read();
     }
-  products:
-    for (uint16_t i = 0; i != secret_pairs(level, vector); i++) {
+    transforms.read();
+  }
+
+  enum Arrival : uint8_t { OF_C, OF_HEADER, OF_Y, OF_NOTHING };
+  uint8_t arrival = !LOW_MEMORY && responds ? OF_C : OF_NOTHING;
+  uint16_t stored = 0;
+  start_vector(polynomials, out);
+products:
+  for (Countdown left(polynomials * PAIRS); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
-#pragma HLS loop_flatten off
-      // A place comes round again after a polynomial.
+    // A place comes round again after a polynomial.
 #pragma HLS dependence variable = c type = inter dependent = true distance = PAIRS
-      Pair factor = c[i % PAIRS];
-      Pair mask = {0, 0};
-      if (LOW_MEMORY && vector == 0) {
-        mask = transforms.read();
-      } else if (vector == 0) {
-        mask = y[i / PAIRS % 8][i % PAIRS];
-        if (i < PAIRS) {
-          factor = transforms.read();
-          c[i % PAIRS] = factor;
-        }
-      }
-      mask = narrow<TRANSFORM_BITS>(mask);
-      const Pair secret = narrow<TRANSFORM_BITS>(secrets[vector % 4][i % VECTOR_PAIRS]);
-      out.write(
-          modq_reduce(narrow<TRANSFORM_BITS>(factor) * secret + WidePair{mask.low, mask.high}));
+    // One slot is read, and another written.
+#pragma HLS dependence variable = y type = inter dependent = false
+#pragma HLS dependence variable = y type = intra dependent = false
+    const uint32_t i = secret.step();
+    const bool adds_mask = secret.vector() == SECRET_S1;
+    const bool polynomial_ends = i % PAIRS == PAIRS - 1;
+    const bool stores_mask = arrival == OF_Y && i % 2 != 0;
+    Pair arrived = {0, 0};
+    if (LOW_MEMORY ? adds_mask
+                   : arrival == OF_C || (arrival == OF_HEADER && polynomial_ends) || stores_mask) {
+      arrived = transforms.read();
     }
+
+    Pair factor = c[i % PAIRS];
+    Pair mask = arrived;
+    if (!LOW_MEMORY) {
+      mask = {0, 0};
+      if (adds_mask) {
+        mask = y[i / PAIRS][mask_row(responding(masking), i)];
+      }
+      if (arrival == OF_C) {
+        factor = arrived;
+        c[i % PAIRS] = arrived;
+      }
+      if (stores_mask) {
+        y[stored / PAIRS][mask_row(masking, stored)] = arrived;
+        stored = (stored + 1) % VECTOR_PAIRS;
+      }
+      arrival = (arrival + (polynomial_ends && arrival < OF_Y ? 1 : 0)) & 3;
+    }
+    mask = narrow<TRANSFORM_BITS>(mask);
+    const Pair pair = narrow<TRANSFORM_BITS>(secrets[secret.vector()][i]);
+    out.write(modq_reduce(narrow<TRANSFORM_BITS>(factor) * pair + WidePair{mask.low, mask.high}));
+    secret.advance();
+  }
+  return stored;
+}
+
+inline void store_mask(uint32_t level, uint32_t attempt, uint16_t stored, PairStream &transforms,
+                       Pair y[MAX_COLUMNS][MASK_ROWS]) {
+#pragma HLS inline
+store_mask:
+  for (Countdown left(columns(level) * PAIRS - stored); left.any(); left.step()) {
+#pragma HLS pipeline II = 1
+    y[stored / PAIRS][mask_row(attempt, stored)] = transforms.read();
+    stored = (stored + 1) % VECTOR_PAIRS;
   }
 }
 
 inline void wipe_transforms(uint32_t level, Pair secrets[SECRET_VECTORS][VECTOR_PAIRS],
-                            Pair y[MAX_COLUMNS][PAIRS]) {
+                            Pair c[PAIRS], Pair y[MAX_COLUMNS][MASK_ROWS]) {
 #pragma HLS inline
+  static_assert(MASK_ROWS <= rows(44) * PAIRS, "the shortest wipe must cover every slot");
 wipe_transforms:
   for (uint16_t i = 0; i != rows(level) * PAIRS; i++) {
 #pragma HLS pipeline II = 1
+    c[i % PAIRS] = {0, 0};
   each_vector:
     for (uint32_t vector = 0; vector < SECRET_VECTORS; vector++) {
 #pragma HLS unroll
@@ -117,46 +207,50 @@ wipe_transforms:
   each_column:
     for (uint32_t column = 0; column < (LOW_MEMORY ? 0 : MAX_COLUMNS); column++) {
 #pragma HLS unroll
-      y[column][i % PAIRS] = {0, 0};
+      y[column][i % MASK_ROWS] = {0, 0};
     }
   }
 }
 
-inline void multiply_transforms(uint32_t level, Pass pass, PairStream &even, PairStream &odd,
-                                PairStream &transforms, WordStream &precomputed, PairStream &out) {
+inline void multiply_transforms(uint32_t level, Pass pass, uint8_t masking, PairStream &even,
+                                PairStream &odd, PairStream &transforms, WordStream &precomputed,
+                                PairStream &out) {
   static Pair secrets[SECRET_VECTORS][VECTOR_PAIRS];
 #pragma HLS array_partition variable = secrets type = complete dim = 1
+  static Pair c[PAIRS];
   // With LOW_MEMORY these two are not touched, and so are not built.
   static Pair matrix[MAX_COLUMNS][VECTOR_PAIRS];
 #pragma HLS array_partition variable = matrix type = complete dim = 1
-  static Pair y[MAX_COLUMNS][PAIRS];
+  static Pair y[MAX_COLUMNS][MASK_ROWS];
 #pragma HLS array_partition variable = y type = complete dim = 1
 
-  if (pass != PASS_LOAD && pass != PASS_WIPE) {
-    transforms.read();
+  if (has(pass, STEP_EXPAND | STEP_LOAD)) {
+    store_key(level, pass, even, odd, transforms, precomputed, secrets, matrix);
   }
-  if (pass == PASS_EXPAND || pass == PASS_LOAD) {
-    store_secrets(level, pass, transforms, precomputed, secrets);
-    if (pass == PASS_LOAD || !LOW_MEMORY) {
-      store_matrix(level, pass, even, odd, precomputed, matrix);
+  // The commitment goes first, while c is still being sampled.
+  if (has(pass, STEP_COMMIT)) {
+    if (LOW_MEMORY) {
+      transforms.read();
+      multiply_streamed(level, even, odd, transforms, out);
+    } else {
+      multiply_mask(level, committing(masking), matrix, y, out);
     }
-  } else if (pass == PASS_RESPOND) {
-    multiply_challenge(level, transforms, secrets, y, out);
-  } else if (pass == PASS_WIPE) {
-    wipe_transforms(level, secrets, y);
-  } else if (LOW_MEMORY) {
-    multiply_streamed(level, even, odd, transforms, out);
-  } else {
-    store_vector(level, transforms, y);
-    start_vector(rows(level), out);
-  each_row:
-    for (uint16_t i = 0; i != rows(level) * PAIRS; i++) {
-#pragma HLS pipeline II = 1
-      out.write(modq_reduce(row_product(level, matrix, y, i)));
+  }
+  uint16_t stored = 0;
+  if (has(pass, STEP_RESPOND | STEP_HINT)) {
+    stored = multiply_challenge(level, pass, masking, transforms, secrets, c, y, out);
+  }
+  end_vectors(out);
+  if (!LOW_MEMORY && has(pass, STEP_MASK)) {
+    if (!has(pass, STEP_RESPOND)) {
+      transforms.read();
     }
+    store_mask(level, masking, stored, transforms, y);
+  }
+  if (has(pass, STEP_WIPE)) {
+    wipe_transforms(level, secrets, c, y);
   }
   transforms.read();
-  end_vectors(out);
 }
 
 } // namespace mldsa

@@ -1,16 +1,18 @@
-// The last stage of a pass, which keeps w, checks the bounds and encodes z and the hints.
+// The last stage of a pass, which keeps w, checks the bounds and encodes the signature.
 //
-// It never leaves early, so every attempt takes the same time whichever bound it misses.
+// No step leaves early, so its time does not show which coefficient misses a bound.
 #ifndef PQFPGA_MLDSA_SIGN_ROUND_HPP
 #define PQFPGA_MLDSA_SIGN_ROUND_HPP
 
 #include <stdint.h>
 
 #include "common/bus.hpp"
+#include "common/countdown.hpp"
 #include "common/low_bits_first.hpp"
 #include "common/shake_requests.hpp"
 #include "mldsa/challenge.hpp"
 #include "mldsa/hints.hpp"
+#include "mldsa/jobs.hpp"
 #include "mldsa/modq.hpp"
 #include "mldsa/ntt.hpp"
 #include "mldsa/packing.hpp"
@@ -21,6 +23,9 @@
 namespace mldsa {
 
 constexpr uint32_t RESPONSE_WORDS = 1024; // a power of two above z_words
+
+// An attempt's w, and later its w - c s2.
+using Commitments = Pair[COMMITMENT_SLOTS][VECTOR_PAIRS];
 
 inline int32_t modq_difference(int32_t a, int32_t b) {
 #pragma HLS inline
@@ -126,41 +131,91 @@ hints:
   return in_range & (count <= omega(level));
 }
 
-// A rejected z and its hints are secret too.
-inline void wipe_results(uint32_t level, Pair w[VECTOR_PAIRS], uint64_t response[RESPONSE_WORDS],
-                         uint8_t positions[2][HINT_BYTES / 2], uint8_t ends[MAX_ROWS]) {
+// Zeros, unless the status is STATUS_OK. What was rejected or begun in vain is secret, so this also
+// clears every array of the stage.
+inline void write_signature(uint32_t level, uint8_t status, WordStream &commitment, Commitments w,
+                            uint64_t response[RESPONSE_WORDS], uint8_t positions[2][HINT_BYTES / 2],
+                            uint8_t ends[MAX_ROWS], WordStream &records) {
 #pragma HLS inline
-wipe_results:
+  const bool wanted = status == STATUS_OK;
+write_commitment:
+  for (uint8_t i = 0; i != commitment_words(level); i++) {
+#pragma HLS pipeline II = 1
+    const uint64_t word = commitment.read();
+    records.write(wanted ? word : 0);
+  }
+
+  Countdown z_left(z_words(level));
+write_z:
   for (uint16_t i = 0; i != rows(level) * PAIRS; i++) {
 #pragma HLS pipeline II = 1
-    w[i % VECTOR_PAIRS] = {0, 0};
+    // Each step has a place of its own.
+#pragma HLS dependence variable = response type = inter dependent = false
+    const uint64_t word = response[i % RESPONSE_WORDS];
+    if (z_left.any()) {
+      records.write(wanted ? word : 0);
+    }
+    z_left.step();
     response[i % RESPONSE_WORDS] = 0;
-    positions[0][i % (HINT_BYTES / 2)] = 0;
-    positions[1][i % (HINT_BYTES / 2)] = 0;
+  each_slot:
+    for (uint32_t slot = 0; slot < COMMITMENT_SLOTS; slot++) {
+#pragma HLS unroll
+      w[slot][i % VECTOR_PAIRS] = {0, 0};
+    }
+  }
+
+  const uint8_t count = ends[(rows(level) - 1) % MAX_ROWS];
+  uint64_t word = 0;
+write_hints:
+  for (uint8_t i = 0; i != 8 * hint_words(level); i++) {
+#pragma HLS pipeline II = 1
+    const uint8_t byte = hint_byte(level, i, count, positions, ends);
+    word = word >> 8 | uint64_t{wanted ? byte : uint8_t{0}} << 56;
+    if (i % 8 == 7) {
+      records.write(word);
+    }
+  }
+
+wipe_hints:
+  for (uint8_t i = 0; i != HINT_BYTES / 2; i++) {
+#pragma HLS pipeline II = 1
+    positions[0][i] = 0;
+    positions[1][i] = 0;
     ends[i % MAX_ROWS] = 0;
   }
+  records.write(status_word(status, signature_bytes(level)));
 }
 
-inline void round_products(uint32_t level, Pass pass, WordStream &mu, PairStream &in,
-                           WordStream &requests, uint64_t response[RESPONSE_WORDS],
-                           uint8_t positions[2][HINT_BYTES / 2], uint8_t ends[MAX_ROWS],
-                           bool &accepted) {
-  static Pair w[VECTOR_PAIRS];
+// `digests` has the commitment hash of a signature to write, and then the mu of one to commit to.
+inline void round_products(uint32_t level, Pass pass, uint8_t masking, uint8_t ended_status,
+                           WordStream &digests, PairStream &in, WordStream &requests,
+                           bool &in_bounds, WordStream &records) {
+  static Commitments w;
+#pragma HLS array_partition variable = w type = complete dim = 1
+  static uint64_t response[RESPONSE_WORDS];
+  static uint8_t positions[2][HINT_BYTES / 2];
+#pragma HLS array_partition variable = positions type = complete dim = 1
+  static uint8_t ends[MAX_ROWS];
+  const uint32_t older = responding(masking) % COMMITMENT_SLOTS;
   bool in_range = false;
 
-  if (pass == PASS_COMMIT) {
-    commit(level, mu, in, w, requests);
-  } else if (pass == PASS_RESPOND) {
+  if (has(pass, STEP_WRITE)) {
+    write_signature(level, ended_status, digests, w, response, positions, ends, records);
+  }
+  if (has(pass, STEP_COMMIT)) {
+    commit(level, digests, in, w[committing(masking) % COMMITMENT_SLOTS], requests);
+  }
+  requests.write(NO_MORE_REQUESTS);
+  if (has(pass, STEP_RESPOND)) {
     in.read();
     in_range = pack_response(level, in, response);
-    in_range &= subtract_secret(level, in, w);
-    in_range &= list_hints(level, in, w, positions, ends);
-  } else if (pass == PASS_WIPE) {
-    wipe_results(level, w, response, positions, ends);
+    in_range &= subtract_secret(level, in, w[older]);
+  } else if (has(pass, STEP_HINT)) {
+    in.read();
+    in_range = list_hints(level, in, w[older], positions, ends);
   }
   in.read();
-  requests.write(NO_MORE_REQUESTS);
-  accepted = in_range;
+  in_bounds = in_range;
 }
 
 } // namespace mldsa

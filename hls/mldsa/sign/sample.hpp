@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
+#include "common/countdown.hpp"
 #include "common/shake_requests.hpp"
 #include "mldsa/challenge.hpp"
 #include "mldsa/ntt.hpp"
@@ -14,6 +15,9 @@
 #include "mldsa/sign/pass.hpp"
 
 namespace mldsa {
+
+// The FIFO behind the core. A block of 17 words comes at once, and is taken in 28 cycles or more.
+constexpr uint8_t SQUEEZED_WORDS = 32;
 
 inline void send_seed(const uint64_t seeds[PASS_SEED_WORDS], uint32_t first, uint32_t words,
                       WordStream &out) {
@@ -27,19 +31,23 @@ send:
 
 // One core serves SampleInBall and ExpandMask (algorithm 34), whose counter is `kappa`.
 inline void request_samples(uint32_t level, Pass pass, uint16_t kappa,
-                            const uint64_t seeds[PASS_SEED_WORDS], WordStream &rho, WordStream &mu,
-                            WordStream &requests) {
+                            const uint64_t seeds[PASS_SEED_WORDS], WordStream &rho,
+                            WordStream &to_round, WordStream &requests) {
   send_seed(seeds, RHO_AT, makes_matrix(pass) ? SEED_WORDS : 0, rho);
-  send_seed(seeds, MU_AT, pass == PASS_COMMIT ? DIGEST_WORDS : 0, mu);
-  if (pass == PASS_RESPOND) {
+  send_seed(seeds, COMMITMENT_AT, has(pass, STEP_WRITE) ? commitment_words(level) : 0, to_round);
+  if (has(pass, STEP_RESPOND)) {
     requests.write(shake_request(8 * commitment_words(level), CHALLENGE_WORDS));
     send_seed(seeds, COMMITMENT_AT, commitment_words(level), requests);
   }
+  send_seed(seeds, MU_AT, has(pass, STEP_COMMIT) ? DIGEST_WORDS : 0, to_round);
 masks:
-  for (uint8_t i = 0; i != (makes_mask(pass) ? columns(level) : 0); i++) {
+  for (uint8_t i = 0; i != (has(pass, STEP_MASK) ? columns(level) : 0); i++) {
 #pragma HLS pipeline off
     request_numbered(&seeds[MASK_SEED_AT], static_cast<uint16_t>(kappa + i),
                      static_cast<uint8_t>(packed_words(z_bits(level))), requests);
+  }
+  if (has(pass, STEP_WIPE)) {
+    request_nothing_secret(SQUEEZED_WORDS, requests);
   }
   requests.write(NO_MORE_REQUESTS);
 }
@@ -48,23 +56,31 @@ masks:
 inline void unpack_samples(uint32_t level, Pass pass, WordStream &key, WordStream &squeezed,
                            PairStream &out, WordStream &precomputed, bool &key_in_range) {
   bool in_range = true;
-  if (pass == PASS_EXPAND) {
+  if (has(pass, STEP_EXPAND)) {
     in_range = unpack_secrets(level, key, out);
   }
   key_in_range = in_range;
   const uint32_t key_pairs = (secret_polynomials(level) + entries(level)) * PAIRS;
-  copy_words(key, pass == PASS_LOAD ? key_pairs : 0, precomputed);
-
-  if (pass == PASS_COMMIT || pass == PASS_RESPOND) {
-    start_vector((pass == PASS_RESPOND ? 1 : 0) + (makes_mask(pass) ? columns(level) : 0), out);
+precomputed_key:
+  for (Countdown left(has(pass, STEP_LOAD) ? key_pairs : 0); left.any(); left.step()) {
+#pragma HLS pipeline II = 1
+    precomputed.write(key.read());
   }
-  if (pass == PASS_RESPOND) {
+
+  // c is a vector of its own, so that it leaves the NTT without waiting for y.
+  if (has(pass, STEP_RESPOND)) {
+    start_vector(1, out);
     sample_challenge(level, squeezed, out);
   }
-  if (makes_mask(pass)) {
+  if (has(pass, STEP_MASK)) {
+    start_vector(columns(level), out);
     unpack_masks(level, squeezed, out);
   }
   end_vectors(out);
+  // These push the last y out of the FIFO.
+  if (has(pass, STEP_WIPE)) {
+    skip_words(squeezed, SQUEEZED_WORDS);
+  }
 }
 
 } // namespace mldsa

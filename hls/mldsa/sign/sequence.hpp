@@ -1,0 +1,116 @@
+// The signer's control: which pass comes next.
+#ifndef PQFPGA_MLDSA_SIGN_SEQUENCE_HPP
+#define PQFPGA_MLDSA_SIGN_SEQUENCE_HPP
+
+#include <hls_stream.h>
+#include <stdint.h>
+
+#include "common/bus.hpp"
+#include "common/declassify.hpp"
+#include "mldsa/params.hpp"
+#include "mldsa/sign/datapath.hpp"
+#include "mldsa/sign/pass.hpp"
+
+namespace mldsa {
+
+constexpr Pass FIRST_PASS = LOW_MEMORY ? STEP_MASK | STEP_COMMIT : STEP_MASK;
+constexpr Pass RESPONSE_PASS = STEP_MASK | STEP_RESPOND | (LOW_MEMORY ? 0 : STEP_COMMIT);
+
+// Of a job that has not ended. `accepted` is the verdict of the pass, if it gave one.
+constexpr Pass pass_after(Pass pass, bool accepted) {
+  if (has(pass, STEP_RESPOND | STEP_HINT)) {
+    return accepted ? STEP_HINT : LOW_MEMORY ? FIRST_PASS : RESPONSE_PASS;
+  }
+  return has(pass, STEP_COMMIT) ? RESPONSE_PASS : STEP_MASK | STEP_COMMIT;
+}
+
+inline void receive_seeds(WordStream &in, uint8_t first, uint8_t words,
+                          uint64_t seeds[PASS_SEED_WORDS]) {
+#pragma HLS inline
+receive:
+  for (uint8_t i = 0; i != words; i++) {
+#pragma HLS pipeline II = 1
+    seeds[(first + i) % PASS_SEED_WORDS] = in.read();
+  }
+}
+
+// Loads the key, makes attempts until each job has a signature, and wipes every secret. The
+// datapath has one call site, so the passes are the states of one loop.
+inline void sequence_passes(uint32_t level, uint16_t count, uint32_t key_bytes, WordStream &key,
+                            hls::stream<uint8_t> &statuses, WordStream &digests,
+                            WordStream &records) {
+  static uint64_t seeds[PASS_SEED_WORDS];
+  static uint64_t commitment[DIGEST_WORDS];
+
+  Pass pass = STEP_EXPAND;
+  uint8_t key_status = STATUS_OK;
+  if (is_expanded(level, key_bytes)) {
+    pass = STEP_LOAD;
+    key_status = key.read() == (EXPANDED_TAG | (level & 0xff)) ? STATUS_OK : STATUS_KEY_HEADER;
+  }
+  receive_seeds(key, RHO_AT, SEED_WORDS, seeds);
+
+  uint16_t started = 0;
+  uint16_t rejections = 0;
+  uint16_t kappa = 0;
+  uint8_t masking = 0;
+  uint8_t status = STATUS_OK;
+  uint8_t ended_status = STATUS_OK;
+passes:
+  for (;;) {
+#pragma HLS pipeline off
+    bool key_in_range = false;
+    bool accepted = false;
+    run_pass(level, pass, makes_matrix(pass) ? 1 : 0, has(pass, STEP_WIPE),
+             has(pass, STEP_COMMIT) ? commitment_words(level) : 0, kappa, masking, ended_status,
+             seeds, key, key_in_range, commitment, accepted, records);
+    if (has(pass, STEP_WIPE)) {
+      break;
+    }
+
+    // A valid key is always in range.
+    key_status = declassified(key_in_range) ? key_status : uint8_t{STATUS_KEY_COEFFICIENT};
+    // The chance that z and w - c s2 pass is the same for every key. What the hints are made from
+    // then follows from z, c and t, none of which the scheme needs to hide.
+    accepted = declassified(accepted);
+    if (has(pass, STEP_RESPOND | STEP_HINT) && !accepted) {
+      rejections++;
+      status = rejections == MAX_ATTEMPTS ? uint8_t{STATUS_SIGN_EXHAUSTED} : status;
+    }
+
+    const bool has_job = !has(pass, STEP_EXPAND | STEP_LOAD);
+    if (!has_job || status != STATUS_OK || (has(pass, STEP_HINT) && accepted)) {
+      pass = (has_job ? STEP_WRITE : 0) | (started == count ? STEP_WIPE : FIRST_PASS);
+      ended_status = status;
+      if (has(pass, STEP_MASK)) {
+        const uint8_t job_status = statuses.read();
+        status = key_status != STATUS_OK ? key_status : job_status;
+        started++;
+        rejections = 0;
+        kappa = 0;
+      }
+      receive_seeds(digests, MU_AT, 2 * DIGEST_WORDS, seeds);
+      continue;
+    }
+
+    // Every commitment but a job's first overlaps, or holds, the mask of a new attempt.
+    pass = pass_after(pass, accepted);
+    if (has(pass, STEP_COMMIT)) {
+      kappa = static_cast<uint16_t>(kappa + columns(level));
+      masking = (masking + 1) % MASK_SLOTS;
+    }
+    if (has(pass, STEP_RESPOND)) {
+    keep_commitment:
+      for (uint8_t i = 0; i != DIGEST_WORDS; i++) {
+#pragma HLS pipeline II = 1
+        seeds[(COMMITMENT_AT + i) % PASS_SEED_WORDS] = commitment[i];
+      }
+    }
+  }
+  wipe_words<PASS_SEED_WORDS>(seeds);
+  wipe_words<DIGEST_WORDS>(commitment);
+}
+
+} // namespace mldsa
+
+#endif
