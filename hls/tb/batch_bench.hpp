@@ -61,7 +61,7 @@ struct Scalars {
 
 class Bench {
 public:
-  // A function that calls the top by name, where Vitis's co-simulation can find the call.
+  // Calls the top by name, as Vitis's co-simulation expects of a bench.
   using Top = uint32_t(const uint64_t *jobs, uint64_t *results, const uint64_t *key, Scalars call);
   // Of a result without its status word, for a parameter set.
   using ResultBytes = uint32_t(uint32_t);

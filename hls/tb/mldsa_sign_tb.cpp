@@ -39,6 +39,8 @@ Wish outcome(Rejection reason) {
   return [=](const Attempt &attempt) { return attempt.rejections == reason; };
 }
 
+bool is_rejected(const Attempt &attempt) { return attempt.rejections != ACCEPTED; }
+
 // Makes the cases of one key.
 class Cases {
 public:
@@ -116,6 +118,19 @@ void check_mixed_batch() {
             encode(SET_44, key));
 }
 
+// Jobs of several attempts side by side, so that nothing of one job's attempts reaches the next.
+void check_many_attempts(const Parameters &p) {
+  const SecretKey key = known_keys(p).sk;
+  const Cases cases(p, key);
+  const Wish accepted = outcome(ACCEPTED);
+  BENCH.run(
+      p.level,
+      {cases.with_message("four attempts", {1}, {is_rejected, is_rejected, is_rejected, accepted}),
+       {"format", record_of(noise(SEED_BYTES, 2), {}, format(1)), STATUS_JOB_HEADER},
+       cases.with_message("three attempts", {2}, {is_rejected, is_rejected, accepted})},
+      encode(p, key));
+}
+
 // With a real t0, too many hints are rare and a large c t0 is all but unknown. Here the last `rows`
 // of t0 are as large as can be, and the others zero. Each gives about 27 hints.
 SecretKey key_with_large_t0(size_t rows) {
@@ -132,7 +147,8 @@ void check_many_hints() {
     return attempt.rejections == ACCEPTED && attempt.hints == SET_44.omega;
   };
   BENCH.run(44,
-            {cases.with_message("too many hints", {1}, {outcome(MANY_HINTS), outcome(ACCEPTED)}),
+            {cases.with_message("too many hints", {1},
+                                {is_rejected, outcome(MANY_HINTS), is_rejected, outcome(ACCEPTED)}),
              cases.with_message("omega hints", {2}, {full})},
             encode(SET_44, key));
 }
@@ -171,6 +187,7 @@ int main() {
   check_expanded_key(SET_65, LARGE_R0);
   check_expanded_key(SET_87, LARGE_Z);
   check_mixed_batch();
+  check_many_attempts(SET_87);
   check_many_hints();
   check_large_ct0();
   check_bad_keys();

@@ -182,8 +182,8 @@ int main() {
   }
   for (const Parameters &p : SETS) {
     check_bounds(p);
+    check_mixed_batch(p);
   }
-  check_mixed_batch(SET_65);
   check_hint_encodings(SET_44);
   check_another_key(SET_44);
   // The last has the right length in its low 17 bits, which are all that the datapath gets.
