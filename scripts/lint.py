@@ -52,15 +52,13 @@ def tidy_flags(source: Path, sample_model: Path) -> list[str]:
     driver = [f"-I{C_DRIVER}", f"-I{C_MOCKS / 'standalone'}", "-DFALCON_VERIFY_BASE=0xA0020000u"]
     if source.suffix == ".c":
         return ["-std=c99", *driver] if C_DRIVER in source.parents else ["-std=gnu99"]
-    if "mock_ip.hpp" in source.read_text():
-        return [*kernel, *driver, f"-I{C_MOCKS}"]
     if source == paths.SIM / "csim.cpp":
         return [*kernel, "-include", "falcon/tops.hpp", "-DPQ_TOP=falcon_verify"]
     verilator = verilate.include_dir()
     folders = (verilator, verilator / "vltstd", sample_model)
     if paths.SIM in source.parents or "verilated.h" in source.read_text():
         return ["-std=c++17", *(f"-isystem{folder}" for folder in folders)]
-    return kernel
+    return [*kernel, *driver, f"-I{C_MOCKS}"]
 
 
 def cpp_checks(files: Sequence[Path], scratch: Path) -> list[Check]:

@@ -1,64 +1,21 @@
-// The four kernels behind the C driver, as a program for another processor.
+// Falcon's four kernels behind the C driver, as a program for another processor.
 //
 //   input    for each record: logn, the message's length in two bytes (low first), the seed of the
 //            key, the nonce, the seed of the signature, and the message
 //   output   a line for each: the public, secret and expanded key and the signature, in hexadecimal
 #include <cstdio>
-#include <cstdlib>
-#include <vector>
 
+#include "answers.hpp"
 #include "falcon/tops.hpp"
-#include "mock_ip.hpp"
 #include "pqfpga_falcon.h"
 
-using Bytes = std::vector<uint8_t>;
-
-static void require(bool holds, const char *step) {
-  if (!holds) {
-    std::fprintf(stderr, "%s failed\n", step);
-    std::exit(1);
-  }
-}
-
-struct Attached {
-  Attached(MockIp::Top top, uint32_t identity) : ip(top) {
-    platform.context = &ip;
-    platform.read = [](void *c, uint32_t at) { return static_cast<MockIp *>(c)->scalar(at); };
-    platform.write = [](void *c, uint32_t at, uint32_t value) {
-      static_cast<MockIp *>(c)->registers[at / 4] = value;
-    };
-    platform.wait = [](void *c, uint32_t polls) -> int {
-      static_cast<MockIp *>(c)->step();
-      return polls == 0;
-    };
-    platform.memory_address = uint64_t{8} << 32;
-    platform.memory_bytes = PQFPGA_FALCON_MEMORY_BYTES(10, 1, 0xFFFF);
-    platform.memory = ip.share(platform.memory_address, platform.memory_bytes);
-    require(pqfpga_open(&device, &platform, identity) == PQFPGA_OK, "open");
-  }
-
-  MockIp ip;
-  pqfpga_platform platform = {};
-  pqfpga_device device = {};
-};
-
-static void take(uint8_t *bytes, size_t count) {
-  require(std::fread(bytes, 1, count, stdin) == count, "reading a record");
-}
-
-static void show(const Bytes &bytes, char end) {
-  for (const uint8_t byte : bytes) {
-    std::putchar("0123456789abcdef"[byte >> 4]);
-    std::putchar("0123456789abcdef"[byte & 15]);
-  }
-  std::putchar(end);
-}
-
 int main() {
-  Attached keygen(MockIp::without_key<falcon_keygen>, PQFPGA_FALCON_IP_KEYGEN);
-  Attached expander(MockIp::without_key<falcon_expand_privkey>, PQFPGA_FALCON_IP_EXPAND_PRIVKEY);
-  Attached signer(falcon_sign, PQFPGA_FALCON_IP_SIGN);
-  Attached verifier(falcon_verify, PQFPGA_FALCON_IP_VERIFY);
+  const size_t memory = PQFPGA_FALCON_MEMORY_BYTES(10, 1, 0xFFFF);
+  Attached keygen(MockIp::without_key<falcon_keygen>, PQFPGA_FALCON_IP_KEYGEN, memory);
+  Attached expander(MockIp::without_key<falcon_expand_privkey>, PQFPGA_FALCON_IP_EXPAND_PRIVKEY,
+                    memory);
+  Attached signer(falcon_sign, PQFPGA_FALCON_IP_SIGN, memory);
+  Attached verifier(falcon_verify, PQFPGA_FALCON_IP_VERIFY, memory);
 
   for (uint8_t head[3]; std::fread(head, sizeof head, 1, stdin) == 1;) {
     const uint32_t logn = head[0];
