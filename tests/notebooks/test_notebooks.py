@@ -18,9 +18,16 @@ from pqfpga import Accelerator, ExpandedKey
 from pqfpga.falcon import encoding
 from pqfpga.falcon.tree import decode_tree
 from pqfpga.kat import store
+from pqfpga.schemes import SCHEMES
 
 # With the number of charts on csim.
-NOTEBOOKS = {"1-getting-started": 0, "2-known-answers": 0, "3-benchmarks": 2, "4-inside-falcon": 4}
+NOTEBOOKS = {
+    "1-getting-started": 0,
+    "2-known-answers": 0,
+    "3-benchmarks": 2,
+    "4-inside-falcon": 4,
+    "5-inside-ml-dsa": 1,
+}
 FILES = [f"{name}.ipynb" for name in NOTEBOOKS]
 
 
@@ -60,7 +67,10 @@ def test_a_notebook_runs_unchanged(name, tmp_path):
     assert "csim" in text
     assert charts == NOTEBOOKS[name]
     if name == "2-known-answers":
-        assert text.count("100 of 100 records match") == text.count("NIST's whole .rsp file") == 2
+        assert re.findall(r"(\S+): 100 of 100 records match", text) == list(SCHEMES)
+        assert text.count("NIST's whole .rsp file") == 2
+    if name == "5-inside-ml-dsa":
+        assert text.count("the same 8 signatures") == 4
 
 
 @pytest.mark.slow
@@ -70,6 +80,20 @@ def test_the_benchmarks_chart_cycles_on_rtl(tmp_path):
     assert charts == 3
 
 
+@pytest.mark.slow
+def test_the_benchmarks_take_ml_dsa(tmp_path):
+    text, charts = execute("3-benchmarks", tmp_path, SCHEME="ml-dsa-87", COUNT=2, BATCH=2)
+    assert "from cryptography" in text
+    assert charts == 2
+
+
+@pytest.mark.slow
+def test_ml_dsa_charts_cycles_against_attempts_on_rtl(tmp_path):
+    text, charts = execute("5-inside-ml-dsa", tmp_path, BACKEND="rtl", COUNT=4)
+    assert len(re.findall(r"the same 4 signatures; [\d,]+ cycles each", text)) == 4
+    assert charts == 2
+
+
 @pytest.mark.full
 @pytest.mark.parametrize(
     ("name", "settings", "shown"),
@@ -77,6 +101,9 @@ def test_the_benchmarks_chart_cycles_on_rtl(tmp_path):
         ("1-getting-started", {"BACKEND": "rtl"}, r"8 signatures; [\d,]+ cycles"),
         ("2-known-answers", {"BACKEND": "rtl", "COUNT": 2}, "falcon-1024: 2 of 2 records match"),
         ("4-inside-falcon", {"SCHEME": "falcon-1024"}, "100 signatures of falcon-1024"),
+        ("3-benchmarks", {"SCHEME": "ml-dsa-65", "BACKEND": "rtl", "COUNT": 3}, "assumed 250 MHz"),
+        ("5-inside-ml-dsa", {"SCHEME": "ml-dsa-65"}, "expected 5.1 "),
+        ("5-inside-ml-dsa", {"SCHEME": "ml-dsa-87"}, "expected 3.85 "),
     ],
 )
 def test_the_settings_that_they_suggest(name, settings, shown, tmp_path):
