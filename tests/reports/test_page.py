@@ -93,6 +93,24 @@ def test_one_page_has_every_figure_with_its_tool():
     assert "Beckwith et al. (recalled)" in svg_text(embedded[0])
 
 
+def test_each_recorded_family_has_its_tables_and_each_scheme_its_chart(monkeypatch):
+    record = recorded.load_record()
+    falcon = record["cycles"][0]
+    other = falcon | {"family": "Other", "scheme": "other-1", "mean": 4321, "attempts": 4.25}
+    other["strategy"] = {"name": "streamed", "ip": "other_sign"}
+    area = {"name": "other_sign", "tool": "Yosys 0.69", "bram36": 7.5, "uram": 2}
+    record |= {"cycles": [falcon, other], "area": [area]}
+    monkeypatch.setattr(recorded, "load_record", lambda: record)
+    write_open()
+    page, markdown, _ = pages()
+    assert page.text.count("µs Attempts") == page.text.count("Strategy IP") == 1
+    assert "met 17.3 4.25" in page.text
+    assert "other-1 BRAM36 URAM streamed other_sign 4,321 7.5 2" in page.text
+    assert "### Falcon" in markdown and "### Other" in markdown
+    chart = svg_text((store.reports_dir() / "report-cycles-1.svg").read_text())
+    assert "other-1 keygen" in chart and "4,321" in chart
+
+
 def test_an_overlay_is_the_sum_of_its_ips_once_each_has_a_report(no_record):
     overlay = load_overlay("zcu104-signer")
     design = SimpleNamespace(loops=[], warnings=[], verilog="")

@@ -87,7 +87,7 @@ def run(
         measure_row = partial(measure, accelerator, lacks_ips=lacks_ips, progress=progress)
         rows = [measure_row(operation, runs=runs, batch=size) for operation, size, runs in steps]
     if peer:
-        # Software gains nothing from a batch, so one figure serves both rows.
+        # No peer has a call for a batch, so one figure serves both rows.
         singles = (step for step in steps if step.batch == 1)
         seconds = {name: Spread.of(peer.time(name, runs)) for name, _, runs in singles}
         rows = [replace(row, peer_seconds=seconds[row.operation]) for row in rows]

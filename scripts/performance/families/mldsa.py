@@ -1,6 +1,5 @@
 """ML-DSA's rows and targets."""
 
-from dataclasses import replace
 from functools import partial
 
 from pqflow.overlay import OverlayIp
@@ -20,24 +19,16 @@ IPS = [*(OverlayIp(f"mldsa_{name}") for name in OPERATIONS), OverlayIp("mldsa_si
 
 _each = partial(for_each, SCHEMES)
 
-
-def _only_the_first_in_ci(cases: list[Case]) -> list[Case]:
-    """For a row that takes millions of cycles. The other rows cover what the sets change."""
-    return [replace(case, in_ci=case is cases[0]) for case in cases]
-
-
 CASES = [
     *_each("keygen", "keygen", "keygen", 4_900, 8_200, 14_000),
     *_each("sign", "sign", "sign", 30_000, 49_000, 55_000, strategy="A made on chip for each call"),
     *_each("verify", "verify", "verify", 6_500, 9_700, 14_500),
-    *_only_the_first_in_ci(
-        _each(
-            "batch",
-            f"sign, each of {BATCH}",
-            "sign",
-            batch=BATCH,
-            strategy=f"A made on chip for a batch of {BATCH}",
-        )
+    *_each(
+        "batch",
+        f"sign, each of {BATCH}",
+        "sign",
+        batch=BATCH,
+        strategy=f"A made on chip for a batch of {BATCH}",
     ),
     *_each("batch", f"verify, each of {BATCH}", "verify", batch=BATCH),
     *_each(
@@ -46,7 +37,7 @@ CASES = [
         "sign",
         batch=BATCH,
         overlay=SIGNER_OVERLAY,
-        in_ci=False,
+        in_ci=False,  # "sign, each of 64" has the same IP and batch
     ),
     *_each("expanded", "expand_privkey", "expand_privkey"),
     *_each(
