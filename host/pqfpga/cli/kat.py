@@ -1,36 +1,37 @@
 """pqfpga kat."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from typing import NamedTuple
+from functools import partial
+from itertools import groupby
+from typing import Any, NamedTuple
 
 import click
 
-from .. import saved, schemes
+from .. import schemes
 from ..accelerator import Accelerator
-from ..kat import rsp, runner, store
-from ..kat.drbg import NIST_RECORDS
+from ..errors import MissingIpError
+from ..kat import acvp, plans, rsp, runner
+from ..kat.families import family_of
+from ..kat.family import Selection
 from . import streams
 from .common import backend_option, emit, json_option, overlay_option, progress_bar, where
 from .status import EXIT_NO, EXIT_OK
 
-STORED_ONLY = "only record 0 has stored keys; put keygen and sign in --ops, or give --rsp FILE"
 
-
-class Plan(NamedTuple):
-    """The records to check, how many their source has, and why any are left out."""
-
-    scheme: str
-    records: list[rsp.Record]
-    total: int
-    source: str
-    reason: str | None
+class Outcome(NamedTuple):
+    accelerator: Accelerator
+    selection: Selection[Any]
+    report: runner.Report
 
 
 @click.command()
-@click.option("--scheme", help="By default, that of the --rsp file, or else every scheme.")
-@click.option("--count", type=click.IntRange(min=1), help="Check at most this many records.")
-@click.option("--rsp", "rsp_file", type=streams.INPUT, help="A file of records in NIST's format.")
+@click.option("--scheme", help="By default, those of the file, or else every scheme.")
+@click.option(
+    "--count", type=click.IntRange(min=1), help="Check at most this many records of a scheme."
+)
+@click.option("--rsp", "rsp_file", type=streams.INPUT, help="Records in NIST's .rsp format.")
+@click.option("--acvp", "acvp_file", type=streams.INPUT, help="Test vectors in NIST's ACVP JSON.")
 @click.option(
     "--ops", default=",".join(runner.OPERATIONS), show_default=True, help="What to check."
 )
@@ -41,92 +42,91 @@ def kat(
     scheme: str | None,
     count: int | None,
     rsp_file: str | None,
+    acvp_file: str | None,
     ops: str,
     backend: str,
     overlay: str | None,
     as_json: bool,
 ) -> int:
     """Check known answers. The exit status is 0 only if all match."""
-    operations = runner.parse_operations(ops)
-    names = list(schemes.SCHEMES) if scheme is None else [schemes.find(scheme).name]
-    if rsp_file is None:
-        plans = [_nist_plan(name, count, operations) for name in names]
-    else:
-        plans = [_file_plan(rsp_file, scheme, count)]
-    steps = len(operations) * sum(len(plan.records) for plan in plans)
-    with ExitStack() as stack:
-        work = [
-            (
-                stack.enter_context(Accelerator(plan.scheme, backend=backend, overlay=overlay)),
-                plan.records,
-            )
-            for plan in plans
-        ]
-        bar = stack.enter_context(progress_bar(steps, "check"))
-        reports = runner.run_together(work, operations, progress=bar.update)
-    passed = all(report.passed for report in reports)
-    lines = []
-    for (accelerator, _), plan, report in zip(work, plans, reports, strict=True):
-        lines += [f"{where(accelerator)}: {', '.join(operations)}", *_lines(plan, report)]
+    plan = _plan(scheme, rsp_file, acvp_file, ops).limited(count)
+    outcomes = list(_run(plan, partial(Accelerator, backend=backend, overlay=overlay)))
+    passed = all(outcome.report.passed for outcome in outcomes)
+    checked = [outcome.accelerator.scheme for outcome in outcomes]
+    lacking = [name for name in plan.selections if name not in checked]
+    left_out = plan.left_out | dict.fromkeys(lacking, "the overlay has none of its IPs")
+    ran = {name for outcome in outcomes for name in outcome.report.operations}
     fields = {
         "passed": passed,
-        "backend": work[0][0].backend,
-        "operations": operations,
-        "results": [_fields(plan, report) for plan, report in zip(plans, reports, strict=True)],
+        "backend": outcomes[0].accelerator.backend,
+        "operations": [name for name in plan.operations if name in ran],
+        "results": [_fields(outcome) for outcome in outcomes],
+        "left_out": left_out,
     }
+    lines = [line for outcome in outcomes for line in _lines(outcome)]
+    lines += [f"{name} was not checked ({reason})" for name, reason in left_out.items()]
     emit(as_json, fields, "\n".join([*lines, "PASS" if passed else "FAIL"]))
     return EXIT_OK if passed else EXIT_NO
 
 
-def _nist_plan(scheme: str, count: int | None, operations: Sequence[str]) -> Plan:
-    if "keygen" not in operations:
-        records = [store.load_first_record(scheme)]
-    elif "verify" in operations and "sign" not in operations:
-        raise ValueError("verify has no signatures to check; add sign to --ops, or give --rsp FILE")
-    else:
-        records = runner.nist_records()[:count]
-    reason = None
-    if len(records) < NIST_RECORDS:
-        reason = f"--count {count}" if count == len(records) else STORED_ONLY
-    return Plan(scheme, records, NIST_RECORDS, "NIST's KAT", reason)
+def _plan(scheme: str | None, rsp_file: str | None, acvp_file: str | None, ops: str) -> plans.Plan:
+    operations = runner.parse_operations(ops)
+    name = None if scheme is None else schemes.find(scheme).name
+    if rsp_file is not None and acvp_file is not None:
+        raise ValueError("give --rsp or --acvp, not both")
+    if rsp_file is not None:
+        data = streams.read(rsp_file, rsp.MAX_FILE_BYTES, "an .rsp file")
+        return plans.from_rsp(data, streams.input_name(rsp_file), name, operations)
+    if acvp_file is not None:
+        data = streams.read(acvp_file, acvp.MAX_FILE_BYTES, "an ACVP file")
+        return plans.from_acvp(data, streams.input_name(acvp_file), name, operations)
+    return plans.built_in(name, operations)
 
 
-def _file_plan(name: str, scheme: str | None, count: int | None) -> Plan:
-    path = streams.input_name(name)
-    records = rsp.load(streams.read(name, rsp.MAX_FILE_BYTES, "an .rsp file"), path)
-    try:
-        found = saved.identify(records[0].pk).scheme
-    except ValueError as error:
-        # With --scheme, a bad key is a mismatch of its record like any other.
-        if scheme is None:
-            raise ValueError(f"{path}: the first record's pk: {error}") from None
-        found = scheme
-    if scheme not in (None, found):
-        raise ValueError(f"{path} holds {found} records, not {scheme}")
-    chosen = records[:count]
-    reason = f"--count {count}" if len(chosen) < len(records) else None
-    return Plan(found, chosen, len(records), path, reason)
+def _run(plan: plans.Plan, open_accelerator: Callable[[str], Accelerator]) -> Iterator[Outcome]:
+    """Family by family, since each has its own overlays.
+
+    One that has no IP at all in the overlay is passed over, provided that another is checked.
+    """
+    families = [list(names) for _, names in groupby(plan.selections, family_of)]
+    records = sum(len(selection.records) for selection in plan.selections.values())
+    absent = []
+    with ExitStack() as stack:
+        bar = stack.enter_context(progress_bar(len(plan.operations) * records, "check"))
+        for names in families:
+            accelerators = [stack.enter_context(open_accelerator(name)) for name in names]
+            selections = [plan.selections[name] for name in names]
+            work = [(a, chosen.records) for a, chosen in zip(accelerators, selections, strict=True)]
+            try:
+                reports = runner.run_together(work, plan.operations, progress=bar.update)
+            except MissingIpError as error:
+                if any(ip.name in error.present for ip in schemes.find(names[0]).ips):
+                    raise
+                absent.append(error)
+            else:
+                yield from map(Outcome, accelerators, selections, reports)
+    if len(absent) == len(families):
+        raise absent[0]
 
 
-def _fields(plan: Plan, report: runner.Report) -> dict[str, object]:
+def _fields(outcome: Outcome) -> dict[str, object]:
+    accelerator, selection, report = outcome
     return {
-        "scheme": plan.scheme,
-        "source": plan.source,
-        "total": plan.total,
+        "scheme": accelerator.scheme,
+        "source": selection.source,
+        "total": selection.total,
         "checked": report.checked,
-        "reason": plan.reason,
+        "reason": selection.reason,
         "official": report.official,
         "whole_file": report.whole_file,
+        "notes": report.notes,
         "mismatches": [mismatch._asdict() for mismatch in report.mismatches],
     }
 
 
-def _lines(plan: Plan, report: runner.Report) -> list[str]:
-    checked = f"checked {report.checked} of the {plan.total} records of {plan.source}"
-    lines = [checked + (f" ({plan.reason})" if plan.reason else "")]
-    lines.append(f"{report.official} of these compared with the digests of NIST's records")
-    if report.whole_file is not None:
-        has = "has" if report.whole_file else "does NOT have"
-        lines.append(f"the regenerated file {has} the SHA-256 of NIST's")
-    lines += [f"record {record}: {cause}" for record, cause in report.mismatches]
-    return [f"  {line}" for line in lines]
+def _lines(outcome: Outcome) -> list[str]:
+    accelerator, selection, report = outcome
+    checked = f"checked {report.checked} of the {selection.total} records of {selection.source}"
+    details = [checked + (f" ({selection.reason})" if selection.reason else ""), *report.notes]
+    details += [f"record {record}: {cause}" for record, cause in report.mismatches]
+    return [f"{where(accelerator)}: {', '.join(report.operations)}", *(f"  {d}" for d in details)]

@@ -1,1 +1,1 @@
-"""NIST's known-answer tests (KATs)."""
+"""Known-answer tests (KATs): the runner, the files that it reads, and each family's part."""

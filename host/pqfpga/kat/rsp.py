@@ -10,7 +10,7 @@ from pqflow.plain_text import as_text
 
 from ..files import read_limited
 from ..text import from_hex
-from .drbg import SEED_BYTES
+from .drbg import SEED_BYTES, nist_inputs
 
 # NIST's largest Falcon file has under 2 MB.
 MAX_FILE_BYTES = 64 << 20
@@ -31,6 +31,14 @@ class Record:
     pk: bytes = field(repr=False)
     sk: bytes = field(repr=False)
     sm: bytes = field(repr=False)
+
+
+def nist_records() -> list[Record]:
+    """NIST's records with their seeds and messages alone. The runner makes the other fields."""
+    return [
+        Record(count, seed, message, b"", b"", b"")
+        for count, (seed, message) in enumerate(nist_inputs())
+    ]
 
 
 def read(path: Path) -> list[Record]:

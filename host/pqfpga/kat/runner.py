@@ -1,34 +1,21 @@
-"""Checks KAT records on an accelerator."""
+"""Checks KAT records of any scheme on an accelerator."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 from ..accelerator import Accelerator
-from . import falcon, rsp, store
-from .drbg import NIST_RECORDS, nist_inputs
-from .rsp import Record
+from .families import family_of
+from .family import OPERATIONS, Check, Report
+from .rsp import nist_records
 
-OPERATIONS = ("keygen", "sign", "verify")
-
-
-class Mismatch(NamedTuple):
-    record: int
-    cause: str
-
-
-@dataclass
-class Report:
-    checked: int = 0
-    # How many of them have NIST's own inputs, and so were also held against the stored digests.
-    official: int = 0
-    # Whether NIST's whole file was regenerated and had its digest; None if it was not.
-    whole_file: bool | None = None
-    mismatches: list[Mismatch] = field(default_factory=list)
-
-    @property
-    def passed(self) -> bool:
-        return self.checked > 0 and not self.mismatches and self.whole_file is not False
+__all__ = [
+    "OPERATIONS",
+    "Report",
+    "known_records",
+    "nist_records",
+    "parse_operations",
+    "run",
+    "run_together",
+]
 
 
 def parse_operations(text: str) -> tuple[str, ...]:
@@ -40,76 +27,14 @@ def parse_operations(text: str) -> tuple[str, ...]:
     return tuple(name for name in OPERATIONS if name in names)
 
 
-def nist_records() -> list[Record]:
-    """NIST's records with their seeds and messages alone. `run` makes the fields left empty."""
-    return [
-        Record(count, seed, message, b"", b"", b"")
-        for count, (seed, message) in enumerate(nist_inputs())
-    ]
-
-
-def reproduce(accelerator: Accelerator, record: Record) -> bytes:
-    """The signed message that the accelerator makes from a record's key, seed and message."""
-    drawn = falcon.randomness(record.seed)
-    signature = accelerator.sign_known_answer(
-        record.sk, record.msg, nonce=drawn.nonce, seed=drawn.sign_seed, format="compressed"
-    )
-    return falcon.attach(record.msg, signature)
-
-
-class _Check:
-    """One record on its way through the operations.
-
-    An operation starts from the record's own fields where it has them, so that one fault does not
-    show as several.
-    """
-
-    def __init__(self, record: Record, official: store.RecordDigests | None) -> None:
-        self.record = record
-        self.official = official
-        # The record with what the operations have made in place of its own fields.
-        self.made = record
-        self.causes = _digest_faults(record, official) if official else []
-
-    def keygen(self, accelerator: Accelerator) -> None:
-        pk, sk = accelerator.keygen(seed=falcon.randomness(self.record.seed).keygen_seed)
-        self._compare("pk", pk, "keygen: the public key")
-        self._compare("sk", sk, "keygen: the secret key")
-        self.made = replace(self.made, pk=pk, sk=sk)
-
-    def sign(self, accelerator: Accelerator) -> None:
-        try:
-            signed = reproduce(accelerator, self._inputs())
-        except ValueError as error:
-            signed = b""
-            self.causes.append(f"sign: {error}")
-        else:
-            self._compare("sm", signed, "sign: the signature")
-        self.made = replace(self.made, sm=signed)
-
-    def verify(self, accelerator: Accelerator) -> None:
-        self.causes += _verify_faults(accelerator, self._inputs())
-
-    def _inputs(self) -> Record:
-        given, made = self.record, self.made
-        return replace(
-            given, pk=given.pk or made.pk, sk=given.sk or made.sk, sm=given.sm or made.sm
-        )
-
-    def _compare(self, name: str, value: bytes, what: str) -> None:
-        if given := getattr(self.record, name):
-            if value != given:
-                self.causes.append(f"{what} differs from the record's")
-        elif not self.official or store.sha256(value) != getattr(self.official, name):
-            self.causes.append(f"{what} does not have NIST's digest")
-
-
-_STEPS = {"keygen": _Check.keygen, "sign": _Check.sign, "verify": _Check.verify}
+def known_records(scheme: str) -> Sequence[object]:
+    """The scheme's records that need no outside file."""
+    return family_of(scheme).built_in(scheme, OPERATIONS).records
 
 
 def run(
     accelerator: Accelerator,
-    records: Iterable[Record],
+    records: Iterable[object],
     operations: Sequence[str] = OPERATIONS,
     *,
     progress: Callable[[], object] = lambda: None,
@@ -122,7 +47,7 @@ def run(
 
 
 def run_together(
-    work: Sequence[tuple[Accelerator, Iterable[Record]]],
+    work: Sequence[tuple[Accelerator, Iterable[object]]],
     operations: Sequence[str],
     *,
     progress: Callable[[], object] = lambda: None,
@@ -134,52 +59,22 @@ def run_together(
     """
     if not operations or not set(operations) <= set(OPERATIONS):
         raise ValueError(f"the operations must be among {', '.join(OPERATIONS)}")
-    groups = []
-    for accelerator, records in work:
-        digests = store.load_digests(accelerator.scheme)
-        expected = dict(zip(nist_inputs(), digests.records, strict=True))
-        checks = [_Check(record, expected.get((record.seed, record.msg))) for record in records]
-        groups.append((accelerator, digests, checks))
-    for step in (_STEPS[name] for name in OPERATIONS if name in operations):
-        for accelerator, _, checks in groups:
-            for check in checks:
-                step(check, accelerator)
-                progress()
-    return [_report(checks, digests, "sign" in operations) for _, digests, checks in groups]
+    groups = [(acc, _checks(acc.scheme, list(records), operations)) for acc, records in work]
+    for operation in (name for name in OPERATIONS if name in operations):
+        due = [(a, c) for a, checks in groups for c in checks if operation in c.operations]
+        if operation == "sign":
+            for accelerator, check in due:
+                check.prepare_to_sign(accelerator)
+        for accelerator, check in due:
+            getattr(check, operation)(accelerator)
+            progress()
+        for _ in range(sum(len(checks) for _, checks in groups) - len(due)):
+            progress()
+    return [family_of(acc.scheme).report(acc.scheme, checks, operations) for acc, checks in groups]
 
 
-def _report(checks: Sequence[_Check], digests: store.Digests, signed: bool) -> Report:
-    official = [check.made for check in checks if check.official]
-    mismatches = [Mismatch(check.record.count, cause) for check in checks for cause in check.causes]
-    report = Report(len(checks), len(official), mismatches=mismatches)
-    regenerated = {record.count: record for record in official}
-    if signed and sorted(regenerated) == list(range(NIST_RECORDS)):
-        text = rsp.render(digests.title, (regenerated[count] for count in range(NIST_RECORDS)))
-        report.whole_file = store.sha256(text) == digests.file_sha256
-    return report
-
-
-def _digest_faults(record: Record, official: store.RecordDigests) -> list[str]:
-    found = store.RecordDigests.of(record)
-    return [
-        f"the record has NIST's seed and message, but its {name} is not NIST's"
-        for name, one, other in zip(official._fields, found, official, strict=True)
-        if getattr(record, name) and one != other
-    ]
-
-
-def _verify_faults(accelerator: Accelerator, record: Record) -> list[str]:
-    try:
-        message, signature = falcon.detach(record.sm)
-        # The altered message keeps a verifier that accepts everything from passing.
-        genuine, altered = accelerator.verify_many(
-            record.pk, [message, message + b"\0"], [signature, signature], format="compressed"
-        )
-    except ValueError as error:
-        return [f"verify: {error}"]
-    faults = {
-        "verify: sm holds a message other than msg": message != record.msg,
-        "verify: the record's signature was rejected": not genuine,
-        "verify: the signature was accepted for an altered message": altered,
-    }
-    return [cause for cause, found in faults.items() if found]
+def _checks(scheme: str, records: Sequence[object], operations: Sequence[str]) -> list[Check]:
+    family = family_of(scheme)
+    if not all(isinstance(record, family.record_type) for record in records):
+        raise TypeError(f"these are not records of {scheme}; known_records({scheme!r}) gives some")
+    return family.checks(scheme, records, operations)

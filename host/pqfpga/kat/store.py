@@ -1,4 +1,4 @@
-"""The project's kat/ directory: digests of NIST's records, and one key pair a scheme."""
+"""The project's kat/ directory: the heading of its files, and those made from NIST's .rsp files."""
 
 import hashlib
 import json
@@ -45,46 +45,46 @@ def sha256(data: bytes) -> str:
 
 
 def load_digests(scheme: str) -> Digests:
-    document = _load(scheme, DIGESTS)
+    document = load(scheme, DIGESTS)
     try:
         records = [RecordDigests(**entry) for entry in document["records"]]
         return Digests(document["title"], document["file_sha256"], records)
     except (KeyError, TypeError):
-        raise _damaged(scheme, DIGESTS) from None
+        raise damaged(scheme, DIGESTS) from None
 
 
 def load_first_record(scheme: str) -> Record:
     """NIST's record 0. Its seed and message are regenerated, and the rest is stored."""
-    document = _load(scheme, FIRST_RECORD)
+    document = load(scheme, FIRST_RECORD)
     seed, message = next(nist_inputs())
     try:
         pk, sk, sm = (bytes.fromhex(document[name]) for name in ("pk", "sk", "sm"))
     except (KeyError, TypeError, ValueError):
-        raise _damaged(scheme, FIRST_RECORD) from None
+        raise damaged(scheme, FIRST_RECORD) from None
     return Record(0, seed, message, pk, sk, sm)
 
 
 def load_keygen_cases(scheme: str) -> list[dict[str, str]]:
     """Seeds that take rare branches, each with `seed`, `pk_sha256`, `sk_sha256` and `why`."""
-    cases = _load(scheme, KEYGEN_CASES).get("cases")
+    cases = load(scheme, KEYGEN_CASES).get("cases")
     if not isinstance(cases, list):
-        raise _damaged(scheme, KEYGEN_CASES)
+        raise damaged(scheme, KEYGEN_CASES)
     return cases
 
 
 def render_keygen_cases(scheme: str, cases: list[dict[str, str]]) -> bytes:
-    return _render(scheme, KEYGEN_CASES, {"cases": cases})
+    return render(scheme, KEYGEN_CASES, {"cases": cases})
 
 
 def render_digests(scheme: str, digests: Digests) -> bytes:
     records = [record._asdict() for record in digests.records]
     fields = {"title": digests.title, "file_sha256": digests.file_sha256, "records": records}
-    return _render(scheme, DIGESTS, fields)
+    return render(scheme, DIGESTS, fields)
 
 
 def render_first_record(scheme: str, record: Record) -> bytes:
     fields = {"pk": record.pk.hex(), "sk": record.sk.hex(), "sm": record.sm.hex()}
-    return _render(scheme, FIRST_RECORD, fields)
+    return render(scheme, FIRST_RECORD, fields)
 
 
 def path_of(scheme: str, kind: str) -> Path:
@@ -95,23 +95,23 @@ def _heading(scheme: str, kind: str) -> dict[str, object]:
     return {"format": f"pqfpga-kat-{kind}", "version": VERSION, "scheme": scheme}
 
 
-def _render(scheme: str, kind: str, fields: dict[str, Any]) -> bytes:
+def render(scheme: str, kind: str, fields: dict[str, Any]) -> bytes:
     return (json.dumps(_heading(scheme, kind) | fields, indent=1) + "\n").encode("ascii")
 
 
-def _load(scheme: str, kind: str) -> dict[str, Any]:
+def load(scheme: str, kind: str) -> dict[str, Any]:
     path = path_of(scheme, kind)
     try:
         document = json.loads(path.read_bytes())
     except ValueError:
-        raise _damaged(scheme, kind) from None
+        raise damaged(scheme, kind) from None
     if not isinstance(document, dict):
-        raise _damaged(scheme, kind)
+        raise damaged(scheme, kind)
     for name, expected in _heading(scheme, kind).items():
         if document.get(name) != expected:
             raise ValueError(f"{path}: its {name} is {document.get(name)!r}, not {expected!r}")
     return document
 
 
-def _damaged(scheme: str, kind: str) -> ValueError:
+def damaged(scheme: str, kind: str) -> ValueError:
     return ValueError(f"{path_of(scheme, kind)} is damaged; restore it from version control")

@@ -1,0 +1,1 @@
+"""ML-DSA's known answers: the project's own records, and NIST's ACVP vectors."""

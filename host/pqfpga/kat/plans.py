@@ -1,0 +1,90 @@
+"""Which records to check for which schemes, from the project's own answers or from a file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from .. import saved, schemes
+from . import acvp, rsp
+from .families import family_of
+from .family import Selection
+
+
+@dataclass(frozen=True)
+class Plan:
+    selections: dict[str, Selection[Any]]
+    operations: Sequence[str]
+    # Schemes that have records and are not checked, each with the reason.
+    left_out: dict[str, str] = field(default_factory=dict)
+
+    def limited(self, count: int | None) -> "Plan":
+        """With at most `count` records of each scheme."""
+        selections = {
+            scheme: replace(chosen, records=chosen.records[:count], reason=f"--count {count}")
+            for scheme, chosen in self.selections.items()
+            if count is not None and count < len(chosen.records)
+        }
+        return replace(self, selections=self.selections | selections)
+
+
+def built_in(scheme: str | None, operations: Sequence[str]) -> Plan:
+    names = list(schemes.SCHEMES) if scheme is None else [scheme]
+    return Plan({name: family_of(name).built_in(name, operations) for name in names}, operations)
+
+
+def from_rsp(data: bytes, path: str, scheme: str | None, operations: Sequence[str]) -> Plan:
+    records = rsp.load(data, path)
+    try:
+        found = saved.identify(records[0].pk).scheme
+    except ValueError as error:
+        # With --scheme, a bad key is a mismatch of its record like any other.
+        if scheme is None:
+            raise ValueError(f"{path}: the first record's pk: {error}") from None
+        found = scheme
+    if scheme not in (None, found):
+        raise ValueError(f"{path} holds {found} records, not {scheme}")
+    selection = Selection(family_of(found).from_rsp(found, records), len(records), path)
+    return Plan({found: selection}, operations)
+
+
+def from_acvp(data: bytes, path: str, scheme: str | None, operations: Sequence[str]) -> Plan:
+    """A test that cannot be run is an error, unless `scheme` or `operations` leaves it out."""
+    try:
+        return _select(acvp.parse(data), path, scheme, operations)
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
+def _select(
+    tests: Sequence[acvp.Test], path: str, scheme: str | None, operations: Sequence[str]
+) -> Plan:
+    by_scheme: dict[str, list[acvp.Test]] = {}
+    for test in tests:
+        by_scheme.setdefault(test.scheme, []).append(test)
+    ops_option = f"--ops {','.join(operations)}"
+    selections, left_out = {}, {}
+    for name, its_tests in by_scheme.items():
+        chosen = [test for test in its_tests if test.operation in operations]
+        if scheme not in (None, name):
+            left_out[_shown(name)] = f"--scheme {scheme}"
+        elif not chosen:
+            left_out[_shown(name)] = ops_option
+        else:
+            family = family_of(chosen[0].choice("parameterSet", schemes.SCHEMES))
+            records = [family.from_acvp(name, test) for test in chosen]
+            reason = ops_option if len(chosen) < len(its_tests) else None
+            selections[name] = Selection(records, len(its_tests), path, reason)
+    if not selections:
+        held = ", ".join(sorted({test.operation for test in tests}))
+        raise ValueError(
+            f"nothing to check with {' and '.join(dict.fromkeys(left_out.values()))}: "
+            f"it has {held} tests of {', '.join(left_out)}"
+        )
+    return Plan(selections, operations, left_out)
+
+
+def _shown(parameter_set: str) -> str:
+    """A name from the file, for a line of output."""
+    if parameter_set in schemes.SCHEMES:
+        return parameter_set
+    return f"the parameter set {acvp.quoted(parameter_set)}"

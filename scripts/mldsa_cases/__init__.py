@@ -1,0 +1,1 @@
+"""Finds ML-DSA's rare branches, and gets known answers from other implementations."""
