@@ -8,7 +8,6 @@ from scripts.performance import measure, targets
 from pqflow.area import count_resources, estimate_area
 from pqflow.compiler.timing import Clock
 from pqflow.errors import BuildError
-from pqflow.overlay import shipped_overlays
 from pqflow.reports import store
 from pqflow.reports.summary import sum_of_ips, variant_of
 from pqflow.resources import BOARDS, Resources
@@ -76,8 +75,8 @@ def area_of(variant):
 def test_the_ip_fits_the_kv260_and_its_caps(top):
     used = store.area_of(area_of(top))
     assert used.exceeding(BOARDS["kv260"].resources) == []
-    assert used.lut <= targets.AREA_CAPS[top]["lut"]
-    assert used.dsp <= targets.AREA_CAPS[top]["dsp"]
+    for resource, cap in targets.AREA_CAPS[top].items():
+        assert getattr(used, resource) <= cap, resource
     # A Keccak state alone has 1600 bits: far less means that Yosys swept the design away.
     assert min(used.lut, used.ff) > 1600
 
@@ -90,8 +89,8 @@ def test_no_logic_is_deeper_than_the_clock_allows(variant):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("overlay", shipped_overlays(), ids=lambda overlay: overlay.name)
-def test_a_shipped_overlay_leaves_a_fifth_of_its_board_free(overlay):
+@pytest.mark.parametrize("overlay", targets.overlays(), ids=lambda overlay: overlay.name)
+def test_an_overlay_leaves_a_fifth_of_its_board_free(overlay):
     total = sum_of_ips(overlay, [area_of(variant_of(ip)) for ip in overlay.ips])
     shares = total["shares"][overlay.board.name]
     assert {name: share for name, share in shares.items() if share >= targets.MAX_BOARD_SHARE} == {}
