@@ -18,4 +18,4 @@ if __name__ == "__main__":
     sys.path.insert(0, str(project / "flow"))
     from pqflow.cli import main
 
-    sys.exit(main(stimuli=lambda: importlib.import_module("pqfpga.falcon.stimuli").STIMULI))
+    sys.exit(main(stimuli=lambda: importlib.import_module("pqfpga.stimuli").stimuli()))

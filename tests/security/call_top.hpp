@@ -1,4 +1,4 @@
-// One way to call any of the four IPs. The build names the one it wants in PQ_TOP.
+// One way to call any IP. The build names it in PQ_TOP, and its header in PQ_TOPS.
 #ifndef PQFPGA_TESTS_SECURITY_CALL_TOP_HPP
 #define PQFPGA_TESTS_SECURITY_CALL_TOP_HPP
 
@@ -7,16 +7,18 @@
 #include <string>
 #include <vector>
 
-#include "falcon/tops.hpp"
-
 #ifndef PQ_TOP
 #define PQ_TOP falcon_sign
+#define PQ_TOPS "falcon/tops.hpp"
 #endif
+
+#include "common/interface.hpp"
+#include PQ_TOPS
 
 using Words = std::vector<uint64_t>;
 
 struct Call {
-  uint32_t logn = 0;
+  uint32_t parameter_set = 0;
   uint32_t count = 0;
   uint32_t key_bytes = 0;
   Words jobs;
@@ -29,12 +31,12 @@ using KeyedTop = uint32_t(const uint64_t *, uint64_t *, uint32_t, uint32_t, uint
                           const uint64_t *, uint32_t);
 
 inline uint32_t run(KeylessTop &top, Call &call) {
-  return top(call.jobs.data(), call.results.data(), call.logn, call.count, call.jobs.size(),
+  return top(call.jobs.data(), call.results.data(), call.parameter_set, call.count, call.jobs.size(),
              call.results.size());
 }
 
 inline uint32_t run(KeyedTop &top, Call &call) {
-  return top(call.jobs.data(), call.results.data(), call.logn, call.count, call.jobs.size(),
+  return top(call.jobs.data(), call.results.data(), call.parameter_set, call.count, call.jobs.size(),
              call.results.size(), call.key.data(), call.key_bytes);
 }
 

@@ -1,14 +1,18 @@
 import pytest
+from families import FAMILIES, family_of_scheme
 
 from pqfpga import Accelerator
 
 
-@pytest.fixture(scope="module", params=["falcon-512", "falcon-1024"])
+@pytest.fixture(
+    scope="module", params=[scheme for family in FAMILIES for scheme in family.schemes.values()]
+)
 def csim(request):
+    """Of every scheme, unless a test narrows that with families.on_schemes."""
     with Accelerator(request.param, backend="csim") as accelerator:
         yield accelerator
 
 
 @pytest.fixture(scope="module")
 def key_pair(csim):
-    return csim.keygen(seed=b"security tests")
+    return csim.keygen(seed=family_of_scheme(csim.scheme).seed("security tests"))

@@ -6,6 +6,7 @@ The run up to a flip is simulated once: at each flip the process forks, and the 
 import os
 import random
 import traceback
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from instrumented_ips import accelerator_with
@@ -15,9 +16,8 @@ from pqflow.device.instrumented import Storage, open_instrumented
 from pqflow.kernel import project_kernel
 from pqfpga import Accelerator, AcceleratorError
 
-SCHEME, MESSAGE = "falcon-512", b"a message of thirty-three bytes.."
-RANDOMNESS = {"nonce": bytes(range(40)), "seed": bytes(range(48))}
-# A run is cut short after this many times its usual cycles, which allows two more attempts.
+MESSAGE = b"a message of thirty-three bytes.."
+# A run is cut short after this many times its usual cycles, which allows more attempts.
 PATIENCE = 3
 
 OUTCOMES = (
@@ -29,6 +29,16 @@ OUTCOMES = (
     "timeout",
     "bus fault",
 )
+
+
+class Signing(NamedTuple):
+    """The run in which bits are flipped."""
+
+    top: str
+    scheme: str
+    key_seed: bytes
+    randomness: Mapping[str, bytes]
+    expands_first: bool
 
 
 class Flip(NamedTuple):
@@ -130,20 +140,22 @@ def kind_of(error):
     return "timeout" if str(error.__cause__).startswith(("timeout", "deadlock")) else "bus fault"
 
 
-def run_campaign(monkeypatch, choose_flips):
+def run_campaign(monkeypatch, signing, choose_flips):
     """`choose_flips` takes the signer's storage and the cycles of a sound run."""
     with (
-        Accelerator(SCHEME, backend="csim") as model,
-        open_instrumented(project_kernel("falcon_sign")) as device,
-        accelerator_with(monkeypatch, SCHEME, "falcon_sign", signer := FaultySigner(device)) as acc,
+        Accelerator(signing.scheme, backend="csim") as model,
+        open_instrumented(project_kernel(signing.top)) as device,
+        accelerator_with(
+            monkeypatch, signing.scheme, signing.top, signer := FaultySigner(device)
+        ) as acc,
     ):
-        public_key, secret_key = model.keygen(seed=b"fault campaign")
-        key = model.expand_privkey(secret_key)
-        expected = model.sign_known_answer(key, MESSAGE, **RANDOMNESS)
+        public_key, secret_key = model.keygen(seed=signing.key_seed)
+        key = model.expand_privkey(secret_key) if signing.expands_first else secret_key
+        expected = model.sign_known_answer(key, MESSAGE, **signing.randomness)
 
         def outcome(verify):
             try:
-                signature = acc.sign_known_answer(key, MESSAGE, verify=verify, **RANDOMNESS)
+                signature = acc.sign_known_answer(key, MESSAGE, verify=verify, **signing.randomness)
             except (AcceleratorError, ValueError) as error:
                 return kind_of(error)
             if signature == expected:

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 from broken_builds import Change, broken_kernel
-from ip_calls import EXPAND, KEYGEN, SIGN
+from falcon_family import FALCON
 
 from pqflow import native, tools
 
-IPS = (KEYGEN, EXPAND, SIGN)
+KEYGEN, EXPAND, SIGN = IPS = (FALCON.keygen, FALCON.expand, FALCON.sign)
 DIVIDES_THROUGH_SUBNORMALS = Change(
     "common/complex.hpp", "(1 / squared_norm(b))", "(1e-302 / squared_norm(b) * 1e302)"
 )

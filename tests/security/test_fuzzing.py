@@ -8,21 +8,15 @@ import os
 import random
 import re
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from broken_builds import Change, broken_kernel
+from falcon_family import FALCON
+from families import TOPS, call_top_flags, each_shipped_kernel, family_of, preprocessor_flags
 from hostile_calls import hostile_call
-from ip_calls import (
-    EXPAND,
-    KEYGEN,
-    SIGN,
-    TOPS,
-    VERIFY,
-    preprocessor_flags,
-    shipped_kernels,
-    sound_key,
-)
+from mldsa_family import MLDSA
 
 from pqflow.tools import Tool
 from pqfpga.records import pack
@@ -33,43 +27,61 @@ SANITIZED = [
     # Tracing comparisons makes the arithmetic several times slower, and the corpus has the values.
     "-fno-sanitize-coverage=trace-cmp",
 ]
-CORPUS = {KEYGEN: 8, EXPAND: 60, SIGN: 60, VERIFY: 200}
-RUNS = {KEYGEN: 100, EXPAND: 4000, SIGN: 2000, VERIFY: 30_000}
+CORPUS_AND_RUNS = {
+    FALCON.keygen: (8, 100),
+    FALCON.expand: (60, 4000),
+    FALCON.sign: (60, 2000),
+    FALCON.verify: (200, 30_000),
+    MLDSA.keygen: (20, 1000),
+    MLDSA.expand: (30, 1000),
+    MLDSA.sign: (30, 500),
+    MLDSA.verify: (60, 2000),
+}
+# Many damaged keys never give a signature, and would take up all of the time.
+FEW_ATTEMPTS = Change("mldsa/interface.hpp", "MAX_ATTEMPTS = 1024;", "MAX_ATTEMPTS = 4;")
 
 FAULTS = {
     "buffer-overflow": Change(
-        "falcon/jobs.hpp", "if (result_words < (count", "if (result_words + 1 < (count"
+        "common/jobs.hpp", "if (result_words < (count", "if (result_words + 1 < (count"
     ),
-    "read while empty": Change("falcon/jobs.hpp", "claimed > left;", "claimed > left + 1;"),
+    "read while empty": Change("common/jobs.hpp", "claimed > left;", "claimed > left + 1;"),
 }
+UNBOUNDED_HINTS = (
+    Change("mldsa/hints.hpp", "position = bytes[used % HINT_BYTES]", "position = bytes[used]"),
+    Change("mldsa/hints.hpp", " && claimed <= omega(level)", ""),
+)
 
 
 @pytest.fixture
 def fuzz(extra_tools, tmp_path):
-    """Runs the seeded corpus and then mutations of it, up to so many runs in all."""
+    """Runs the seeded corpus and then mutations of it, up to `scale` times the IP's runs in all."""
 
-    def run(kernel, runs):
-        top = kernel.top
+    def run(kernel, scale):
+        top, family = kernel.top, family_of(kernel.top)
+        corpus, runs = CORPUS_AND_RUNS[top]
+        if top == MLDSA.sign:
+            kernel = replace(broken_kernel(top, FEW_ATTEMPTS), defines=kernel.defines)
         sources = [kernel.source, Path(__file__).with_name("fuzz_ip.cpp")]
         clang = Tool(extra_tools("sanitizers") / "clang++")
         clang.run(
             *SANITIZED,
             *preprocessor_flags(kernel),
-            f"-DPQ_TOP={top}",
+            *call_top_flags(kernel),
             *sources,
             "-o",
             tmp_path / "fuzzer",
         )
 
-        for logn in (9, 10):
-            pack([sound_key(top, logn) or b""]).tofile(tmp_path / f"key-{logn}")
+        for parameter_set in family.schemes:
+            for key in filter(None, family.sound_keys(top, parameter_set)):
+                pack([key]).tofile(tmp_path / f"key-{parameter_set}-{len(key)}")
         (tmp_path / "corpus").mkdir()
         draw = random.Random(f"{top} corpus")
-        for number in range(CORPUS[top]):
+        for number in range(corpus):
             (tmp_path / "corpus" / str(number)).write_bytes(hostile_call(top, draw).for_fuzzer())
         # The kernels have no heap, and the leak checker needs ptrace, which containers may forbid.
         return subprocess.run(
-            [tmp_path / "fuzzer", "-seed=1", f"-runs={runs}", "-reload=0", "corpus"],
+            [tmp_path / "fuzzer", "-seed=1", f"-runs={scale * runs}", "-reload=0", "corpus"],
             cwd=tmp_path,
             env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"},
             capture_output=True,
@@ -81,7 +93,7 @@ def fuzz(extra_tools, tmp_path):
     return run
 
 
-@pytest.mark.parametrize("kernel", shipped_kernels(*TOPS))
+@each_shipped_kernel(TOPS)
 @pytest.mark.parametrize(
     "scale",
     [
@@ -93,15 +105,22 @@ def fuzz(extra_tools, tmp_path):
 )
 def test_no_input_trips_a_sanitizer(fuzz, tmp_path, kernel, scale):
     top = kernel.top
-    result = fuzz(kernel, scale * RUNS[top])
+    result = fuzz(kernel, scale)
     assert result.returncode == 0, f"see {tmp_path}\n{result.stderr[-4000:]}"
     runs, edges = map(int, re.search(r"#(\d+)\s+DONE\s+cov: (\d+)", result.stderr).groups())
     print(f"\n{top}: {runs:,} inputs reached {edges:,} edges")
-    assert runs >= max(CORPUS[top], scale * RUNS[top])
+    corpus, planned = CORPUS_AND_RUNS[top]
+    assert runs >= max(corpus, scale * planned)
 
 
 @pytest.mark.full
 @pytest.mark.parametrize("report", FAULTS)
 def test_a_wrong_bound_trips_one(fuzz, report):
-    result = fuzz(broken_kernel(VERIFY, FAULTS[report]), RUNS[VERIFY])
+    result = fuzz(broken_kernel(FALCON.verify, FAULTS[report]), 1)
     assert result.returncode != 0 and report in result.stderr
+
+
+@pytest.mark.full
+def test_an_unchecked_count_of_hints_trips_one(fuzz):
+    result = fuzz(broken_kernel(MLDSA.verify, *UNBOUNDED_HINTS), 1)
+    assert result.returncode != 0 and "out of bounds" in result.stderr

@@ -17,7 +17,7 @@ from pqflow.reports import text as report_text
 from pqfpga import Accelerator, files, messages, saved
 from pqfpga.cli import convert, main, verify
 from pqfpga.falcon import interface, signed_message
-from pqfpga.kat import rsp, store
+from pqfpga.kat import acvp, rsp, store
 
 RECORD = store.load_first_record("falcon-512")
 SIGNATURE = signed_message.detach(RECORD.sm)[1]
@@ -65,6 +65,7 @@ READERS = {
         convert.MAX_MESSAGE_BYTES,
     ),
     "rsp": (command("kat --rsp huge.toml"), rsp.MAX_FILE_BYTES),
+    "acvp": (command("kat --acvp huge.toml"), acvp.MAX_FILE_BYTES),
     "overlay": (flow_reader(overlay.load_overlay), overlay.MAX_FILE_BYTES),
     "report": (flow_reader(report_store.load_report), report_text.MAX_REPORT_BYTES),
 }
@@ -158,7 +159,7 @@ def cost(work):
 
 def check_linear(acc, monkeypatch, operation):
     # Small runs of the IP, so that splitting a batch is part of the work.
-    monkeypatch.setattr(interface, "MAX_BATCH", 16)
+    monkeypatch.setattr("pqfpga.interface.MAX_BATCH", 16)
     work = {
         "sign": lambda n: acc.sign_many(RECORD.sk, [RECORD.msg] * n, verify=True),
         "verify": lambda n: acc.verify_many(RECORD.pk, [RECORD.msg] * n, [SIGNATURE] * n),

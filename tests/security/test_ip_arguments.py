@@ -5,20 +5,31 @@ import random
 import numpy as np
 import pytest
 from broken_builds import Change, broken_kernel
-from hostile_calls import WILD_REALS, hostile_call
-from ip_calls import EXPAND, KEYGEN, SIGN, TOPS, VERIFY, keys, record_words, run_batch, sound_job
+from falcon_family import FALCON, WILD_REALS, with_reals
+from families import TOPS, family_of, record_words, run_batch
+from hostile_calls import hostile_call
+from mldsa_family import MLDSA, never_short
 
 from pqflow.device import open_kernel
+from pqflow.kernel import project_kernel
 from pqfpga.interface import Status
 from pqfpga.records import Result
 
 GUARD = np.uint64(0xA5A5A5A5A5A5A5A5)
 GUARD_WORDS = 16
-CSIM_CALLS = {KEYGEN: 30, EXPAND: 150, SIGN: 150, VERIFY: 200}
-RTL_CALLS = {KEYGEN: 3, EXPAND: 15, SIGN: 8, VERIFY: 100}
+CSIM_AND_RTL_CALLS = {
+    FALCON.keygen: (30, 3),
+    FALCON.expand: (150, 15),
+    FALCON.sign: (150, 8),
+    FALCON.verify: (200, 100),
+    MLDSA.keygen: (100, 10),
+    MLDSA.expand: (100, 10),
+    MLDSA.sign: (40, 8),
+    MLDSA.verify: (60, 20),
+}
 
 ONE_WORD_SHORT = Change(
-    "falcon/jobs.hpp", "if (result_words < (count", "if (result_words + 1 < (count"
+    "common/jobs.hpp", "if (result_words < (count", "if (result_words + 1 < (count"
 )
 NO_DOMAIN_CHECK = Change(
     "falcon/sampler_estimate.hpp", "return bits >= ISIGMA_MIN_BITS &&", "return bits != 1 ||"
@@ -32,7 +43,14 @@ def open_ip(top, backend, *changes, **options):
 def make(device, call):
     """The call's status, and its results with the guard that follows them."""
     results = np.full(call.result_words + GUARD_WORDS, GUARD)
-    arguments = [call.jobs, results, call.logn, call.count, len(call.jobs), call.result_words]
+    arguments = [
+        call.jobs,
+        results,
+        call.parameter_set,
+        call.count,
+        len(call.jobs),
+        call.result_words,
+    ]
     if (key := call.key()) is not None:
         arguments += [key, call.key_bytes]
     return device.call(*arguments, max_cycles=60_000_000), results
@@ -44,31 +62,34 @@ def check(call, status, results):
     if status != Status.OK:
         assert (results == GUARD).all(), "a refused call wrote"
         return {Status(status)}
-    written = call.count * record_words(call.top, call.logn)
+    written = call.count * record_words(call.top, call.parameter_set)
     assert (results[written:] == GUARD).all(), "a write past the last record"
     records = [Result.of(record) for record in results[:written].reshape(call.count, -1)]
     for index, record in enumerate(records):
-        succeeded = record.status == (Status.VALID if call.top == VERIFY else Status.OK)
+        is_verifier = call.top == family_of(call.top).verify
+        succeeded = record.status == (Status.VALID if is_verifier else Status.OK)
         assert succeeded or index >= call.intact_jobs, "bad input spoilt a sound job"
-        assert succeeded or not (record.length or record.body.any()), "a failed job gave data"
+        # This IP writes a key's first words before it has read the last.
+        streamed = (call.top, record.status) == (MLDSA.expand, Status.KEY_COEFFICIENT)
+        assert succeeded or streamed or not record.body.any(), "a failed job gave data"
+        assert succeeded or not record.length, "a failed job has a length"
     return {Status(record.status) for record in records}
 
 
 def statuses_of_hostile_calls(top, *changes):
     draw = random.Random(top)
     with open_ip(top, "csim", *changes) as device:
-        calls = (hostile_call(top, draw) for _ in range(CSIM_CALLS[top]))
+        calls = (hostile_call(top, draw) for _ in range(CSIM_AND_RTL_CALLS[top][0]))
         return set().union(*(check(call, *make(device, call)) for call in calls))
 
 
 def statuses_of_wild_leaves(device, values):
     """From signing with a key whose first or last leaf, which is 1/sigma, is each of the values."""
-    jobs, statuses = [sound_job(SIGN, 9, random.Random(1))], set()
+    jobs, statuses = [FALCON.sound_job(FALCON.sign, 9, random.Random(1))], set()
     for value in values:
         for leaf in (-512, -1):
-            key = keys(9).expanded.copy()
-            key.view(np.float64)[leaf] = value
-            statuses.add(run_batch(device, SIGN, 9, jobs, key.tobytes())[0].status)
+            key = with_reals(FALCON.keys(9).expanded, leaf, value)
+            statuses.add(run_batch(device, FALCON.sign, 9, jobs, key)[0].status)
     return statuses
 
 
@@ -79,40 +100,87 @@ def test_hostile_calls_end_with_the_promised_status(top):
     assert len(statuses) >= 5, "the calls are too tame"
 
 
-@pytest.mark.slow
-def test_a_wrong_bound_on_the_results_is_seen():
+@pytest.mark.parametrize(
+    "top",
+    [
+        pytest.param(FALCON.verify, marks=pytest.mark.slow),
+        pytest.param(MLDSA.keygen, marks=pytest.mark.full),
+    ],
+)
+def test_a_wrong_bound_on_the_results_is_seen(top):
     with pytest.raises(AssertionError, match="BAD_RESULT_WORDS"):
-        statuses_of_hostile_calls(VERIFY, ONE_WORD_SHORT)
+        statuses_of_hostile_calls(top, ONE_WORD_SHORT)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("top", TOPS)
-def test_the_rtl_answers_hostile_calls_as_the_c_model_does(top):
-    draw = random.Random(f"{top} on RTL")
-    with open_ip(top, "csim") as model, open_ip(top, "rtl", stall_seed=1) as rtl:
-        for _ in range(RTL_CALLS[top]):
+@pytest.mark.parametrize(
+    "kernel",
+    [
+        *(pytest.param(project_kernel(top), id=top) for top in TOPS),
+        *(
+            pytest.param(kernel, id=name, marks=pytest.mark.full)
+            for name, kernel in MLDSA.other_signers.items()
+        ),
+    ],
+)
+def test_the_rtl_answers_hostile_calls_as_the_c_model_does(kernel):
+    top = kernel.top
+    draw, left = random.Random(f"{top} on RTL"), CSIM_AND_RTL_CALLS[top][1]
+    with (
+        open_ip(top, "csim") as model,
+        open_kernel(kernel, "rtl", progress=False, stall_seed=1) as rtl,
+    ):
+        while left:
             call = hostile_call(top, draw)
+            expected = make(model, call)
+            if Status.SIGN_EXHAUSTED in check(call, *expected) and top == MLDSA.sign:
+                continue  # millions of cycles; one such call has a test below
             status, results = make(rtl, call)
-            check(call, status, results)
-            assert np.array_equal(results, make(model, call)[1])
+            assert status == expected[0] and np.array_equal(results, expected[1])
+            left -= 1
+
+
+def cycles_to_give_up(device, level):
+    jobs, key = [MLDSA.sound_job(MLDSA.sign, level, random.Random(1))], MLDSA.keys(level).expanded
+    result = run_batch(device, MLDSA.sign, level, jobs, never_short(key))[0]
+    cycles = device.cycles
+    assert result.status == Status.SIGN_EXHAUSTED and not result.body.any()
+    assert run_batch(device, MLDSA.sign, level, jobs, key)[0].status == Status.OK
+    return cycles
+
+
+@pytest.mark.parametrize("level", MLDSA.schemes)
+def test_an_ml_dsa_key_that_gives_no_short_signature_ends_with_a_status(level):
+    with open_ip(MLDSA.sign, "csim") as device:
+        cycles_to_give_up(device, level)
+
+
+@pytest.mark.full
+def test_the_slowest_ml_dsa_signer_gives_up_before_the_driver_does():
+    kernel = MLDSA.other_signers["low_memory_signer"]
+    with open_kernel(kernel, "rtl", progress=False) as device:
+        cycles = cycles_to_give_up(device, 87)
+    print(f"\nthe low-memory signer gives up on ML-DSA-87 after {cycles:,} cycles")
+    assert cycles < MLDSA.operation(MLDSA.sign, 87).max_cycles_per_job
 
 
 @pytest.mark.parametrize("backend", ["csim", pytest.param("rtl", marks=pytest.mark.slow)])
 def test_a_key_with_nan_or_a_wild_sigma_ends_with_a_status(backend):
-    jobs = [sound_job(SIGN, 9, random.Random(1))]
-    with open_ip(SIGN, backend) as device:
+    jobs = [FALCON.sound_job(FALCON.sign, 9, random.Random(1))]
+    with open_ip(FALCON.sign, backend) as device:
         values = WILD_REALS if backend == "csim" else [np.nan, 1e-300, 1e300]
         assert statuses_of_wild_leaves(device, values) == {Status.SIGN_EXHAUSTED}
         # In the basis, B00 is used only after sampling, so every attempt runs to its end.
         for word, value in {1: np.nan, 1 + 512: np.inf, 1 + 4 * 512: np.nan}.items():
-            key = keys(9).expanded.copy()
-            key.view(np.float64)[word] = value
-            result = run_batch(device, SIGN, 9, jobs, key.tobytes())[0]
+            key = with_reals(FALCON.keys(9).expanded, word, value)
+            result = run_batch(device, FALCON.sign, 9, jobs, key)[0]
             assert result.status == Status.SIGN_EXHAUSTED and not result.body.any()
-        assert run_batch(device, SIGN, 9, jobs, keys(9).expanded.tobytes())[0].status == Status.OK
+        assert (
+            run_batch(device, FALCON.sign, 9, jobs, FALCON.keys(9).expanded)[0].status == Status.OK
+        )
 
 
 @pytest.mark.slow
 def test_a_sampler_that_takes_any_sigma_is_seen():
-    with open_ip(SIGN, "csim", NO_DOMAIN_CHECK) as device:
+    with open_ip(FALCON.sign, "csim", NO_DOMAIN_CHECK) as device:
         assert Status.OK in statuses_of_wild_leaves(device, WILD_REALS)

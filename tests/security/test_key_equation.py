@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 from broken_builds import Change, broken_kernel
-from ip_calls import EXPAND, accelerator, keys, run_batch
+from falcon_family import FALCON
+from families import run_batch
+from family import accelerator
 
 from pqflow.device import open_kernel
 from pqfpga.falcon import encoding, ring
@@ -39,9 +41,9 @@ def variants(key):
 def misjudged(backend, logn, key_count, *changes):
     """How many variants the IP judges otherwise than integer arithmetic does."""
     verdicts = []
-    with open_kernel(broken_kernel(EXPAND, *changes), backend, progress=False) as device:
+    with open_kernel(broken_kernel(FALCON.expand, *changes), backend, progress=False) as device:
         for number in range(key_count):
-            for variant in variants(encoding.decode_secret_key(keys(logn, number).secret)):
+            for variant in variants(encoding.decode_secret_key(FALCON.keys(logn, number).secret)):
                 try:
                     encoded = encoding.encode_secret_key(*variant)
                     key = encoding.decode_secret_key(encoded)
@@ -49,7 +51,7 @@ def misjudged(backend, logn, key_count, *changes):
                     continue  # F or G has outgrown its range
                 left = ring.exact_product(key.f, key.G) - ring.exact_product(key.g, key.F)
                 holds = left[0] == Q and not left[1:].any()
-                status = run_batch(device, EXPAND, logn, [Job(encoded)])[0].status
+                status = run_batch(device, FALCON.expand, logn, [Job(encoded)])[0].status
                 verdicts.append((Status.OK if holds else Status.KEY_EQUATION, status))
     assert {expected for expected, _ in verdicts} == {Status.OK, Status.KEY_EQUATION}
     return sum(expected != status for expected, status in verdicts)
@@ -69,6 +71,6 @@ def test_half_a_check_is_seen():
 
 
 def test_the_driver_names_the_cause():
-    key = encoding.decode_secret_key(keys(9).secret)
+    key = encoding.decode_secret_key(FALCON.keys(9).secret)
     with pytest.raises(ValueError, match=r"malformed falcon-512 secret key: .* fG - gF = q"):
-        accelerator(9).sign(encoding.encode_secret_key(key.f, key.g, -key.F), b"message")
+        accelerator("falcon-512").sign(encoding.encode_secret_key(key.f, key.g, -key.F), b"message")

@@ -9,8 +9,17 @@ from xml.etree import ElementTree
 
 import pytest
 from broken_builds import Change, broken_kernel
+from falcon_family import FALCON
+from families import (
+    TOPS_WITH_SECRETS,
+    call_top_flags,
+    each_shipped_kernel,
+    family_of,
+    preprocessor_flags,
+    record_words,
+)
 from if_conversion import if_convert
-from ip_calls import EXPAND, KEYGEN, SIGN, preprocessor_flags, shipped_kernels, sound_job, sound_key
+from mldsa_family import MLDSA
 
 from pqflow.tools import Tool
 from pqfpga.falcon.interface import Format
@@ -38,20 +47,41 @@ TO_OBJECT = [
     "-mllvm=-jump-is-expensive",
 ]
 
-# The files that look a secret up in a ROM, which answers in one time for every address.
-ROM_READERS = {EXPAND: "recompute_g", KEYGEN: "recompute_g", SIGN: "sampler"}
+# The files that address a ROM or a RAM with a secret. Either takes one time for every address.
+SECRET_ADDRESSES = {
+    FALCON.expand: ["recompute_g"],
+    FALCON.keygen: ["recompute_g"],
+    FALCON.sign: ["sampler"],
+    MLDSA.sign: ["challenge", "round"],
+}
 
 LEAKS = {
-    EXPAND: Change(
+    FALCON.expand: Change(
         "falcon/ntru_equation.hpp", "step < 2 * fft_slots(logn);", "step < 512 && satisfied;"
     ),
-    KEYGEN: Change(
+    FALCON.keygen: Change(
         "falcon/solver/bezout.hpp",
         "batch < gcd_batches + 2;",
         "batch < gcd_batches + 2 + (y_inverse >> 1 & 1);",
     ),
-    SIGN: Change("falcon/signature_encoder.hpp", "= declassified(s2[", "= (s2["),
+    FALCON.sign: Change("falcon/signature_encoder.hpp", "= declassified(s2[", "= (s2["),
+    MLDSA.expand: Change(
+        "mldsa/packing.hpp",
+        "i != secret_polynomials(level) * PAIRS;",
+        "i != secret_polynomials(level) * PAIRS && in_range;",
+    ),
+    MLDSA.keygen: Change("mldsa/rejection.hpp", "return declassified(", "return ("),
+    MLDSA.sign: Change("mldsa/sign.hpp", "!declassified(accepted)", "!accepted"),
 }
+
+
+def calls(top, parameter_sets):
+    family = family_of(top)
+    for parameter_set in parameter_sets:
+        job = family.sound_job(top, parameter_set, random.Random(1))
+        if (top, parameter_set) == (FALCON.sign, 10):
+            job = job._replace(format=Format.COMPRESSED)
+        yield from ((parameter_set, job, key) for key in family.sound_keys(top, parameter_set))
 
 
 @pytest.fixture
@@ -68,22 +98,24 @@ def memcheck(extra_tools, tmp_path):
         (tmp_path / "ip.ll").write_text(if_convert(ir))
         clang.run(*TO_OBJECT, "ip.ll", cwd=tmp_path)
         main = Path(__file__).with_name("memcheck_call.cpp")
-        clang.run(*common, f"-DPQ_TOP={kernel.top}", main, "ip.o", "-o", "ip", cwd=tmp_path)
+        clang.run(*common, *call_top_flags(kernel), main, "ip.o", "-o", "ip", cwd=tmp_path)
 
-    def errors(top, logn, format):
-        pack_jobs([sound_job(top, logn, random.Random(1), format)]).tofile(tmp_path / "job")
-        (tmp_path / "key").write_bytes(sound_key(top, logn) or b"")
-        header_bytes = 1 if top == EXPAND else 0
+    def errors(top, parameter_set, job, key):
+        pack_jobs([job]).tofile(tmp_path / "job")
+        (tmp_path / "key").write_bytes(key or b"")
+        of_blob, of_key = family_of(top).public_bytes(top, key)
         options = ["--xml=yes", "--xml-file=errors.xml", "--error-limit=no", "--leak-check=no"]
-        command = ["./ip", str(logn), "job", "key", str(header_bytes)]
+        words = record_words(top, parameter_set)
+        command = map(str, ["./ip", parameter_set, words, "job", of_blob, "key", of_key])
         assert int(valgrind.run(*options, *command, cwd=tmp_path)) == Status.OK
         for error in ElementTree.parse(tmp_path / "errors.xml").iter("error"):
             frames = [f"{f.findtext('file')}:{f.findtext('line')}" for f in error.iter("frame")]
             yield error.findtext("kind"), " < ".join(frames[:4])
 
-    def check(kernel, cases):
+    def check(kernel, parameter_sets):
         build(kernel)
-        found = {error for case in cases for error in errors(kernel.top, *case)}
+        top = kernel.top
+        found = {error for call in calls(top, parameter_sets) for error in errors(top, *call)}
         jumps = sorted(stack for kind, stack in found if kind == "UninitCondition")
         addresses = sorted(stack for kind, stack in found if kind == "UninitValue")
         print(f"\n{kernel.top}: {len(jumps)} jumps and {len(addresses)} addresses are secret")
@@ -92,15 +124,22 @@ def memcheck(extra_tools, tmp_path):
     return check
 
 
-@pytest.mark.parametrize("kernel", shipped_kernels(EXPAND, SIGN, KEYGEN))
+@each_shipped_kernel(TOPS_WITH_SECRETS)
 def test_only_declassified_values_decide_jumps(memcheck, kernel):
-    jumps, addresses = memcheck(kernel, [(9, Format.PADDED), (10, Format.COMPRESSED)])
+    jumps, addresses = memcheck(kernel, family_of(kernel.top).schemes)
     assert jumps == []
-    assert addresses, "the secrets did not even reach the ROMs"
-    assert [stack for stack in addresses if ROM_READERS[kernel.top] not in stack] == []
+    files = SECRET_ADDRESSES.get(kernel.top, [])
+    assert all(file in str(addresses) for file in files), "the secrets did not even get there"
+    assert [stack for stack in addresses if not any(file in stack for file in files)] == []
 
 
-@pytest.mark.parametrize("top", [EXPAND, SIGN, KEYGEN])
+@pytest.mark.parametrize(
+    "top",
+    [
+        pytest.param(top, marks=pytest.mark.full if top in MLDSA.tops else ())
+        for top in TOPS_WITH_SECRETS
+    ],
+)
 def test_a_secret_jump_is_found(memcheck, top):
-    jumps, _ = memcheck(broken_kernel(top, LEAKS[top]), [(9, Format.PADDED)])
+    jumps, _ = memcheck(broken_kernel(top, LEAKS[top]), [family_of(top).smallest])
     assert jumps

@@ -5,38 +5,37 @@ internal first. The optimised IR is then run as it is, and each of its variables
 """
 
 import ctypes
-import random
 import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from broken_builds import Change, broken_kernel
-from ip_calls import (
-    EXPAND,
-    KEYGEN,
-    SIGN,
+from falcon_family import FALCON
+from families import (
+    TOPS_WITH_SECRETS,
+    each_shipped_kernel,
+    family_of,
     preprocessor_flags,
     record_words,
-    shipped_kernels,
-    sound_job,
-    sound_key,
 )
+from mldsa_family import MLDSA
 
 from pqflow import native, tools
-from pqfpga.interface import Status
 from pqfpga.records import Result, pack, pack_jobs
 
 VARIABLE = re.compile(r"^@(_Z[\w.]*) = internal (?:\w+_addr )?global ", re.M)
 ARRAY = re.compile(VARIABLE.pattern + r"\[", re.M)
-# What may stay: the degree is an argument, and the C++ library has a variable of its own.
-PUBLIC = re.compile("ioinit")
-UNKNOWN_FLAG = 0x80
+# What may stay: ML-DSA's matrix A, and a variable of the C++ library's own.
+PUBLIC = re.compile(r"mldsa.*E6matrix\b|ioinit")
 
 MISSING_WIPES = {
-    KEYGEN: Change("falcon/keygen.hpp", "key_g[i] = 0;", ""),
-    EXPAND: Change("falcon/ldl_tree.hpp", "leaves[slot] = {0, 0};", ""),
-    SIGN: Change("falcon/signing_key.hpp", "wipe_pair(key[address | 1]);", ""),
+    FALCON.keygen: Change("falcon/keygen.hpp", "key_g[i] = 0;", ""),
+    FALCON.expand: Change("falcon/ldl_tree.hpp", "leaves[slot] = {0, 0};", ""),
+    FALCON.sign: Change("falcon/signing_key.hpp", "wipe_pair(key[address | 1]);", ""),
+    MLDSA.keygen: Change("mldsa/keygen.hpp", "wipe_words<DIGEST_WORDS>(secret_seed);", ""),
+    MLDSA.expand: Change("mldsa/expand.hpp", "ntt_forward(true,", "ntt_forward(false,"),
+    MLDSA.sign: Change("mldsa/sign.hpp", "wipe_words<PASS_SEED_WORDS>(seeds);", ""),
 }
 
 
@@ -69,34 +68,25 @@ def load(clang, kernel, folder):
 
 
 def calls(top):
-    """Of each degree, a job that succeeds and one that fails late, with the key and statuses."""
-    for logn in (10, 9):
-        job, key = sound_job(top, logn, random.Random(logn)), sound_key(top, logn)
-        yield logn, [job], key, [Status.OK]
-        if top == EXPAND:
-            forbidden = job._replace(blob=job.blob[:-1] + b"\x80")
-            yield logn, [forbidden], key, [Status.KEY_COEFFICIENT]
-        if top == SIGN:  # the first leaf is sampled last
-            leaf = len(key) - (8 << logn)
-            yield logn, [job], key[:leaf] + bytes(8) + key[leaf + 8 :], [Status.SIGN_EXHAUSTED]
-    if top == SIGN:
-        # Every attempt is retried, in a group where a refused job puts ways and jobs out of step.
-        stretched = pack([key])
-        stretched[1 : 1 + (1 << logn)].view(np.float64)[:] *= 3
-        group = [job._replace(flags=UNKNOWN_FLAG), job, job, job]
-        yield logn, group, stretched.tobytes(), [Status.JOB_HEADER, *[Status.SIGN_EXHAUSTED] * 3]
+    """Each way to end, at each parameter set. The long ones are for the smallest alone."""
+    family = family_of(top)
+    for parameter_set in reversed(family.schemes):
+        for case in family.cases(top, parameter_set, 0).values():
+            if not case.is_long or parameter_set == family.smallest:
+                yield parameter_set, case.jobs, case.key, case.statuses
 
 
 def residue(clang, kernel, folder):
     """The variables that are not zero after some call."""
     top, memories = load(clang, kernel, folder)
     left = set()
-    for logn, batch, key, statuses in calls(kernel.top):
+    for parameter_set, batch, key, statuses in calls(kernel.top):
         jobs = pack_jobs(batch)
-        records = np.zeros((len(batch), record_words(kernel.top, logn)), np.uint64)
+        records = np.zeros((len(batch), record_words(kernel.top, parameter_set)), np.uint64)
         key_words = pack([key or b""])
         key_arguments = [key_words.ctypes, len(key)] if key else []
-        top(jobs.ctypes, records.ctypes, logn, len(batch), len(jobs), records.size, *key_arguments)
+        sizes = (len(batch), len(jobs), records.size)
+        top(jobs.ctypes, records.ctypes, parameter_set, *sizes, *key_arguments)
         assert [Result.of(record).status for record in records] == statuses
         left |= {name for name, memory in memories.items() if any(memory.raw)}
     size = sum(map(len, memories.values()))
@@ -104,7 +94,7 @@ def residue(clang, kernel, folder):
     return {name for name in left if not PUBLIC.search(name)}
 
 
-@pytest.mark.parametrize("kernel", shipped_kernels(KEYGEN, EXPAND, SIGN))
+@each_shipped_kernel(TOPS_WITH_SECRETS)
 @pytest.mark.parametrize(
     "environment",
     [
@@ -118,7 +108,7 @@ def test_every_variable_ends_zeroed(extra_tools, tmp_path, environment, kernel):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("top", [KEYGEN, EXPAND, SIGN])
+@pytest.mark.parametrize("top", TOPS_WITH_SECRETS)
 def test_a_missing_wipe_is_seen(extra_tools, tmp_path, top):
     clang = tools.Tool(extra_tools("sanitizers") / "clang++")
     assert residue(clang, broken_kernel(top, MISSING_WIPES[top]), tmp_path)
@@ -128,5 +118,5 @@ def test_a_missing_wipe_is_seen(extra_tools, tmp_path, top):
 def test_a_wipe_of_only_the_first_job_of_a_group_is_seen(extra_tools, tmp_path):
     clang = tools.Tool(extra_tools("sanitizers") / "clang++")
     change = Change("falcon/sign.hpp", "group_size(batch_size(count)), seeds", "1, seeds")
-    kernel = replace(broken_kernel(SIGN, change), defines=("PQFPGA_SIGN_INTERLEAVE=4",))
+    kernel = replace(broken_kernel(FALCON.sign, change), defines=("PQFPGA_SIGN_INTERLEAVE=4",))
     assert any("seeds" in name for name in residue(clang, kernel, tmp_path))

@@ -5,10 +5,27 @@ from collections import Counter
 from functools import partial
 
 import pytest
-from fault_campaign import OUTCOMES, Flip, random_flips, run_campaign
+from fault_campaign import OUTCOMES, Flip, Signing, random_flips, run_campaign
+from mldsa_family import MLDSA
 from tabulate import tabulate
 
 RELEASED = "invalid signature released"
+
+FALCON_512 = Signing(
+    "falcon_sign",
+    "falcon-512",
+    b"fault campaign",
+    {"nonce": bytes(range(40)), "seed": bytes(range(48))},
+    expands_first=True,
+)
+# This rnd gives a signature in two attempts.
+ML_DSA_44 = Signing(
+    "mldsa_sign",
+    "ml-dsa-44",
+    MLDSA.seed("fault campaign"),
+    {"seed": bytes([2]) * 32},
+    expands_first=False,
+)
 
 
 def table(trials):
@@ -37,7 +54,7 @@ def test_only_verifying_keeps_back_the_invalid_signatures_of_a_sample(monkeypatc
         aimed = [Flip("the point", cycles // 2, point, 0, 12) for point in points]
         return aimed + random_flips(90, storage, cycles)
 
-    check(run_campaign(monkeypatch, choose))
+    check(run_campaign(monkeypatch, FALCON_512, choose))
 
 
 @pytest.mark.slow
@@ -48,13 +65,20 @@ def test_a_flipped_pointer_is_a_bus_fault(monkeypatch):
         (pointer,) = (s for s in storage if re.fullmatch(r"arg\d+_results", s.name))
         return [Flip("the results pointer", 2, pointer, 0, 40)]
 
-    (trial,) = run_campaign(monkeypatch, choose)
+    (trial,) = run_campaign(monkeypatch, FALCON_512, choose)
     assert trial.checked == trial.unchecked == "bus fault"
 
 
 @pytest.mark.full
-def test_only_verifying_keeps_back_the_invalid_signatures_of_1200_random_flips(monkeypatch):
-    trials = run_campaign(monkeypatch, partial(random_flips, 1200))
+@pytest.mark.parametrize(
+    ("signing", "flips", "also_seen"),
+    [(FALCON_512, 1200, {"status"}), (ML_DSA_44, 600, set())],
+    ids=["falcon-512", "ml-dsa-44"],
+)
+def test_only_verifying_keeps_back_the_invalid_signatures_of_random_flips(
+    monkeypatch, signing, flips, also_seen
+):
+    trials = run_campaign(monkeypatch, signing, partial(random_flips, flips))
     check(trials)
-    assert len(trials) == 1200
-    assert {"unaffected", "withheld", "status", "timeout"} <= {trial.checked for trial in trials}
+    assert len(trials) == flips
+    assert {"unaffected", "withheld", "timeout", *also_seen} <= {trial.checked for trial in trials}

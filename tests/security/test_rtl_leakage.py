@@ -1,17 +1,20 @@
-"""The inputs of `run_test.py --leakage`, and what the test finds in the unmasked signer."""
+"""The inputs of `run_test.py --leakage`, and what the test finds in the unmasked signers."""
 
 import random
 
 import pytest
+from families import TOPS_WITH_SECRETS, family_of
 
 from pqflow.device import open_device
 from pqflow.device.instrumented import INTERFACES, open_instrumented
 from pqflow.kernel import project_kernel
 from pqflow.leakage.experiment import measure_leakage
-from pqfpga.falcon.stimuli import STIMULI
+from pqfpga.stimuli import stimuli
+
+STIMULI = stimuli()
 
 
-@pytest.mark.parametrize("top", STIMULI)
+@pytest.mark.parametrize("top", TOPS_WITH_SECRETS)
 def test_only_the_fixed_class_repeats_its_secret(monkeypatch, top):
     inputs, draw = [], random.Random(1)
     with open_device(top, "csim") as device, STIMULI[top](device) as stimulus:
@@ -28,16 +31,20 @@ def test_only_the_fixed_class_repeats_its_secret(monkeypatch, top):
             stimulus(fixed, draw)
     secrets = [buffers[-1] for buffers in inputs]
     assert secrets[0] == secrets[2] and len(set(secrets)) == 3
-    if top == "falcon_sign":  # its jobs hold the nonce and the sampler's seed
+    if top == family_of(top).sign:  # its jobs hold the signature's randomness
         assert len({buffers[0] for buffers in inputs}) == 4
 
 
-@pytest.mark.slow
-def test_the_key_shows_where_it_passes_and_the_control_shows_nothing():
-    top = "falcon_sign"
+@pytest.mark.parametrize(
+    ("top", "never_see_a_secret"),
+    [
+        pytest.param("falcon_sign", {"frame_jobs", "squeeze_jobs"}, marks=pytest.mark.slow),
+        pytest.param("mldsa_sign", {"frame_jobs", "request_entries"}, marks=pytest.mark.full),
+    ],
+)
+def test_the_key_shows_where_it_passes_and_the_control_shows_nothing(top, never_see_a_secret):
     with open_instrumented(project_kernel(top)) as device, STIMULI[top](device) as stimulus:
         leakage = measure_leakage(device, stimulus, 20)
     assert {INTERFACES, "read_words"} <= set(leakage.leaking)
-    never_see_the_key = {"frame_jobs", "squeeze_jobs"}
-    assert never_see_the_key <= {stage.name for stage in leakage.stages} - set(leakage.leaking)
+    assert never_see_a_secret <= {stage.name for stage in leakage.stages} - set(leakage.leaking)
     assert leakage.false_alarms == []

@@ -9,81 +9,24 @@ from collections import Counter, defaultdict
 import numpy as np
 import pytest
 from broken_builds import Change, broken_kernel
+from falcon_family import FALCON
+from families import TOPS_WITH_SECRETS, family_of
 from instrumented_ips import fabric_with
+from mldsa_family import MLDSA
 from tabulate import tabulate
 
 from pqflow.device import DeviceError
 from pqflow.device.instrumented import INTERFACES, open_instrumented
 from pqflow.kernel import project_kernel
-from pqflow.overlay import load_overlay
-from pqfpga import Accelerator, AcceleratorError, expanded_key, records, schemes
+from pqfpga import AcceleratorError, records
 from pqfpga.driver import Call, Driver
-from pqfpga.falcon.interface import Format
-from pqfpga.interface import Status
-from pqfpga.records import Job, run_jobs
-
-SEEDS = (bytes(range(48)), bytes(range(100, 148)))
-UNKNOWN_FLAG = 0x80
-
-
-def keygen_calls(scheme, model, seed):
-    """By name: the jobs, the key, and the statuses that they must give."""
-    refused = Job(seed, flags=UNKNOWN_FLAG)
-    return {
-        "one key": ([Job(seed)], None, [Status.OK]),
-        "refused job": ([refused], None, [Status.JOB_HEADER]),
-    }
-
-
-def expand_calls(scheme, model, seed):
-    key = model.keygen(seed=seed)[1]
-    forbidden, wrong_f = key[:-1] + b"\x80", key[:-1] + (b"\x02" if key[-1] == 1 else b"\x01")
-    return {
-        "one key": ([Job(key)], None, [Status.OK]),
-        "forbidden coefficient": ([Job(forbidden)], None, [Status.KEY_COEFFICIENT]),
-        "wrong F": ([Job(wrong_f)], None, [Status.KEY_G_RANGE]),
-        "wrong header": ([Job(b"\0" + key[1:])], None, [Status.KEY_HEADER]),
-        "good key, then short key": (
-            [Job(key), Job(key[:-8])],
-            None,
-            [Status.OK, Status.KEY_LENGTH],
-        ),
-    }
-
-
-def sign_calls(scheme, model, seed):
-    words = expanded_key.copy_words(model.expand_privkey(model.keygen(seed=seed)[1]), scheme.name)
-    untagged, stretched = words.copy(), words.copy()
-    untagged[0] = 0
-    stretched[1 : 1 + scheme.params.n].view(np.float64)[:] *= 3  # no signature is short
-    job = Job(seed, bytes(40), b"message", Format.PADDED)
-    refused = job._replace(flags=UNKNOWN_FLAG)
-    calls = {
-        "one signature": ([job], words, [Status.OK]),
-        "good jobs, then refused job": (
-            [job, job, refused],
-            words,
-            [Status.OK, Status.OK, Status.JOB_HEADER],
-        ),
-        "refused job": ([refused], words, [Status.JOB_HEADER]),
-        "wrong tag": ([job], untagged, [Status.KEY_HEADER]),
-    }
-    if scheme.params.n == 512:
-        calls["every attempt fails"] = ([job], stretched, [Status.SIGN_EXHAUSTED])
-    return calls
-
-
-IPS = {
-    "falcon_keygen": ("generating", keygen_calls),
-    "falcon_expand_privkey": ("expanding", expand_calls),
-    "falcon_sign": ("signing", sign_calls),
-}
+from pqfpga.records import pack, run_jobs
 
 
 def contents_after(kernel, operation, jobs, key, statuses):
     with open_instrumented(kernel) as device:
         call = Call(Driver(fabric_with(kernel.top, device)))
-        sized_key = None if key is None else (key, key.nbytes)
+        sized_key = None if key is None else (pack([key]), len(key))
         if statuses is None:
             with pytest.raises(AcceleratorError, match="timeout") as caught:
                 run_jobs(call, operation, jobs, lambda result: result.status, sized_key)
@@ -93,19 +36,18 @@ def contents_after(kernel, operation, jobs, key, statuses):
         return {storage: device.contents(storage) for storage in device.storage}
 
 
-def residue(kernel, scheme_name, only=None, max_cycles=None):
+def residue(kernel, parameter_set, only=None, max_cycles=None):
     """For each call, the storage that depends on the secret, with its bits in words that differ."""
-    scheme, (attribute, make_calls) = schemes.find(scheme_name), IPS[kernel.top]
-    operation = getattr(scheme, attribute)
+    family = family_of(kernel.top)
+    operation = family.operation(kernel.top, parameter_set)
     if max_cycles:
         operation = operation._replace(max_cycles_per_job=max_cycles)
-    with Accelerator(scheme_name, backend="csim") as model:
-        calls = [make_calls(scheme, model, seed) for seed in SEEDS]
+    calls = [family.cases(kernel.top, parameter_set, secret) for secret in (0, 1)]
     found = {}
-    for name in only or calls[0]:
+    for name in only or (name for name, case in calls[0].items() if not case.is_long):
         first, second = (
             contents_after(kernel, operation, jobs, key, None if max_cycles else statuses)
-            for jobs, key, statuses in (each[name] for each in calls)
+            for jobs, key, statuses, _ in (each[name] for each in calls)
         )
         words = {s: np.count_nonzero((first[s] != second[s]).any(axis=1)) for s in first}
         found[name] = {s: count * s.bits for s, count in words.items() if count}
@@ -139,17 +81,28 @@ def table(found):
 
 
 @pytest.mark.parametrize(
-    ("top", "scheme"),
+    ("kernel", "parameter_set"),
     [
-        pytest.param(top, scheme, marks=pytest.mark.slow if quick else pytest.mark.full)
-        for top in IPS
-        for scheme in ("falcon-512", "falcon-1024")
-        for quick in [(top, scheme) == ("falcon_sign", "falcon-512")]
+        *(
+            pytest.param(
+                project_kernel(top), parameter_set, marks=mark, id=f"{top}-{parameter_set}"
+            )
+            for top in TOPS_WITH_SECRETS
+            for family in [family_of(top)]
+            for parameter_set in family.schemes
+            for quick in [(top, parameter_set) == (FALCON.sign, FALCON.smallest)]
+            for mark in [pytest.mark.slow if quick else pytest.mark.full]
+        ),
+        *(
+            pytest.param(kernel, MLDSA.smallest, marks=pytest.mark.full, id=name)
+            for name, kernel in MLDSA.other_signers.items()
+        ),
     ],
 )
-def test_no_array_depends_on_the_secret_after_a_call(top, scheme):
-    found = residue(project_kernel(top), scheme)
-    print(f"\n{top}, {scheme}, after: {'; '.join(found)}\n{table(found)}")
+def test_no_array_depends_on_the_secret_after_a_call(kernel, parameter_set):
+    found = residue(kernel, parameter_set)
+    build = " ".join([kernel.top, *kernel.defines])
+    print(f"\n{build}, {parameter_set}, after: {'; '.join(found)}\n{table(found)}")
     assert {name: variables(differing) for name, differing in found.items()} == {
         name: [] for name in found
     }
@@ -161,14 +114,14 @@ def test_no_array_depends_on_the_secret_after_a_call(top, scheme):
 @pytest.mark.slow
 def test_without_the_trailing_zeros_the_read_buffer_keeps_a_secret(monkeypatch):
     monkeypatch.setattr(records, "_FLUSH", b"")
-    found = residue(project_kernel("falcon_sign"), "falcon-512", ["one signature"])
+    found = residue(project_kernel("falcon_sign"), 9, ["one signature"])
     assert read_buffer(found["one signature"])
 
 
 @pytest.mark.full
 def test_the_interleaving_signer_keeps_only_the_lengths_of_its_signatures():
-    (signer,) = (ip for ip in load_overlay("zcu104-signer").ips if ip.top == "falcon_sign")
-    found = residue(signer.kernel(), "falcon-512", ["good jobs, then refused job", "wrong tag"])
+    signer = FALCON.other_signers["wide_signer"]
+    found = residue(signer, 9, ["good jobs, then refused job", "wrong tag"])
     print(f"\nzcu104-signer, after: {'; '.join(found)}\n{table(found)}")
     names = [name for differing in found.values() for name in variables(differing)]
     print("arrays:", *names)
@@ -178,7 +131,7 @@ def test_the_interleaving_signer_keeps_only_the_lengths_of_its_signatures():
 @pytest.mark.full
 def test_a_missing_wipe_is_found():
     change = Change("falcon/sign.hpp", "  wipe_signing_key(logn, key);\n", "")
-    found = residue(broken_kernel("falcon_sign", change), "falcon-512", ["one signature"])
+    found = residue(broken_kernel("falcon_sign", change), 9, ["one signature"])
     names = variables(found["one signature"])
     assert names and all("_key" in name for name in names)
 
@@ -186,5 +139,5 @@ def test_a_missing_wipe_is_found():
 @pytest.mark.slow
 def test_a_reset_in_the_middle_of_a_call_leaves_the_key():
     """The wipes come last, and a reset clears no RAM. docs/security.md states this limit."""
-    found = residue(project_kernel("falcon_sign"), "falcon-512", ["one signature"], 20_000)
+    found = residue(project_kernel("falcon_sign"), 9, ["one signature"], 20_000)
     assert any("_key" in name for name in variables(found["one signature"]))

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from broken_builds import Change, broken_kernel
-from ip_calls import run_sampler, sigma_range
+from falcon_family import run_sampler, sigma_range
 from scipy import stats
 
 from pqflow import native, tools

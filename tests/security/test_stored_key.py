@@ -5,19 +5,23 @@ import random
 from pathlib import Path
 
 import pytest
+from families import family_of_scheme
 
 from pqfpga import Accelerator, ExpandedKey, expanded_key
 
-# Written by the first release, from keygen(seed=FORMAT_1_SEED). Every later one must read it.
-FORMAT_1 = Path(__file__).with_name("data") / "falcon-512.format-1.expanded"
-FORMAT_1_SEED = b"stored key, format 1"
+# Written by the first release that had each scheme, from the key of this label's seed. Every later
+# one must read them.
+FORMAT_1 = {
+    scheme: Path(__file__).with_name("data") / f"{scheme}.format-1.expanded"
+    for scheme in ("falcon-512", "ml-dsa-44")
+}
+FORMAT_1_LABEL = "stored key, format 1"
 HEADER_BYTES = 40
-KNOWN = {"nonce": bytes(40), "seed": b"seed"}
 
 
 @pytest.fixture(scope="module")
 def stored():
-    return FORMAT_1.read_bytes()
+    return FORMAT_1["falcon-512"].read_bytes()
 
 
 def resealed(data):
@@ -41,18 +45,21 @@ def accepted_flips(stored):
 
 
 def test_a_stored_key_signs_as_the_original_does(csim, key_pair):
+    known = family_of_scheme(csim.scheme).randomness(random.Random(1))
     with csim.expand_privkey(key_pair[1]) as original:
         data = original.to_bytes()
-        expected = csim.sign_known_answer(original, b"message", **KNOWN)
+        expected = csim.sign_known_answer(original, b"message", **known)
     with ExpandedKey.from_bytes(data) as restored:
         assert restored.scheme == csim.scheme
-        assert csim.sign_known_answer(restored, b"message", verify=True, **KNOWN) == expected
+        assert csim.sign_known_answer(restored, b"message", verify=True, **known) == expected
         assert restored.to_bytes() == data
 
 
-def test_format_1_is_still_read_and_written(stored):
-    with Accelerator("falcon-512", backend="csim") as acc:
-        public_key, secret_key = acc.keygen(seed=FORMAT_1_SEED)
+@pytest.mark.parametrize("scheme", FORMAT_1)
+def test_format_1_is_still_read_and_written(scheme):
+    stored = FORMAT_1[scheme].read_bytes()
+    with Accelerator(scheme, backend="csim") as acc:
+        public_key, secret_key = acc.keygen(seed=family_of_scheme(scheme).seed(FORMAT_1_LABEL))
         signature = acc.sign(ExpandedKey.from_bytes(stored), b"message", verify=True)
         assert acc.verify(public_key, b"message", signature)
         assert acc.expand_privkey(secret_key).to_bytes() == stored
@@ -88,12 +95,22 @@ def test_a_later_format_is_refused(stored):
         ExpandedKey.from_bytes(resealed(stored[:8] + b"\x02" + stored[9:]))
 
 
-def test_another_scheme_cannot_use_it(stored):
-    relabelled = resealed(stored.replace(b"falcon-512\0", b"falcon-1024", 1))
-    with Accelerator("falcon-1024", backend="csim") as acc:
-        with pytest.raises(ValueError, match="is for falcon-512, not falcon-1024"):
+@pytest.mark.parametrize(
+    ("scheme", "other", "sizes"),
+    [
+        ("falcon-512", "falcon-1024", "122,888 bytes, not 57,352"),
+        ("falcon-512", "ml-dsa-44", "28,808 bytes, not 57,352"),
+        ("ml-dsa-44", "ml-dsa-65", "48,264 bytes, not 28,808"),
+    ],
+)
+def test_another_scheme_cannot_use_it(scheme, other, sizes):
+    stored = FORMAT_1[scheme].read_bytes()
+    names = (name.encode().ljust(20, b"\0") for name in (scheme, other))
+    relabelled = resealed(stored.replace(*names, 1))
+    with Accelerator(other, backend="csim") as acc:
+        with pytest.raises(ValueError, match=f"is for {scheme}, not {other}"):
             acc.sign(ExpandedKey.from_bytes(stored), b"message")
-        with pytest.raises(ValueError, match="has 122,888 bytes, not 57,352"):
+        with pytest.raises(ValueError, match=f"has {sizes}"):
             acc.sign(ExpandedKey.from_bytes(relabelled), b"message")
 
 

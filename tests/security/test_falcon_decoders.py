@@ -1,13 +1,15 @@
-"""Seeded mutations of keys, signatures and files, against the Python decoders and PQClean."""
+"""Seeded mutations of Falcon's keys, signatures and files, against our decoders and PQClean."""
 
 import base64
 import collections
 import importlib
-import random
 
 import numpy as np
 import pytest
 from broken_host import CHECK_FAILED, break_function
+from falcon_family import FALCON
+from families import on_schemes
+from mutations import mutations, outcome
 
 from pqfpga import saved
 from pqfpga.falcon import bits, encoding, signed_message
@@ -17,32 +19,6 @@ from pqfpga.kat import rsp, store
 
 FORMATS = ("padded", "compressed", "ct")
 RECORD = store.load_first_record("falcon-512")
-
-
-def mutated(rng, data):
-    """One change, as often as not near an end, where the headers and the padding are."""
-    size = len(data)
-    at = rng.choice(
-        [rng.randrange(size), rng.randrange(size), rng.randrange(2), size - 1 - rng.randrange(3)]
-    )
-    before, after = data[:at], data[at + 1 :]
-    return rng.choice(
-        [
-            before + bytes([data[at] ^ 1 << rng.randrange(8)]) + after,
-            before + rng.choice([b"\0", b"\xff", b"\x80", rng.randbytes(1)]) + after,
-            before + bytes(3) + data[at + 3 :],
-            before + after,
-            before + rng.randbytes(1) + data[at:],
-            before,
-            data + bytes(rng.randrange(1, 20)),
-            data.rstrip(b"\0") + rng.choice([b"", b"\0", b"\n"]),
-        ]
-    )
-
-
-def mutations(originals, count, seed):
-    rng = random.Random(seed)
-    return [mutated(rng, rng.choice(originals)) for _ in range(count)]
 
 
 def signatures_of(record):
@@ -67,16 +43,6 @@ def reencode_public_key(data):
 def reencode_secret_key(data):
     key = encoding.decode_secret_key(data)
     return encoding.encode_secret_key(key.f, key.g, key.F)
-
-
-def outcome(function, data):
-    """The result, or None for a ValueError. Any other exception fails the check."""
-    try:
-        return function(data)
-    except ValueError:
-        return None
-    except Exception as error:
-        raise AssertionError(f"{type(error).__name__} for {data!r}") from error
 
 
 def check_canonical(record, count):
@@ -174,10 +140,12 @@ def check_against_pqclean(acc, count):
 
 
 @pytest.mark.parametrize("count", [1000, pytest.param(50_000, marks=pytest.mark.full)])
+@on_schemes(FALCON)
 def test_verification_agrees_with_pqclean_on_mutated_signatures(csim, count):
     check_against_pqclean(csim, count)
 
 
+@on_schemes(FALCON)
 def test_a_verifier_that_ignores_trailing_zeros_is_caught(monkeypatch, csim):
     old = "self._job(signature,"
     break_function(monkeypatch, Falcon._verify_job, old, 'self._job(signature.rstrip(b"\\0"),')

@@ -1,35 +1,28 @@
-"""What the RTL's cycle counts depend on. Run with -s for the figures."""
+"""What the cycle counts of Falcon's RTL depend on. Run with -s for the figures."""
 
 import random
 
 import numpy as np
 import pytest
-from broken_builds import Change, broken_kernel
-from ip_calls import EXPAND, SIGN, keys, run_batch, run_sampler, sigma_range, sound_job
-from scipy import stats
+from broken_builds import Change
+from cycle_counts import T_LIMIT, open_rtl, stall_on_a_bit, welch_t
+from falcon_family import FALCON, run_sampler, sigma_range
+from families import run_batch
 
-from pqflow.device import open_kernel
 from pqfpga.falcon import encoding
 from pqfpga.interface import Status
 from pqfpga.records import Job
 
-# Equal means give a larger Welch's t about once in 10^5 tests.
-T_LIMIT = 4.5
+EXPAND, SIGN = FALCON.expand, FALCON.sign
 
 SIGNATURES_PER_CLASS = 150
 LEAVES_PER_CALL = 1024
 CALLS_PER_CLASS = 256  # so that two classes have 2^20 samples
 
 
-def stall_on_a_bit(call, word, cycles):
-    """A top function that first waits so many cycles if a word of its input is odd."""
-    wait = f"for (uint32_t i = 0, end = ({word} & 1) * {cycles}; i != end; i++) {{}}\n"
-    return call, wait + call
-
-
 SLOW_ON_A_KEY_BIT = {
-    EXPAND: Change(f"top/{EXPAND}.cpp", *stall_on_a_bit("falcon::expand_batch(", "jobs[2]", 1)),
-    SIGN: Change(f"top/{SIGN}.cpp", *stall_on_a_bit("falcon::sign_batch(", "key[1]", 2000)),
+    EXPAND: stall_on_a_bit(EXPAND, "falcon::expand_batch(", "jobs[2]", 1),
+    SIGN: stall_on_a_bit(SIGN, "falcon::sign_batch(", "key[1]", 2000),
 }
 # Without BerExp's factor sigma_min / sigma, the number of trials depends on sigma.
 UNSCALED_ACCEPTANCE = Change(
@@ -39,24 +32,10 @@ UNSCALED_ACCEPTANCE = Change(
 )
 
 
-def open_rtl(top, *changes):
-    return open_kernel(broken_kernel(top, *changes), "rtl", progress=False)
-
-
-def welch_t(name, fixed, varied):
-    t = stats.ttest_ind(fixed, varied, equal_var=False).statistic
-    difference = np.mean(fixed) - np.mean(varied)
-    print(
-        f"\n{name}: t = {t:.2f} over 2 x {len(fixed)} calls; the means differ by {difference:.0f} "
-        f"of {np.mean(varied):,.0f} cycles, and {T_LIMIT * abs(difference / t):.0f} would show"
-    )
-    return abs(t)
-
-
 def refused_keys(logn):
-    key = encoding.decode_secret_key(keys(logn).secret)
+    key = encoding.decode_secret_key(FALCON.keys(logn).secret)
     return {
-        Status.KEY_COEFFICIENT: keys(logn).secret[:-1] + b"\x80",
+        Status.KEY_COEFFICIENT: FALCON.keys(logn).secret[:-1] + b"\x80",
         Status.KEY_NOT_INVERTIBLE: encoding.encode_secret_key(0 * key.f, key.g, key.F),
         Status.KEY_G_RANGE: encoding.encode_secret_key(key.f, key.g[::-1], key.F),
         Status.KEY_EQUATION: encoding.encode_secret_key(key.f, key.g, -key.F),
@@ -65,7 +44,7 @@ def refused_keys(logn):
 
 def expansion_cycles(logn, count, *changes):
     """The distinct cycle counts of so many valid keys, and of one with each fault."""
-    cases = [(Status.OK, keys(logn, number).secret) for number in range(count)]
+    cases = [(Status.OK, FALCON.keys(logn, number).secret) for number in range(count)]
     cycles = set()
     with open_rtl(EXPAND, *changes) as device:
         for status, key in [*cases, *refused_keys(logn).items()]:
@@ -81,9 +60,9 @@ def signing_t(name, *changes):
     fixed, varied = [], []
     with open_rtl(SIGN, *changes) as device:
         for run in range(SIGNATURES_PER_CLASS):
-            for cycles, key in ((fixed, keys(9)), (varied, keys(9, 1 + run))):
-                jobs = [sound_job(SIGN, 9, draw)]
-                result = run_batch(device, SIGN, 9, jobs, key.expanded.tobytes())[0]
+            for cycles, key in ((fixed, FALCON.keys(9)), (varied, FALCON.keys(9, 1 + run))):
+                jobs = [FALCON.sound_job(SIGN, 9, draw)]
+                result = run_batch(device, SIGN, 9, jobs, key.expanded)[0]
                 assert result.status == Status.OK
                 cycles.append(device.cycles)
     return welch_t(name, fixed, varied)

@@ -1,0 +1,8 @@
+"""What `run_test.py --leakage` gives ML-DSA's IPs."""
+
+from ..stimuli import Inputs
+from .interface import SEED_BYTES
+from .params import TR
+
+# With another key's rho and tr the signatures are not valid, which no IP can tell.
+INPUTS = Inputs("ml-dsa-44", SEED_BYTES, {"seed": SEED_BYTES}, (slice(SEED_BYTES), TR))
