@@ -3,7 +3,9 @@
 No error quotes a file, which may be a secret key.
 """
 
+import base64
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,7 +16,10 @@ ENCODINGS = ("pem", "der")
 
 _LABELS: dict[Kind, str] = {"public key": "PUBLIC KEY", "secret key": "PRIVATE KEY"}
 
-# A SEQUENCE's tag and length. Two bytes of length are enough for any key, and bound the parsing.
+# Twice the largest key with its public key. Old releases of pyasn1 take quadratic time.
+MAX_DER_BYTES = 16 << 10
+
+# A SEQUENCE's tag and length. Two bytes of length are enough for any key.
 _HEADER = rb"\x30(?:([\x00-\x7f])|\x81(.)|\x82(..))"
 _SEQUENCE = re.compile(_HEADER, re.DOTALL)
 # Up to the algorithm's identifier, past the version of a secret key.
@@ -39,8 +44,9 @@ _OTHER_ALGORITHMS = {
     r"2\.16\.840\.1\.101\.3\.4\.4\.[123]": "ML-KEM",
     r"1\.3\.6\.1\.4\.1\.2\.267\.(7|12)\.\d\.\d": "Dilithium from before FIPS 204",
 }
-# Longer than any registered identifier.
-_MAX_SHOWN_OID = 64
+# Beyond any registered identifier, whose largest numbers are UUIDs.
+_MAX_OID_ARCS = 32
+_MAX_ARC_BITS = 128
 
 
 @dataclass(frozen=True)
@@ -56,9 +62,10 @@ class Container:
     @property
     def algorithm(self) -> str:
         """For a message about an algorithm that is not ours."""
-        oid = self.oid if len(self.oid) <= _MAX_SHOWN_OID else "unknown"
-        known = (name for pattern, name in _OTHER_ALGORITHMS.items() if re.fullmatch(pattern, oid))
-        return next(known, f"OID {oid}")
+        for pattern, name in _OTHER_ALGORITHMS.items():
+            if re.fullmatch(pattern, self.oid):
+                return name
+        return f"OID {self.oid}"
 
 
 def from_pem(data: bytes, kind: Kind | None) -> bytes | None:
@@ -83,13 +90,14 @@ def from_pem(data: bytes, kind: Kind | None) -> bytes | None:
         raise ValueError(_ENCRYPTED)
     if (maker := label.partition(" ")[0]) in ("RSA", "DSA", "EC", "OPENSSH", "PGP"):
         raise ValueError(f"it is a key of another algorithm or tool ({maker})")
-    try:
-        spelled = text.decode(body.encode())
-    except ValueError:
-        spelled = None
-    if spelled is None:
-        raise ValueError("its PEM block is damaged: it does not hold base64")
-    return spelled[0]
+    with suppress(ValueError):
+        if is_der(inside := base64.b64decode("".join(body.split()), validate=True)):
+            return inside
+    # Some programs put a bare key between these lines, and spell it as they like.
+    with suppress(ValueError):
+        if spelled := text.decode(body.encode()):
+            return spelled[0]
+    raise ValueError("its PEM block is damaged: it does not hold base64")
 
 
 def is_der(data: bytes) -> bool:
@@ -101,6 +109,8 @@ def from_der(data: bytes) -> Container | None:
     """None if the bytes are no ASN.1 structure, and a ValueError if it is no key in the clear."""
     if not is_der(data):
         return None
+    if len(data) > MAX_DER_BYTES:
+        raise ValueError(f"it is too large for a key in DER: the limit is {MAX_DER_BYTES:,} bytes")
     from . import der
 
     if (value := der.decode(data, der.PUBLIC_KEY)) is not None:
@@ -151,7 +161,10 @@ def _declared_length(data: bytes) -> int | None:
 
 
 def _container(kind: Kind, algorithm: Any, key: bytes, public_key: bytes | None) -> Container:
-    return Container(kind, str(algorithm["oid"]), key, algorithm["parameters"].isValue, public_key)
+    oid = algorithm["oid"]
+    if len(oid) > _MAX_OID_ARCS or max(oid).bit_length() > _MAX_ARC_BITS:
+        raise ValueError("its algorithm's identifier is too long to be one")
+    return Container(kind, str(oid), key, algorithm["parameters"].isValue, public_key)
 
 
 def _octets(bit_string: Any) -> bytes:

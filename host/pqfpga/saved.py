@@ -125,7 +125,7 @@ def _choose(found: list[Item], expected: Expected) -> Item:
 def _as_text(data: bytes, kind: Kind | None) -> _Reading | None:
     if (inside := containers.from_pem(data, kind)) is not None:
         # PEM is a format in its own right, unless it is only armour round bare bytes.
-        return _Reading(inside, () if containers.is_der(inside) else ("decoded from base64",))
+        return _Reading(inside, () if containers.is_der(inside) else ("taken out of a PEM block",))
     if spelled := text.decode(data):
         return _Reading(spelled[0], (f"decoded from {spelled[1]}",))
     return None

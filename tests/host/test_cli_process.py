@@ -39,6 +39,17 @@ def test_standard_streams_carry_bytes_unchanged():
     assert command("verify --key a.pub --sig file.sig -", input=b"\n\xff").returncode == 1
 
 
+def test_ml_dsa_takes_a_key_in_pem_or_a_long_message_on_standard_input():
+    assert command("keygen --scheme ml-dsa-44 --format pem --out m").returncode == 0
+    message = bytes(range(256)) * 5000
+    Path("long").write_bytes(message)
+    signed = command("sign --key m.key --context v1 --out - -", input=message)
+    Path("long.sig").write_bytes(signed.stdout)
+    public = command("convert --to public --encoding pem --out - m.key").stdout
+    assert public == Path("m.pub").read_bytes()
+    assert command("verify --key - --context v1 long", input=public).returncode == 0
+
+
 def test_standard_output_by_another_name_carries_the_signature_alone():
     signed = command("sign --key a.key --out /dev/fd/1 file")
     assert (signed.returncode, len(signed.stdout)) == (0, 666)
@@ -163,7 +174,7 @@ for line in ("--version", "verify --key a.pub file"):
     assert done.returncode == 0
     lines = done.stderr.decode().splitlines()
     assert "numpy" not in lines[0].split()
-    heavy = {"cryptography", "matplotlib", "jinja2", "pynq", "pqflow.compiler"}
+    heavy = {"cryptography", "matplotlib", "jinja2", "pyasn1", "pynq", "pqflow.compiler"}
     assert "numpy" in lines[-1].split()
     assert not heavy & set(lines[-1].split())
 
@@ -210,7 +221,11 @@ def on_terminal(line):
         pytest.param((1 << 32) + 1, "/4.29G", marks=pytest.mark.full),
     ],
 )
-def test_a_large_file_takes_constant_memory_and_shows_progress(size, total):
+@pytest.mark.parametrize("scheme", ["falcon-512", "ml-dsa-44"])
+def test_a_large_file_takes_constant_memory_and_shows_progress(scheme, size, total):
+    assert command(f"keygen --scheme {scheme} --force --out a").returncode == 0
+    # Builds the IPs, which takes memory of its own.
+    assert command("sign --key a.key file").returncode == 0
     with Path("large").open("wb") as large:
         large.truncate(size)
     for line in ("sign --key a.key", "verify --key a.pub"):

@@ -93,6 +93,17 @@ def test_pem_as_people_save_it_reads_like_a_clean_file(way):
         assert (saved.identify(data).data, saved.may_be_key(data)) == (raw, True)
 
 
+def test_base64_that_is_nearly_all_hex_digits_is_base64_in_pem(acc):
+    zeros = bytes(len(ALICE.public))
+    assert saved.identify(acc.export_key(zeros)).data == zeros
+
+
+def test_a_bare_key_between_pem_lines_is_read_by_the_commands():
+    in_hex = b"-----BEGIN PUBLIC KEY-----\n%s\n-----END PUBLIC KEY-----" % RECORD.pk.hex().encode()
+    for data, key in ((armour("PUBLIC KEY", ALICE.public), ALICE.public), (in_hex, RECORD.pk)):
+        assert saved.identify(data).data == key
+
+
 def test_der_in_text_or_after_an_editor():
     der = secret_file(ALICE.theirs, "der")
     for data in (der.hex().encode(), base64.b64encode(der), der + b"\n", codecs.BOM_UTF8 + der):
@@ -175,6 +186,8 @@ BAD_PUBLIC_KEYS = {
     "public key of another algorithm (EdDSA)": public_file(ED25519, "pem"),
     "public key of 1,952 bytes, not 1,312": ALICE.spki(KEYS[65].public),
     "no whole number of bytes": ALICE.spki(ALICE.public + b"\0", unused_bits=1),
+    "the limit is 16,384 bytes": ALICE.spki(bytes(16_384)),
+    "identifier is too long": tlv(0x30, tlv(0x30, tlv(0x06, b"\1" * 40)), tlv(0x03, b"\0a")),
     "it is a certificate": armour("CERTIFICATE", bytes(99)),
 }
 
