@@ -104,13 +104,14 @@ def pack_jobs(jobs: Iterable[Job], tail: bytes = b"") -> Words:
     return pack([*(field for job in jobs for field in job.fields), tail])
 
 
-def split(jobs: Iterable[Job]) -> Iterator[list[Job]]:
-    """The jobs in order, in the largest batches that an IP accepts."""
+def split(jobs: Iterable[Job], record_words: int = 1) -> Iterator[list[Job]]:
+    """The jobs in order, in the largest batches whose jobs and results each fit a buffer."""
     batch: list[Job] = []
     words = 0
-    max_words = min(interface.MAX_JOB_WORDS, _MAX_BATCH_WORDS)
+    max_words = min(interface.MAX_JOB_WORDS, _MAX_BATCH_WORDS - words_for(len(_FLUSH)))
+    max_jobs = min(interface.MAX_BATCH, _MAX_BATCH_WORDS // record_words)
     for job in jobs:
-        if batch and (len(batch) == interface.MAX_BATCH or words + job.words > max_words):
+        if batch and (len(batch) == max_jobs or words + job.words > max_words):
             yield batch
             batch, words = [], 0
         batch.append(job)
@@ -144,7 +145,7 @@ def run_jobs(
     The buffers are zeroed whatever happens, so `read` must copy what it keeps.
     """
     values: list[_Value] = []
-    for batch in split(jobs):
+    for batch in split(jobs, operation.record_words):
         with ExitStack() as wipes:
             outputs = _run_batch(call, operation, batch, key, wipes)
             for results in outputs:

@@ -49,6 +49,19 @@ def test_a_batch_of_long_messages_stays_within_8_mib():
     assert max(sizes) <= 8 << 20
 
 
+def test_the_results_of_a_batch_stay_within_8_mib(monkeypatch):
+    sizes = []
+
+    def note_size(call, operation, batch, key, wipes):
+        sizes.append(8 * len(batch) * operation.record_words)
+        return []
+
+    monkeypatch.setattr(records, "_run_batch", note_size)
+    records.run_jobs(None, schemes.find("ml-dsa-87").signing, [Job(bytes(32))] * 4096, None)
+    assert len(sizes) == 3
+    assert max(sizes) <= 8 << 20
+
+
 def test_signatures_from_three_signers_come_back_in_order(overlay):
     ips = "falcon_expand_privkey = 1\nfalcon_sign = 3\nfalcon_verify = 2"
     messages = [bytes([index]) * index for index in range(7)]
