@@ -32,17 +32,15 @@ def on_schemes(family: Family) -> pytest.MarkDecorator:
     return pytest.mark.parametrize("csim", family.schemes.values(), indirect=True)
 
 
-def shipped_kernels(tops: Sequence[str]) -> dict[str, Kernel]:
-    """Each top with its default knobs, and the other signers."""
-    kernels = {top: project_kernel(top) for top in tops}
-    for family in FAMILIES:
-        kernels |= family.other_signers if family.sign in tops else {}
-    return kernels
-
-
 def each_shipped_kernel(tops: Sequence[str]) -> pytest.MarkDecorator:
-    kernels = shipped_kernels(tops)
-    return pytest.mark.parametrize("kernel", kernels.values(), ids=kernels)
+    """Each top with its default knobs, and the other signers. CI has time for Falcon's alone."""
+    kernels = [pytest.param(project_kernel(top), id=top) for top in tops]
+    for family in (family for family in FAMILIES if family.sign in tops):
+        marks = () if family is FALCON else pytest.mark.full
+        kernels += [
+            pytest.param(k, id=name, marks=marks) for name, k in family.other_signers.items()
+        ]
+    return pytest.mark.parametrize("kernel", kernels)
 
 
 def preprocessor_flags(kernel: Kernel) -> list[str]:

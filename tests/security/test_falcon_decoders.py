@@ -111,7 +111,7 @@ def test_a_mutated_file_is_refused_or_its_repair_reported(count):
 @pytest.mark.parametrize(
     ("function", "old", "new"),
     [
-        (saved._decode, "repairs + item.repairs", "item.repairs"),
+        (saved._items, "reading.repairs + item.repairs", "item.repairs"),
         (signed_message.detach, "not 0 < length <= len(signed) - start", "False"),
     ],
 )

@@ -71,7 +71,7 @@ LEAKS = {
         "i != secret_polynomials(level) * PAIRS && in_range;",
     ),
     MLDSA.keygen: Change("mldsa/rejection.hpp", "return declassified(", "return ("),
-    MLDSA.sign: Change("mldsa/sign.hpp", "!declassified(accepted)", "!accepted"),
+    MLDSA.sign: Change("mldsa/sign/sequence.hpp", "declassified(accepted)", "accepted"),
 }
 
 

@@ -2,7 +2,9 @@
 
 import base64
 import collections
+import json
 import random
+import re
 from collections.abc import Callable
 
 import pytest
@@ -19,6 +21,7 @@ from mutations import mutated, mutations, outcome
 from pqflow.device import open_kernel
 from pqfpga import Accelerator, containers, saved
 from pqfpga.formats import Item
+from pqfpga.kat import acvp, plans
 from pqfpga.mldsa import containers as mldsa_containers
 from pqfpga.mldsa import keys as mldsa_keys
 
@@ -154,3 +157,36 @@ def test_a_verifier_that_ignores_unused_hints_is_caught(monkeypatch: pytest.Monk
         pytest.raises(CHECK_FAILED),
     ):
         check_against_cryptography(acc, 44, 300)
+
+
+def check_vector_files(count: int) -> None:
+    keys = MLDSA.keys(44)
+    test = {"tcId": 1, "message": "00", "context": "", "signature": "00", "testPassed": False}
+    group = {"tgId": 1, "parameterSet": "ML-DSA-44", "signatureInterface": "external"}
+    group |= {"preHash": "pure", "tests": [{**test, "pk": "KEY"}]}
+    text = json.dumps({"algorithm": "ML-DSA", "mode": "sigVer", "testGroups": [group]})
+    rng, other_types = random.Random(1), ["null", "[]", "{}", "[1]", "-1", "1.5", "true", '""']
+    values = list(re.finditer(r'(?<=: )("[^"]*"|\w+)', text))
+    files = [text.encode(), *mutations([text.encode()], count, seed=2)]
+    for value in rng.choices(values, k=count):
+        files.append(
+            (text[: value.start()] + rng.choice(other_types) + text[value.end() :]).encode()
+        )
+
+    def read(data: bytes) -> plans.Plan:
+        whole = data.replace(b"KEY", keys.public.hex().encode())
+        return plans.from_acvp(whole, "file", None, ["verify"])
+
+    results = [outcome(read, data) for data in files]
+    assert results[0] is not None and None in results
+
+
+@pytest.mark.parametrize("count", [200, pytest.param(5000, marks=pytest.mark.full)])
+def test_a_mutated_acvp_file_is_read_or_raises_value_error(count: int) -> None:
+    check_vector_files(count)
+
+
+def test_an_acvp_reader_that_takes_any_type_is_caught(monkeypatch: pytest.MonkeyPatch) -> None:
+    break_function(monkeypatch, acvp.Fields.get, "type(value) is not kind", "False")
+    with pytest.raises(CHECK_FAILED):
+        check_vector_files(200)

@@ -16,8 +16,7 @@ LEVEL, SCHEME = 44, "ml-dsa-44"
 MESSAGES = [bytes([number]) for number in range(40)]
 
 VECTOR_BYTES = 4 * 1024  # of an expanded key's s1, s2 and t0
-S1_AT = TAG_BYTES + TR.stop
-T0_AT = S1_AT + 2 * VECTOR_BYTES
+T0_AT = TAG_BYTES + TR.stop + 2 * VECTOR_BYTES
 MATRIX_AT = T0_AT + VECTOR_BYTES
 
 # The first coefficient of every y is one too large.

@@ -161,7 +161,7 @@ def test_the_number_of_attempts_does_not_depend_on_s1_or_s2(level: int) -> None:
 
 @pytest.mark.full
 def test_a_bound_that_depends_on_the_secret_is_seen() -> None:
-    assert attempts_t(44, 1000, BOUND_ON_THE_SECRET) > T_LIMIT
+    assert attempts_t(44, 300, BOUND_ON_THE_SECRET) > T_LIMIT
 
 
 @pytest.mark.full

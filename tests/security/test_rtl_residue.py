@@ -22,6 +22,10 @@ from pqfpga import AcceleratorError, records
 from pqfpga.driver import Call, Driver
 from pqfpga.records import pack, run_jobs
 
+# A Keccak state can be run backwards, so the cores that hash seeds end with a hash of zeros. These
+# are the others: keygen's three for the public key, and the signer's for w1.
+UNCLEARED_CORES = {MLDSA.keygen: 3, MLDSA.sign: 1}
+
 
 def contents_after(kernel, operation, jobs, key, statuses):
     with open_instrumented(kernel) as device:
@@ -34,6 +38,13 @@ def contents_after(kernel, operation, jobs, key, statuses):
         else:
             assert run_jobs(call, operation, jobs, lambda r: r.status, sized_key) == statuses
         return {storage: device.contents(storage) for storage in device.storage}
+
+
+def differing_words(storage, first, second):
+    if storage.kind != "buffer":
+        return np.count_nonzero((first != second).any(axis=1))
+    # Where a word lies in a FIFO's ring follows from how many have passed.
+    return (Counter(map(bytes, first)) - Counter(map(bytes, second))).total()
 
 
 def residue(kernel, parameter_set, only=None, max_cycles=None):
@@ -49,14 +60,25 @@ def residue(kernel, parameter_set, only=None, max_cycles=None):
             contents_after(kernel, operation, jobs, key, None if max_cycles else statuses)
             for jobs, key, statuses, _ in (each[name] for each in calls)
         )
-        words = {s: np.count_nonzero((first[s] != second[s]).any(axis=1)) for s in first}
+        words = {s: differing_words(s, first[s], second[s]) for s in first}
         found[name] = {s: count * s.bits for s, count in words.items() if count}
     return found
 
 
 def variables(differing):
-    """The source's arrays and statics among them."""
-    return sorted(storage.name for storage in differing if storage.kind in ("array", "static"))
+    """The source's arrays and statics among them, but for the rho of a new ML-DSA public key."""
+    names = (storage.name for storage in differing if storage.kind in ("array", "static"))
+    return sorted(name for name in names if not re.search(r"keygen_batch.*_rho\.", name))
+
+
+def keccak_cores(differing):
+    return {s.name.rpartition(".")[0] for s in differing if re.search(r"_state_\d+$", s.name)}
+
+
+def seed_fifos(differing):
+    """Those through which ML-DSA's signer passes rho'' and y."""
+    pattern = r"sign_batch\.m\d+_digests\.|run_pass\.m\d+_squeezed\."
+    return [s.name for s in differing if s.is_ram and re.search(pattern, s.name)]
 
 
 def read_buffer(differing):
@@ -80,25 +102,18 @@ def table(found):
     return tabulate(rows, ("bits that depend on the secret", *columns), intfmt=",")
 
 
-@pytest.mark.parametrize(
-    ("kernel", "parameter_set"),
-    [
-        *(
-            pytest.param(
-                project_kernel(top), parameter_set, marks=mark, id=f"{top}-{parameter_set}"
-            )
-            for top in TOPS_WITH_SECRETS
-            for family in [family_of(top)]
-            for parameter_set in family.schemes
-            for quick in [(top, parameter_set) == (FALCON.sign, FALCON.smallest)]
-            for mark in [pytest.mark.slow if quick else pytest.mark.full]
-        ),
-        *(
-            pytest.param(kernel, MLDSA.smallest, marks=pytest.mark.full, id=name)
-            for name, kernel in MLDSA.other_signers.items()
-        ),
-    ],
-)
+def builds():
+    for top in TOPS_WITH_SECRETS:
+        for parameter_set in family_of(top).schemes:
+            in_ci = (top, parameter_set) == (FALCON.sign, FALCON.smallest)
+            mark = pytest.mark.slow if in_ci else pytest.mark.full
+            name = f"{top}-{parameter_set}"
+            yield pytest.param(project_kernel(top), parameter_set, marks=mark, id=name)
+    for name, kernel in MLDSA.other_signers.items():
+        yield pytest.param(kernel, MLDSA.smallest, marks=pytest.mark.full, id=name)
+
+
+@pytest.mark.parametrize(("kernel", "parameter_set"), list(builds()))
 def test_no_array_depends_on_the_secret_after_a_call(kernel, parameter_set):
     found = residue(kernel, parameter_set)
     build = " ".join([kernel.top, *kernel.defines])
@@ -107,6 +122,9 @@ def test_no_array_depends_on_the_secret_after_a_call(kernel, parameter_set):
         name: [] for name in found
     }
     assert not any(read_buffer(differing) for differing in found.values())
+    for differing in found.values() if kernel.top in UNCLEARED_CORES else ():
+        assert len(keccak_cores(differing)) <= UNCLEARED_CORES[kernel.top]
+        assert seed_fifos(differing) == []
     # The secret did get in, and C++ cannot reach the pipelines' registers.
     assert any(not storage.is_ram for differing in found.values() for storage in differing)
 
@@ -134,6 +152,18 @@ def test_a_missing_wipe_is_found():
     found = residue(broken_kernel("falcon_sign", change), 9, ["one signature"])
     names = variables(found["one signature"])
     assert names and all("_key" in name for name in names)
+
+
+@pytest.mark.full
+def test_a_missing_wipe_or_last_hash_is_found_in_the_ml_dsa_signer():
+    changes = (
+        Change("mldsa/sign/multiply.hpp", "c[i % PAIRS] = {0, 0};", ""),
+        Change("mldsa/sign.hpp", "count) {\n      wipe_words<PREFIX_WORDS>(prefixes);", "count) {"),
+    )
+    found = residue(broken_kernel(MLDSA.sign, *changes), 44, ["one signature"])["one signature"]
+    assert variables(found) and all("_c_" in name for name in variables(found))
+    assert len(keccak_cores(found)) > UNCLEARED_CORES[MLDSA.sign]
+    assert seed_fifos(found)
 
 
 @pytest.mark.slow
