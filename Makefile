@@ -16,7 +16,7 @@ LINTS := lint-python lint-cpp lint-kernels lint-tcl lint-verilog
 
 help:
 	@echo 'make setup      install Python packages into .venv, and hardware tools into .tools'
-	@echo 'make run        make Falcon keys, sign and verify in RTL simulation'
+	@echo 'make run        make Falcon and ML-DSA keys, sign and verify in RTL simulation'
 	@echo 'make test       the quick tests'
 	@echo 'make test-slow  the longer tests: RTL, area, notebooks, packaging; installs more tools'
 	@echo 'make test-full  every test'

@@ -20,6 +20,7 @@ LEFT_OUT = shutil.ignore_patterns(
     *("build", "dist", "*.bit", "*.hwh"),
 )
 DATA = ("docs/performance.json", "hls", "host/notebooks", "kat", "overlays", "tcl", "vivado")
+NOTEBOOKS = {file.name for file in paths.NOTEBOOKS.glob("*.ipynb")}
 UNSET = ("PYTHONPATH", "PQFLOW_BUILD_DIR", "VIRTUAL_ENV")
 
 pytestmark = pytest.mark.slow
@@ -99,6 +100,14 @@ class Installation:
         self.pqfpga(f"kat --scheme falcon-1024 --count 1 --backend {backend}")
         assert list(self.cache.glob("pqfpga/cache/link/*/*/*"))
 
+    def use_ml_dsa(self):
+        """After `use`, on C simulation. PEM needs a dependency that nothing else imports."""
+        self.pqfpga("keygen --scheme ml-dsa-65 --format pem --out mldsa --backend csim")
+        self.pqfpga("sign --key mldsa.key --out mldsa.sig --backend csim a.bin")
+        self.verify("mldsa", "csim")
+        report = json.loads(self.pqfpga("kat --scheme ml-dsa-87 --count 3 --backend csim --json"))
+        assert report["results"][0]["checked"] == 3
+
     def verify(self, name, backend):
         verify = f"verify --key {name}.pub --sig {name}.sig --backend {backend}"
         assert json.loads(self.pqfpga(f"{verify} --json a.bin"))["backend"] == backend
@@ -121,11 +130,12 @@ def test_from_git_on_the_newest_python(source, extra_tools, tmp_path):
     user = Installation(tmp_path, extra_tools("python-3.15") / "python", f"git+{source.as_uri()}")
     assert user.numpy_version().startswith("2.")
     user.use("csim")
+    user.use_ml_dsa()
     user.verify("csim", "rtl")
     assert "keccak" in user.run("python", "-m", "pqflow", "-t", "keccak", "--flow", "open")
     assert "jinja2" in user.run("python", "-m", "pqflow", "--report", status=1)
     user.pqfpga("notebooks")
-    assert len(list(user.work.glob("pqfpga-notebooks/*.ipynb"))) == 4
+    assert {file.name for file in user.work.glob("pqfpga-notebooks/*")} == NOTEBOOKS
 
     user.variables["PATH"] = str(user.bin)
     refusal = user.pqfpga("keygen --scheme falcon-512 --out other", status=2)
@@ -138,13 +148,17 @@ def test_the_wheel_in_the_environment_of_a_board(wheel, extra_tools, tmp_path):
     user = Installation(tmp_path, python, wheel, "matplotlib==3.5.1", shared_packages=True)
     assert user.numpy_version().startswith("1.21.")
     user.use("csim")
+    user.use_ml_dsa()
 
     # What `pynq get-notebooks` starts. Its own first line names the Python below this environment.
     user.run("python", python.with_name("pynq-get-notebooks"), "--ignore-overlays", "pqfpga")
     notebooks = sorted((user.work / "pynq-notebooks" / "pqfpga").iterdir())
-    assert {file.name for file in notebooks} == {f.name for f in paths.NOTEBOOKS.glob("*.ipynb")}
+    assert {file.name for file in notebooks} == NOTEBOOKS
     # The KV260 has to change overlay between key generation and signing.
     board = [HERE.parent / "board" / "fake_board.py", "--board", "kv260", "--"]
+    assert "PASS" in user.run(
+        "python", *board, "pqfpga", "kat", "--backend", "board", "--count", "2"
+    )
     for notebook in notebooks:
         output = user.run("python", *board, HERE / "notebook_on_board.py", notebook)
         assert "board" in output and "csim" not in output
@@ -154,7 +168,9 @@ def test_the_wheel_in_the_environment_of_a_board(wheel, extra_tools, tmp_path):
 def test_the_wheel_on_rtl(wheel, extra_tools, tmp_path):
     user = Installation(tmp_path, extra_tools("python-3.13") / "python", f"{wheel}[plots]")
     user.use("csim")
+    user.use_ml_dsa()
     user.use("rtl")
+    user.verify("mldsa", "rtl")
     own = ["-t", "accumulate", "--src", HERE.parent / "flow" / "accumulate.cpp", "--flow", "open"]
     user.run("python", "-m", "pqflow", *own, "-s", "1", "--report")
     assert list(user.cache.glob("pqfpga/reports/*.html"))
@@ -171,6 +187,7 @@ def test_the_oldest_dependencies_that_the_wheel_allows(wheel, extra_tools, tmp_p
     user = Installation(tmp_path, extra_tools("python-3.10") / "python", wheel, *lowest)
     assert user.numpy_version().startswith("1.21.")
     user.use("csim")
+    user.use_ml_dsa()
     user.pqfpga("keygen --scheme falcon-512 --out kv260 --overlay kv260-keygen")
     assert "keygen" in user.pqfpga("bench --scheme falcon-512 --count 1")
     assert "csim" in user.pqfpga("info")
