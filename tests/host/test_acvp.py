@@ -61,14 +61,12 @@ def test_all_signing_vectors_pass_on_the_low_memory_signer(passing, tmp_path, ba
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("name", "groups", "tests", "count"),
-    [("keyGen", 1, 8, 12), ("sigGen", 3, 6, 8), ("sigGen-tr1-seed", 8, 2, 3), ("sigVer", 1, 3, 36)],
+    ("name", "each", "count"),
+    [("keyGen", 4, 12), ("sigGen", 1, 24), ("sigGen-tr1-seed", 1, 24), ("sigVer", 3, 36)],
 )
-def test_a_sample_passes_on_rtl(passing, shared, tmp_path, name, groups, tests, count):
-    """`groups` and `tests` are strides, chosen so that each level has its share."""
+def test_some_vectors_of_every_group_pass_on_rtl(passing, shared, tmp_path, name, each, count):
     document = json.loads((shared / f"data/mldsa/{name}.json").read_bytes())
-    by_level = sorted(document["testGroups"], key=lambda group: group["parameterSet"])
-    sample = [group | {"tests": group["tests"][::tests]} for group in by_level[::groups]]
+    sample = [group | {"tests": group["tests"][:each]} for group in document["testGroups"]]
     path = tmp_path / f"{name}.json"
     path.write_text(json.dumps(document | {"testGroups": sample}))
     assert passing(path, "rtl") == count

@@ -41,7 +41,7 @@ def test_the_rule_covers_every_way_to_sign():
     [
         ("csim", 12),
         pytest.param("csim", 100, marks=pytest.mark.slow),
-        pytest.param("rtl", 12, marks=pytest.mark.full),
+        pytest.param("rtl", 48, marks=pytest.mark.full),
     ],
 )
 def test_the_ordinary_records_pass(accelerators, scheme, backend, count):

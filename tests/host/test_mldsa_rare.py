@@ -95,29 +95,25 @@ def test_the_verifier_judges_each_forgery(accelerators, scheme, backend):
     assert list(verdicts) == [record.valid for record in records]
 
 
-@pytest.mark.parametrize(
-    ("scheme", "backend"),
-    [
-        *((scheme, "csim") for scheme in LEVELS),
-        pytest.param("ml-dsa-44", "rtl", marks=pytest.mark.slow),
-        pytest.param("ml-dsa-65", "rtl", marks=pytest.mark.full),
-        pytest.param("ml-dsa-87", "rtl", marks=pytest.mark.full),
-    ],
-)
+@each_level
+@each_backend
 def test_the_ips_take_each_branch(accelerators, scheme, backend):
     records = cases(scheme, forged=False).values()
     assert runner.run(accelerators(scheme, backend), records) == runner.Report(len(records))
 
 
 @each_level
-@pytest.mark.parametrize("backend", ["csim", pytest.param("rtl", marks=pytest.mark.full)])
+@pytest.mark.parametrize(
+    "backend",
+    [pytest.param("csim", marks=pytest.mark.slow), pytest.param("rtl", marks=pytest.mark.full)],
+)
 def test_the_low_memory_signer_takes_each_branch(scheme, backend):
     records = cases(scheme, forged=False).values()
     with Accelerator(scheme, backend=backend, overlay="kv260-mldsa-small") as acc:
         assert runner.run(acc, records, ["sign"]) == runner.Report(len(records))
 
 
-@pytest.mark.parametrize("backend", ["csim", pytest.param("rtl", marks=pytest.mark.full)])
+@each_backend
 def test_a_batch_takes_the_branches_one_after_another(accelerators, backend):
     acc = accelerators("ml-dsa-44", backend)
     signing = cases("ml-dsa-44", forged=False)
@@ -173,6 +169,7 @@ def test_a_secret_key_with_s_out_of_range_is_refused(accelerators, scheme, backe
     assert len(acc.sign(with_field(end - 1, 2 * eta), b"message")) == params.signature_bytes
 
 
+@pytest.mark.slow
 def test_a_key_that_keeps_giving_too_many_hints_is_refused(accelerators):
     level, params = LEVELS["ml-dsa-44"], PARAMETER_SETS["ml-dsa-44"]
     seed, row = bytes(32), search.scattered_t0(4095)
