@@ -178,6 +178,11 @@ BROKEN = {
     "it is not JSON: Expecting value at line 1, column 1": lambda: b"count = 0",
     "it is not JSON: Unterminated string starting at line": lambda: text().encode()[:5000],
     "its JSON nests too deeply": lambda: b"[" * 200_000,
+    "it has too many JSON values": lambda: b"[" + b"{}," * acvp.MAX_VALUES + b"{}]",
+    "it has 5,001 tests, and the limit is 5,000": lambda: vector_set(
+        group={"tests": [{"tcId": 1}] * 5001}
+    ),
+    "tcId 7: context is missing": lambda: vector_set(group={"context": "00"}, context=None),
     "it is JSON, but no ACVP vector set": lambda: [{"acvVersion": "1.0"}],
     "entry 1 of the array: testGroups is missing": lambda: [vector_set(), {"vsId": 1}],
     "the file has no tests": lambda: vector_set(group={"tests": []}),

@@ -10,6 +10,10 @@ from ..text import from_hex
 
 # Many times NIST's ML-DSA files, whose tests take about 20 kB each.
 MAX_FILE_BYTES = 64 << 20
+# These two bound the memory: a parsed value takes up to 25 times its text, and each signing test
+# holds an expanded key until its turn.
+MAX_VALUES = 1_000_000
+MAX_TESTS = 5_000
 
 _OPERATIONS = {"keyGen": "keygen", "sigGen": "sign", "sigVer": "verify"}
 _KINDS = {str: "a string", bool: "true or false", int: "a whole number", list: "an array"}
@@ -54,7 +58,8 @@ class Fields:
         raise self.error(f"{name} {quoted(value)} is not supported, only {', '.join(known)}")
 
     def octets(self, name: str, length: int | None = None) -> bytes:
-        text = self.get(name, str)
+        # A group may lend its tests a key, but no value of any length, which each would copy.
+        text = (self if length else Fields(self.where, self._values)).get(name, str)
         try:
             value = from_hex(text)
         except ValueError:
@@ -108,6 +113,8 @@ def parse(data: bytes) -> list[Test]:
     tests = [test for entry in vector_sets for test in _tests(Fields("the vector set", entry))]
     if not tests:
         raise ValueError("the file has no tests")
+    if len(tests) > MAX_TESTS:
+        raise ValueError(f"it has {len(tests):,} tests, and the limit is {MAX_TESTS:,}")
     return tests
 
 
@@ -115,6 +122,8 @@ def _decode(data: bytes) -> object:
     text = as_text(data)
     if not text.strip():
         raise ValueError("the file is empty")
+    if sum(map(text.count, ",[{")) > MAX_VALUES:
+        raise ValueError(f"it has too many JSON values: the limit is {MAX_VALUES:,}")
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
