@@ -49,7 +49,7 @@ def test_no_extreme_input_has_undefined_behaviour(program, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("low_memory", [0, 1])
+@pytest.mark.parametrize("low_memory", [0, pytest.param(1, marks=pytest.mark.full)])
 def test_hundreds_of_attempts(low_memory):
     kernel = replace(SIGNER, defines=("PQFPGA_LOW_MEMORY=1",) * low_memory)
     bench.run_csim(kernel, LONG_SIGNING, progress=False)  # raises unless the bench passes
