@@ -10,6 +10,7 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
+#include "common/countdown.hpp"
 #include "common/declassify.hpp"
 #include "common/low_bits_first.hpp"
 #include "common/shake_requests.hpp"
@@ -102,7 +103,7 @@ each_key:
 inline void multiply_secrets(uint32_t level, uint16_t count, PairStream &even, PairStream &odd,
                              PairStream &s1, PairStream &out) {
 each_key:
-  for (uint16_t key = 0; key != count; key++) {
+  for (Countdown keys(count); keys.any(); keys.step()) {
 #pragma HLS pipeline off
     s1.read();
     multiply_streamed(level, even, odd, s1, out);

@@ -100,6 +100,13 @@ inline bool is_below(int32_t x, uint32_t bound) {
   return (x < static_cast<int32_t>(bound)) & (x > -static_cast<int32_t>(bound));
 }
 
+inline bool is_below(const Pair &pair, uint32_t bound) {
+#pragma HLS inline
+  const bool low = is_below(pair.low, bound);
+  const bool high = is_below(pair.high, bound);
+  return low & high;
+}
+
 } // namespace mldsa
 
 #endif

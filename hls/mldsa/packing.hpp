@@ -64,7 +64,7 @@ masks:
     const Pair fields = take_pair(reader, words, z_bits(level));
     const Pair pair = {top - fields.low, top - fields.high};
     out.write(pair);
-    in_range &= is_below(pair.low, z_bound(level)) & is_below(pair.high, z_bound(level));
+    in_range &= is_below(pair, z_bound(level));
   }
   return in_range;
 }

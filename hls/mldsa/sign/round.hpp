@@ -66,7 +66,7 @@ pack_z:
 #pragma HLS pipeline II = 1
     const Pair pair = read_canonical(in);
     const Pair z = {modq_center(pair.low), modq_center(pair.high)};
-    in_range &= is_below(z.low, z_bound(level)) & is_below(z.high, z_bound(level));
+    in_range &= is_below(z, z_bound(level));
     const uint64_t fields = join_fields((top - z.low) & mask, (top - z.high) & mask, z_bits(level));
     uint64_t word = 0;
     const bool complete = writer.put(fields, 2 * z_bits(level), word);
@@ -90,8 +90,8 @@ low_bits:
     const Pair r = {modq_difference(before.low, product.low),
                     modq_difference(before.high, product.high)};
     w[i % VECTOR_PAIRS] = r;
-    in_range &= is_below(decompose(level, r.low).low, low_bound(level)) &
-                is_below(decompose(level, r.high).low, low_bound(level));
+    in_range &=
+        is_below(Pair{decompose(level, r.low).low, decompose(level, r.high).low}, low_bound(level));
   }
   return in_range;
 }
@@ -114,8 +114,7 @@ hints:
 #pragma HLS pipeline II = 1
     const Pair shift = read_canonical(in);
     const Pair pair = narrow<24>(r[i % VECTOR_PAIRS]);
-    in_range &= is_below(modq_center(shift.low), gamma2(level)) &
-                is_below(modq_center(shift.high), gamma2(level));
+    in_range &= is_below(Pair{modq_center(shift.low), modq_center(shift.high)}, gamma2(level));
     const bool low = make_hint(level, pair.low, shift.low);
     const bool high = make_hint(level, pair.high, shift.high);
 
