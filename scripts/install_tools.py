@@ -24,6 +24,7 @@ TOOLS = [
     "gxx 14.4.*",
     "libclang13 19.1.7.*",  # unpinned, it brings a second LLVM
     "make 4.4.*",
+    "openssl >=3.5",  # the tests' second peer for ML-DSA's key files
     "tk 8.6.*",  # tclsh
     "verilator 5.052.*",
     "yosys 0.69.*",
