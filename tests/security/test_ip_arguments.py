@@ -127,7 +127,7 @@ def test_the_rtl_answers_hostile_calls_as_the_c_model_does(kernel):
     top = kernel.top
     draw, left = random.Random(f"{top} on RTL"), CSIM_AND_RTL_CALLS[top][1]
     with (
-        open_ip(top, "csim") as model,
+        open_kernel(kernel, "csim", progress=False) as model,
         open_kernel(kernel, "rtl", progress=False, stall_seed=1) as rtl,
     ):
         while left:

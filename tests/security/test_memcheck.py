@@ -66,9 +66,7 @@ LEAKS = {
     ),
     FALCON.sign: Change("falcon/signature_encoder.hpp", "= declassified(s2[", "= (s2["),
     MLDSA.expand: Change(
-        "mldsa/packing.hpp",
-        "i != secret_polynomials(level) * PAIRS;",
-        "i != secret_polynomials(level) * PAIRS && in_range;",
+        "mldsa/packing.hpp", "in_range &= !is_short", "if (!in_range) break; in_range &= !is_short"
     ),
     MLDSA.keygen: Change("mldsa/rejection.hpp", "return declassified(", "return ("),
     MLDSA.sign: Change("mldsa/sign/sequence.hpp", "declassified(accepted)", "accepted"),

@@ -19,9 +19,9 @@ VECTOR_BYTES = 4 * 1024  # of an expanded key's s1, s2 and t0
 T0_AT = TAG_BYTES + TR.stop + 2 * VECTOR_BYTES
 MATRIX_AT = T0_AT + VECTOR_BYTES
 
-# The first coefficient of every y is one too large.
+# Every other coefficient of y is one too large.
 FAULT_IN_THE_MASK = Change(
-    "mldsa/packing.hpp", "pair = {top - fields.low,", "pair = {top - fields.low + (i == 0),"
+    "mldsa/packing.hpp", "pair = {top - fields.low,", "pair = {top - fields.low + 1,"
 )
 
 

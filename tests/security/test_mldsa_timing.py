@@ -34,7 +34,7 @@ OUTLIER_CYCLES = 400
 
 # Both wait on the first bit of K.
 SLOW_EXPANSION = stall_on_a_bit(EXPAND, "mldsa::expand_batch(", "jobs[5]", 1)
-SLOW_SIGNING = stall_on_a_bit(SIGN, "mldsa::sign_batch(", "key[4]", 50)
+SLOW_SIGNING = stall_on_a_bit(SIGN, "mldsa::sign_batch(", "key[4]", 200)
 SLOW_ON_THE_WEIGHT = Change(
     f"top/{KEYGEN}.cpp",
     "return mldsa::STATUS_OK;",

@@ -28,6 +28,7 @@ VARIABLE = re.compile(r"^@(_Z[\w.]*) = internal (?:\w+_addr )?global ", re.M)
 ARRAY = re.compile(VARIABLE.pattern + r"\[", re.M)
 # What may stay: ML-DSA's matrix A, and a variable of the C++ library's own.
 PUBLIC = re.compile(r"mldsa.*E6matrix\b|ioinit")
+UNUSED_WITH_LOW_MEMORY = re.compile("E(6matrix|1y)$")
 
 MISSING_WIPES = {
     FALCON.keygen: Change("falcon/keygen.hpp", "key_g[i] = 0;", ""),
@@ -56,7 +57,10 @@ def load(clang, kernel, folder):
     kept = set(VARIABLE.findall(ir))
     # The optimiser may split an array into NAME.0, NAME.1, ... One that it removes might have
     # become local, where this test could not read it. A scalar that does so is a register.
-    assert arrays and arrays <= {name.partition(".")[0] for name in kept}
+    removed = arrays - {name.partition(".")[0] for name in kept}
+    if kernel in MLDSA.other_signers.values():
+        removed = {name for name in removed if not UNUSED_WITH_LOW_MEMORY.search(name)}
+    assert arrays and not removed
     (folder / "ip.ll").write_text(VARIABLE.sub(r"@\1 = global ", ir))
     assembly = clang.run("-O0", "-fPIC", "-S", folder / "ip.ll", "-o", "-")
     clang.run("-O0", "-fPIC", "-c", "ip.ll", cwd=folder)
