@@ -31,13 +31,13 @@ using KeyedTop = uint32_t(const uint64_t *, uint64_t *, uint32_t, uint32_t, uint
                           const uint64_t *, uint32_t);
 
 inline uint32_t run(KeylessTop &top, Call &call) {
-  return top(call.jobs.data(), call.results.data(), call.parameter_set, call.count, call.jobs.size(),
-             call.results.size());
+  return top(call.jobs.data(), call.results.data(), call.parameter_set, call.count,
+             call.jobs.size(), call.results.size());
 }
 
 inline uint32_t run(KeyedTop &top, Call &call) {
-  return top(call.jobs.data(), call.results.data(), call.parameter_set, call.count, call.jobs.size(),
-             call.results.size(), call.key.data(), call.key_bytes);
+  return top(call.jobs.data(), call.results.data(), call.parameter_set, call.count,
+             call.jobs.size(), call.results.size(), call.key.data(), call.key_bytes);
 }
 
 // Cuts results down to the records that were written, less the last status word. Gives that status.

@@ -31,6 +31,7 @@ CSIM_AND_RTL_CALLS = {
 ONE_WORD_SHORT = Change(
     "common/jobs.hpp", "if (result_words < (count", "if (result_words + 1 < (count"
 )
+WRITES_ANY_ATTEMPT = Change("mldsa/sign/round.hpp", "wanted = status == STATUS_OK", "wanted = true")
 NO_DOMAIN_CHECK = Change(
     "falcon/sampler_estimate.hpp", "return bits >= ISIGMA_MIN_BITS &&", "return bits != 1 ||"
 )
@@ -153,6 +154,12 @@ def cycles_to_give_up(device, level):
 def test_an_ml_dsa_key_that_gives_no_short_signature_ends_with_a_status(level):
     with open_ip(MLDSA.sign, "csim") as device:
         cycles_to_give_up(device, level)
+
+
+@pytest.mark.full
+def test_a_signer_that_gives_out_a_rejected_attempt_is_seen():
+    with open_ip(MLDSA.sign, "csim", WRITES_ANY_ATTEMPT) as device, pytest.raises(AssertionError):
+        cycles_to_give_up(device, 44)
 
 
 @pytest.mark.full

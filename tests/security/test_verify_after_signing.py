@@ -31,8 +31,9 @@ def outcomes_of_damage(acc, key_pair, *, verify, flips, bits):
             except AcceleratorError as error:
                 assert "message 0 does not verify and was withheld" in str(error)
                 outcomes.append("withheld")
-            except ValueError:
-                outcomes.append("refused")
+            except ValueError as error:
+                # The host itself sees this damage, before it signs.
+                outcomes.append("withheld" if "tr has changed" in str(error) else "refused")
             else:
                 if not acc.verify(public_key, b"message", signature):
                     outcomes.append("invalid")
