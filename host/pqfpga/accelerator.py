@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from . import backends, conversion, schemes
 from .driver import Call, Driver
-from .expanded_key import ExpandedKey
+from .expanded_key import ExpandedKey, refuse_stored_form
 from .messages import Bytes, Message, as_batch, as_bytes, as_messages, check_message
 from .verdicts import Verdicts
 
@@ -72,17 +72,17 @@ class Accelerator:
         with self._call() as call:
             return self._scheme.keygen(call, None if seed is None else as_bytes(seed, "seed"))
 
-    def export_key(self, key: Bytes, *, format: str = "pem") -> bytes:
+    def export_key(self, key: Bytes, *, encoding: str = "pem") -> bytes:
         """A public key as SubjectPublicKeyInfo, or a secret one as PKCS#8, in "pem" or "der".
 
         A secret key keeps its form: give the seed for a library that loads no expanded key.
         """
-        return conversion.export_key(self.scheme, as_bytes(key, "the key"), format)
+        return conversion.export_key(self.scheme, as_bytes(key, "the key"), encoding)
 
     def expand_privkey(self, secret_key: Bytes) -> ExpandedKey:
         """Do once the part of signing that depends on the key alone."""
         with self._call() as call:
-            return self._scheme.expand_privkey(call, as_bytes(secret_key, "the secret key"))
+            return self._scheme.expand_privkey(call, _secret_key(secret_key))
 
     def sign(self, key: ExpandedKey | Bytes, message: Message, **options: object) -> bytes:
         """A detached signature, with fresh randomness from the operating system."""
@@ -154,4 +154,10 @@ class Accelerator:
 
 
 def _signing_key(key: ExpandedKey | Bytes) -> ExpandedKey | bytes:
-    return key if isinstance(key, ExpandedKey) else as_bytes(key, "the secret key")
+    return key if isinstance(key, ExpandedKey) else _secret_key(key)
+
+
+def _secret_key(key: Bytes) -> bytes:
+    data = as_bytes(key, "the secret key")
+    refuse_stored_form(data)
+    return data

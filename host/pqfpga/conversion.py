@@ -40,7 +40,7 @@ def encode(item: Item | bytes, encoding: str) -> bytes:
 def export_key(scheme: str, key: bytes, encoding: str) -> bytes:
     """A public or secret key of the scheme, in one of `containers.ENCODINGS`."""
     if encoding not in containers.ENCODINGS:
-        raise ValueError(f"a key's format is one of {', '.join(containers.ENCODINGS)}")
+        raise ValueError(f"a key's encoding is one of {', '.join(containers.ENCODINGS)}")
     require_containers(scheme)
     item = saved.identify_exact(key, scheme)
     if item.scheme != scheme or item.kind not in KEY_KINDS:

@@ -93,6 +93,11 @@ class ExpandedKey:
         return self._words
 
 
+def refuse_stored_form(key: bytes) -> None:
+    if key.startswith(_MAGIC):
+        raise ValueError("this is a stored expanded key; ExpandedKey.from_bytes() opens it")
+
+
 def copy_words(key: ExpandedKey, scheme: str, size: int | None = None) -> Words:
     """A copy for the signer, which the caller zeroes. `size` is the bytes that it must have.
 

@@ -200,7 +200,7 @@ BROKEN = {
     "tcId 7: parameterSet 'ML-KEM-512' is not supported": lambda: vector_set(
         "keyGen", {"parameterSet": "ML-KEM-512"}
     ),
-    "falcon-512 is not checked against ACVP": lambda: vector_set(
+    "tcId 7: parameterSet 'Falcon-512' is not supported, only ml-dsa-44": lambda: vector_set(
         group={"parameterSet": "Falcon-512"}
     ),
     "tcId 7: testType 'MCT' is not supported": lambda: vector_set(group={"testType": "MCT"}),

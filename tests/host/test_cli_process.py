@@ -40,7 +40,7 @@ def test_standard_streams_carry_bytes_unchanged():
 
 
 def test_ml_dsa_takes_a_key_in_pem_or_a_long_message_on_standard_input():
-    assert command("keygen --scheme ml-dsa-44 --format pem --out m").returncode == 0
+    assert command("keygen --scheme ml-dsa-44 --encoding pem --out m").returncode == 0
     message = bytes(range(256)) * 5000
     Path("long").write_bytes(message)
     signed = command("sign --key m.key --context v1 --out - -", input=message)

@@ -127,6 +127,7 @@ def test_bad_keys_name_their_cause(acc, pair, accelerators):
         (public, "an ml-dsa-44 public key"),
         (other.keygen()[1], "an ml-dsa-65 secret key"),
         (out_of_range, "out of range"),
+        (acc.expand_privkey(secret).to_bytes(), "ExpandedKey.from_bytes"),
     ]:
         with pytest.raises(ValueError, match=cause):
             acc.sign(key, b"")

@@ -33,7 +33,7 @@ def test_exported_keys_equal_theirs_byte_for_byte(ours, keys, encoding):
     assert ours.keygen(seed=keys.seed) == (keys.public, keys.expanded)
     for raw, file in ((keys.public, public_file), (keys.seed, secret_file)):
         for given in (raw, file(keys.theirs, "pem"), file(keys.theirs, "der")):
-            assert ours.export_key(given, format=encoding) == file(keys.theirs, encoding)
+            assert ours.export_key(given, encoding=encoding) == file(keys.theirs, encoding)
     assert ours.export_key(keys.public) == public_file(keys.theirs, "pem")
 
 
@@ -56,7 +56,8 @@ def test_signatures_pass_both_ways_through_the_api(ours, keys, encoding):
 
 @pytest.mark.parametrize("key_format", ["seed", *ENCODINGS])
 def test_they_load_what_keygen_writes(run, keys, key_format):
-    assert run(f"keygen --scheme {keys.scheme} --format {key_format} --out k")[0] == 0
+    option = "--as-seed" if key_format == "seed" else f"--encoding {key_format}"
+    assert run(f"keygen --scheme {keys.scheme} {option} --out k")[0] == 0
     public, secret = Path("k.pub").read_bytes(), Path("k.key").read_bytes()
     if key_format == "seed":
         theirs = getattr(mldsa, f"MLDSA{keys.level}PrivateKey").from_seed_bytes(secret)

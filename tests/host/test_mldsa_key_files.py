@@ -57,7 +57,7 @@ def test_every_layout_is_read_and_exported_in_the_rfcs_form(accelerators, level)
     for form, der in layouts(keys):
         raw = containers.unwrap(PARAMETER_SETS[keys.scheme], der, "secret")
         assert raw == (keys.seed if form == "seed" else keys.expanded)
-        exported = acc.export_key(armour("PRIVATE KEY", der), format="der")
+        exported = acc.export_key(armour("PRIVATE KEY", der), encoding="der")
         assert exported == keys.pkcs8(keys.choice(form))
 
 
@@ -203,7 +203,7 @@ def test_a_bad_public_key_is_named(run, acc, cause):
 
 def test_export_key_refuses_what_it_cannot_write(accelerators, acc):
     for cause, call in {
-        "one of pem, der": lambda: acc.export_key(ALICE.public, format="raw"),
+        "one of pem, der": lambda: acc.export_key(ALICE.public, encoding="raw"),
         "this is an ml-dsa-65 public key": lambda: acc.export_key(KEYS[65].public),
         "this is an ml-dsa-44 signature": lambda: acc.export_key(ALICE.theirs.sign(b"")),
         "t0 or tr": lambda: acc.export_key(flipped(ALICE.expanded, 2000)),
@@ -220,7 +220,7 @@ def test_a_seed_that_looks_like_something_else_is_a_seed(acc):
     tail = ALICE.seed[2:]
     for seed in (b"\x30\x1e" + tail, b"#" + tail[:27] + b"\nAB?", b"\xff\xfe" + tail, bytes(32)):
         assert saved.identify(seed, scheme=ALICE.scheme).data == seed
-        assert acc.export_key(seed, format="der") == ALICE.pkcs8(tlv(0x80, seed))
+        assert acc.export_key(seed, encoding="der") == ALICE.pkcs8(tlv(0x80, seed))
 
 
 def test_damage_to_the_structure_gives_the_key_or_a_value_error():

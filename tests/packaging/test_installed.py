@@ -102,7 +102,7 @@ class Installation:
 
     def use_ml_dsa(self):
         """After `use`, on C simulation. PEM needs a dependency that nothing else imports."""
-        self.pqfpga("keygen --scheme ml-dsa-65 --format pem --out mldsa --backend csim")
+        self.pqfpga("keygen --scheme ml-dsa-65 --encoding pem --out mldsa --backend csim")
         self.pqfpga("sign --key mldsa.key --out mldsa.sig --backend csim a.bin")
         self.verify("mldsa", "csim")
         report = json.loads(self.pqfpga("kat --scheme ml-dsa-87 --count 3 --backend csim --json"))

@@ -12,7 +12,7 @@ from pqfpga import containers
 from pqfpga.formats import Item
 from pqfpga.interface import JOB_FLAG_HASHED, Status
 from pqfpga.mldsa import containers as mldsa_containers
-from pqfpga.mldsa.interface import MAX_ATTEMPTS, MU_BYTES, SEED_BYTES
+from pqfpga.mldsa.interface import SEED_BYTES
 from pqfpga.mldsa.message import mu_of
 from pqfpga.mldsa.params import PARAMETER_SETS, TR, N
 from pqfpga.records import Job
@@ -21,11 +21,6 @@ PARAMS = {params.level: params for params in PARAMETER_SETS.values()}
 RHO, K = slice(0, SEED_BYTES), slice(SEED_BYTES, TR.start)  # in an encoded secret key
 TAG_BYTES = 8  # in front of the same fields of an expanded key
 EMPTY_CONTEXT = bytes(2)  # the start of M'
-
-# FIPS 204, table 1: the bits of a coefficient of z or y, the bytes of the commitment, and tau eta.
-Z_BITS = {44: 18, 65: 20, 87: 20}
-COMMITMENT_BYTES = {44: 32, 65: 48, 87: 64}
-BETA = {44: 78, 65: 196, 87: 120}
 
 
 class MlDsaFamily(Family):
@@ -164,7 +159,7 @@ def fields(data: bytes, width: int) -> NDArray[np.int64]:
 
 def response(level: int, signature: bytes) -> NDArray[np.int64]:
     """gamma1 - z, as a row for each polynomial."""
-    start, width = COMMITMENT_BYTES[level], Z_BITS[level]
+    start, width = PARAMS[level].commitment_bytes, PARAMS[level].z_bits
     packed = signature[start : start + PARAMS[level].columns * N * width // 8]
     return fields(packed, width).reshape(-1, N)
 
@@ -172,19 +167,5 @@ def response(level: int, signature: bytes) -> NDArray[np.int64]:
 def share_a_mask(level: int, first: bytes, second: bytes) -> bool:
     """Whether two signatures have two challenges, and one y in some polynomial. That reveals s1."""
     difference = response(level, first) - response(level, second)
-    close = (np.abs(difference) <= 2 * BETA[level]).all(axis=1)
+    close = (np.abs(difference) <= 2 * PARAMS[level].beta).all(axis=1)
     return bool((close & difference.any(axis=1)).any())
-
-
-def attempts_of(level: int, key: bytes, job: Job, signature: bytes) -> int:
-    """How many attempts a signature took: the number of the mask that lies within beta of its z."""
-    params, width = PARAMS[level], Z_BITS[level]
-    mu = mu_of(key[TR], [job.message])
-    mask_seed = hashlib.shake_256(key[K] + job.blob + mu).digest(MU_BYTES)
-    z = response(level, signature)[0, :8]
-    for attempt in range(MAX_ATTEMPTS):
-        kappa = (attempt * params.columns).to_bytes(2, "little")
-        y = fields(hashlib.shake_256(mask_seed + kappa).digest(width), width)
-        if np.abs(z - y).max() <= BETA[level]:
-            return attempt + 1
-    raise AssertionError("the signature is not from this key and job")

@@ -84,7 +84,7 @@ def mldsa_secrets():
             failure(acc.sign_known_answer, secret, b"", seed=secret),
             failure(acc.sign, secret, b"", context=secret),
             failure(acc.sign, seed, secret, external_mu=True),
-            failure(acc.export_key, secret, format=seed),
+            failure(acc.export_key, secret, encoding=seed),
         ]
 
     parts = [seed, secret[K], secret[TR.stop :]]

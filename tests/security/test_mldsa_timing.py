@@ -12,9 +12,9 @@ from broken_builds import Change, broken_kernel
 from cycle_counts import T_LIMIT, open_rtl, stall_on_a_bit, welch_t
 from families import each_shipped_kernel, run_batch
 from mldsa_family import (
+    EMPTY_CONTEXT,
     MLDSA,
     PARAMS,
-    attempts_of,
     key_of_equal_coefficients,
     key_with_first_rho,
     out_of_range,
@@ -25,6 +25,7 @@ from scipy import stats
 from pqflow.device import Device, open_kernel
 from pqflow.kernel import Kernel
 from pqfpga.interface import Status
+from pqfpga.mldsa.attempts import count_attempts
 from pqfpga.records import Job
 
 KEYGEN, EXPAND, SIGN = MLDSA.keygen, MLDSA.expand, MLDSA.sign
@@ -75,7 +76,9 @@ def sign_each(
         job = MLDSA.sound_job(SIGN, level, draw)
         (result,) = run_batch(device, SIGN, level, [job], key)
         assert result.status == Status.OK
-        attempts.append(attempts_of(level, key, job, result.body.tobytes()))
+        signature = result.body.tobytes()[: PARAMS[level].signature_bytes]
+        message = job.message.removeprefix(EMPTY_CONTEXT)
+        attempts.append(count_attempts(key, message, signature, rnd=job.blob))
         cycles.append(device.cycles)
     return attempts, cycles
 

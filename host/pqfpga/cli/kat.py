@@ -10,10 +10,10 @@ import click
 
 from .. import schemes
 from ..accelerator import Accelerator
-from ..errors import MissingIpError
+from ..errors import AcceleratorError, MissingIpError
 from ..kat import acvp, plans, rsp, runner
 from ..kat.families import family_of
-from ..kat.family import Selection
+from ..kat.family import OPERATIONS, Selection
 from . import streams
 from .common import backend_option, emit, json_option, overlay_option, progress_bar, where
 from .status import EXIT_NO, EXIT_OK
@@ -100,8 +100,12 @@ def _run(plan: plans.Plan, open_accelerator: Callable[[str], Accelerator]) -> It
             try:
                 reports = runner.run_together(work, plan.operations, progress=bar.update)
             except MissingIpError as error:
-                if any(ip.name in error.present for ip in schemes.find(names[0]).ips):
-                    raise
+                present = [ip for ip in schemes.find(names[0]).ips if ip.name in error.present]
+                if present:
+                    ops = [ip.name.partition("_")[2] for ip in present]
+                    wanted = ",".join(name for name in OPERATIONS if name in ops)
+                    hint = f". Try --ops {wanted}" if wanted else ""
+                    raise AcceleratorError(f"{error}{hint}") from None
                 absent.append(error)
             else:
                 yield from map(Outcome, accelerators, selections, reports)

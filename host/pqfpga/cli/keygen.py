@@ -16,13 +16,13 @@ from .common import backend_option, emit, json_option, overlay_option, run_field
 @click.option("--scheme", required=True, help="For example falcon-512 or ml-dsa-65.")
 @click.option("--out", required=True, metavar="NAME", help="For NAME.pub and NAME.key.")
 @click.option(
-    "--format",
-    "key_format",
-    type=click.Choice(["raw", "seed", *containers.ENCODINGS]),
+    "--encoding",
+    type=click.Choice(["raw", *containers.ENCODINGS]),
     default="raw",
     show_default=True,
-    help="For ML-DSA, seed writes the secret key as its raw seed, and pem and der hold that seed.",
+    help="ML-DSA also has pem and der, in which the secret key is its seed.",
 )
+@click.option("--as-seed", is_flag=True, help="For ML-DSA, write a raw secret key as its seed.")
 @click.option("--force", is_flag=True, help="Replace those files if they exist.")
 @backend_option
 @overlay_option
@@ -30,7 +30,8 @@ from .common import backend_option, emit, json_option, overlay_option, run_field
 def keygen(
     scheme: str,
     out: str,
-    key_format: str,
+    encoding: str,
+    as_seed: bool,
     force: bool,
     backend: str,
     overlay: str | None,
@@ -43,7 +44,7 @@ def keygen(
     for path in (secret, public):
         _check_output(path, force)
     with Accelerator(scheme, backend=backend, overlay=overlay) as accelerator:
-        keys = _generate(accelerator, key_format)
+        keys = _generate(accelerator, encoding, as_seed)
     write_key_pair((public, secret), keys, overwrite=force)
     emit(
         as_json,
@@ -52,21 +53,21 @@ def keygen(
     )
 
 
-def _generate(accelerator: Accelerator, key_format: str) -> tuple[bytes, bytes]:
-    """The contents of the two files. Any format but raw keeps the seed, if the scheme can."""
-    if key_format == "raw":
+def _generate(accelerator: Accelerator, encoding: str, as_seed: bool) -> tuple[bytes, bytes]:
+    """The contents of the two files. PEM and DER keep the seed, if the scheme can."""
+    if encoding == "raw" and not as_seed:
         return accelerator.keygen()
     seed_bytes = schemes.formats_of(accelerator.scheme).seed_bytes
-    if key_format in containers.ENCODINGS:
+    if encoding != "raw":
         conversion.require_containers(accelerator.scheme)
-    elif seed_bytes is None:
+    if as_seed and seed_bytes is None:
         raise ValueError(f"{accelerator.scheme} has no seed form of a secret key; keep it raw")
     seed = None if seed_bytes is None else os.urandom(seed_bytes)
     public_key, secret_key = accelerator.keygen(seed=seed)
     secret_key = seed or secret_key
-    if key_format == "seed":
+    if encoding == "raw":
         return public_key, secret_key
-    export = partial(accelerator.export_key, format=key_format)
+    export = partial(accelerator.export_key, encoding=encoding)
     return export(public_key), export(secret_key)
 
 

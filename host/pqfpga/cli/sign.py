@@ -92,7 +92,7 @@ def _check_replaceable(name: str) -> None:
         return
     data = path.read_bytes() if path.stat().st_size <= saved.MAX_FILE_BYTES else None
     if data and saved.may_be_key(data):
-        raise ValueError(f"writing {shown(name)} would overwrite a key")
+        raise ValueError(f"writing {shown(name)} would overwrite a key, or a file shaped like one")
     # An empty file is what mktemp leaves, and a damaged FILE.sig is mended by signing again.
     if data is None or not (not data or path.suffix == ".sig" or saved.is_signature(data)):
         raise ValueError(

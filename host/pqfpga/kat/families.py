@@ -7,6 +7,7 @@ from .family import Family
 from .mldsa.family import MlDsaFamily
 
 FAMILIES: tuple[Family[Any, Any], ...] = (FalconFamily(), MlDsaFamily())
+ACVP_SCHEMES = [name for family in FAMILIES if family.has_acvp for name in family.schemes]
 
 
 def family_of(scheme: str) -> Family[Any, Any]:

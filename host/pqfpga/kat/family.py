@@ -72,6 +72,7 @@ class Selection(Generic[RecordT]):
 class Family(ABC, Generic[RecordT, CheckT]):
     schemes: tuple[str, ...]
     record_type: type[RecordT]
+    has_acvp = False
 
     @abstractmethod
     def built_in(self, scheme: str, operations: Sequence[str]) -> Selection[RecordT]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from .. import saved, schemes
 from . import acvp, rsp
-from .families import family_of
+from .families import ACVP_SCHEMES, family_of
 from .family import Selection
 
 
@@ -70,7 +70,7 @@ def _select(
         elif not chosen:
             left_out[_shown(name)] = ops_option
         else:
-            family = family_of(chosen[0].choice("parameterSet", schemes.SCHEMES))
+            family = family_of(chosen[0].choice("parameterSet", ACVP_SCHEMES))
             records = [family.from_acvp(name, test) for test in chosen]
             reason = ops_option if len(chosen) < len(its_tests) else None
             selections[name] = Selection(records, len(its_tests), path, reason)

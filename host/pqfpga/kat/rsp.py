@@ -101,6 +101,8 @@ def _groups(text: str) -> Iterator[tuple[int, dict[str, list[str]]]]:
             continue
         name, equals, value = line.partition("=")
         name = name.strip().lower()
+        if not fields and line.startswith("{"):
+            raise ValueError("this looks like JSON; --acvp reads NIST's ACVP files")
         if not equals or name not in _FIELDS:
             raise ValueError(
                 f"line {number}: expected NAME = VALUE with one of {', '.join(_FIELDS)}"

@@ -7,8 +7,6 @@ from .interface import MAX_ATTEMPTS, MU_BYTES, SEED_BYTES
 from .message import mu_of
 from .params import PARAMETER_SETS, TR
 
-# By level: bytes of the commitment hash, bits of a coefficient of z, and beta (FIPS 204, table 1).
-_LAYOUTS = {44: (32, 18, 78), 65: (48, 20, 196), 87: (64, 20, 120)}
 # Another attempt's mask comes as close to z in one coefficient of 1,600 at most.
 _COMPARED = 16
 
@@ -29,7 +27,7 @@ def count_attempts(
         raise ValueError(
             f"an {params.name} signature has {params.signature_bytes} bytes, not {len(signature)}"
         )
-    z_at, bits, beta = _LAYOUTS[params.level]
+    z_at, bits, beta = params.commitment_bytes, params.z_bits, params.beta
     size = bits * _COMPARED // 8
     z = _fields(signature[z_at : z_at + size], bits)
     mu = mu_of(key[TR], [bytes(2), bytes(message)])

@@ -106,7 +106,25 @@ def _read(data: bytes) -> Item:
         return containers.secret_key(params, None, data)
     if kind == "signature":
         _check_hints(params, data)
+    else:
+        _refuse_secret_key_with_seed(data)
     return Item(params.name, kind, data, by_chance=kind == "public key")
+
+
+def _refuse_secret_key_with_seed(data: bytes) -> None:
+    """Those of ML-DSA-44 have the length of an ML-DSA-87 public key, which anyone may read."""
+    for params in PARAMETER_SETS.values():
+        if len(data) != SEED_BYTES + params.secret_key_bytes:
+            continue
+        for part in (data[SEED_BYTES:], data[:-SEED_BYTES]):
+            try:
+                public_key_of(params, part)
+            except ValueError:
+                continue
+            raise ValueError(
+                f"this is an {params.name} secret key and {SEED_BYTES} more bytes, perhaps its "
+                "seed; keep one of the two in the file"
+            )
 
 
 def _check_hints(params: Params, signature: bytes) -> None:

@@ -23,6 +23,11 @@ class Params:
     columns: int
     # The largest magnitude in s1 and s2.
     eta: int
+    # The largest magnitude in c s1 and c s2.
+    beta: int
+    # A signature starts with the commitment hash, and then z at this width.
+    commitment_bytes: int
+    z_bits: int
     # omega, the most hints in a signature.
     max_hints: int
     # Its identifier in PEM and DER.
@@ -66,6 +71,9 @@ PARAMETER_SETS = {
             rows=4,
             columns=4,
             eta=2,
+            beta=78,
+            commitment_bytes=32,
+            z_bits=18,
             max_hints=80,
             oid="2.16.840.1.101.3.4.3.17",
             public_key_bytes=interface.PUBLIC_KEY_BYTES_44,
@@ -78,6 +86,9 @@ PARAMETER_SETS = {
             rows=6,
             columns=5,
             eta=4,
+            beta=196,
+            commitment_bytes=48,
+            z_bits=20,
             max_hints=55,
             oid="2.16.840.1.101.3.4.3.18",
             public_key_bytes=interface.PUBLIC_KEY_BYTES_65,
@@ -90,6 +101,9 @@ PARAMETER_SETS = {
             rows=8,
             columns=7,
             eta=2,
+            beta=120,
+            commitment_bytes=64,
+            z_bits=20,
             max_hints=75,
             oid="2.16.840.1.101.3.4.3.19",
             public_key_bytes=interface.PUBLIC_KEY_BYTES_87,

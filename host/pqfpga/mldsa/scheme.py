@@ -6,7 +6,7 @@ from functools import partial
 
 from .. import expanded_key
 from ..driver import Call, Ip, Words
-from ..errors import AcceleratorError
+from ..errors import AcceleratorError, MissingIpError
 from ..expanded_key import ExpandedKey
 from ..interface import Status
 from ..messages import Message, as_bytes
@@ -105,7 +105,15 @@ class MlDsa(Scheme):
 
     def _encoded_secret_key(self, call: Call, key: bytes) -> bytes:
         raw = self._raw_key(key, "secret")
-        return self.keygen(call, raw)[1] if len(raw) == SEED_BYTES else raw
+        if len(raw) != SEED_BYTES:
+            return raw
+        try:
+            return self.keygen(call, raw)[1]
+        except MissingIpError as error:
+            raise AcceleratorError(
+                f"{error}. The secret key is a seed, which needs that IP; "
+                "`pqfpga convert --to expanded` gives one that does not"
+            ) from None
 
     def _sign(
         self,

@@ -17,6 +17,7 @@ NOT_STORED = "the others have no stored signature; put sign in --ops, or give --
 class MlDsaFamily(Family[Record, MlDsaCheck]):
     schemes = tuple(PARAMETER_SETS)
     record_type = Record
+    has_acvp = True
 
     def built_in(self, scheme: str, operations: Sequence[str]) -> Selection[Record]:
         records = stored.load(scheme)
