@@ -109,6 +109,13 @@ each_row:
   }
 }
 
+// A module of its own, since the stall logic of one with all these streams is too deep for a cycle.
+inline void multiply_arriving_mask(uint32_t level, PairStream &even, PairStream &odd,
+                                   PairStream &transforms, PairStream &out) {
+#pragma HLS inline off
+  multiply_streamed(level, even, odd, transforms, out);
+}
+
 // One vector of y + c s1 and c s2, or one of c t0. Returns how many pairs of the newest y it stored
 // meanwhile: they come at every other step, which is the sponge's pace, from the third polynomial.
 inline uint16_t multiply_challenge(uint32_t level, Pass pass, uint32_t masking,
@@ -231,7 +238,7 @@ inline void multiply_transforms(uint32_t level, Pass pass, uint8_t masking, Pair
   if (has(pass, STEP_COMMIT)) {
     if (LOW_MEMORY) {
       transforms.read();
-      multiply_streamed(level, even, odd, transforms, out);
+      multiply_arriving_mask(level, even, odd, transforms, out);
     } else {
       multiply_mask(level, committing(masking), matrix, y, out);
     }
