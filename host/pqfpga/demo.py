@@ -22,7 +22,7 @@ OPERATIONS = ("keygen", "expand_privkey", "sign", "verify")
 
 INTRODUCTION = """\
 pqfpga: Falcon and ML-DSA from HLS source to Verilog, simulated cycle by cycle in Verilator.
-The only inputs are the seed and message of record 0 of NIST's known-answer tests.
+The only inputs are the seeds and message of each scheme's first known answer.
 A first run builds the IPs, which takes some minutes.
 """
 

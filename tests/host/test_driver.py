@@ -6,8 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from host_support import bad_secret_keys, replace_backend, signature_of
 
-from pqfpga import Accelerator, AcceleratorError, schemes
-from pqfpga.falcon import interface
+from pqfpga import Accelerator, AcceleratorError, interface, schemes
 from pqfpga.falcon.params import PARAMETER_SETS
 from pqfpga.interface import RESULT_LENGTH_SHIFT, Status
 from pqfpga.kat import store

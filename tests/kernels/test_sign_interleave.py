@@ -16,7 +16,7 @@ from pqfpga import Accelerator, records
 from pqfpga.driver import words_for
 from pqfpga.falcon import interface
 from pqfpga.falcon.interface import Format
-from pqfpga.interface import Status
+from pqfpga.interface import JOB_FLAG_HASHED, Status
 from pqfpga.kat import rsp, runner, store
 
 COMPACT = project_kernel("falcon_sign")
@@ -99,9 +99,7 @@ def test_a_sampler_that_fails_spares_the_other_ways(backend):
     key[1:] = rows.ravel().view(np.uint64)
     generator = random.Random(1)
     jobs = [
-        records.Job(
-            generator.randbytes(48), bytes(40), bytes(1024), Format.CT, interface.JOB_FLAG_POINT
-        )
+        records.Job(generator.randbytes(48), bytes(40), bytes(1024), Format.CT, JOB_FLAG_HASHED)
         for _ in range(16)
     ]
 
