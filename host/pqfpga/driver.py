@@ -70,7 +70,8 @@ class Ip:
     @property
     def selector(self) -> str:
         """The argument that chooses the parameter set, or asks for the identity."""
-        return next(argument.name for argument in self.arguments if not argument.is_buffer)
+        scalars = [argument.name for argument in self.arguments if not argument.is_buffer]
+        return scalars[0]
 
 
 class Completion(NamedTuple):

@@ -70,8 +70,18 @@ def area_of(variant):
     return measure.area(targets.variants()[variant])
 
 
+def case(value, name, ips):
+    """A variant with knobs costs another Yosys run of minutes, which CI has no room for."""
+    marks = [pytest.mark.full] if any(ip.knobs for ip in ips) else []
+    return pytest.param(value, id=name, marks=marks)
+
+
+def variant_cases(names):
+    return [case(name, name, [targets.variants()[name]]) for name in names]
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("top", targets.AREA_CAPS)
+@pytest.mark.parametrize("top", variant_cases(targets.AREA_CAPS))
 def test_the_ip_fits_the_kv260_and_its_caps(top):
     used = store.area_of(area_of(top))
     assert used.exceeding(BOARDS["kv260"].resources) == []
@@ -82,14 +92,14 @@ def test_the_ip_fits_the_kv260_and_its_caps(top):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("variant", targets.variants())
+@pytest.mark.parametrize("variant", variant_cases(targets.variants()))
 def test_no_logic_is_deeper_than_the_clock_allows(variant):
     found = area_of(variant)
     assert 0 < found["logic_depth_ns"] <= Clock(targets.CLOCK_MHZ).budget, found["deepest_path"]
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("overlay", targets.overlays(), ids=lambda overlay: overlay.name)
+@pytest.mark.parametrize("overlay", [case(o, o.name, o.ips) for o in targets.overlays()])
 def test_an_overlay_leaves_a_fifth_of_its_board_free(overlay):
     total = sum_of_ips(overlay, [area_of(variant_of(ip)) for ip in overlay.ips])
     shares = total["shares"][overlay.board.name]
