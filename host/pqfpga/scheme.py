@@ -1,16 +1,26 @@
 """What a signature scheme gives the Accelerator."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from .driver import Call, Ip
+from .driver import WORD_BYTES, Call, Ip, Words, words_for
 from .errors import AcceleratorError
 from .expanded_key import ExpandedKey
+from .interface import Status
 from .messages import Message
-from .records import Operation
+from .records import Job, Operation, Result, describe, pack, run_jobs
 
 # The keyword arguments of a call. Each scheme has its own, and refuses the others.
 Options = Mapping[str, object]
+
+_KEY_FAULTS = (
+    Status.KEY_LENGTH,
+    Status.KEY_HEADER,
+    Status.KEY_COEFFICIENT,
+    Status.KEY_NOT_INVERTIBLE,
+    Status.KEY_G_RANGE,
+    Status.KEY_EQUATION,
+)
 
 
 class UnknownOptionError(TypeError):
@@ -73,6 +83,44 @@ class Scheme(ABC):
         for name in options:
             if name not in known:
                 raise UnknownOptionError(self.name, name, known)
+
+    def _verify(self, call: Call, public_key: bytes, jobs: Iterable[Job]) -> list[bool]:
+        key = (pack([public_key]), len(public_key))
+        return run_jobs(call, self.verifying, jobs, self._read_verdict, key)
+
+    def _run_signer(self, call: Call, words: Words, jobs: Iterable[Job]) -> list[bytes]:
+        return run_jobs(call, self.signing, jobs, self._read_signature, (words, words.nbytes))
+
+    @abstractmethod
+    def _read_signature(self, result: Result) -> bytes: ...
+
+    def _read_key_pair(self, result: Result) -> tuple[bytes, bytes]:
+        self._require_ok(self.generating, result)
+        octets = result.body.view("uint8")
+        size = self.sizes["public_key"]
+        # The secret key follows the public key, at a word boundary.
+        secret_key = octets[words_for(size) * WORD_BYTES : self.generating.body_bytes]
+        return octets[:size].tobytes(), secret_key.tobytes()
+
+    def _read_expanded_key(self, result: Result) -> Words:
+        self._require_ok(self.expanding, result)
+        return result.body.copy()
+
+    def _read_verdict(self, result: Result) -> bool:
+        if result.status not in (Status.VALID, Status.INVALID, Status.SIGNATURE_MALFORMED):
+            raise self._fault(self.verifying.ip, result.status, "public")
+        return result.status == Status.VALID
+
+    def _require_ok(self, operation: Operation, result: Result) -> None:
+        if result.status != Status.OK:
+            raise self._fault(operation.ip, result.status, "secret")
+
+    def _fault(self, ip: Ip, status: int, kind: str) -> Exception:
+        if status in _KEY_FAULTS:
+            return ValueError(f"malformed {self.name} {kind} key: {describe(status)}")
+        if status == Status.SIGN_EXHAUSTED:  # a sound key does this at most once in 2^160 times
+            return ValueError(f"the {self.name} secret key is damaged: it gives no short signature")
+        return AcceleratorError(f"{ip.name} failed a job: {describe(status)}")
 
 
 def flag(options: Options, name: str) -> bool:

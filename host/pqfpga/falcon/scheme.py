@@ -4,17 +4,16 @@ import os
 from collections.abc import Iterable, Sequence
 
 from .. import expanded_key
-from ..driver import WORD_BYTES, Call, Ip, Words, words_for
+from ..driver import WORD_BYTES, Call, words_for
 from ..errors import AcceleratorError
 from ..expanded_key import ExpandedKey
-from ..interface import Status
 from ..messages import Message, as_bytes
-from ..records import Job, Operation, Result, describe, pack, run_jobs, split
+from ..records import Job, Operation, Result, run_jobs, split
 from ..scheme import Options, Scheme, flag, withheld
 from . import interface
 from .encoding import public_key_of
 from .interface import NONCE_BYTES, Format
-from .params import KeyKind, Params
+from .params import Params
 from .point import payload
 
 FORMATS = {"padded": Format.PADDED, "compressed": Format.COMPRESSED, "ct": Format.CT}
@@ -30,15 +29,6 @@ _MAX_VERIFY_CYCLES = 200_000
 # second run is needed for one key in ten.
 _MAX_KEYGEN_CYCLES = interface.MAX_KEYGEN_CANDIDATES * 20_000 + 200_000_000
 
-_KEY_FAULTS = (
-    Status.KEY_LENGTH,
-    Status.KEY_HEADER,
-    Status.KEY_COEFFICIENT,
-    Status.KEY_NOT_INVERTIBLE,
-    Status.KEY_G_RANGE,
-    Status.KEY_EQUATION,
-)
-
 
 class Falcon(Scheme):
     def __init__(self, params: Params) -> None:
@@ -49,12 +39,10 @@ class Falcon(Scheme):
             "secret_key": params.secret_key_bytes,
             "signature": params.padded_signature_bytes,
         }
-        # In a result the secret key follows the public key, at a word boundary.
-        self._secret_key_start = words_for(params.public_key_bytes) * WORD_BYTES
         self.generating = Operation(
             interface.FALCON_KEYGEN,
             params.logn,
-            self._secret_key_start + params.secret_key_bytes,
+            words_for(params.public_key_bytes) * WORD_BYTES + params.secret_key_bytes,
             _MAX_KEYGEN_CYCLES,
         )
         self.expanding = Operation(
@@ -125,10 +113,6 @@ class Falcon(Scheme):
         jobs = (self._verify_job(message, signature, encoding) for message, signature in signed)
         return self._verify(call, public_key, jobs)
 
-    def _verify(self, call: Call, public_key: bytes, jobs: Iterable[Job]) -> list[bool]:
-        key = (pack([public_key]), len(public_key))
-        return run_jobs(call, self.verifying, jobs, self._read_verdict, key)
-
     def _sign(
         self, call: Call, key: ExpandedKey | bytes, jobs: Iterable[Job], verify: bool
     ) -> list[bytes]:
@@ -149,9 +133,6 @@ class Falcon(Scheme):
             return signatures
         finally:
             words.fill(0)
-
-    def _run_signer(self, call: Call, words: Words, jobs: Iterable[Job]) -> list[bytes]:
-        return run_jobs(call, self.signing, jobs, self._read_signature, (words, words.nbytes))
 
     def _require_valid(
         self, call: Call, public_key: bytes, jobs: list[Job], signatures: list[bytes], first: int
@@ -176,37 +157,11 @@ class Falcon(Scheme):
         # The IP finds the nonce in the signature.
         return self._job(signature, nonce, message, encoding)._replace(nonce=b"")
 
-    def _read_key_pair(self, result: Result) -> tuple[bytes, bytes]:
-        if result.status != Status.OK:
-            raise self._fault(self.generating.ip, result.status, "secret")
-        octets = result.body.view("uint8")
-        public_key = octets[: self.params.public_key_bytes]
-        secret_key = octets[self._secret_key_start : self.generating.body_bytes]
-        return public_key.tobytes(), secret_key.tobytes()
-
-    def _read_expanded_key(self, result: Result) -> Words:
-        if result.status != Status.OK:
-            raise self._fault(self.expanding.ip, result.status, "secret")
-        return result.body.copy()
-
     def _read_signature(self, result: Result) -> bytes:
-        if result.status != Status.OK:
-            raise self._fault(self.signing.ip, result.status, "secret")
+        self._require_ok(self.signing, result)
         if not NONCE_BYTES < result.length <= self.params.ct_signature_bytes:
             raise AcceleratorError(f"falcon_sign gave a signature of {result.length} bytes")
         return result.body.tobytes()[: result.length]
-
-    def _read_verdict(self, result: Result) -> bool:
-        if result.status not in (Status.VALID, Status.INVALID, Status.SIGNATURE_MALFORMED):
-            raise self._fault(self.verifying.ip, result.status, "public")
-        return result.status == Status.VALID
-
-    def _fault(self, ip: Ip, status: int, kind: KeyKind) -> Exception:
-        if status in _KEY_FAULTS:
-            return ValueError(f"malformed {self.name} {kind} key: {describe(status)}")
-        if status == Status.SIGN_EXHAUSTED:  # a sound key does this once in 2^160 signatures
-            return ValueError(f"the {self.name} secret key is damaged: it gives no short signature")
-        return AcceleratorError(f"{ip.name} failed a job: {describe(status)}")
 
 
 def _format(options: Options, default: Format) -> Format:

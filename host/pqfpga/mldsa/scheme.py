@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from .. import expanded_key
-from ..driver import Call, Ip, Words
+from ..driver import Call, Words
 from ..errors import AcceleratorError, MissingIpError
 from ..expanded_key import ExpandedKey
-from ..interface import Status
 from ..messages import Message, as_bytes
-from ..records import Job, Operation, Result, describe, pack, run_jobs, split
+from ..records import Job, Operation, Result, pack, run_jobs, split
 from ..scheme import Options, Scheme, flag, withheld
 from . import containers, interface
 from .interface import SEED_BYTES
@@ -22,8 +21,6 @@ from .params import TR, KeyKind, Params
 _MAX_CYCLES = 200_000
 # The signer gives up by itself, and the low-memory one needs under 20,000 cycles an attempt.
 _MAX_SIGN_CYCLES = interface.MAX_ATTEMPTS * 40_000
-
-_KEY_FAULTS = (Status.KEY_LENGTH, Status.KEY_HEADER, Status.KEY_COEFFICIENT)
 
 
 class MlDsa(Scheme):
@@ -92,10 +89,6 @@ class MlDsa(Scheme):
         )
         return self._verify(call, public_key, jobs)
 
-    def _verify(self, call: Call, public_key: bytes, jobs: Iterable[Job]) -> list[bool]:
-        key = (pack([public_key]), len(public_key))
-        return run_jobs(call, self.verifying, jobs, self._read_verdict, key)
-
     def _raw_key(self, key: bytes, kind: KeyKind) -> bytes:
         if len(key) in self.params.key_lengths(kind):
             return key
@@ -148,9 +141,6 @@ class MlDsa(Scheme):
         finally:
             words.fill(0)
 
-    def _run_signer(self, call: Call, words: Words, jobs: Iterable[Job]) -> list[bytes]:
-        return run_jobs(call, self.signing, jobs, self._read_signature, (words, words.nbytes))
-
     def _sign_and_verify(
         self, call: Call, words: Words, public_key: bytes, jobs: Iterable[Job]
     ) -> list[bytes]:
@@ -165,35 +155,9 @@ class MlDsa(Scheme):
             signatures += made
         return signatures
 
-    def _read_key_pair(self, result: Result) -> tuple[bytes, bytes]:
-        self._require_ok(self.generating, result)
-        octets = result.body.view("uint8")
-        size = self.params.public_key_bytes
-        return octets[:size].tobytes(), octets[size:].tobytes()
-
-    def _read_expanded_key(self, result: Result) -> Words:
-        self._require_ok(self.expanding, result)
-        return result.body.copy()
-
     def _read_signature(self, result: Result) -> bytes:
         self._require_ok(self.signing, result)
         return result.body.tobytes()[: self.params.signature_bytes]
-
-    def _read_verdict(self, result: Result) -> bool:
-        if result.status not in (Status.VALID, Status.INVALID, Status.SIGNATURE_MALFORMED):
-            raise self._fault(self.verifying.ip, result.status, "public")
-        return result.status == Status.VALID
-
-    def _require_ok(self, operation: Operation, result: Result) -> None:
-        if result.status != Status.OK:
-            raise self._fault(operation.ip, result.status, "secret")
-
-    def _fault(self, ip: Ip, status: int, kind: KeyKind) -> Exception:
-        if status in _KEY_FAULTS:
-            return ValueError(f"malformed {self.name} {kind} key: {describe(status)}")
-        if status == Status.SIGN_EXHAUSTED:
-            return ValueError(f"the {self.name} secret key is damaged: it gives no short signature")
-        return AcceleratorError(f"{ip.name} failed a job: {describe(status)}")
 
 
 def _fresh_seed() -> bytes:
