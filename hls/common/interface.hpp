@@ -33,6 +33,7 @@ enum Status : uint32_t {
   STATUS_KEY_NOT_INVERTIBLE = 35, // Falcon: f has no inverse modulo q
   STATUS_KEY_G_RANGE = 36,        // Falcon: the recomputed G has a coefficient above 127
   STATUS_KEY_EQUATION = 37,       // Falcon: the key does not satisfy fG - gF = q
+  STATUS_KEY_CHECKSUM = 38,       // sign: the expanded key is damaged
 
   // A fault of one job, in its record.
   STATUS_JOB_TRUNCATED = 48,       // the record, or an earlier one, runs past job_words
@@ -48,10 +49,20 @@ enum Status : uint32_t {
 // other arguments, touches no memory, and returns the IP's IDENTITY_* plus INTERFACE_VERSION. The
 // version, in the low byte, rises with any change that an older driver would misread.
 constexpr uint32_t IDENTIFY = 255;
-constexpr uint32_t INTERFACE_VERSION = 1;
+constexpr uint32_t INTERFACE_VERSION = 2;
 
 constexpr uint32_t MAX_BATCH = 4096;
 constexpr uint32_t MAX_JOB_WORDS = 16777216;
+
+// The bus adapter keeps this many of the words that it last read, and of those that it last wrote,
+// where C++ cannot reach them. An IP reads whatever follows the jobs within `job_words`. If it has
+// secrets, it also writes zeros to this many words after the results, as far as `result_words`
+// goes.
+constexpr uint32_t BUS_BUFFER_WORDS = 256;
+
+// A reset clears no RAM. A blank call, whose buffers are all zeros, clears whatever an earlier call
+// of its parameter set left behind. It has one job, or this many for a verifier.
+constexpr uint32_t BLANK_VERIFICATIONS = 16;
 
 // Fields of a job's header word.
 constexpr uint32_t JOB_MESSAGE_SHIFT = 0; // 32 bits: bytes of the message, or of its hash

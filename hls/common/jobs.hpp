@@ -22,7 +22,12 @@ struct Job {
   bool is_hashed;
 };
 
-// `record_words` is the size of one result, below 2^16.
+// Of `count` results, each below 2^16 words. The masks change no checked value; they keep the
+// product within one DSP.
+constexpr uint32_t words_of_results(uint32_t count, uint32_t record_words) {
+  return (count & (2 * MAX_BATCH - 1)) * (record_words & 0xffff);
+}
+
 inline uint32_t check_batch(uint32_t count, uint32_t job_words, uint32_t result_words,
                             uint32_t record_words) {
 #pragma HLS inline
@@ -32,8 +37,7 @@ inline uint32_t check_batch(uint32_t count, uint32_t job_words, uint32_t result_
   if (job_words < count || job_words > MAX_JOB_WORDS) {
     return STATUS_BAD_JOB_WORDS;
   }
-  // The masks change no value here; they keep the product within one DSP.
-  if (result_words < (count & (2 * MAX_BATCH - 1)) * (record_words & 0xffff)) {
+  if (result_words < words_of_results(count, record_words)) {
     return STATUS_BAD_RESULT_WORDS;
   }
   return STATUS_OK;
@@ -42,6 +46,27 @@ inline uint32_t check_batch(uint32_t count, uint32_t job_words, uint32_t result_
 // A checked count, in no more bits than it needs. Loops here count to such a bound in 16 bits and
 // test with !=, which takes a third of the LUTs of <.
 constexpr uint16_t batch_size(uint32_t count) { return count & (2 * MAX_BATCH - 1); }
+
+constexpr uint64_t status_word(uint8_t status, uint32_t result_bytes) {
+  return uint64_t{status} << RESULT_STATUS_SHIFT | uint64_t{status == STATUS_OK ? result_bytes : 0}
+                                                       << RESULT_LENGTH_SHIFT;
+}
+
+// Zeros after the last record push the secrets out of the bus adapter's write buffer.
+inline void flush_results(uint64_t *results, uint32_t count, uint32_t record_words,
+                          uint32_t result_words) {
+#pragma HLS inline
+  const uint32_t used = words_of_results(count, record_words);
+  const uint32_t room = result_words - used;
+  const uint32_t zeros =
+      (room < BUS_BUFFER_WORDS ? room : BUS_BUFFER_WORDS) % (2 * BUS_BUFFER_WORDS);
+  uint64_t *spare = results + used;
+flush_burst:
+  for (uint32_t i = 0; i < zeros; i++) {
+#pragma HLS pipeline II = 1
+    spare[i] = 0;
+  }
+}
 
 // Cuts `job_words` words into exactly `count` jobs, and drains whatever is left over. After each
 // job with STATUS_OK come the words of its record, less the header, on `payload`. A refused job has

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
+#include "common/expanded_key.hpp"
 #include "falcon/basis.hpp"
 #include "falcon/jobs.hpp"
 #include "falcon/ldl_tree.hpp"
@@ -48,24 +49,13 @@ inline void compute_key(uint32_t logn, SmallStream &decoded, SmallStream &big_g,
 inline void write_expanded_key(uint32_t logn, StatusStream &verdict, WordStream &key_words,
                                uint64_t *results, uint32_t first) {
 #pragma HLS inline off
-  const uint32_t words = expand_record_words(logn);
-  const uint8_t status = verdict.read();
-  const bool accepted = status == STATUS_OK;
-  const uint64_t tag = EXPANDED_TAG | by_degree(logn, MIN_LOGN, MAX_LOGN);
-  const uint64_t length = accepted ? expanded_key_bytes(logn) : 0;
-  const uint64_t status_word = length << RESULT_LENGTH_SHIFT | static_cast<uint64_t>(status)
-                                                                   << RESULT_STATUS_SHIFT;
-
+  ExpandedRecord record(expanded_tag(logn), expanded_key_bytes(logn), verdict.read());
+  uint64_t *place = results + first;
 write_loop:
-  for (uint32_t i = 0; i < words; i++) {
+  for (uint32_t i = 0; i < expand_record_words(logn); i++) {
 #pragma HLS pipeline II = 1
-#pragma HLS loop_tripcount min = 7170 max = 15362
-    const bool last = i == words - 1;
-    uint64_t word = tag;
-    if (i != 0 && !last) {
-      word = key_words.read();
-    }
-    results[first + i] = last ? status_word : accepted ? word : 0;
+#pragma HLS loop_tripcount min = 7171 max = 15363
+    place[i] = record.next(key_words);
   }
 }
 

@@ -47,15 +47,16 @@ constexpr uint32_t NONCE_BYTES = 40;
 //   B00, B01, B10, B11   each n/2 slots, a slot being its real then its imaginary part
 //   logn tree levels     root first, each n/2 slots: the L of its nodes from left to right
 //   n leaves             from left to right
-// Bits 8 to 15 of the tag are the version of this layout.
-constexpr uint64_t EXPANDED_TAG = 0x5051464558500100;
+// The last word is the checksum of common/checksum.hpp. Bits 8 to 15 of the tag are the version of
+// this layout.
+constexpr uint64_t EXPANDED_TAG = 0x5051464558500200;
 
 constexpr uint32_t PUBLIC_KEY_BYTES_512 = 897;
 constexpr uint32_t PUBLIC_KEY_BYTES_1024 = 1793;
 constexpr uint32_t SECRET_KEY_BYTES_512 = 1281;
 constexpr uint32_t SECRET_KEY_BYTES_1024 = 2305;
-constexpr uint32_t EXPANDED_KEY_BYTES_512 = 57352;
-constexpr uint32_t EXPANDED_KEY_BYTES_1024 = 122888;
+constexpr uint32_t EXPANDED_KEY_BYTES_512 = 57360;
+constexpr uint32_t EXPANDED_KEY_BYTES_1024 = 122896;
 constexpr uint32_t PADDED_SIGNATURE_BYTES_512 = 666;
 constexpr uint32_t PADDED_SIGNATURE_BYTES_1024 = 1280;
 constexpr uint32_t CT_SIGNATURE_BYTES_512 = 809;

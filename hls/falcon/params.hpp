@@ -39,6 +39,10 @@ constexpr uint32_t expanded_key_bytes(uint32_t logn) {
   return by_degree(logn, EXPANDED_KEY_BYTES_512, EXPANDED_KEY_BYTES_1024);
 }
 
+constexpr uint64_t expanded_tag(uint32_t logn) {
+  return EXPANDED_TAG | by_degree(logn, MIN_LOGN, MAX_LOGN);
+}
+
 constexpr uint32_t padded_signature_bytes(uint32_t logn) {
   return by_degree(logn, PADDED_SIGNATURE_BYTES_512, PADDED_SIGNATURE_BYTES_1024);
 }

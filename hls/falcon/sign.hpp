@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
+#include "common/expanded_key.hpp"
 #include "falcon/hash_to_point.hpp"
 #include "falcon/interface.hpp"
 #include "falcon/jobs.hpp"
@@ -163,7 +164,8 @@ inline void sign_jobs(uint32_t logn, uint32_t count, WordStream &key_words, Word
   uint64_t nonces[WAYS][NONCE_ROW];
   Result results[WAYS];
 
-  const uint8_t key_status = load_signing_key(logn, key_words, key);
+  load_signing_key(logn, key_words, key);
+  const uint8_t key_status = read_key_status(key_words);
 
 each_group:
   for (uint32_t first = 0; first < batch_size(count); first += WAYS) {
@@ -207,6 +209,11 @@ inline void read_key_and_jobs(const uint64_t *key, const uint64_t *jobs, uint32_
   read_words(jobs, job_words, jobs_out);
 }
 
+inline void check_signing_key(uint32_t logn, WordStream &in, WordStream &out) {
+#pragma HLS inline off
+  check_expanded_key(expanded_tag(logn), expanded_key_bytes(logn) / 8, in, out);
+}
+
 inline void write_sign_records(WordStream &records, uint32_t logn, uint32_t count,
                                uint64_t *results) {
 #pragma HLS inline off
@@ -219,6 +226,7 @@ inline void sign_batch(const uint64_t *jobs, uint64_t *results, uint32_t logn, u
 #pragma HLS inline off
 #pragma HLS dataflow
   WordStream key_words("key_words");
+  WordStream checked_key("checked_key");
   WordStream words("words");
   hls::stream<Job> framed("framed");
   WordStream payload("payload");
@@ -228,9 +236,10 @@ inline void sign_batch(const uint64_t *jobs, uint64_t *results, uint32_t logn, u
   WordStream records("records");
 
   read_key_and_jobs(key, jobs, logn, job_words, key_words, words);
+  check_signing_key(logn, key_words, checked_key);
   frame_jobs<JobRules<JOB_SIGN>>(logn, count, job_words, words, framed, payload);
   hash_jobs<RANDOM_WORDS>(logn, count, framed, payload, random, point, hashed);
-  sign_jobs(logn, count, key_words, random, point, hashed, records);
+  sign_jobs(logn, count, checked_key, random, point, hashed, records);
   write_sign_records(records, logn, count, results);
 }
 

@@ -35,13 +35,12 @@ inline Complex key_slot(const SlotPair key[KEY_PAIRS], uint32_t row, uint32_t sl
   return get_slot(key, 2 * key_address(row, slot / 2) | slot % 2);
 }
 
-// Takes all the key's words, whatever its tag. Returns STATUS_OK or STATUS_KEY_HEADER. Nothing else
-// can be checked here: the sampler refuses wild values, and the norm check catches the rest.
-inline uint8_t load_signing_key(uint32_t logn, WordStream &words, SlotPair key[KEY_PAIRS]) {
+// Takes the words between the tag and the checksum. Those of a sound checksum may still be
+// anything: the sampler refuses wild values, and the norm check catches the rest.
+inline void load_signing_key(uint32_t logn, WordStream &words, SlotPair key[KEY_PAIRS]) {
 #pragma HLS inline
   const uint32_t levels = by_degree(logn, MIN_LOGN, MAX_LOGN);
-  const uint64_t tag = words.read();
-  const uint32_t total = expanded_key_bytes(logn) / 8 - 1;
+  const uint32_t total = expanded_key_bytes(logn) / 8 - 2;
 
 load_key:
   for (uint32_t i = 0; i < total; i++) {
@@ -64,7 +63,6 @@ load_key:
       key[address].odd.im = value;
     }
   }
-  return tag == (EXPANDED_TAG | levels) ? STATUS_OK : STATUS_KEY_HEADER;
 }
 
 // Clears every address that a key of this degree fills, through both ports.

@@ -8,6 +8,7 @@
 
 #include "common/bus.hpp"
 #include "common/countdown.hpp"
+#include "common/expanded_key.hpp"
 #include "mldsa/jobs.hpp"
 #include "mldsa/ntt.hpp"
 #include "mldsa/packing.hpp"
@@ -16,21 +17,72 @@
 
 namespace mldsa {
 
+// Checks the packed s1 and s2, a word a cycle. A field is above 2 eta, which is a power of two, if
+// it has its top bit and any other.
+class ShortRange {
+public:
+  explicit ShortRange(uint32_t level) : eta_is_4_(eta(level) == 4) {}
+  bool holds() const { return holds_; }
+
+  void take(uint64_t word) {
+#pragma HLS inline
+    // Fields of 3 bits lie across words, in the same way every third word.
+    constexpr uint64_t EVERY_THIRD = 0x9249249249249249;
+    const uint64_t of_three = phase_ == 0   ? EVERY_THIRD << 2
+                              : phase_ == 1 ? EVERY_THIRD << 1
+                                            : EVERY_THIRD;
+    const uint64_t tops = eta_is_4_ ? 0x8888888888888888 : of_three;
+    const uint64_t others =
+        (word << 1 | carried_ >> 1) | (word << 2 | carried_) | (eta_is_4_ ? word << 3 : 0);
+    holds_ &= (word & tops & others) == 0;
+    carried_ = static_cast<uint8_t>(word >> 62);
+    phase_ = phase_ == 2 ? 0 : (phase_ + 1) & 3;
+  }
+
+private:
+  bool eta_is_4_;
+  bool holds_ = true;
+  uint8_t carried_ = 0; // the top two bits of the word before
+  uint8_t phase_ = 0;
+};
+
+// Holds a key back until s1 and s2 have been checked, so that its status goes ahead of it and no
+// part of a refused key reaches memory. Only rho, which is public, goes on at once.
 inline void split_keys(uint32_t level, uint16_t count, hls::stream<Job> &jobs, WordStream &payload,
                        hls::stream<uint8_t> &statuses, WordStream &rho, WordStream &heads,
                        WordStream &packed) {
+  constexpr uint32_t HELD_ROWS = 256;
+  static_assert(KEY_HEAD_WORDS + short_words(87) <= HELD_ROWS, "s1 and s2 are longest at level 87");
+  static uint64_t held[HELD_ROWS];
+  const uint32_t held_words = KEY_HEAD_WORDS + short_words(level);
+
 each_key:
   for (uint16_t key = 0; key != count; key++) {
 #pragma HLS pipeline off
     const Job job = jobs.read();
-    statuses.write(job.status);
-  each_word:
-    for (uint16_t i = 0; i != secret_key_bytes(level) / 8; i++) {
+    ShortRange range(level);
+  hold:
+    for (uint16_t i = 0; i != held_words; i++) {
 #pragma HLS pipeline II = 1
-#pragma HLS loop_flatten off
       const uint64_t word = read_payload(job, payload);
+      held[i % HELD_ROWS] = word;
       if (i < SEED_WORDS) {
         rho.write(word);
+      }
+      if (i >= KEY_HEAD_WORDS) {
+        range.take(word);
+      }
+    }
+    statuses.write(range.holds() ? job.status : uint8_t{STATUS_KEY_COEFFICIENT});
+  pass_on:
+    for (uint16_t i = 0; i != secret_key_bytes(level) / 8; i++) {
+#pragma HLS pipeline II = 1
+      // Each step that uses the RAM has a place of its own, and clears it.
+#pragma HLS dependence variable = held type = inter dependent = false
+      uint64_t word = held[i % HELD_ROWS];
+      held[i % HELD_ROWS] = 0;
+      if (i >= held_words) {
+        word = read_payload(job, payload);
       }
       if (i < KEY_HEAD_WORDS) {
         heads.write(word);
@@ -41,47 +93,51 @@ each_key:
   }
 }
 
-inline void unpack_keys(uint32_t level, uint16_t count, WordStream &packed, PairStream &out,
-                        hls::stream<bool> &in_range) {
+inline void unpack_keys(uint32_t level, uint16_t count, WordStream &packed, PairStream &out) {
 each_key:
   for (Countdown keys(count); keys.any(); keys.step()) {
 #pragma HLS pipeline off
-    in_range.write(unpack_secrets(level, packed, out));
+    unpack_secrets(level, packed, out);
   }
   end_vectors(out);
 }
 
-inline void assemble_expanded(uint32_t level, uint16_t count, hls::stream<uint8_t> &statuses,
-                              hls::stream<bool> &in_range, WordStream &heads, PairStream &secrets,
-                              PairStream &even, PairStream &odd, WordStream &records) {
+// Gives the words of each expanded key between its tag and its checksum.
+inline void assemble_expanded(uint32_t level, uint16_t count, WordStream &heads,
+                              PairStream &secrets, PairStream &even, PairStream &odd,
+                              WordStream &out) {
 each_key:
   for (uint16_t key = 0; key != count; key++) {
 #pragma HLS pipeline off
-    const uint8_t status = statuses.read();
-    const bool wanted = status == STATUS_OK;
-    records.write(wanted ? EXPANDED_TAG | (level & 0xff) : 0);
-    copy_words(heads, KEY_HEAD_WORDS, records);
+    copy_words(heads, KEY_HEAD_WORDS, out);
     secrets.read();
   transforms:
     for (uint16_t i = 0; i != secret_polynomials(level) * PAIRS; i++) {
 #pragma HLS pipeline II = 1
-      const uint64_t word = narrow<TRANSFORM_BITS>(secrets.read()).packed();
-      records.write(wanted ? word : 0);
+      out.write(narrow<TRANSFORM_BITS>(secrets.read()).packed());
     }
-    uint8_t verdict = STATUS_OK;
   matrix:
     for (uint16_t i = 0; i != entries(level) * PAIRS; i++) {
 #pragma HLS pipeline II = 1
-      // Outside a loop, Vitis would be free to wait for this before the secrets have been taken.
-      if (i == 0) {
-        verdict = in_range.read() ? STATUS_OK : STATUS_KEY_COEFFICIENT;
-      }
-      const uint64_t word = read_entry(i, even, odd).packed();
-      records.write(wanted ? word : 0);
+      out.write(read_entry(i, even, odd).packed());
     }
-    records.write(status_word(wanted ? verdict : status, expanded_key_bytes(level)));
   }
   secrets.read();
+}
+
+inline void seal_keys(uint32_t level, uint16_t count, hls::stream<uint8_t> &statuses,
+                      WordStream &in, WordStream &records) {
+each_key:
+  for (Countdown keys(count); keys.any(); keys.step()) {
+#pragma HLS pipeline off
+    ExpandedRecord record(expanded_tag(level), expanded_key_bytes(level), statuses.read());
+  each_word:
+    for (Countdown left(record_words<JOB_EXPAND>(level)); left.any(); left.step()) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_flatten off
+      records.write(record.next(in));
+    }
+  }
 }
 
 // The arguments have passed check_call.
@@ -93,7 +149,6 @@ inline void expand_batch(const uint64_t *jobs, uint64_t *results, uint32_t level
   hls::stream<Job> framed("framed");
   WordStream payload("payload");
   hls::stream<uint8_t> statuses("statuses");
-  hls::stream<bool> in_range("in_range");
   WordStream rho("rho");
   WordStream heads("heads");
   WordStream packed("packed");
@@ -103,15 +158,17 @@ inline void expand_batch(const uint64_t *jobs, uint64_t *results, uint32_t level
 #pragma HLS stream variable = even depth = 512
   PairStream odd("odd");
 #pragma HLS stream variable = odd depth = 512
+  WordStream expanded("expanded");
   WordStream records("records");
 
   read_words(jobs, job_words, words);
   frame_jobs<JobRules<JOB_EXPAND>>(level, count, job_words, words, framed, payload);
   split_keys(level, count, framed, payload, statuses, rho, heads, packed);
   expand_matrix(level, count, rho, even, odd);
-  unpack_keys(level, count, packed, secrets, in_range);
+  unpack_keys(level, count, packed, secrets);
   ntt_forward(true, secrets, transforms);
-  assemble_expanded(level, count, statuses, in_range, heads, transforms, even, odd, records);
+  assemble_expanded(level, count, heads, transforms, even, odd, expanded);
+  seal_keys(level, count, statuses, expanded, records);
   write_records<JOB_EXPAND>(level, count, records, results);
 }
 

@@ -9,8 +9,7 @@
 // M' is the message behind its domain byte and context, as Sign_internal takes it. With
 // JOB_FLAG_HASHED it is replaced by the 64 bytes of mu.
 //
-// A result holds the following, and then a status word. Those of a failed job are zeros, except
-// that an expanded key with STATUS_KEY_COEFFICIENT is arbitrary.
+// A result holds the following, and then a status word. Those of a failed job are zeros.
 //   keygen           public key, secret key
 //   expand_privkey   expanded key
 //   sign             signature
@@ -40,8 +39,9 @@ constexpr uint32_t MAX_ATTEMPTS = 1024;
 // come polynomials in NTT form, two signed 32-bit residues of magnitude below 2^25 to a word:
 //   s1, s2 and t0
 //   A, column by column, in [0, q)
-// Bits 8 to 15 of the tag are the version of this layout.
-constexpr uint64_t EXPANDED_TAG = 0x50514d4558500100;
+// The last word is the checksum of common/checksum.hpp. Bits 8 to 15 of the tag are the version of
+// this layout.
+constexpr uint64_t EXPANDED_TAG = 0x50514d4558500200;
 
 constexpr uint32_t PUBLIC_KEY_BYTES_44 = 1312;
 constexpr uint32_t PUBLIC_KEY_BYTES_65 = 1952;
@@ -49,9 +49,9 @@ constexpr uint32_t PUBLIC_KEY_BYTES_87 = 2592;
 constexpr uint32_t SECRET_KEY_BYTES_44 = 2560;
 constexpr uint32_t SECRET_KEY_BYTES_65 = 4032;
 constexpr uint32_t SECRET_KEY_BYTES_87 = 4896;
-constexpr uint32_t EXPANDED_KEY_BYTES_44 = 28808;
-constexpr uint32_t EXPANDED_KEY_BYTES_65 = 48264;
-constexpr uint32_t EXPANDED_KEY_BYTES_87 = 81032;
+constexpr uint32_t EXPANDED_KEY_BYTES_44 = 28816;
+constexpr uint32_t EXPANDED_KEY_BYTES_65 = 48272;
+constexpr uint32_t EXPANDED_KEY_BYTES_87 = 81040;
 constexpr uint32_t SIGNATURE_BYTES_44 = 2420;
 constexpr uint32_t SIGNATURE_BYTES_65 = 3309;
 constexpr uint32_t SIGNATURE_BYTES_87 = 4627;

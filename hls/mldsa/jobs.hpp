@@ -76,11 +76,6 @@ copy_payload:
   }
 }
 
-constexpr uint64_t status_word(uint8_t status, uint32_t result_bytes) {
-  return uint64_t{status} << RESULT_STATUS_SHIFT | uint64_t{status == STATUS_OK ? result_bytes : 0}
-                                                       << RESULT_LENGTH_SHIFT;
-}
-
 template <JobKind KIND>
 void write_records(uint32_t level, uint16_t count, WordStream &records, uint64_t *results) {
 #pragma HLS inline off

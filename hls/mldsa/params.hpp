@@ -82,6 +82,8 @@ constexpr uint32_t signature_bytes(uint32_t level) {
   return by_level(level, SIGNATURE_BYTES_44, SIGNATURE_BYTES_65, SIGNATURE_BYTES_87);
 }
 
+constexpr uint64_t expanded_tag(uint32_t level) { return EXPANDED_TAG | (level & 0xff); }
+
 constexpr bool is_expanded(uint32_t level, uint32_t key_bytes) {
   return key_bytes == expanded_key_bytes(level);
 }
@@ -99,7 +101,7 @@ constexpr bool sizes_agree(uint32_t level) {
          secret_key_bytes(level) ==
              8 * (KEY_HEAD_WORDS + short_words(level) + k * packed_words(DROPPED_BITS)) &&
          expanded_key_bytes(level) ==
-             8 * (1 + KEY_HEAD_WORDS + (secret_polynomials(level) + k * l) * PAIRS) &&
+             8 * (2 + KEY_HEAD_WORDS + (secret_polynomials(level) + k * l) * PAIRS) &&
          signature_bytes(level) ==
              8 * (commitment_words(level) + z_words(level)) + omega(level) + k;
 }

@@ -1,6 +1,6 @@
 // Signing (FIPS 204, algorithm 7): a batch of jobs under one key, which is plain or expanded.
 //
-//   read ─ key ─ split ──────────────────────┐
+//   read ─ key ─ check ─ split ──────────────┐
 //     └─── jobs ─ frame ─ hash (mu, rho'') ─ sequence the passes ─ write
 #ifndef PQFPGA_MLDSA_SIGN_HPP
 #define PQFPGA_MLDSA_SIGN_HPP
@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
+#include "common/expanded_key.hpp"
 #include "mldsa/digest.hpp"
 #include "mldsa/jobs.hpp"
 #include "mldsa/params.hpp"
@@ -16,15 +17,26 @@
 
 namespace mldsa {
 
-// K and tr go to the hash. The tag of an expanded key, rho and the polynomials go on.
+// Either kind of key leaves as rho, K, tr and the polynomials, and then a word with its status.
+inline void check_key(uint32_t level, uint32_t key_bytes, WordStream &in, WordStream &out) {
+  if (is_expanded(level, key_bytes)) {
+    check_expanded_key(expanded_tag(level), expanded_key_bytes(level) / 8, in, out);
+  } else {
+    copy_words(in, secret_key_bytes(level) / 8, out);
+    out.write(STATUS_OK);
+  }
+}
+
+// K and tr go to the hash, and the rest goes on.
 inline void split_key(uint32_t level, uint32_t key_bytes, WordStream &key, WordStream &to_hash,
                       WordStream &rest) {
-  const uint32_t k_at = SEED_WORDS + (is_expanded(level, key_bytes) ? 1 : 0);
+  const uint32_t words = is_expanded(level, key_bytes) ? expanded_key_bytes(level) / 8 - 1
+                                                       : secret_key_bytes(level) / 8 + 1;
 each_word:
-  for (uint16_t i = 0; i != static_cast<uint16_t>(key_bytes / 8); i++) {
+  for (uint16_t i = 0; i != words; i++) {
 #pragma HLS pipeline II = 1
     const uint64_t word = key.read();
-    if (i >= k_at && i < k_at + SEED_WORDS + DIGEST_WORDS) {
+    if (i >= SEED_WORDS && i < KEY_HEAD_WORDS) {
       to_hash.write(word);
     } else {
       rest.write(word);
@@ -94,6 +106,7 @@ inline void sign_batch(const uint64_t *jobs, uint64_t *results, uint32_t level, 
 #pragma HLS inline off
 #pragma HLS dataflow
   WordStream key_words("key_words");
+  WordStream checked_key("checked_key");
   WordStream words("words");
   WordStream hash_key("hash_key");
   WordStream signing_key("signing_key");
@@ -105,7 +118,8 @@ inline void sign_batch(const uint64_t *jobs, uint64_t *results, uint32_t level, 
   WordStream records("records");
 
   read_key_and_jobs(key, key_bytes, jobs, job_words, key_words, words);
-  split_key(level, key_bytes, key_words, hash_key, signing_key);
+  check_key(level, key_bytes, key_words, checked_key);
+  split_key(level, key_bytes, checked_key, hash_key, signing_key);
   frame_jobs<JobRules<JOB_SIGN>>(level, count, job_words, words, framed, payload);
   hash_jobs(count, hash_key, framed, payload, statuses, digests);
   sequence_passes(level, count, key_bytes, signing_key, statuses, digests, records);

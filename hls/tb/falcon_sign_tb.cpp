@@ -27,7 +27,7 @@ uint32_t call_top(const uint64_t *jobs, uint64_t *results, const uint64_t *key,
                      call.key_bytes);
 }
 
-constexpr batch::Bench BENCH(call_top, IDENTITY_SIGN, {1024, 2048, 15361}, ct_signature_bytes);
+constexpr batch::Bench BENCH(call_top, IDENTITY_SIGN, {1024, 2048, 15362}, ct_signature_bytes);
 constexpr size_t ATTEMPTS = 16;
 
 struct Request {
@@ -131,8 +131,9 @@ Case searched_case(const char *name, const Words &key, uint32_t logn, Request jo
   return {name, {0}, STATUS_JOB_HEADER};
 }
 
+// With a sound checksum, so that an altered key reaches the datapath.
 void run_batch(const Words &key, uint32_t logn, const std::vector<Case> &cases) {
-  BENCH.run(logn, cases, plain::bytes_of(key));
+  BENCH.run(logn, cases, plain::bytes_of(plain::resealed(key)));
 }
 
 void check_mixed_batch(const Words &key) {
@@ -169,7 +170,7 @@ Words key_that_retries(Words key) {
     const bool second_column = (i - 1) / 512 % 2 == 1;
     key[i] = real_to_bits(real_from_bits(key[i]) * (second_column ? 1.1 : 1 / 1.1));
   }
-  for (size_t i = start_512(PART_LEAVES); i < key.size(); i++) {
+  for (size_t i = start_512(PART_LEAVES); i < key.size() - 1; i++) {
     key[i] = real_to_bits(std::max(real_from_bits(key[i]) / 1.1, 0.55));
   }
   return key;
@@ -241,7 +242,7 @@ void check_damaged_keys(const Words &genuine) {
   };
   const uint64_t not_a_number = real_to_bits(std::numeric_limits<Real>::quiet_NaN());
   refuses("other degree's tag", 0, EXPANDED_TAG | 10, STATUS_KEY_HEADER);
-  refuses("zero leaf", genuine.size() - 3, 0, STATUS_SIGN_EXHAUSTED);
+  refuses("zero leaf", genuine.size() - 4, 0, STATUS_SIGN_EXHAUSTED);
   refuses("NaN in the tree", start_512(PART_ROOT), not_a_number, STATUS_SIGN_EXHAUSTED);
 
   Words key = {genuine[0]};
@@ -255,6 +256,20 @@ void check_damaged_keys(const Words &genuine) {
   Request zero = request(FORMAT_PADDED, 12);
   zero.point.resize(512);
   run_batch(key, 9, {{"NaN in the basis", record_of(zero), STATUS_SIGN_EXHAUSTED}});
+}
+
+// In the first and the last word of the body, and in each half of the checksum.
+void check_flipped_bits(const Words &genuine) {
+  const Words record = record_of(request(FORMAT_PADDED, 10));
+  const Bytes sound = plain::bytes_of(genuine);
+  for (const size_t byte : {size_t{8}, sound.size() - 9, sound.size() - 8, sound.size() - 1}) {
+    Bytes key = sound;
+    key[byte] ^= 1;
+    BENCH.run(9,
+              {{"flipped bit", record, STATUS_KEY_CHECKSUM},
+               {"flipped bit, bad job", {0}, STATUS_KEY_CHECKSUM}},
+              key);
+  }
 }
 
 } // namespace
@@ -272,6 +287,7 @@ int main() {
   check_groups(key_that_retries(key_512));
   check_large_coefficients();
   check_damaged_keys(key_512);
+  check_flipped_bits(key_512);
   BENCH.refuse_calls(9, {8, 11}, expanded_key_bytes(9),
                      {expanded_key_bytes(9) - 8, expanded_key_bytes(10)});
   run_batch(key_512, 9, {first}); // no earlier call has left anything behind

@@ -25,18 +25,20 @@ uint32_t call_top(const uint64_t *jobs, uint64_t *results, const uint64_t * /*ke
 
 constexpr Bench BENCH(call_top, IDENTITY_EXPAND_PRIVKEY, {2048, 32768, 0}, expanded_bytes);
 
-// The same key with its secrets' residues in [0, q). Empty if one was beyond the interface's limit.
+// The same key with its secrets' residues in [0, q). Empty if one was beyond the interface's limit,
+// or if the checksum was wrong.
 Bytes reduced(const Parameters &p, const Bytes &key) {
   Reader in(key);
   const Bytes head = in.read(samples::EXPANDED_HEAD_BYTES);
-  bool in_range = true;
+  bool in_range = plain::resealed(key) == key;
   const Vector secrets = each(simple_bit_unpack(in, p.l + 2 * p.k, 0xffffffff), [&](int64_t bits) {
     const int64_t residue = centred(bits, int64_t{1} << 32);
     in_range = in_range && std::abs(residue) < samples::TRANSFORM_LIMIT;
     return mod(residue);
   });
   const Bytes matrix = in.read(key.size() - in.position());
-  return in_range ? join({head, simple_bit_pack(secrets, 0xffffffff), matrix}) : Bytes{};
+  return in_range ? plain::resealed(join({head, simple_bit_pack(secrets, 0xffffffff), matrix}))
+                  : Bytes{};
 }
 
 Case expanded(const char *name, const Parameters &p, const SecretKey &key) {
@@ -45,9 +47,8 @@ Case expanded(const char *name, const Parameters &p, const SecretKey &key) {
           [=](const Bytes &given) { return reduced(p, given) == wanted; }};
 }
 
-// The interface leaves such a result arbitrary, with a length of 0.
 Case out_of_range(const char *name, const Bytes &key) {
-  return {name, record_of(key), STATUS_KEY_COEFFICIENT, {}, [](const Bytes &) { return true; }};
+  return {name, record_of(key), STATUS_KEY_COEFFICIENT};
 }
 
 // Every coefficient is at an end of its range. Fields of t0 that are all ones must not be taken for
@@ -69,6 +70,19 @@ void check_bad_keys() {
                  expanded("extreme key", SET_65, extreme_key(SET_65))});
 }
 
+// Of the fields of three bits, these two lie across words, and the third ends one.
+void check_fields_across_words() {
+  for (const size_t index : {21, 42, 63}) {
+    std::vector<Case> cases;
+    for (const int64_t coefficient : {-3, -4, -5}) {
+      SecretKey key = known_keys(SET_44).sk;
+      key.s1.front()[index] = coefficient;
+      cases.push_back(out_of_range("across words", encode(SET_44, key)));
+    }
+    BENCH.run(44, cases);
+  }
+}
+
 void check_bad_jobs() {
   const SecretKey key = known_keys(SET_44).sk;
   const Bytes bytes = encode(SET_44, key);
@@ -88,6 +102,7 @@ int main() {
   }
   BENCH.refuse_calls(87, samples::bad_levels());
   check_bad_keys();
+  check_fields_across_words();
   check_bad_jobs();
   return verdict("mldsa_expand_privkey");
 }

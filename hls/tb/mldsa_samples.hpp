@@ -9,6 +9,7 @@
 
 #include "mldsa/interface.hpp"
 #include "tb/checks.hpp"
+#include "tb/plain_checksum.hpp"
 #include "tb/plain_mldsa.hpp"
 
 namespace samples {
@@ -79,8 +80,9 @@ Bytes expanded_key(const Parameters &p, const fips204::SecretKey &key, Represent
       all.push_back(row[column]);
     }
   }
-  return fips204::join({plain::bytes_of({mldsa::EXPANDED_TAG | p.level}), key.rho, key.k, key.tr,
-                        fips204::simple_bit_pack(all, 0xffffffff)});
+  return plain::resealed(
+      fips204::join({plain::bytes_of({mldsa::EXPANDED_TAG | p.level}), key.rho, key.k, key.tr,
+                     fips204::simple_bit_pack(all, 0xffffffff), Bytes(8)}));
 }
 
 inline Bytes expanded_key(const Parameters &p, const fips204::SecretKey &key) {

@@ -171,9 +171,16 @@ void check_bad_keys() {
   BENCH.run(65, {{"last of s2", job, STATUS_KEY_COEFFICIENT}},
             samples::with_bad_last_s2(SET_65, known_keys(SET_65).sk));
 
-  Bytes expanded = samples::expanded_key(SET_44, key);
+  const Bytes sound = samples::expanded_key(SET_44, key);
+  Bytes expanded = sound;
   expanded[0] = 65;
-  BENCH.run(44, {{"another level's tag", job, STATUS_KEY_HEADER}}, expanded);
+  BENCH.run(44, {{"another level's tag", job, STATUS_KEY_HEADER}}, plain::resealed(expanded));
+  // In rho, in the last entry of A, and in each half of the checksum.
+  for (const size_t byte : {size_t{8}, sound.size() - 9, sound.size() - 8, sound.size() - 1}) {
+    expanded = sound;
+    expanded[byte] ^= 0x80;
+    BENCH.run(44, {{"flipped bit", job, STATUS_KEY_CHECKSUM}}, expanded);
+  }
 }
 
 } // namespace

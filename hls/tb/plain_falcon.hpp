@@ -11,6 +11,7 @@
 #include "common/complex.hpp"
 #include "common/roots.hpp"
 #include "falcon/params.hpp"
+#include "tb/plain_checksum.hpp"
 
 namespace plain {
 
@@ -181,7 +182,8 @@ inline Words expand_key(const Bytes &encoded, uint32_t logn) {
     append(words, level);
   }
   append(words, leaves);
-  return words;
+  words.push_back(0);
+  return resealed(words);
 }
 
 } // namespace plain

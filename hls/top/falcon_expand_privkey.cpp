@@ -18,6 +18,7 @@ uint32_t falcon_expand_privkey(const uint64_t *jobs, uint64_t *results, uint32_t
       logn, count, job_words, result_words, falcon::expand_record_words(logn));
   if (status == falcon::STATUS_OK) {
     falcon::expand_batch(jobs, results, logn, count, job_words);
+    falcon::flush_results(results, count, falcon::expand_record_words(logn), result_words);
   }
   return status;
 }

@@ -8,7 +8,7 @@ uint32_t falcon_sign(const uint64_t *jobs, uint64_t *results, uint32_t logn, uin
                      uint32_t key_bytes) {
 #pragma HLS interface mode = m_axi port = jobs bundle = gmem offset = slave depth = 1024
 #pragma HLS interface mode = m_axi port = results bundle = gmem offset = slave depth = 2048
-#pragma HLS interface mode = m_axi port = key bundle = gmem offset = slave depth = 15361
+#pragma HLS interface mode = m_axi port = key bundle = gmem offset = slave depth = 15362
 #pragma HLS interface mode = s_axilite port = jobs bundle = control
 #pragma HLS interface mode = s_axilite port = results bundle = control
 #pragma HLS interface mode = s_axilite port = logn bundle = control
@@ -27,5 +27,6 @@ uint32_t falcon_sign(const uint64_t *jobs, uint64_t *results, uint32_t logn, uin
     return falcon::STATUS_KEY_LENGTH;
   }
   falcon::sign_batch(jobs, results, logn, count, job_words, key);
+  falcon::flush_results(results, count, falcon::sign_record_words(logn), result_words);
   return falcon::STATUS_OK;
 }

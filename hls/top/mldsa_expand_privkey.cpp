@@ -20,5 +20,6 @@ uint32_t mldsa_expand_privkey(const uint64_t *jobs, uint64_t *results, uint32_t 
     return status;
   }
   mldsa::expand_batch(jobs, results, level, mldsa::batch_size(count), job_words);
+  mldsa::flush_results(results, count, mldsa::record_words<mldsa::JOB_EXPAND>(level), result_words);
   return mldsa::STATUS_OK;
 }

@@ -20,5 +20,6 @@ uint32_t mldsa_keygen(const uint64_t *jobs, uint64_t *results, uint32_t level, u
     return status;
   }
   mldsa::keygen_batch(jobs, results, level, mldsa::batch_size(count), job_words);
+  mldsa::flush_results(results, count, mldsa::record_words<mldsa::JOB_KEYGEN>(level), result_words);
   return mldsa::STATUS_OK;
 }

@@ -8,7 +8,7 @@ uint32_t mldsa_sign(const uint64_t *jobs, uint64_t *results, uint32_t level, uin
                     uint32_t key_bytes) {
 #pragma HLS interface mode = m_axi port = jobs bundle = gmem offset = slave depth = 1024
 #pragma HLS interface mode = m_axi port = results bundle = gmem offset = slave depth = 4096
-#pragma HLS interface mode = m_axi port = key bundle = gmem offset = slave depth = 10129
+#pragma HLS interface mode = m_axi port = key bundle = gmem offset = slave depth = 10130
 #pragma HLS interface mode = s_axilite port = jobs bundle = control
 #pragma HLS interface mode = s_axilite port = results bundle = control
 #pragma HLS interface mode = s_axilite port = level bundle = control
@@ -28,5 +28,6 @@ uint32_t mldsa_sign(const uint64_t *jobs, uint64_t *results, uint32_t level, uin
   }
   mldsa::sign_batch(jobs, results, level, mldsa::batch_size(count), job_words, key,
                     key_bytes % (1 << 17));
+  mldsa::flush_results(results, count, mldsa::record_words<mldsa::JOB_SIGN>(level), result_words);
   return mldsa::STATUS_OK;
 }

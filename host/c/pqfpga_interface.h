@@ -25,6 +25,7 @@
 #define PQFPGA_KEY_NOT_INVERTIBLE 35u // Falcon: f has no inverse modulo q
 #define PQFPGA_KEY_G_RANGE 36u // Falcon: the recomputed G has a coefficient above 127
 #define PQFPGA_KEY_EQUATION 37u // Falcon: the key does not satisfy fG - gF = q
+#define PQFPGA_KEY_CHECKSUM 38u // sign: the expanded key is damaged
 #define PQFPGA_JOB_TRUNCATED 48u // the record, or an earlier one, runs past job_words
 #define PQFPGA_JOB_HEADER 49u // unknown format or flag, or a length that the job cannot have
 #define PQFPGA_JOB_POINT 50u // Falcon: a coefficient of the point is not below q
@@ -33,9 +34,11 @@
 #define PQFPGA_SIGN_UNENCODABLE 53u // Falcon sign: a coefficient of s2 is above 2047
 #define PQFPGA_KEYGEN_EXHAUSTED 54u // Falcon keygen: no key pair among the bounded candidates
 #define PQFPGA_IDENTIFY 255u
-#define PQFPGA_INTERFACE_VERSION 1u
+#define PQFPGA_INTERFACE_VERSION 2u
 #define PQFPGA_MAX_BATCH 4096u
 #define PQFPGA_MAX_JOB_WORDS 16777216u
+#define PQFPGA_BUS_BUFFER_WORDS 256u
+#define PQFPGA_BLANK_VERIFICATIONS 16u
 #define PQFPGA_JOB_MESSAGE_SHIFT 0u
 #define PQFPGA_JOB_BLOB_SHIFT 32u
 #define PQFPGA_JOB_FORMAT_SHIFT 48u
@@ -48,32 +51,32 @@
 #define PQFPGA_FALCON_FORMAT_PADDED 1u
 #define PQFPGA_FALCON_FORMAT_COMPRESSED 2u
 #define PQFPGA_FALCON_FORMAT_CT 3u
-#define PQFPGA_FALCON_IP_KEYGEN 0x50510101u
-#define PQFPGA_FALCON_IP_EXPAND_PRIVKEY 0x50510201u
-#define PQFPGA_FALCON_IP_SIGN 0x50510301u
-#define PQFPGA_FALCON_IP_VERIFY 0x50510401u
+#define PQFPGA_FALCON_IP_KEYGEN 0x50510102u
+#define PQFPGA_FALCON_IP_EXPAND_PRIVKEY 0x50510202u
+#define PQFPGA_FALCON_IP_SIGN 0x50510302u
+#define PQFPGA_FALCON_IP_VERIFY 0x50510402u
 #define PQFPGA_FALCON_MAX_SEED_BYTES 128u
 #define PQFPGA_FALCON_MAX_KEYGEN_CANDIDATES 4096u
 #define PQFPGA_FALCON_MAX_SIGNATURE_BYTES 3113u
 #define PQFPGA_FALCON_NONCE_BYTES 40u
-#define PQFPGA_FALCON_EXPANDED_TAG 0x5051464558500100u
+#define PQFPGA_FALCON_EXPANDED_TAG 0x5051464558500200u
 #define PQFPGA_FALCON_PUBLIC_KEY_BYTES(logn) ((logn) == 9 ? 897u : 1793u)
 #define PQFPGA_FALCON_SECRET_KEY_BYTES(logn) ((logn) == 9 ? 1281u : 2305u)
-#define PQFPGA_FALCON_EXPANDED_KEY_BYTES(logn) ((logn) == 9 ? 57352u : 122888u)
+#define PQFPGA_FALCON_EXPANDED_KEY_BYTES(logn) ((logn) == 9 ? 57360u : 122896u)
 #define PQFPGA_FALCON_PADDED_SIGNATURE_BYTES(logn) ((logn) == 9 ? 666u : 1280u)
 #define PQFPGA_FALCON_CT_SIGNATURE_BYTES(logn) ((logn) == 9 ? 809u : 1577u)
 
-#define PQFPGA_MLDSA_IP_KEYGEN 0x50510501u
-#define PQFPGA_MLDSA_IP_EXPAND_PRIVKEY 0x50510601u
-#define PQFPGA_MLDSA_IP_SIGN 0x50510701u
-#define PQFPGA_MLDSA_IP_VERIFY 0x50510801u
+#define PQFPGA_MLDSA_IP_KEYGEN 0x50510502u
+#define PQFPGA_MLDSA_IP_EXPAND_PRIVKEY 0x50510602u
+#define PQFPGA_MLDSA_IP_SIGN 0x50510702u
+#define PQFPGA_MLDSA_IP_VERIFY 0x50510802u
 #define PQFPGA_MLDSA_SEED_BYTES 32u
 #define PQFPGA_MLDSA_MU_BYTES 64u
 #define PQFPGA_MLDSA_MAX_ATTEMPTS 1024u
-#define PQFPGA_MLDSA_EXPANDED_TAG 0x50514d4558500100u
+#define PQFPGA_MLDSA_EXPANDED_TAG 0x50514d4558500200u
 #define PQFPGA_MLDSA_PUBLIC_KEY_BYTES(level) ((level) == 44 ? 1312u : (level) == 65 ? 1952u : 2592u)
 #define PQFPGA_MLDSA_SECRET_KEY_BYTES(level) ((level) == 44 ? 2560u : (level) == 65 ? 4032u : 4896u)
-#define PQFPGA_MLDSA_EXPANDED_KEY_BYTES(level) ((level) == 44 ? 28808u : (level) == 65 ? 48264u : 81032u)
+#define PQFPGA_MLDSA_EXPANDED_KEY_BYTES(level) ((level) == 44 ? 28816u : (level) == 65 ? 48272u : 81040u)
 #define PQFPGA_MLDSA_SIGNATURE_BYTES(level) ((level) == 44 ? 2420u : (level) == 65 ? 3309u : 4627u)
 
 #endif

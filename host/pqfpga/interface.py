@@ -17,6 +17,7 @@ class Status(IntEnum):
     KEY_NOT_INVERTIBLE = 35
     KEY_G_RANGE = 36
     KEY_EQUATION = 37
+    KEY_CHECKSUM = 38
     JOB_TRUNCATED = 48
     JOB_HEADER = 49
     JOB_POINT = 50
@@ -40,6 +41,7 @@ STATUS_MEANINGS = {
     Status.KEY_NOT_INVERTIBLE: "Falcon: f has no inverse modulo q",
     Status.KEY_G_RANGE: "Falcon: the recomputed G has a coefficient above 127",
     Status.KEY_EQUATION: "Falcon: the key does not satisfy fG - gF = q",
+    Status.KEY_CHECKSUM: "sign: the expanded key is damaged",
     Status.JOB_TRUNCATED: "the record, or an earlier one, runs past job_words",
     Status.JOB_HEADER: "unknown format or flag, or a length that the job cannot have",
     Status.JOB_POINT: "Falcon: a coefficient of the point is not below q",
@@ -50,9 +52,11 @@ STATUS_MEANINGS = {
 }
 
 IDENTIFY = 255
-INTERFACE_VERSION = 1
+INTERFACE_VERSION = 2
 MAX_BATCH = 4096
 MAX_JOB_WORDS = 16777216
+BUS_BUFFER_WORDS = 256
+BLANK_VERIFICATIONS = 16
 JOB_MESSAGE_SHIFT = 0
 JOB_BLOB_SHIFT = 32
 JOB_FORMAT_SHIFT = 48

@@ -3,6 +3,7 @@
 import functools
 import json
 import random
+import zlib
 
 import numpy as np
 import pytest
@@ -77,7 +78,8 @@ def traced_words(params, traced):
         middle = size + (len(trees[0]) - size) // 2
         trees = [child for tree in trees for child in (tree[size:middle], tree[middle:])]
     words += [leaf for (leaf,) in trees]
-    return np.array([EXPANDED_TAG | params.logn, *(int(w, 16) for w in words)], dtype=np.uint64)
+    key = np.array([EXPANDED_TAG | params.logn, *(int(w, 16) for w in words)], dtype=np.uint64)
+    return np.append(key, np.uint64(zlib.crc32(key)))
 
 
 @pytest.mark.parametrize("count", [0, 1])

@@ -1,6 +1,7 @@
 """The IPs' own checks, reached through their registers with no driver to shield them."""
 
 import functools
+import zlib
 from typing import NamedTuple
 
 import numpy as np
@@ -259,7 +260,8 @@ def test_bad_expanded_key_tags(bench):
 
 @targets("signing")
 def test_an_expanded_key_of_nans_ends_with_a_status(bench):
-    key = bench.key[:8] + np.full(len(bench.key) // 8 - 1, np.nan).tobytes()
+    key = bench.key[:8] + np.full(len(bench.key) // 8 - 2, np.nan).tobytes()
+    key += zlib.crc32(key).to_bytes(8, "little")
     assert bench.answers([bench.job], key=key) == [Answer(Status.SIGN_EXHAUSTED)]
     bench.assert_works()
 

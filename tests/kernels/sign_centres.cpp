@@ -22,7 +22,7 @@ struct Recorder {
 };
 
 static void read_input(const uint64_t *in, uint32_t logn, WordStream &words) {
-  read_words(in, expanded_key_bytes(logn) / 8 + SAMPLER_SEED_WORDS + degree(logn), words);
+  read_words(in, expanded_key_bytes(logn) / 8 - 2 + SAMPLER_SEED_WORDS + degree(logn), words);
 }
 
 static void observe_attempt(uint32_t logn, WordStream &in, WordStream &out) {

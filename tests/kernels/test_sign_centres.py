@@ -42,7 +42,7 @@ def test_centres_equal_the_trace(device, shared, n, count):
     trace = json.loads((shared / f"data/falcon/traces/falcon{n}-count{count}.json").read_bytes())
     inputs = np.concatenate(
         [
-            expanded_key(n, bytes.fromhex(trace["keygen"]["sk"])),
+            expanded_key(n, bytes.fromhex(trace["keygen"]["sk"]))[1:-1],  # the body alone
             np.frombuffer(bytes.fromhex(trace["prng"]["seed"]), np.uint64),
             np.array(trace["hash_to_point"], np.uint64),
         ]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from types import MappingProxyType
 
 import numpy as np
-from family import UNKNOWN_FLAG, Case, Family, accelerator, keys_of, signer_of
+from family import UNKNOWN_FLAG, Case, Family, accelerator, keys_of, resealed, signer_of
 from numpy.typing import ArrayLike, NDArray
 
 from pqflow.device import Device
@@ -18,10 +18,10 @@ WILD_REALS = [np.nan, np.inf, -np.inf, 1e300, -1e300, 1e-300, 5e-324, 0.0, -0.6,
 
 
 def with_reals(expanded: bytes, words: int | slice, values: ArrayLike) -> bytes:
-    """An expanded key with some of its words replaced."""
+    """An expanded key with some of its words replaced, and resealed. The last leaf is word -1."""
     reals = np.frombuffer(expanded, np.float64).copy()
-    reals[words] = values
-    return reals.tobytes()
+    reals[:-1][words] = values
+    return resealed(reals.tobytes())
 
 
 class FalconFamily(Family):
@@ -104,6 +104,7 @@ def _signing_cases(logn: int, key: bytes, job: Job) -> dict[str, Case]:
         "good jobs, then refused job": Case([job, job, refused], key, [ok, ok, bad_job]),
         "refused job": Case([refused], key, [bad_job]),
         "wrong tag": Case([job], bytes(8) + key[8:], [Status.KEY_HEADER]),
+        "wrong checksum": Case([job], key[:-1] + b"\1", [Status.KEY_CHECKSUM]),
         "every attempt fails": Case([job], stretched, [exhausted], is_long=logn == 10),
         # The first leaf is sampled last.
         "the last sample fails": Case([job], with_reals(key, -n, 0), [exhausted], is_long=True),

@@ -2,6 +2,7 @@
 
 import functools
 import random
+import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -42,6 +43,11 @@ def signer_of(overlay: str) -> Kernel:
 
 def words_of(key: ExpandedKey) -> bytes:
     return key._open_words().tobytes()
+
+
+def resealed(expanded: bytes) -> bytes:
+    """An altered expanded key with a sound checksum, so that it gets into the signer's datapath."""
+    return expanded[:-8] + zlib.crc32(expanded[:-8]).to_bytes(8, "little")
 
 
 @functools.cache

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "call_top.hpp"
+#include "tb/plain_checksum.hpp"
 
 namespace {
 
@@ -16,6 +17,7 @@ struct Header {
   uint32_t count;
   uint32_t result_words;
   uint32_t key_bytes;
+  uint64_t reseals; // or no changed expanded key would get past its checksum
   uint64_t fill_from;
   uint64_t fill_word;
   struct {
@@ -55,6 +57,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!call.key.empty()) {
       call.key[change.index % call.key.size()] ^= change.flipped;
     }
+  }
+  if (header.reseals != 0 && !call.key.empty()) {
+    call.key = plain::resealed(call.key);
   }
 
   const bool ran = run(PQ_TOP, call) == ip::STATUS_OK;

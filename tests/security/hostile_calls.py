@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 from families import family_of, record_words
+from family import resealed
 
 from pqfpga.interface import (
+    BUS_BUFFER_WORDS,
     JOB_BLOB_SHIFT,
     JOB_FLAGS_SHIFT,
     JOB_FORMAT_SHIFT,
@@ -17,6 +19,7 @@ from pqfpga.interface import (
 from pqfpga.records import pack, pack_jobs
 
 EDGES = [0, 1, 7, 8, 9, 40, 41, 128, 129, 2048, 3113, 3114, 4096, 4097, 2**16 - 1, 2**31, 2**32 - 1]
+SPARE_WORDS = [0, 0, 0, 1, BUS_BUFFER_WORDS, BUS_BUFFER_WORDS + 1, 2 * BUS_BUFFER_WORDS]
 NO_FILL = (2**32, 0)
 HEADER_FIELDS = {  # by shift, the bits of each
     JOB_MESSAGE_SHIFT: 32,
@@ -35,6 +38,7 @@ class Call(NamedTuple):
     sound_key: bytes | None  # whatever parameter_set and key_bytes say
     key_changes: tuple  # two of (index, bits to flip), in the words of that key
     key_fill: tuple  # (index, word): the key has only that word from there on
+    reseals: bool  # whether the changed key is an expanded one, and gets a sound checksum
     jobs: np.ndarray
     intact_jobs: int  # how many of the first are as sound_job() made them
 
@@ -45,7 +49,7 @@ class Call(NamedTuple):
         words[self.key_fill[0] :] = self.key_fill[1]
         for index, bits in self.key_changes:
             words[index] ^= np.uint64(bits)
-        return words
+        return pack([resealed(words.tobytes())]) if self.reseals else words
 
     def refusal(self):
         """The status that docs/ip.md promises for bad arguments, or None."""
@@ -67,7 +71,8 @@ class Call(NamedTuple):
         """In the layout that fuzz_ip.cpp reads."""
         numbers = (self.parameter_set, self.count, self.result_words, self.key_bytes)
         changes = (number for change in self.key_changes for number in change)
-        return struct.pack("<4I6Q", *numbers, *self.key_fill, *changes) + self.jobs.tobytes()
+        header = struct.pack("<4I7Q", *numbers, self.reseals, *self.key_fill, *changes)
+        return header + self.jobs.tobytes()
 
 
 def _damage_record(words, draw):
@@ -122,7 +127,7 @@ def hostile_call(top, draw):
     arguments = {
         "parameter_set": parameter_set,
         "count": count,
-        "result_words": count * record_words(top, parameter_set),
+        "result_words": count * record_words(top, parameter_set) + draw.choice(SPARE_WORDS),
         "key_bytes": len(key or b""),
     }
     if draw.random() < 0.25:
@@ -139,6 +144,7 @@ def hostile_call(top, draw):
         sound_key=key,
         key_changes=key_changes,
         key_fill=key_fill,
+        reseals=key == family.keys(parameter_set).expanded and draw.random() < 0.75,
         jobs=jobs,
         intact_jobs=intact,
     )

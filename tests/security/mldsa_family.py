@@ -5,9 +5,10 @@ import random
 from types import MappingProxyType
 
 import numpy as np
-from family import UNKNOWN_FLAG, Case, Family, accelerator, signer_of, words_of
+from family import UNKNOWN_FLAG, Case, Family, accelerator, resealed, signer_of
 from numpy.typing import NDArray
 
+from pqflow.device import open_device
 from pqfpga import containers
 from pqfpga.formats import Item
 from pqfpga.interface import JOB_FLAG_HASHED, Status
@@ -15,7 +16,7 @@ from pqfpga.mldsa import containers as mldsa_containers
 from pqfpga.mldsa.interface import SEED_BYTES
 from pqfpga.mldsa.message import mu_of
 from pqfpga.mldsa.params import PARAMETER_SETS, TR, N
-from pqfpga.records import Job
+from pqfpga.records import Job, Result, pack_jobs
 
 PARAMS = {params.level: params for params in PARAMETER_SETS.values()}
 RHO, K = slice(0, SEED_BYTES), slice(SEED_BYTES, TR.start)  # in an encoded secret key
@@ -129,12 +130,18 @@ def out_of_range(key: bytes) -> bytes:
 
 
 def expanded(level: int, key: bytes) -> bytes:
-    return words_of(accelerator(MLDSA.schemes[level]).expand_privkey(key))
+    """By the IP alone, since the driver refuses a key whose parts disagree."""
+    with open_device(MLDSA.expand, "csim", progress=False) as device:
+        jobs = pack_jobs([Job(key)])
+        results = np.zeros(PARAMS[level].expanded_key_bytes // 8 + 1, np.uint64)
+        assert device.call(jobs, results, level, 1, len(jobs), len(results)) == Status.OK
+    assert Result.of(results).status == Status.OK
+    return results[:-1].tobytes()
 
 
 def never_short(expanded_key: bytes) -> bytes:
     """One wrong bit in the transform of s1 makes all of its coefficients large."""
-    return flipped(expanded_key, 8 * (TAG_BYTES + TR.stop))
+    return resealed(flipped(expanded_key, 8 * (TAG_BYTES + TR.stop)))
 
 
 def _signing_cases(plain: bytes, expanded_key: bytes, job: Job) -> dict[str, Case]:
@@ -146,6 +153,7 @@ def _signing_cases(plain: bytes, expanded_key: bytes, job: Job) -> dict[str, Cas
         ),
         "out of range": Case([job], out_of_range(plain), [Status.KEY_COEFFICIENT]),
         "wrong tag": Case([job], bytes(TAG_BYTES) + expanded_key[TAG_BYTES:], [Status.KEY_HEADER]),
+        "wrong checksum": Case([job], flipped(expanded_key, -1), [Status.KEY_CHECKSUM]),
         "every attempt fails": Case(
             [job], never_short(expanded_key), [Status.SIGN_EXHAUSTED], is_long=True
         ),

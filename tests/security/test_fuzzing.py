@@ -42,7 +42,7 @@ FEW_ATTEMPTS = Change("mldsa/interface.hpp", "MAX_ATTEMPTS = 1024;", "MAX_ATTEMP
 
 FAULTS = {
     "buffer-overflow": Change(
-        "common/jobs.hpp", "if (result_words < (count", "if (result_words + 1 < (count"
+        "common/jobs.hpp", "if (result_words < words_of", "if (result_words + 1 < words_of"
     ),
     "read while empty": Change("common/jobs.hpp", "claimed > left;", "claimed > left + 1;"),
 }

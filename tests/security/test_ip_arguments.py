@@ -12,7 +12,7 @@ from mldsa_family import MLDSA, never_short
 
 from pqflow.device import open_kernel
 from pqflow.kernel import project_kernel
-from pqfpga.interface import Status
+from pqfpga.interface import BUS_BUFFER_WORDS, Status
 from pqfpga.records import Result
 
 GUARD = np.uint64(0xA5A5A5A5A5A5A5A5)
@@ -29,7 +29,7 @@ CSIM_AND_RTL_CALLS = {
 }
 
 ONE_WORD_SHORT = Change(
-    "common/jobs.hpp", "if (result_words < (count", "if (result_words + 1 < (count"
+    "common/jobs.hpp", "if (result_words < words_of", "if (result_words + 1 < words_of"
 )
 WRITES_ANY_ATTEMPT = Change("mldsa/sign/round.hpp", "wanted = status == STATUS_OK", "wanted = true")
 NO_DOMAIN_CHECK = Change(
@@ -64,15 +64,15 @@ def check(call, status, results):
         assert (results == GUARD).all(), "a refused call wrote"
         return {Status(status)}
     written = call.count * record_words(call.top, call.parameter_set)
-    assert (results[written:] == GUARD).all(), "a write past the last record"
+    has_secrets = call.top != family_of(call.top).verify
+    zeroed = min(call.result_words, written + BUS_BUFFER_WORDS) if has_secrets else written
+    assert not results[written:zeroed].any(), "the spare words were not zeroed"
+    assert (results[zeroed:] == GUARD).all(), "a write past the last record and its spare words"
     records = [Result.of(record) for record in results[:written].reshape(call.count, -1)]
     for index, record in enumerate(records):
-        is_verifier = call.top == family_of(call.top).verify
-        succeeded = record.status == (Status.VALID if is_verifier else Status.OK)
+        succeeded = record.status == (Status.OK if has_secrets else Status.VALID)
         assert succeeded or index >= call.intact_jobs, "bad input spoilt a sound job"
-        # This IP writes a key's first words before it has read the last.
-        streamed = (call.top, record.status) == (MLDSA.expand, Status.KEY_COEFFICIENT)
-        assert succeeded or streamed or not record.body.any(), "a failed job gave data"
+        assert succeeded or not record.body.any(), "a failed job gave data"
         assert succeeded or not record.length, "a failed job has a length"
     return {Status(record.status) for record in records}
 

@@ -7,6 +7,7 @@
 
 #include "common/bus.hpp"
 #include "common/declassify.hpp"
+#include "common/expanded_key.hpp"
 #include "mldsa/params.hpp"
 #include "mldsa/sign/datapath.hpp"
 #include "mldsa/sign/pass.hpp"
@@ -42,12 +43,8 @@ inline void sequence_passes(uint32_t level, uint16_t count, uint32_t key_bytes, 
   static uint64_t seeds[PASS_SEED_WORDS];
   static uint64_t commitment[DIGEST_WORDS];
 
-  Pass pass = STEP_EXPAND;
+  Pass pass = is_expanded(level, key_bytes) ? STEP_LOAD : STEP_EXPAND;
   uint8_t key_status = STATUS_OK;
-  if (is_expanded(level, key_bytes)) {
-    pass = STEP_LOAD;
-    key_status = key.read() == (EXPANDED_TAG | (level & 0xff)) ? STATUS_OK : STATUS_KEY_HEADER;
-  }
   receive_seeds(key, RHO_AT, SEED_WORDS, seeds);
 
   uint16_t started = 0;
@@ -68,6 +65,10 @@ passes:
       break;
     }
 
+    const bool has_job = !has(pass, STEP_EXPAND | STEP_LOAD);
+    if (!has_job) {
+      key_status = read_key_status(key);
+    }
     // A valid key is always in range.
     key_status = declassified(key_in_range) ? key_status : uint8_t{STATUS_KEY_COEFFICIENT};
     // The chance that z and w - c s2 pass is the same for every key. What the hints are made from
@@ -78,7 +79,6 @@ passes:
       status = rejections == MAX_ATTEMPTS ? uint8_t{STATUS_SIGN_EXHAUSTED} : status;
     }
 
-    const bool has_job = !has(pass, STEP_EXPAND | STEP_LOAD);
     if (!has_job || status != STATUS_OK || (has(pass, STEP_HINT) && accepted)) {
       pass = (has_job ? STEP_WRITE : 0) | (started == count ? STEP_WIPE : FIRST_PASS);
       ended_status = status;

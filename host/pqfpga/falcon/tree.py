@@ -33,7 +33,7 @@ def decode_tree(key: ExpandedKey) -> Tree:
         int(words[0]) != interface.EXPANDED_TAG | params.logn
     ):
         raise ValueError("the expanded key has a layout that this release does not know")
-    rows = words[1:].view(np.float64).reshape(-1, params.n)
+    rows = words[1:-1].view(np.float64).reshape(-1, params.n)
     slots = rows[:-1].view(np.complex128)
     levels = tuple(level.reshape(1 << depth, -1) for depth, level in enumerate(slots[4:]))
     return Tree(slots[:4].reshape(2, 2, -1), levels, rows[-1])
