@@ -15,7 +15,13 @@ from pqfpga.falcon import interface
 from pqfpga.falcon.interface import Format
 from pqfpga.falcon.params import PARAMETER_SETS
 from pqfpga.falcon.point import Q, hash_to_point
-from pqfpga.interface import IDENTIFY, JOB_FLAG_HASHED, MAX_BATCH, MAX_JOB_WORDS, Status
+from pqfpga.interface import (
+    IDENTIFY,
+    JOB_FLAG_HASHED,
+    MAX_BATCH,
+    MAX_JOB_WORDS,
+    Status,
+)
 from pqfpga.kat import store
 from pqfpga.records import Job, Result, pack, pack_jobs
 from pqfpga.simulation import SimulatedDevice
@@ -177,7 +183,8 @@ def test_spare_words_and_padding_are_ignored(bench):
     status, results = bench.call(jobs, 2, **overrides)
     used, spare = results.reshape(2, -1)
     assert (status, bench.read(used)) == (Status.OK, bench.answer)
-    assert (spare == FILL).all()
+    zeroed = 0 if bench.operation.ip.name.endswith("_verify") else BUS_BUFFER_WORDS
+    assert not spare[:zeroed].any() and (spare[zeroed:] == FILL).all()
 
 
 @every_target
