@@ -12,6 +12,7 @@ from pqflow import hardware, native, paths
 from pqflow.cache import cached
 from pqflow.compiler import Design
 from pqflow.errors import BenchError, FlowError
+from pqflow.forking import no_fork
 from pqflow.kernel import Kernel
 from pqflow.verilate import Exposed
 
@@ -132,22 +133,24 @@ def _c_prototype(design: Design) -> str:
     return f"{result} pq_original_top({parameters});\n"
 
 
-def _run(program: Path, description: str, options: Mapping[str, str]) -> str:
-    """Show the program's output as it comes, and return it. Files that it writes are dropped."""
-    lines = []
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        subprocess.Popen(
+def _start(program: Path, folder: str, options: Mapping[str, str]) -> subprocess.Popen[str]:
+    with no_fork:  # as in tools.py
+        return subprocess.Popen(
             [program],
-            cwd=scratch,
+            cwd=folder,
             env={**os.environ, **options},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
             errors="replace",
-        ) as process,
-    ):
+        )
+
+
+def _run(program: Path, description: str, options: Mapping[str, str]) -> str:
+    """Show the program's output as it comes, and return it. Files that it writes are dropped."""
+    lines = []
+    with tempfile.TemporaryDirectory() as scratch, _start(program, scratch, options) as process:
         try:
             for line in process.stdout or ():
                 print(line, end="", flush=True)

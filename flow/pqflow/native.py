@@ -58,13 +58,12 @@ def _prerequisites(rule: str) -> list[Path]:
 
 
 def link(inputs: Sequence[Path], *, shared: bool = False) -> Path:
-    """Link files from the cache, whose paths already stand for their contents."""
     arguments = [*(["-shared"] if shared else []), *map(str, inputs), *link_flags()]
     name = "library.so" if shared else "program"
 
     def build(folder: Path) -> list[Path]:
         tools.cxx().run(*arguments, "-o", folder / name)
-        return []
+        return list(inputs)
 
     return cached("link", [compiler_identity(), *arguments], build) / name
 

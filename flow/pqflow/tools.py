@@ -5,11 +5,13 @@ import importlib.util
 import os
 import shutil
 import subprocess
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from pqflow import paths
 from pqflow.errors import BuildError, MissingToolError
+from pqflow.forking import no_fork
 
 _SHOWN_LINES = 30
 
@@ -18,31 +20,40 @@ _SHOWN_LINES = 30
 class Tool:
     path: Path
 
-    @functools.cached_property
+    @property
     def version(self) -> str:
-        return self.run("--version").partition("\n")[0].strip()
+        return _version(self)
 
     def run(self, *arguments: str | Path, cwd: Path | None = None) -> str:
         """Run to the end and return the standard output; a failure raises BuildError."""
+        with self._start(arguments, cwd) as process:
+            try:
+                output, errors = process.communicate()
+            except BaseException:
+                process.kill()
+                raise
+        if process.returncode < 0:
+            raise BuildError(f"{self.path.name} was ended by signal {-process.returncode}")
+        if process.returncode > 0:
+            raise BuildError(f"{self.path.name} failed:\n{_excerpt(output + errors)}")
+        return output
+
+    def _start(self, arguments: Sequence[str | Path], cwd: Path | None) -> subprocess.Popen[str]:
         try:
-            result = subprocess.run(
-                [self.path, *arguments],
-                cwd=cwd,
-                env=self._environment(),
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                text=True,
-                errors="replace",
-                check=False,
-            )
+            # A child forked meanwhile would hold the pipes open, and we would wait for its end.
+            with no_fork:
+                return subprocess.Popen(
+                    [self.path, *arguments],
+                    cwd=cwd,
+                    env=self._environment(),
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.PIPE,
+                    text=True,
+                    errors="replace",
+                )
         except OSError as error:
             raise MissingToolError(f"cannot run {self.path}: {error.strerror}") from error
-        if result.returncode < 0:
-            raise BuildError(f"{self.path.name} was ended by signal {-result.returncode}")
-        if result.returncode > 0:
-            output = _excerpt(result.stdout + result.stderr)
-            raise BuildError(f"{self.path.name} failed:\n{output}")
-        return result.stdout
 
     def _environment(self) -> dict[str, str]:
         environment = dict(os.environ)
@@ -62,8 +73,10 @@ def _excerpt(output: str) -> str:
     return "\n".join(lines[start : start + _SHOWN_LINES])
 
 
-# One Tool a path, so that a process asks each program for its version once.
-_tool_at = functools.cache(Tool)
+# Not a cached_property, whose lock a forked child can find taken before Python 3.12.
+@functools.cache
+def _version(tool: Tool) -> str:
+    return tool.run("--version").partition("\n")[0].strip()
 
 
 def find(*names: str, purpose: str) -> Tool:
@@ -71,7 +84,7 @@ def find(*names: str, purpose: str) -> Tool:
     for folders in (str(paths.TOOLS / "bin"), None):
         for name in names:
             if found := shutil.which(name, path=folders):
-                return _tool_at(Path(found).absolute())
+                return Tool(Path(found).absolute())
     advice = (
         "not on PATH; install it, or add the .tools/bin that `make setup` fills in a clone"
         if paths.INSTALLED

@@ -95,8 +95,9 @@ def _runtime(progress: bool) -> list[Path]:
 
     def build(folder: Path, sources: Sequence[Path]) -> list[Path]:
         (folder / "unit.cpp").write_text(_includes([source.name for source in sources]))
-        _cxx(_OPTIMISE, f"-I{paths.SIM}", "-include", _prelude(), "-c", "unit.cpp", cwd=folder)
-        return []
+        prelude = _prelude()
+        _cxx(_OPTIMISE, f"-I{paths.SIM}", "-include", prelude, "-c", "unit.cpp", cwd=folder)
+        return [prelude]
 
     include = include_dir()
     headers = list(paths.SIM.glob("*.hpp"))
@@ -135,9 +136,10 @@ def _model(
         tools.verilator().run(
             *VERILATOR_FLAGS, "--Mdir", ".", "--top-module", top, *sources, cwd=work
         )
-        _compile_model(work, folder, _EXPOSED_FLAGS if exposed else ())
+        prelude = _prelude()
+        _compile_model(work, folder, prelude, _EXPOSED_FLAGS if exposed else ())
         shutil.rmtree(work)
-        return []
+        return [prelude]
 
     recipe = [*_toolchain(), *VERILATOR_FLAGS, top, verilog, settings, digest_files(inputs)]
     kind = "instrumented" if exposed else "RTL"
@@ -145,7 +147,7 @@ def _model(
     return cached("model", recipe, build, activity)
 
 
-def _compile_model(work: Path, output: Path, flags: Sequence[str]) -> None:
+def _compile_model(work: Path, output: Path, prelude: Path, flags: Sequence[str]) -> None:
     sources = sorted(work.glob("*.cpp"))
     cores = len(os.sched_getaffinity(0))
     if sum(source.stat().st_size for source in sources) < _SMALL_DESIGN_BYTES:
@@ -155,7 +157,6 @@ def _compile_model(work: Path, output: Path, flags: Sequence[str]) -> None:
         once = [source for source in sources if source.stem.endswith("__Slow")]
         each_cycle = [source for source in sources if source not in once]
         units = [*((_OPTIMISE, part) for part in _balance(each_cycle, cores)), ("-O0", once)]
-    prelude = _prelude()
 
     def compile_unit(index: int) -> None:
         level, members = units[index]

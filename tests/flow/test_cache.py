@@ -70,7 +70,7 @@ def test_a_failed_build_leaves_no_entry(copier):
 
 
 def test_a_damaged_entry_is_rebuilt(copier):
-    (cached("copy", [], copier) / "inputs.json").write_text("{")
+    (cached("copy", [], copier) / "manifest.json").write_text("{")
     assert (copier.output(), copier.runs) == ("one", 2)
 
 

@@ -1,12 +1,12 @@
 """The buffers that simulated devices can reach, by device address."""
 
-import threading
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pqflow.errors import DeviceError
+from pqflow.forking import no_fork
 
 Words = NDArray[np.uint64]
 
@@ -28,7 +28,6 @@ class AddressSpace:
     def __init__(self) -> None:
         self._buffers: dict[int, Buffer] = {}
         self._next_address = _FIRST_ADDRESS
-        self._lock = threading.Lock()
 
     def map(self, array: Words, *, writable: bool) -> int:
         if not isinstance(array, np.ndarray) or array.dtype != np.uint64 or array.ndim != 1:
@@ -37,7 +36,7 @@ class AddressSpace:
             raise DeviceError("a buffer must be contiguous and aligned to 8 bytes")
         if writable and not array.flags.writeable:
             raise DeviceError("a read-only array cannot be mapped as writable")
-        with self._lock:
+        with no_fork:
             # Addresses are never reused and lie well apart, so that a stray one reaches no buffer.
             address = self._next_address
             self._next_address += array.nbytes // _PAGE_BYTES * _PAGE_BYTES + _GAP_BYTES
@@ -45,9 +44,9 @@ class AddressSpace:
         return address
 
     def unmap(self, address: int) -> None:
-        with self._lock:
+        with no_fork:
             del self._buffers[address]
 
     def buffers(self) -> dict[int, Buffer]:
-        with self._lock:
+        with no_fork:
             return dict(self._buffers)

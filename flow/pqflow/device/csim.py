@@ -1,28 +1,15 @@
 """A kernel compiled for this computer, behind a model of its registers."""
 
 import ctypes
-import shutil
-import tempfile
+import os
 import weakref
 from collections import defaultdict
 from pathlib import Path
 
-from pqflow import paths
-from pqflow.device import base
+from pqflow.device import base, loading
 from pqflow.device.address_space import AddressSpace
 from pqflow.device.base import Argument, Device
 from pqflow.errors import DeviceError
-
-_dlclose = ctypes.CDLL(None).dlclose
-_dlclose.argtypes = [ctypes.c_void_p]
-
-
-def _load_private_copy(library: Path) -> ctypes.CDLL:
-    """Kernels keep state in static arrays, which two loads of one file would share."""
-    # Not in /tmp, which may forbid execution.
-    with tempfile.NamedTemporaryFile(dir=paths.build_dir(), suffix=".so") as copy:
-        shutil.copyfile(library, copy.name)
-        return ctypes.CDLL(copy.name)
 
 
 def _register_map(signature: str) -> tuple[list[Argument], int | None]:
@@ -42,11 +29,10 @@ class CsimDevice(Device):
     """Checks where each pointer starts, but neither how far it is followed nor for how long."""
 
     def __init__(self, library: Path, memory: AddressSpace) -> None:
-        self._library = _load_private_copy(library)
-        self._unload = weakref.finalize(self, _dlclose, self._library._handle)
+        self._library = loading.load_copy(library)
+        self._unload = weakref.finalize(self, loading.unload, self._library)
         self._unload.atexit = False
         self._library.pq_signature.restype = ctypes.c_char_p
-        self._library.pq_call.restype = ctypes.c_uint32
         super().__init__(*_register_map(self._library.pq_signature().decode()), memory)
         self._masks = {base.GLOBAL_INTERRUPT_ENABLE: 1, base.INTERRUPT_ENABLE: 3}
         self._masks |= {r: 0xFFFF_FFFF for argument in self.arguments for r in argument.registers}
@@ -83,8 +69,7 @@ class CsimDevice(Device):
         if not registers[base.CONTROL] & base.START:
             return
         try:
-            values = [self._value(argument) for argument in self.arguments]
-            result = self._library.pq_call((ctypes.c_uint64 * len(values))(*values))
+            result = self._call([self._value(argument) for argument in self.arguments])
         except BaseException:
             self.reset()
             raise
@@ -92,6 +77,13 @@ class CsimDevice(Device):
             registers[self.return_offset] = result
         registers[base.CONTROL] = base.DONE | base.READY | base.IDLE
         registers[base.INTERRUPT_STATUS] |= registers[base.INTERRUPT_ENABLE]
+
+    def _call(self, values: list[int]) -> int:
+        result = ctypes.c_uint32()
+        words = (ctypes.c_uint64 * len(values))(*values)
+        if error := self._library.pq_call(words, ctypes.byref(result)):
+            raise DeviceError(f"cannot make a stack for the kernel: {os.strerror(error)}")
+        return result.value
 
     def _value(self, argument: Argument) -> int:
         value = sum(self._registers[r] << 32 * word for word, r in enumerate(argument.registers))

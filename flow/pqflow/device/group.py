@@ -1,6 +1,5 @@
 """Several IP instances on one memory, as an overlay has them."""
 
-import threading
 import weakref
 from collections.abc import Iterable
 from typing import Literal
@@ -11,6 +10,7 @@ from pqflow.device.base import Device
 from pqflow.device.csim import CsimDevice
 from pqflow.device.rtl import RtlDevice, RtlSystem, arguments_of
 from pqflow.errors import DeviceError
+from pqflow.forking import no_fork
 from pqflow.kernel import Kernel
 
 Backend = Literal["csim", "rtl"]
@@ -45,7 +45,6 @@ class DeviceGroup:
         self._csim_memory = AddressSpace()
         self._rtl_system: RtlSystem | None = None  # needs a library, so the first device makes it
         self._devices: weakref.WeakSet[Device] = weakref.WeakSet()
-        self._lock = threading.Lock()
 
     def open(self, kernel: Kernel, *, strict: bool = True) -> Device:
         """One more instance, built unless the cache has it. `strict` makes a missed II an error."""
@@ -54,13 +53,15 @@ class DeviceGroup:
         else:
             library = native.csim_library(kernel, progress=self._progress)
             device = CsimDevice(library, self._csim_memory)
-        with self._lock:
+        with no_fork:
             self._devices.add(device)
         return device
 
     def _open_rtl(self, kernel: Kernel, strict: bool) -> Device:
-        # Imported here, so that C simulation does not pay for loading the compiler.
-        from pqflow import hardware
+        # Imported here, so that C simulation does not pay for loading the compiler. A child
+        # would wait for ever for a module that another thread had half imported.
+        with no_fork:
+            from pqflow import hardware
 
         design = hardware.compile_kernel(
             kernel,
@@ -70,7 +71,7 @@ class DeviceGroup:
             progress=self._progress,
         )
         library = hardware.simulator(kernel.top, design, progress=self._progress)
-        with self._lock:
+        with no_fork:
             self._rtl_system = self._rtl_system or RtlSystem(library, self._stall_seed)
         return RtlDevice(library, arguments_of(design), design.return_offset, self._rtl_system)
 
@@ -94,7 +95,7 @@ class DeviceGroup:
         return max(run.stop for run in runs) - min(run.start for run in runs) if runs else None
 
     def close(self) -> None:
-        with self._lock:
+        with no_fork:
             devices = list(self._devices)
         for device in devices:
             device.close()

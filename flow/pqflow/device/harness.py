@@ -5,7 +5,9 @@ import functools
 from ctypes import POINTER, c_bool, c_char_p, c_uint32, c_uint64, c_void_p
 from pathlib import Path
 
+from pqflow.device import loading
 from pqflow.errors import DeviceError
+from pqflow.forking import no_fork
 
 _PROTOTYPES: dict[str, tuple[type | None, list[type]]] = {
     "pq_open_system": (c_void_p, [c_bool, c_uint64]),
@@ -28,9 +30,15 @@ _PROTOTYPES: dict[str, tuple[type | None, list[type]]] = {
 }
 
 
-@functools.cache
 def load(path: Path) -> ctypes.CDLL:
-    library = ctypes.CDLL(str(path))
+    """One copy for all devices, which keep their state on the heap."""
+    with no_fork:
+        return _load_once(path)
+
+
+@functools.cache
+def _load_once(path: Path) -> ctypes.CDLL:
+    library = loading.load_copy(path)
     for name, (result, parameters) in _PROTOTYPES.items():
         function = getattr(library, name)
         function.restype, function.argtypes = result, parameters

@@ -4,7 +4,32 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <deque>
+#include <memory>
+
+namespace pqflow {
+
+// Zeroes memory before freeing it, so that nothing that passed through a stream stays in the heap.
+template <typename T> struct WipingAllocator {
+  using value_type = T;
+
+  WipingAllocator() = default;
+  template <typename Other> WipingAllocator(const WipingAllocator<Other> & /*other*/) {}
+
+  T *allocate(std::size_t count) { return std::allocator<T>().allocate(count); }
+
+  void deallocate(T *items, std::size_t count) {
+    std::memset(static_cast<void *>(items), 0, count * sizeof(T)); // NOLINT(bugprone-sizeof-*)
+    __asm__ volatile("" : : "r"(items) : "memory"); // or the optimiser drops the zeros as unread
+    std::allocator<T>().deallocate(items, count);
+  }
+
+  bool operator==(const WipingAllocator & /*other*/) const { return true; }
+  bool operator!=(const WipingAllocator & /*other*/) const { return false; }
+};
+
+} // namespace pqflow
 
 namespace hls {
 
@@ -45,7 +70,7 @@ private:
   }
 
   const char *name_ = "unnamed";
-  std::deque<T> items_;
+  std::deque<T, pqflow::WipingAllocator<T>> items_;
 };
 
 template <typename T, int DEPTH> class stream : public stream<T, 0> {

@@ -1,9 +1,12 @@
-// The C interface of a C simulation library, for csim_device.py. The build includes the kernel's
+// The C interface of a C simulation library, for device/csim.py. The build includes the kernel's
 // source ahead of this file, and defines PQ_TOP as the name of its top function.
+#include <cerrno>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
 #include <utility>
+
+#include "wiped_stack.hpp"
 
 namespace pqflow {
 
@@ -51,6 +54,13 @@ uint32_t call(Result (*top)(Arguments...), const uint64_t *values) {
   return call(top, values, std::index_sequence_for<Arguments...>());
 }
 
+// makecontext passes no pointer to the function that it starts. One thread at a time uses a copy
+// of the library.
+static const uint64_t *call_values;
+static uint32_t call_result;
+
+static void call_top() { call_result = call(&::PQ_TOP, call_values); }
+
 } // namespace pqflow
 
 #pragma GCC visibility push(default)
@@ -60,6 +70,15 @@ extern "C" {
 // r pointer to const, w other pointer.
 const char *pq_signature() { return pqflow::signature(&::PQ_TOP); }
 
-uint32_t pq_call(const uint64_t *values) { return pqflow::call(&::PQ_TOP, values); }
+// Returns 0, or the errno that kept the top function from being called.
+int pq_call(const uint64_t *values, uint32_t *result) {
+  pqflow::call_values = values;
+  pqflow::WipedStack stack;
+  if (!stack.run(pqflow::call_top)) {
+    return errno;
+  }
+  *result = pqflow::call_result;
+  return 0;
+}
 }
 #pragma GCC visibility pop

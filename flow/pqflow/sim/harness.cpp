@@ -1,9 +1,13 @@
 #include "harness.hpp"
 
+#include <pthread.h>
+
 #include <exception>
 #include <memory>
 #include <mutex>
+#include <new>
 #include <optional>
+#include <shared_mutex>
 #include <string>
 #include <utility>
 
@@ -25,8 +29,18 @@ const char *keep(std::string text) {
   return kept.c_str();
 }
 
+// Each call shares this, and fork() takes it. So a child finds no design in mid-cycle, and neither
+// a system's mutex nor one of Verilator's held by a thread that it does not have.
+std::shared_mutex between_calls;
+
+// The child cannot unlock it, since its thread has a new identity.
+[[maybe_unused]] const int fork_handlers =
+    pthread_atfork([] { between_calls.lock(); }, [] { between_calls.unlock(); },
+                   [] { new (&between_calls) std::shared_mutex; });
+
 // No exception may cross the C interface.
 template <typename Action> const char *message_of(Action action) {
+  const std::shared_lock call(between_calls);
   try {
     action();
     return nullptr;
@@ -38,8 +52,10 @@ template <typename Action> const char *message_of(Action action) {
 // Takes a share of the system, which must outlive its lock even if the action closes an instance.
 // NOLINTNEXTLINE(performance-unnecessary-value-param)
 template <typename Action> const char *in(std::shared_ptr<pqflow::System> system, Action action) {
-  const std::lock_guard lock(system->mutex);
-  return message_of(action);
+  return message_of([&] {
+    const std::lock_guard lock(system->mutex);
+    action();
+  });
 }
 
 std::optional<uint64_t> seed_if(bool seeded, uint64_t seed) {
