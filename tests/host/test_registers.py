@@ -15,7 +15,7 @@ from pqfpga.falcon import interface
 from pqfpga.falcon.interface import Format
 from pqfpga.falcon.params import PARAMETER_SETS
 from pqfpga.falcon.point import Q, hash_to_point
-from pqfpga.interface import BUS_BUFFER_WORDS, (
+from pqfpga.interface import (
     IDENTIFY,
     JOB_FLAG_HASHED,
     MAX_BATCH,
