@@ -16,6 +16,7 @@ from pqfpga.falcon.interface import Format
 from pqfpga.falcon.params import PARAMETER_SETS
 from pqfpga.falcon.point import Q, hash_to_point
 from pqfpga.interface import (
+    BUS_BUFFER_WORDS,
     IDENTIFY,
     JOB_FLAG_HASHED,
     MAX_BATCH,
