@@ -5,15 +5,16 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .accelerator import Accelerator
-    from .errors import AcceleratorError
+    from .errors import AcceleratorError, SimulatorWarning
     from .expanded_key import ExpandedKey
 
-__all__ = ["Accelerator", "AcceleratorError", "ExpandedKey"]
+__all__ = ["Accelerator", "AcceleratorError", "ExpandedKey", "SimulatorWarning"]
 
 _MODULES = {
     "Accelerator": ".accelerator",
     "AcceleratorError": ".errors",
     "ExpandedKey": ".expanded_key",
+    "SimulatorWarning": ".errors",
 }
 
 

@@ -5,10 +5,13 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from . import backends, conversion, schemes
+from . import backends, conversion, schemes, signing
+from .checked_keys import CheckedKeys
 from .driver import Call, Driver
+from .errors import SimulatorWarning, warn_caller
 from .expanded_key import ExpandedKey, refuse_stored_form
-from .messages import Bytes, Message, as_batch, as_bytes, as_messages, check_message
+from .messages import Bytes, Message, as_bytes, as_messages, as_signed
+from .scheme import JobMaker
 from .verdicts import Verdicts
 
 
@@ -17,9 +20,9 @@ class Accelerator:
 
     An IP is loaded, or for simulation built, when an operation first needs it. `overlay` is a name
     or a path; `download=False` attaches to the one that a board has loaded. Falcon takes the
-    option `format`: "padded", "compressed" or "ct". ML-DSA takes `context`, `prehash`,
+    option `format`: "padded", "compressed" or "ct". ML-DSA takes `context`, `prehash`, `prehashed`,
     `external_mu` and, to sign, `deterministic`; its keys may be in PEM or DER, and a secret one may
-    be its seed. Signing with `verify=True` returns no signature unless all are valid.
+    be its seed. Signing returns no signature unless all are valid, or it is given `verify=False`.
     """
 
     def __init__(
@@ -33,7 +36,9 @@ class Accelerator:
         self._scheme = schemes.find(scheme)
         self._backend = backends.find(backend)
         self._driver = Driver(self._backend.open_fabric(overlay, download))
+        self._checked_keys = CheckedKeys(self._scheme)
         self._thread = threading.local()
+        self._owes_warning = backend == "auto" and self._backend.is_simulator
 
     @property
     def scheme(self) -> str:
@@ -69,8 +74,10 @@ class Accelerator:
 
         A `seed` decides the key pair, so it must be as secret and as hard to guess as a key.
         """
-        with self._call() as call:
-            return self._scheme.keygen(call, None if seed is None else as_bytes(seed, "seed"))
+        with self._call(has_secret=True) as call:
+            chosen = os.urandom(self._scheme.seed_bytes) if seed is None else as_bytes(seed, "seed")
+            public_key, secret_key = self._scheme.keygen(call, chosen)
+            return public_key, secret_key
 
     def export_key(self, key: Bytes, *, encoding: str = "pem") -> bytes:
         """A public key as SubjectPublicKeyInfo, or a secret one as PKCS#8, in "pem" or "der".
@@ -81,27 +88,36 @@ class Accelerator:
 
     def expand_privkey(self, secret_key: Bytes) -> ExpandedKey:
         """Do once the part of signing that depends on the key alone."""
-        with self._call() as call:
-            return self._scheme.expand_privkey(call, _secret_key(secret_key))
+        with self._call(has_secret=True) as call:
+            pair = self._checked_keys.pair(call, _secret_key(secret_key))
+            words = self._scheme.run_expander(call, pair.secret)
+            return ExpandedKey(self.scheme, words, pair.secret, pair.public)
 
-    def sign(self, key: ExpandedKey | Bytes, message: Message, **options: object) -> bytes:
+    def sign(
+        self, key: ExpandedKey | Bytes, message: Message, *, verify: bool = True, **options: object
+    ) -> bytes:
         """A detached signature, with fresh randomness from the operating system."""
-        return self.sign_many(key, [message], **options)[0]
+        return self.sign_many(key, [message], verify=verify, **options)[0]
 
     def sign_many(
-        self, key: ExpandedKey | Bytes, messages: Iterable[Message], **options: object
+        self,
+        key: ExpandedKey | Bytes,
+        messages: Iterable[Message],
+        *,
+        verify: bool = True,
+        **options: object,
     ) -> list[bytes]:
-        """A signature for each message, in as few IP runs as the IP's limits allow."""
-        with self._call() as call:
-            return self._scheme.sign(call, _signing_key(key), as_messages(messages), options)
+        """A signature for each message. A generator is read as the work goes on."""
+        with self._call(has_secret=True) as call:
+            return self._sign(call, key, messages, self._scheme.signing_jobs(options), verify)
 
     def sign_known_answer(
-        self, key: ExpandedKey | Bytes, message: Message, **options: object
+        self, key: ExpandedKey | Bytes, message: Message, *, verify: bool = True, **options: object
     ) -> bytes:
         """Sign with the randomness that is given. For tests only: reuse can reveal the key."""
-        with self._call() as call:
-            check_message(message)
-            return self._scheme.sign_known_answer(call, _signing_key(key), message, options)
+        with self._call(has_secret=True) as call:
+            make_job = self._scheme.known_answer_jobs(options)
+            return self._sign(call, key, [message], make_job, verify)[0]
 
     def verify(
         self, public_key: Bytes, message: Message, signature: Bytes, **options: object
@@ -119,21 +135,16 @@ class Accelerator:
         """A verdict for each pair. The sequence has no truth value: use all()."""
         with self._call() as call:
             key = as_bytes(public_key, "the public key")
-            message_list = as_messages(messages)
-            signature_list = [
-                as_bytes(s, "a signature") for s in as_batch(signatures, "signatures")
-            ]
-            if len(message_list) != len(signature_list):
-                raise ValueError(
-                    f"the batch has {len(message_list)} messages "
-                    f"but {len(signature_list)} signatures"
-                )
-            signed = list(zip(message_list, signature_list, strict=True))
+            signed = as_signed(messages, signatures)
             return Verdicts(self._scheme.verify(call, key, signed, options))
 
     def close(self) -> None:
-        """Release the IPs, once the runs in progress have ended."""
+        """Release the IPs, once the runs in progress have ended.
+
+        From inside a call, as in a signal handler, it returns at once, and that call releases them.
+        """
         self._driver.close()
+        self._checked_keys.clear()
 
     def __enter__(self) -> "Accelerator":
         return self
@@ -144,17 +155,36 @@ class Accelerator:
     def __repr__(self) -> str:
         return f"Accelerator({self.scheme!r}, backend={self.backend!r})"
 
+    def _sign(
+        self,
+        call: Call,
+        key: ExpandedKey | Bytes,
+        messages: Iterable[Message],
+        make_job: JobMaker,
+        verify: bool,
+    ) -> list[bytes]:
+        key = key if isinstance(key, ExpandedKey) else _secret_key(key)
+        batch = as_messages(messages)
+        return signing.sign(
+            self._scheme, call, self._checked_keys, key, batch, make_job, verify=verify
+        )
+
     @contextmanager
-    def _call(self) -> Iterator[Call]:
+    def _call(self, *, has_secret: bool = False) -> Iterator[Call]:
         self._thread.cycles = None
         self._driver.require_open()
+        if has_secret and self._owes_warning:
+            warn_caller(
+                f"this computer has no board, so a secret key is on the simulator {self.backend}, "
+                "which is for development and does not hide a key from timing; "
+                f'name it with backend="{self.backend}" if you mean that',
+                SimulatorWarning,
+            )
+            # Only now, so that a filter which makes it an error stops every call.
+            self._owes_warning = False
         call = Call(self._driver)
         yield call
         self._thread.cycles = call.cycles
-
-
-def _signing_key(key: ExpandedKey | Bytes) -> ExpandedKey | bytes:
-    return key if isinstance(key, ExpandedKey) else _secret_key(key)
 
 
 def _secret_key(key: Bytes) -> bytes:

@@ -5,6 +5,7 @@ import os
 import platform
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from pqflow import tools
@@ -13,6 +14,9 @@ from . import board, simulation
 from .driver import Fabric
 
 NAMES = ("auto", "board", "rtl", "csim")
+
+# The names of the board and its chip, with a zero after each, such as "xlnx,zynqmp".
+DEVICE_TREE = Path("/proc/device-tree/compatible")
 
 
 class Backend(NamedTuple):
@@ -23,6 +27,10 @@ class Backend(NamedTuple):
     # Takes the Accelerator's `overlay` and `download`.
     open_fabric: Callable[[str | os.PathLike[str] | None, bool], Fabric]
     tool_versions: Callable[[], list[str]]
+
+    @property
+    def is_simulator(self) -> bool:
+        return self.name != "board"
 
 
 BACKENDS = {
@@ -42,7 +50,16 @@ BACKENDS = {
 }
 
 
+def on_zynq() -> bool:
+    try:
+        names = DEVICE_TREE.read_bytes().split(b"\0")
+    except OSError:
+        return False
+    return any(name.startswith(b"xlnx,zynq") for name in names)
+
+
 def on_pynq_system() -> bool:
+    """This holds in a container too, which may hide the device tree."""
     # The pynq package also installs on a PC, where there is no programmable logic to drive.
     is_arm = platform.machine().startswith(("aarch64", "arm"))
     return is_arm and importlib.util.find_spec("pynq") is not None
@@ -53,7 +70,7 @@ def resolve(name: str) -> str:
     if name not in NAMES:
         raise ValueError(f"unknown back end {name!r}; choose from {', '.join(NAMES)}")
     if name == "auto":
-        return "board" if on_pynq_system() else "csim"
+        return "board" if on_zynq() or on_pynq_system() else "csim"
     return name
 
 

@@ -97,8 +97,14 @@ class FalconDemonstration(Demonstration):
         accelerator, message, drawn = self._accelerator, self._message, self._drawn
         with accelerator.expand_privkey(secret_key) as key:
             self._note_cycles("expand_privkey")
+            # Unverified, so that the cycles are the signer's alone.
             known = accelerator.sign_known_answer(
-                key, message, nonce=drawn.nonce, seed=drawn.sign_seed, format="compressed"
+                key,
+                message,
+                nonce=drawn.nonce,
+                seed=drawn.sign_seed,
+                format="compressed",
+                verify=False,
             )
             self._note_cycles("sign")
             self._check(
@@ -129,7 +135,10 @@ class MlDsaDemonstration(Demonstration):
 
     def sign_and_verify(self, public_key: bytes, secret_key: bytes) -> None:
         accelerator, record = self._accelerator, self._record
-        known = accelerator.sign_known_answer(secret_key, record.message, seed=record.rnd)
+        # Unverified, so that the cycles are the signer's alone.
+        known = accelerator.sign_known_answer(
+            secret_key, record.message, seed=record.rnd, verify=False
+        )
         self._note_cycles("sign")
         self._check(
             store.sha256(known) == record.digests["signature"],

@@ -2,13 +2,14 @@
 
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from . import forks
 from .errors import AcceleratorError, MissingIpError
 
 Words = NDArray[np.uint64]
@@ -103,6 +104,8 @@ class Instances:
     devices: Sequence[Device]
     # Waits for started devices, and gives the cycles from the first start to the last done.
     wait: Callable[[Sequence[Device], int], int | None] = _wait_for_each
+    # Whether a failure makes the fabric throw them away, with all that they hold.
+    is_disposable: bool = False
     # Of each run so far.
     cycles: list[int | None] = field(default_factory=list)
 
@@ -147,11 +150,31 @@ class Fabric(Protocol):
     @property
     def clock_mhz(self) -> float | None: ...
 
+    @property
+    def max_jobs(self) -> int | None:
+        """The most jobs of one start, where Ctrl-C has to wait for its end."""
+
     def claim(self, ip: Ip) -> AbstractContextManager[Instances]:
-        """Sole use of an IP's instances. However the block ends, the next claim starts afresh."""
+        """Sole use of an IP's instances.
+
+        If the block fails, they keep nothing of it, and the next claim starts afresh.
+        """
+
+    def clear(self, ip: Ip, parameter_set: int) -> None:
+        """Make the instances of an IP forget their calls. Nothing is built or loaded for it."""
 
     def close(self) -> None:
         """Release everything. No claim is open."""
+
+
+class _Uses(threading.local):
+    """A thread's open uses of any driver."""
+
+    def __init__(self) -> None:
+        self.tokens: set[object] = set()
+
+
+_this_thread = _Uses()
 
 
 class Driver:
@@ -159,34 +182,57 @@ class Driver:
 
     def __init__(self, fabric: Fabric) -> None:
         self.fabric = fabric
-        self._claims: set[object] = set()
+        # The IPs that the fabric has been seen to have.
+        self.found: set[str] = set()
+        # Tokens rather than a count, which Ctrl-C at the wrong moment would leave too high.
+        self._uses: set[object] = set()
         self._closed = False
+        self._released = False
+        # Its lock is reentrant, so a signal handler that interrupts the holder gets in.
         self._changed = threading.Condition()
+        forks.register(self)
 
     def require_open(self) -> None:
         if self._closed:
             raise ValueError("the accelerator is closed")
 
     @contextmanager
-    def claim(self, ip: Ip) -> Iterator[Instances]:
-        # A token rather than a count, which Ctrl-C at the wrong moment would leave too high.
-        token = object()
+    def keeping_open(self) -> Iterator[None]:
+        """The fabric is not released before the block ends, and serves this thread until then."""
+        token, is_nested = object(), bool(self._uses & _this_thread.tokens)
         try:
+            _this_thread.tokens.add(token)
             with self._changed:
+                self._uses.add(token)
+            if not is_nested:
                 self.require_open()
-                self._claims.add(token)
-            with self.fabric.claim(ip) as instances:
-                yield instances
+            yield
         finally:
+            _this_thread.tokens.discard(token)
             with self._changed:
-                self._claims.discard(token)
+                self._uses.discard(token)
                 self._changed.notify_all()
+                self._release_if_due()
 
     def close(self) -> None:
-        """Wait for the runs in progress, each of which is bounded, then release every IP."""
+        """Wait for the runs in progress, each of which is bounded, then release every IP.
+
+        A thread that is in a run does not wait, since the others may be waiting for it. The last
+        run to end then does the releasing.
+        """
         with self._changed:
             self._closed = True
-            self._changed.wait_for(lambda: not self._claims)
+            if not _this_thread.tokens:
+                self._changed.wait_for(lambda: not self._uses)
+            self._release_if_due()
+
+    def after_fork(self) -> None:
+        self._changed = threading.Condition()
+        self._uses &= _this_thread.tokens
+
+    def _release_if_due(self) -> None:
+        if self._closed and not self._uses and not self._released:
+            self._released = True
             self.fabric.close()
 
 
@@ -195,13 +241,35 @@ class Call:
 
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
+        self._claimed: set[str] = set()
         self._cycles: list[int | None] = []
+
+    @property
+    def max_jobs(self) -> int | None:
+        return self._driver.fabric.max_jobs
+
+    def keeping_open(self) -> AbstractContextManager[None]:
+        """For runs that must not be parted by close()."""
+        return self._driver.keeping_open()
 
     @contextmanager
     def claim(self, ip: Ip) -> Iterator[Instances]:
-        with self._driver.claim(ip) as instances:
+        with self.keeping_open(), self._driver.fabric.claim(ip) as instances:
+            self._claimed.add(ip.name)
             yield instances
         self._cycles += instances.cycles
+
+    def require(self, ip: Ip) -> None:
+        """Fail now as a later claim would, if the fabric lacks the IP."""
+        if ip.name not in self._driver.found:
+            with self.keeping_open(), self._driver.fabric.claim(ip):
+                self._driver.found.add(ip.name)
+
+    def clear(self, ip: Ip, parameter_set: int) -> None:
+        """Make an IP forget what this call gave it. It follows a failure, and does not hide it."""
+        if ip.name in self._claimed:
+            with suppress(AcceleratorError), self.keeping_open():
+                self._driver.fabric.clear(ip, parameter_set)
 
     @property
     def cycles(self) -> int | None:

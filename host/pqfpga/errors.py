@@ -1,5 +1,7 @@
-"""The package's one public exception. Bad input raises ValueError or TypeError instead."""
+"""The package's public exception and warning. Bad input raises ValueError or TypeError instead."""
 
+import inspect
+import warnings
 from collections.abc import Sequence
 
 
@@ -13,3 +15,15 @@ class MissingIpError(AcceleratorError):
     def __init__(self, message: str, present: Sequence[str] = ()) -> None:
         super().__init__(message)
         self.present = tuple(present)
+
+
+class SimulatorWarning(UserWarning):
+    """A secret key is on a simulator that "auto" chose."""
+
+
+def warn_caller(message: str, category: type[Warning]) -> None:
+    """Warn at the nearest line outside this package, however deep the call has gone."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").split(".")[0] in ("pqfpga", "contextlib"):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)

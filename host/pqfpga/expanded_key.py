@@ -1,23 +1,20 @@
-"""An expanded secret key that stays out of logs and is wiped after use, and its stored form."""
+"""An expanded secret key that stays out of logs, notices damage, and is wiped after use.
+
+It has no lock, which a signal handler or a forked child could wait on for ever. Instead close()
+marks the key before it zeroes it, and a reader looks for that mark after it has read.
+"""
 
 import hashlib
 import hmac
-import struct
-import threading
+import zlib
 from collections.abc import Callable
 from typing import NoReturn
 
 import numpy as np
 
-from .driver import WORD_BYTES, Words
+from . import stored_key
+from .driver import Words
 from .messages import Bytes, as_bytes
-
-# The stored form is this header, the encoded secret key, the words in little-endian order, and the
-# SHA-256 of all that. Every version will start with the same two fields.
-_HEADER = struct.Struct("<8sI20sII")  # magic, version, scheme, bytes of the secret key, words
-_MAGIC = b"PQFPGAXK"
-_VERSION = 1
-_CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
 class ExpandedKey:
@@ -27,15 +24,31 @@ class ExpandedKey:
     `with` block, or when it is collected.
     """
 
-    __slots__ = ("_lock", "_public_key", "_scheme", "_secret_key", "_words")
+    __slots__ = (
+        "_all_words",
+        "_closed",
+        "_outdated_words",
+        "_public_key",
+        "_scheme",
+        "_secret_digest",
+        "_secret_key",
+        "_words",
+    )
 
-    def __init__(self, scheme: str, words: Words, secret_key: Bytes) -> None:
+    def __init__(
+        self, scheme: str, words: Words, secret_key: Bytes, public_key: bytes | None = None
+    ) -> None:
         self._scheme = scheme
-        self._words: Words | None = words
+        self._words = words
+        # Those of stored format 1, which never sign.
+        self._outdated_words: Words | None = None
+        # Words that were replaced wait here for close(), since a thread may be reading them.
+        self._all_words = [words]
         # Kept so that a signature can be checked against something other than the words.
         self._secret_key = bytearray(secret_key)
-        self._public_key: bytes | None = None
-        self._lock = threading.Lock()
+        self._secret_digest = hashlib.sha256(secret_key).digest()
+        self._public_key = public_key
+        self._closed = False
 
     @property
     def scheme(self) -> str:
@@ -43,15 +56,15 @@ class ExpandedKey:
 
     def to_bytes(self) -> bytes:
         """The stored form. It is not encrypted, and is as secret as the secret key."""
-        with self._lock:
-            words = self._open_words().astype("<u8", copy=False)
-            header = _HEADER.pack(
-                _MAGIC, _VERSION, self._scheme.encode(), len(self._secret_key), len(words)
-            )
-            checksum = hashlib.sha256(header)
-            checksum.update(self._secret_key)
-            checksum.update(words.data)
-            return b"".join([header, self._secret_key, words.data, checksum.digest()])
+        words, version = self._open_words(), stored_key.VERSION
+        kept = words
+        if words is self._outdated_words:
+            kept, version = words[:-1], stored_key.OUTDATED_VERSION
+        data = stored_key.write(stored_key.StoredKey(version, self._scheme, self._secret_key, kept))
+        # Afterwards, so that no damage can come between the check and the copy.
+        self._require_sound_secret_key()
+        require_sound_words(self, words)
+        return data
 
     @classmethod
     def from_bytes(cls, data: Bytes) -> "ExpandedKey":
@@ -59,18 +72,21 @@ class ExpandedKey:
 
         The checksum finds damage. It does not stop someone who can rewrite the data.
         """
-        stored = memoryview(as_bytes(data, "a stored expanded key"))
-        scheme, words_start = _check_stored(stored)
-        words = np.frombuffer(stored[words_start:-_CHECKSUM_BYTES], "<u8").astype(np.uint64)
-        return cls(scheme, words, stored[_HEADER.size : words_start])
+        stored = stored_key.read(as_bytes(data, "a stored expanded key"))
+        if stored.version == stored_key.VERSION:
+            return cls(stored.scheme, stored.words.astype(np.uint64), stored.secret_key)
+        # A checksum of our own lets to_bytes() check these words as it does any others.
+        words = np.append(stored.words, np.uint64(zlib.crc32(stored.words.data)))
+        key = cls(stored.scheme, words, stored.secret_key)
+        key._outdated_words = words
+        return key
 
     def close(self) -> None:
         """Zero the key. It cannot be used afterwards."""
-        with self._lock:
-            if self._words is not None:
-                self._words.fill(0)
-                self._secret_key[:] = bytes(len(self._secret_key))
-                self._words = None
+        self._closed = True
+        for words in self._all_words:
+            words.fill(0)
+        self._secret_key[:] = bytes(len(self._secret_key))
 
     def __enter__(self) -> "ExpandedKey":
         return self
@@ -79,70 +95,91 @@ class ExpandedKey:
         self.close()
 
     def __del__(self) -> None:
-        self.close()
+        if hasattr(self, "_closed"):  # Ctrl-C may have cut __init__ short
+            self.close()
 
     def __repr__(self) -> str:
-        return f"<ExpandedKey {self._scheme}{', closed' if self._words is None else ''}>"
+        return f"<ExpandedKey {self._scheme}{', closed' if self._closed else ''}>"
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("an ExpandedKey cannot be copied or pickled; to_bytes() stores it")
 
-    def _open_words(self) -> Words:
-        if self._words is None:
+    def _require_open(self) -> None:
+        if self._closed:
             raise ValueError("the expanded key is closed")
+
+    def _open_words(self) -> Words:
+        self._require_open()
         return self._words
+
+    def _require_sound_secret_key(self) -> None:
+        digest = hashlib.sha256(self._secret_key).digest()
+        self._require_open()
+        if not hmac.compare_digest(digest, self._secret_digest):
+            raise damaged(self._scheme, "the secret key that it keeps has changed in memory")
+
+
+def damaged(scheme: str, how: str = "its checksum does not match") -> ValueError:
+    return ValueError(f"the expanded {scheme} key is damaged: {how}; expand the secret key again")
 
 
 def refuse_stored_form(key: bytes) -> None:
-    if key.startswith(_MAGIC):
+    if stored_key.is_stored_key(key):
         raise ValueError("this is a stored expanded key; ExpandedKey.from_bytes() opens it")
+
+
+def require_scheme(key: ExpandedKey, scheme: str) -> None:
+    if key.scheme != scheme:
+        raise ValueError(f"the expanded key is for {key.scheme}, not {scheme}")
+
+
+def require_sound_words(key: ExpandedKey, words: Words) -> None:
+    """The signer's check of the key's words, or of a copy, for uses that pass no signer."""
+    is_sound = len(words) > 0 and zlib.crc32(words[:-1].data) == int(words[-1])
+    key._require_open()
+    if not is_sound:
+        raise damaged(key.scheme)
 
 
 def copy_words(key: ExpandedKey, scheme: str, size: int | None = None) -> Words:
     """A copy for the signer, which the caller zeroes. `size` is the bytes that it must have.
 
-    Signing from the key's own memory would let a close() in another thread damage it mid-run,
-    and a signature from a damaged key can reveal the key.
+    Signing from the key's own memory would let a close() in another thread damage it mid-run.
     """
-    if key.scheme != scheme:
-        raise ValueError(f"the expanded key is for {key.scheme}, not {scheme}")
-    with key._lock:
-        words = key._open_words()
-        if size not in (None, words.nbytes):
-            raise ValueError(f"an expanded {scheme} key has {size:,} bytes, not {words.nbytes:,}")
-        return words.copy()
+    require_scheme(key, scheme)
+    words = key._open_words()
+    if size not in (None, words.nbytes):
+        raise ValueError(f"an expanded {scheme} key has {size:,} bytes, not {words.nbytes:,}")
+    copy = words.copy()
+    if key._closed:
+        copy.fill(0)
+        key._require_open()
+    return copy
 
 
-def public_key(key: ExpandedKey, derive: Callable[[Bytes], bytes]) -> bytes:
-    """What `derive` makes of the secret key. It is asked once, and only if anyone needs to know."""
-    with key._lock:
-        key._open_words()
-        if key._public_key is None:
-            key._public_key = derive(key._secret_key)
-        return key._public_key
+def secret_key_of(key: ExpandedKey) -> bytes:
+    """The encoded secret key, as a copy that nothing wipes. `key.scheme` says of what."""
+    secret_key = bytes(key._secret_key)
+    key._require_sound_secret_key()
+    return secret_key
 
 
-def _check_stored(stored: memoryview) -> tuple[str, int]:
-    """The scheme of a sound stored key, and where its words start."""
-    if not stored or stored[: len(_MAGIC)] != _MAGIC[: len(stored)]:
-        raise ValueError(f"not a stored expanded key: it does not start with {_MAGIC.decode()}")
-    if len(stored) < _HEADER.size:
-        raise ValueError("the stored expanded key is truncated within its header")
-    _, version, scheme, secret_key_bytes, word_count = _HEADER.unpack_from(stored)
-    if version != _VERSION:
-        raise ValueError(
-            f"the stored expanded key has format {version}, and this release reads format "
-            f"{_VERSION}: it is from a later version of pqfpga, or damaged"
-        )
-    words_start = _HEADER.size + secret_key_bytes
-    size = words_start + word_count * WORD_BYTES + _CHECKSUM_BYTES
-    if len(stored) != size:
-        fault = "truncated or damaged" if len(stored) < size else "damaged"
-        raise ValueError(
-            f"the stored expanded key is {fault}: it has {len(stored):,} bytes, "
-            f"and its header says {size:,}"
-        )
-    checksum = hashlib.sha256(stored[:-_CHECKSUM_BYTES]).digest()
-    if not hmac.compare_digest(checksum, stored[-_CHECKSUM_BYTES:]):
-        raise ValueError("the stored expanded key is damaged: its checksum does not match")
-    return scheme.rstrip(b"\0").decode(errors="replace"), words_start
+def public_key(key: ExpandedKey, derive: Callable[[bytes], bytes]) -> bytes:
+    """That of a key whose secret key is intact. `derive` is asked only if it is not yet known."""
+    key._require_sound_secret_key()
+    if key._public_key is None:
+        key._public_key = derive(secret_key_of(key))
+    return key._public_key
+
+
+def is_outdated(key: ExpandedKey) -> bool:
+    """Whether its secret key must be expanded again before it signs."""
+    return key._words is key._outdated_words
+
+
+def renew(key: ExpandedKey, words: Words) -> None:
+    """Give the key these words, which it then owns, in place of outdated ones."""
+    key._all_words.append(words)
+    key._words = words
+    if key._closed:
+        words.fill(0)

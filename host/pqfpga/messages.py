@@ -2,23 +2,21 @@
 
 import io
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple, Protocol, TypeVar, runtime_checkable
+import operator
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from typing import NamedTuple, TypeVar
+
+from .message_files import BinaryFile as BinaryFile
+from .message_files import read_pieces
 
 CHUNK_BYTES = 1 << 20
 # Longer messages are hashed on the host, so that one of any size needs constant memory.
 MAX_INLINE_BYTES = 16384
 
-# A batch and its results are held whole: this many signatures take over a gigabyte.
+# A batch's results are held whole: this many signatures take over a gigabyte.
 MAX_BATCH_ITEMS = 1_000_000
 
 _Item = TypeVar("_Item")
-
-
-@runtime_checkable
-class BinaryFile(Protocol):
-    def read(self, size: int, /) -> bytes | None: ...
-
 
 Bytes = bytes | bytearray | memoryview
 Message = Bytes | BinaryFile
@@ -38,41 +36,70 @@ def as_bytes(value: object, what: str) -> bytes:
     return bytes(value)
 
 
-def check_message(message: object) -> None:
-    """Refuse what is not a message, before any file of a batch has been read."""
+def check_message(message: Message) -> Message:
     if isinstance(message, io.TextIOBase):
         raise TypeError("a message file must be opened in binary mode")
     if not isinstance(message, bytes | bytearray | memoryview | BinaryFile):
         raise TypeError(f"a message must be bytes or a binary file, not {type(message).__name__}")
+    return message
 
 
-def as_batch(items: Iterable[_Item], what: str) -> list[_Item | bytes]:
-    """The items as a list, taking no more than one past the limit from an endless generator."""
+def as_batch(items: Iterable[_Item], what: str) -> Iterator[_Item]:
+    """The items one at a time, up to the limit. Where their number is known, it is checked now.
+
+    Use each before taking the next: a generator may refill its buffer or close its file.
+    """
     # These iterate too, and a file would be signed line by line.
     if isinstance(items, bytes | bytearray | memoryview | str | BinaryFile):
         raise TypeError(f"{what} must be a list or other iterable, not one {type(items).__name__}")
-    taken = itertools.islice(items, MAX_BATCH_ITEMS + 1)
-    batch: list[_Item | bytes]
-    if isinstance(items, Sequence):
-        batch = list(taken)
-    else:
-        # A generator may refill one buffer for every item.
-        batch = [
-            bytes(item) if isinstance(item, bytearray | memoryview) else item for item in taken
-        ]
-    if len(batch) > MAX_BATCH_ITEMS:
-        raise ValueError(f"too many {what} for one batch: the limit is {MAX_BATCH_ITEMS:,}")
+    too_many = f"too many {what} for one batch: the limit is {MAX_BATCH_ITEMS:,}"
+    if operator.length_hint(items) > MAX_BATCH_ITEMS:
+        raise ValueError(too_many)
+
+    def limited(rest: Iterator[_Item]) -> Iterator[_Item]:
+        yield from itertools.islice(rest, MAX_BATCH_ITEMS)
+        for _ in rest:
+            raise ValueError(too_many)
+
+    return limited(iter(items))
+
+
+def as_messages(messages: Iterable[Message]) -> Iterator[Message]:
+    """A list is checked before any of its files is read, and a generator as it goes."""
+    batch = map(check_message, as_batch(messages, "messages"))
+    if isinstance(messages, Sequence):
+        held = list(batch)
+        files = [id(message) for message in held if not isinstance(message, Bytes)]
+        if len(set(files)) != len(files):
+            raise ValueError("one file object is in the batch twice, and would read as empty")
+        return iter(held)
     return batch
 
 
-def as_messages(messages: Iterable[Message]) -> list[Message]:
-    batch = as_batch(messages, "messages")
-    for message in batch:
-        check_message(message)
-    files = [id(message) for message in batch if not isinstance(message, Bytes)]
-    if len(set(files)) != len(files):
-        raise ValueError("one file object is in the batch twice, and would read as empty")
-    return batch
+def as_signed(
+    messages: Iterable[Message], signatures: Iterable[Bytes]
+) -> Iterator[tuple[Message, bytes]]:
+    """Each message with its signature, of which there must be as many."""
+    texts = as_messages(messages)
+    blobs = (as_bytes(signature, "a signature") for signature in as_batch(signatures, "signatures"))
+    if isinstance(messages, Sized) and isinstance(signatures, Sized):
+        _require_as_many(len(messages), len(signatures))
+
+    def pairs() -> Iterator[tuple[Message, bytes]]:
+        message_count = signature_count = 0
+        for message, signature in itertools.zip_longest(texts, blobs):
+            message_count += message is not None
+            signature_count += signature is not None
+            if message is not None and signature is not None:
+                yield message, signature
+        _require_as_many(message_count, signature_count)
+
+    return pairs()
+
+
+def _require_as_many(messages: int, signatures: int) -> None:
+    if messages != signatures:
+        raise ValueError(f"the batch has {messages} messages but {signatures} signatures")
 
 
 def chunks(message: Message) -> Iterator[bytes]:
@@ -82,16 +109,8 @@ def chunks(message: Message) -> Iterator[bytes]:
         flat = view.cast("B") if view.c_contiguous and view.nbytes else memoryview(view.tobytes())
         for start in range(0, len(flat), CHUNK_BYTES):
             yield bytes(flat[start : start + CHUNK_BYTES])
-        return
-    while True:
-        chunk = message.read(CHUNK_BYTES)
-        if chunk is None:
-            # Taking this for the end would sign part of the message.
-            raise ValueError("the message file is non-blocking and has no data ready")
-        data = as_bytes(chunk, "what a message file reads")
-        if not data:
-            return
-        yield data
+    else:
+        yield from read_pieces(message, CHUNK_BYTES)
 
 
 def inline_or_hashed(

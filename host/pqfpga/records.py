@@ -8,9 +8,9 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from . import interface
-from .driver import WORD_BYTES, Call, Ip, Words, words_for
+from .driver import WORD_BYTES, Call, Instances, Ip, Values, Words, words_for
 from .errors import AcceleratorError
-from .interface import Status
+from .interface import BUS_BUFFER_WORDS, Status
 from .messages import Payload
 
 _Value = TypeVar("_Value")
@@ -19,9 +19,9 @@ _Value = TypeVar("_Value")
 _MAX_CYCLES_PER_WORD = 100
 # 8 MiB. An IP takes more, but a board has little contiguous memory.
 _MAX_BATCH_WORDS = 1 << 20
-# An IP's bus adapter keeps the last 256 words that it read, where C++ cannot wipe them. The IP
-# drains whatever follows the jobs while it works, so these zeros replace them at no cost.
-_FLUSH = bytes(256 * WORD_BYTES)
+# An IP's bus adapter keeps the last words that it read and wrote, where C++ cannot wipe them. The
+# IP drains whatever follows the jobs while it works, so these zeros replace those read at no cost.
+_TRAILING_ZEROS = bytes(BUS_BUFFER_WORDS * WORD_BYTES)
 
 
 class Job(NamedTuple):
@@ -83,10 +83,45 @@ class Operation(NamedTuple):
     body_bytes: int
     max_cycles_per_job: int
     reads_secrets: bool = True
+    # Of the longest `key` argument, if the IP has one.
+    key_bytes: int | None = None
 
     @property
     def record_words(self) -> int:
         return words_for(self.body_bytes) + 1
+
+    @property
+    def spare_words(self) -> int:
+        """Room after the results, for zeros that push a key out of the bus adapter.
+
+        The IPs that write a key are those that are given none.
+        """
+        return BUS_BUFFER_WORDS if self.key_bytes is None else 0
+
+
+class Start(NamedTuple):
+    """The buffers of one start of one instance. A key is its words, and its length in bytes."""
+
+    job_count: int
+    jobs: Words
+    results: Words
+    key: tuple[Words, int] | None
+
+    def __repr__(self) -> str:
+        return f"<Start of {self.job_count} jobs>"
+
+    def arguments(self, operation: Operation) -> Values:
+        values: dict[str, int | Words] = {
+            "jobs": self.jobs,
+            "results": self.results,
+            operation.ip.selector: operation.parameter_set,
+            "count": self.job_count,
+            "job_words": len(self.jobs),
+            "result_words": len(self.results),
+        }
+        if self.key is not None:
+            values["key"], values["key_bytes"] = self.key
+        return values
 
 
 def pack(fields: Sequence[bytes]) -> Words:
@@ -104,12 +139,15 @@ def pack_jobs(jobs: Iterable[Job], tail: bytes = b"") -> Words:
     return pack([*(field for job in jobs for field in job.fields), tail])
 
 
-def split(jobs: Iterable[Job], record_words: int = 1) -> Iterator[list[Job]]:
+def split(
+    jobs: Iterable[Job], record_words: int = 1, max_jobs: int | None = None
+) -> Iterator[list[Job]]:
     """The jobs in order, in the largest batches whose jobs and results each fit a buffer."""
     batch: list[Job] = []
     words = 0
-    max_words = min(interface.MAX_JOB_WORDS, _MAX_BATCH_WORDS - words_for(len(_FLUSH)))
-    max_jobs = min(interface.MAX_BATCH, _MAX_BATCH_WORDS // record_words)
+    max_words = min(interface.MAX_JOB_WORDS, _MAX_BATCH_WORDS - BUS_BUFFER_WORDS)
+    max_records = min(interface.MAX_BATCH, (_MAX_BATCH_WORDS - BUS_BUFFER_WORDS) // record_words)
+    max_jobs = min(max_records, max_jobs or max_records)
     for job in jobs:
         if batch and (len(batch) == max_jobs or words + job.words > max_words):
             yield batch
@@ -145,48 +183,35 @@ def run_jobs(
     The buffers are zeroed whatever happens, so `read` must copy what it keeps.
     """
     values: list[_Value] = []
-    for batch in split(jobs, operation.record_words):
+    for batch in split(jobs, operation.record_words, call.max_jobs):
         with ExitStack() as wipes:
-            outputs = _run_batch(call, operation, batch, key, wipes)
-            for results in outputs:
-                records = results.reshape(-1, operation.record_words)
+            with call.claim(operation.ip) as instances:
+                shares = spread(batch, len(instances.devices))
+                starts = [_prepare(operation, share, key, wipes) for share in shares]
+                run_starts(instances, operation, starts)
+            for start in starts:
+                words = start.results[: start.job_count * operation.record_words]
+                records = words.reshape(-1, operation.record_words)
                 values.extend(read(Result.of(record)) for record in records)
     return values
 
 
-def _run_batch(
-    call: Call,
-    operation: Operation,
-    batch: Sequence[Job],
-    key: tuple[Words, int] | None,
-    wipes: ExitStack,
-) -> list[Words]:
-    """The results buffer of each instance that had a share."""
-    starts: list[dict[str, int | Words]] = []
-    outputs: list[Words] = []
-    max_cycles = 0
-    with call.claim(operation.ip) as instances:
-        for share in spread(batch, len(instances.devices)):
-            packed = pack_jobs(share, _FLUSH if operation.reads_secrets else b"")
-            wipes.callback(packed.fill, 0)
-            results = np.zeros(len(share) * operation.record_words, dtype=np.uint64)
-            wipes.callback(results.fill, 0)
-            arguments: dict[str, int | Words] = {
-                "jobs": packed,
-                "results": results,
-                operation.ip.selector: operation.parameter_set,
-                "count": len(share),
-                "job_words": len(packed),
-                "result_words": len(results),
-            }
-            if key is not None:
-                arguments["key"], arguments["key_bytes"] = key
-            starts.append(arguments)
-            outputs.append(results)
-            cycles = len(share) * operation.max_cycles_per_job + len(packed) * _MAX_CYCLES_PER_WORD
-            max_cycles = max(max_cycles, cycles)
-        statuses = instances.run(starts, max_cycles)
-    for status in statuses:
+def run_starts(instances: Instances, operation: Operation, starts: Sequence[Start]) -> None:
+    """One for each of the first instances, all at once."""
+    max_cycles = max(
+        start.job_count * operation.max_cycles_per_job + len(start.jobs) * _MAX_CYCLES_PER_WORD
+        for start in starts
+    )
+    for status in instances.run([start.arguments(operation) for start in starts], max_cycles):
         if status != Status.OK:
             raise AcceleratorError(f"{operation.ip.name} refused the call: {describe(status)}")
-    return outputs
+
+
+def _prepare(
+    operation: Operation, jobs: Sequence[Job], key: tuple[Words, int] | None, wipes: ExitStack
+) -> Start:
+    packed = pack_jobs(jobs, _TRAILING_ZEROS if operation.reads_secrets else b"")
+    wipes.callback(packed.fill, 0)
+    results = np.zeros(len(jobs) * operation.record_words + operation.spare_words, dtype=np.uint64)
+    wipes.callback(results.fill, 0)
+    return Start(len(jobs), packed, results, key)

@@ -1,17 +1,20 @@
 """What a signature scheme gives the Accelerator."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
+from . import expanded_key
 from .driver import WORD_BYTES, Call, Ip, Words, words_for
 from .errors import AcceleratorError
-from .expanded_key import ExpandedKey
 from .interface import Status
 from .messages import Message
 from .records import Job, Operation, Result, describe, pack, run_jobs
 
 # The keyword arguments of a call. Each scheme has its own, and refuses the others.
 Options = Mapping[str, object]
+# From the signer's public key and a message, the job that signs it.
+JobMaker = Callable[[bytes, Message], Job]
 
 _KEY_FAULTS = (
     Status.KEY_LENGTH,
@@ -32,49 +35,71 @@ class UnknownOptionError(TypeError):
         return f"{self.scheme} has no option {self.option!r} here; it takes {', '.join(self.known)}"
 
 
+class KeyPair(NamedTuple):
+    public: bytes
+    secret: bytes
+
+    def __repr__(self) -> str:
+        return "<KeyPair>"
+
+
 class Scheme(ABC):
     """One parameter set: it lays out the buffers of its IPs and interprets their results."""
 
     name: str
     # In bytes: "public_key", "secret_key" and "signature", each in its default encoding.
     sizes: Mapping[str, int]
+    # Of a key's seed from the operating system.
+    seed_bytes: int
+    # Whether the signer takes an encoded secret key as well as an expanded one.
+    signs_encoded_keys: bool
     generating: Operation
     expanding: Operation
     signing: Operation
     verifying: Operation
 
     @property
+    def operations(self) -> tuple[Operation, ...]:
+        return (self.generating, self.expanding, self.signing, self.verifying)
+
+    @property
     def ips(self) -> tuple[Ip, ...]:
-        return (self.generating.ip, self.expanding.ip, self.signing.ip, self.verifying.ip)
+        return tuple(operation.ip for operation in self.operations)
 
     @abstractmethod
-    def keygen(self, call: Call, seed: bytes | None) -> tuple[bytes, bytes]:
-        """A public and a secret key; without a seed, from fresh randomness."""
+    def check_seed_length(self, seed: bytes) -> None:
+        """Refuse a key's seed that is too short or too long."""
 
     @abstractmethod
-    def expand_privkey(self, call: Call, secret_key: bytes) -> ExpandedKey: ...
+    def is_sound_pair(self, seed: bytes, pair: KeyPair) -> bool:
+        """The host's own verdict on what the keygen IP made of a seed."""
 
     @abstractmethod
-    def sign(
-        self, call: Call, key: ExpandedKey | bytes, messages: Sequence[Message], options: Options
-    ) -> list[bytes]:
-        """Sign each message with fresh randomness.
+    def check_secret_key(self, call: Call, key: bytes) -> KeyPair:
+        """The raw pair of a secret key in any form. Refuse all damage that the IPs do not."""
 
-        Every scheme takes `verify`: if it is set, no signature is returned unless all are valid.
-        """
+    def decode_secret_key(self, call: Call, key: bytes) -> bytes:
+        """The raw form of a key that has passed check_secret_key(), without that check's cost."""
+        return key
 
     @abstractmethod
-    def sign_known_answer(
-        self, call: Call, key: ExpandedKey | bytes, message: Message, options: Options
-    ) -> bytes:
-        """Sign with the randomness that the options give."""
+    def signing_jobs(self, options: Options) -> JobMaker:
+        """Each job has fresh randomness."""
+
+    @abstractmethod
+    def known_answer_jobs(self, options: Options) -> JobMaker:
+        """The job has the randomness that the options give."""
+
+    @abstractmethod
+    def check_job(self, job: Job, signature: bytes) -> Job:
+        """The verifier's job that is valid only if the signature is one that `job` asked for."""
 
     @abstractmethod
     def verify(
         self,
         call: Call,
         public_key: bytes,
-        signed: Sequence[tuple[Message, bytes]],
+        signed: Iterable[tuple[Message, bytes]],
         options: Options,
     ) -> list[bool]:
         """A verdict for each message and signature."""
@@ -84,23 +109,42 @@ class Scheme(ABC):
             if name not in known:
                 raise UnknownOptionError(self.name, name, known)
 
-    def _verify(self, call: Call, public_key: bytes, jobs: Iterable[Job]) -> list[bool]:
+    def keygen(self, call: Call, seed: bytes) -> KeyPair:
+        """The pair of a seed, once the host has checked both."""
+        self.check_seed_length(seed)
+        refuse_zero_seed(seed)
+        pair = self.run_keygen(call, seed)
+        if not self.is_sound_pair(seed, pair):
+            raise AcceleratorError(
+                f"{self.generating.ip.name} gave a key pair that fails the host's check, and it "
+                "was withheld: the hardware, or its build, is faulty"
+            )
+        return pair
+
+    def run_keygen(self, call: Call, seed: bytes) -> KeyPair:
+        return run_jobs(call, self.generating, [Job(seed)], self._read_key_pair)[0]
+
+    def run_expander(self, call: Call, secret_key: bytes) -> Words:
+        """The caller zeroes the words."""
+        return run_jobs(call, self.expanding, [Job(secret_key)], self._read_expanded_key)[0]
+
+    def run_signer(self, call: Call, words: Words, jobs: Iterable[Job]) -> list[bytes]:
+        return run_jobs(call, self.signing, jobs, self._read_signature, (words, words.nbytes))
+
+    def run_verifier(self, call: Call, public_key: bytes, jobs: Iterable[Job]) -> list[bool]:
         key = (pack([public_key]), len(public_key))
         return run_jobs(call, self.verifying, jobs, self._read_verdict, key)
-
-    def _run_signer(self, call: Call, words: Words, jobs: Iterable[Job]) -> list[bytes]:
-        return run_jobs(call, self.signing, jobs, self._read_signature, (words, words.nbytes))
 
     @abstractmethod
     def _read_signature(self, result: Result) -> bytes: ...
 
-    def _read_key_pair(self, result: Result) -> tuple[bytes, bytes]:
+    def _read_key_pair(self, result: Result) -> KeyPair:
         self._require_ok(self.generating, result)
         octets = result.body.view("uint8")
         size = self.sizes["public_key"]
         # The secret key follows the public key, at a word boundary.
         secret_key = octets[words_for(size) * WORD_BYTES : self.generating.body_bytes]
-        return octets[:size].tobytes(), secret_key.tobytes()
+        return KeyPair(octets[:size].tobytes(), secret_key.tobytes())
 
     def _read_expanded_key(self, result: Result) -> Words:
         self._require_ok(self.expanding, result)
@@ -116,6 +160,8 @@ class Scheme(ABC):
             raise self._fault(operation.ip, result.status, "secret")
 
     def _fault(self, ip: Ip, status: int, kind: str) -> Exception:
+        if status == Status.KEY_CHECKSUM:
+            return expanded_key.damaged(self.name)
         if status in _KEY_FAULTS:
             return ValueError(f"malformed {self.name} {kind} key: {describe(status)}")
         if status == Status.SIGN_EXHAUSTED:  # a sound key does this at most once in 2^160 times
@@ -131,9 +177,7 @@ def flag(options: Options, name: str) -> bool:
     return value
 
 
-def withheld(index: int) -> AcceleratorError:
-    """What signing with `verify` raises, when the signature of this message is not valid."""
-    return AcceleratorError(
-        f"the signature of message {index} does not verify and was withheld, since it could "
-        "reveal the key: the expanded key is damaged, or the hardware is faulty"
-    )
+def refuse_zero_seed(seed: bytes) -> None:
+    """It is what a buffer holds that was never filled, or was wiped."""
+    if not any(seed):
+        raise ValueError("the seed is all zeros, so anyone could sign with its key")

@@ -1,11 +1,11 @@
 """The rtl and csim back ends: IPs that the open flow builds and simulates."""
 
+import importlib
 import os
 import re
-import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import Literal
 
@@ -14,8 +14,11 @@ from pqflow.device import DeviceGroup, open_device
 from pqflow.errors import FlowError, MissingToolError
 from pqflow.overlay import Overlay, load_overlay
 
+from . import forks
+from .blank import run_blank_calls
 from .driver import Device, Fabric, Instances, Ip, Words, missing_ip
 from .errors import AcceleratorError
+from .turns import Turns
 
 Kind = Literal["csim", "rtl"]
 # Builds an IP's instances, and puts their release on the stack.
@@ -23,6 +26,12 @@ Opener = Callable[[Ip, ExitStack], Instances]
 
 # What the open flow schedules for when no overlay names a clock.
 DEFAULT_CLOCK_MHZ = 250
+# On csim a start is one function call, which Ctrl-C has to wait for. A job takes milliseconds.
+MAX_CSIM_JOBS = 64
+
+# In a forked child, the devices that other threads were running. Even closing one would take locks
+# that nobody is left to release.
+_abandoned: list[object] = []
 
 
 @contextmanager
@@ -79,18 +88,24 @@ class Simulation:
     """The driver's Fabric. It builds an IP on first use, and lets one thread at a time run it."""
 
     def __init__(
-        self, opener: Opener, overlay: str | None = None, clock_mhz: float | None = None
+        self,
+        opener: Opener,
+        overlay: str | None = None,
+        clock_mhz: float | None = None,
+        max_jobs: int | None = None,
     ) -> None:
         self.overlay = overlay
         self.clock_mhz = clock_mhz
+        self.max_jobs = max_jobs
         self._opener = opener
         self._opened: dict[str, Instances] = {}
         self._releases: defaultdict[str, ExitStack] = defaultdict(ExitStack)
-        self._locks: dict[str, threading.Lock] = {}
+        self._turns: dict[str, Turns] = {}
+        forks.register(self)
 
     @contextmanager
     def claim(self, ip: Ip) -> Iterator[Instances]:
-        with self._locks.setdefault(ip.name, threading.Lock()), _flow_errors():
+        with self._turns.setdefault(ip.name, Turns()).take(), _flow_errors():
             try:
                 if ip.name not in self._opened:
                     self._opened[ip.name] = self._opener(ip, self._releases[ip.name])
@@ -98,11 +113,34 @@ class Simulation:
                 yield Instances(ip, opened.devices, opened.wait)
             except BaseException:
                 # The IP may have been left mid-run, by Ctrl-C for one.
-                self._release(ip.name)
+                self._release_after_failure(ip.name)
                 raise
+
+    def clear(self, ip: Ip, parameter_set: int) -> None:
+        if ip.name in self._opened:
+            with self.claim(ip) as instances:
+                run_blank_calls(instances, parameter_set)
+
+    def after_fork(self) -> None:
+        for ip_name, turns in list(self._turns.items()):
+            if turns.is_another_threads():
+                del self._turns[ip_name]
+                _abandoned.extend(
+                    held.pop(ip_name, None) for held in (self._opened, self._releases)
+                )
 
     def close(self) -> None:
         for ip_name in list(self._opened):
+            self._release(ip_name)
+
+    def _release_after_failure(self, ip_name: str) -> None:
+        opened = self._opened.get(ip_name)
+        try:
+            if opened and not opened.is_disposable:
+                # It was reset, and a reset clears no RAM.
+                with suppress(AcceleratorError, FlowError):
+                    run_blank_calls(opened)
+        finally:
             self._release(ip_name)
 
     def _release(self, ip_name: str) -> None:
@@ -116,7 +154,7 @@ def alone(open_one: Callable[[str], SimulatedDevice]) -> Opener:
     def opener(ip: Ip, release: ExitStack) -> Instances:
         device = open_one(ip.name)
         release.callback(device.close)
-        return Instances(ip, [device])
+        return Instances(ip, [device], is_disposable=True)
 
     return opener
 
@@ -133,15 +171,19 @@ def _open_in_overlay(kind: Kind, overlay: Overlay, ip: Ip, release: ExitStack) -
         with _flow_errors():
             return group.run([device for device in devices if device in started], max_cycles)
 
-    return Instances(ip, devices, wait)
+    return Instances(ip, devices, wait, is_disposable=True)
 
 
 def open_fabric(kind: Kind, overlay: str | os.PathLike[str] | None, download: bool) -> Fabric:
     if not download:
         raise ValueError(f"download=False attaches to a board; {kind} has nothing loaded")
+    if kind == "rtl":
+        # Now, and not within a call, where another thread's fork() could catch the import's lock.
+        importlib.import_module("pqflow.hardware")
+    max_jobs = MAX_CSIM_JOBS if kind == "csim" else None
     if overlay is None:
         clock_mhz = DEFAULT_CLOCK_MHZ if kind == "rtl" else None
-        return Simulation(alone(partial(SimulatedDevice, kind)), None, clock_mhz)
+        return Simulation(alone(partial(SimulatedDevice, kind)), None, clock_mhz, max_jobs)
     try:
         definition = load_overlay(overlay)
     except MissingToolError as error:
@@ -152,6 +194,7 @@ def open_fabric(kind: Kind, overlay: str | os.PathLike[str] | None, download: bo
         partial(_open_in_overlay, kind, definition),
         definition.name,
         definition.clock_mhz if kind == "rtl" else None,
+        max_jobs,
     )
 
 

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from . import schemes
 from .accelerator import Accelerator
 from .driver import Call, Device, Driver, Instances
+from .signing import signer_words
 from .simulation import Simulation
 
 # Runs an IP once: on the fixed secret if told True, and else on one drawn from the generator.
@@ -51,7 +52,7 @@ def _stimulus(inputs: Inputs, top: str, device: Device) -> Iterator[Stimulus]:
     driver = Driver(Simulation(lambda ip, _: Instances(ip, [device])))
     fixed_seed = bytes(range(inputs.seed_bytes))
     with Accelerator(inputs.scheme, backend="csim") as model:
-        fixed_key = model.keygen(seed=fixed_seed)[1]
+        public_key, fixed_key = model.keygen(seed=fixed_seed)
 
         def key_of(seed: bytes) -> bytes:
             key = bytearray(model.keygen(seed=seed)[1])
@@ -62,13 +63,15 @@ def _stimulus(inputs: Inputs, top: str, device: Device) -> Iterator[Stimulus]:
         def run(fixed: bool, draw: random.Random) -> None:
             seed = fixed_seed if fixed else draw.randbytes(inputs.seed_bytes)
             if top.endswith("_keygen"):
-                scheme.keygen(Call(driver), seed)
+                scheme.run_keygen(Call(driver), seed)
             elif top.endswith("_expand_privkey"):
-                scheme.expand_privkey(Call(driver), key_of(seed)).close()
+                scheme.run_expander(Call(driver), key_of(seed))
             else:
                 fresh = {name: draw.randbytes(size) for name, size in inputs.randomness.items()}
+                job = scheme.known_answer_jobs(fresh)(public_key, b"message")
                 key = key_of(seed)
                 signing_key = model.expand_privkey(key) if inputs.signs_expanded else key
-                scheme.sign_known_answer(Call(driver), signing_key, b"message", fresh)
+                with signer_words(scheme, Call(driver), signing_key) as words:
+                    scheme.run_signer(Call(driver), words, [job])
 
         yield run

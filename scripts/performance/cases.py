@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 from pqflow.overlay import OverlayIp
@@ -25,6 +26,7 @@ class Case:
     double_cycles: int | None = None
     knobs: Mapping[str, int] = field(default_factory=dict, hash=False)
     expanded: bool | None = None  # the key that signs, where it is not the workload's
+    verified: bool = False  # whether signing includes its verification, as it does by default
     strategy: str | None = None  # its row in the table of signing strategies
     in_ci: bool = True  # otherwise only `make test-full` repeats it
 
@@ -44,7 +46,7 @@ class Case:
     def is_plain(self) -> bool:
         """One item a call, by the scheme's own workload and IP, as published figures are."""
         changes = (self.overlay, self.double_cycles, self.knobs, self.expanded is not None)
-        return self.batch == 1 and not any(changes)
+        return self.batch == 1 and not any(changes) and not self.verified
 
     def runs(self, count: int | None) -> int:
         """Calls enough for `count` items, by default as many as the scheme's benchmark makes."""
@@ -76,4 +78,14 @@ def for_each(
     return [
         Case(section, name, operation, scheme, limit, **options)
         for scheme, limit in zip(schemes, limits or [None] * len(schemes), strict=True)
+    ]
+
+
+def verified_signing(schemes: Sequence[str]) -> list[Case]:
+    """What verifying after signing costs. Every other row that signs leaves it out."""
+    rows = partial(for_each, schemes, "verified", operation="sign", verified=True)
+    return [
+        *rows(name="sign, verified"),
+        # Its parts are repeated in their own rows.
+        *rows(name=f"sign, verified, each of {BATCH}", batch=BATCH, in_ci=False),
     ]

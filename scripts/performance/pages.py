@@ -61,7 +61,7 @@ def _software(record: Report) -> str:
     for row in record["cycles"]:
         entries = [peers.get((row["scheme"], origin)) for origin in PEER_ORIGINS]
         theirs = [entry and entry["microseconds"].get(row["operation"]) for entry in entries]
-        if any(theirs) and row["double_cycles"] is None:
+        if any(theirs) and row["double_cycles"] is None and row["section"] != "verified":
             ours = row["mean"] / mhz
             rates = (f"{1e6 / time:,.0f}" if time else "-" for time in (ours, *theirs))
             ratio = min(time for time in theirs if time) / ours

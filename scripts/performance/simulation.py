@@ -34,7 +34,12 @@ def run(case: Case, runs: int) -> Outcome:
         _signatures_of(accelerator) as signatures,
     ):
         row = bench.measure(
-            accelerator, case.operation, runs=runs, batch=case.batch, expanded=case.expanded
+            accelerator,
+            case.operation,
+            runs=runs,
+            batch=case.batch,
+            expanded=case.expanded,
+            verified=case.verified,
         )
     return Outcome(row.cycle_samples, signatures)
 
@@ -43,8 +48,8 @@ def run(case: Case, runs: int) -> Outcome:
 def _signatures_of(accelerator: Accelerator) -> Iterator[list[list[bytes]]]:
     sign_many, kept = accelerator.sign_many, list[list[bytes]]()
 
-    def sign_and_keep(*arguments: Any) -> list[bytes]:
-        kept.append(sign_many(*arguments))
+    def sign_and_keep(*arguments: Any, **options: Any) -> list[bytes]:
+        kept.append(sign_many(*arguments, **options))
         return kept[-1]
 
     with mock.patch.object(accelerator, "sign_many", sign_and_keep):

@@ -24,7 +24,7 @@ def test_overlays_are_loaded_when_an_operation_needs_one(board, accelerator):
     assert verify(acc)
     expanded = acc.expand_privkey(RECORD.sk)
     assert (acc.overlay, acc.last_cycles) == ("kv260-signer", None)
-    acc.keygen(seed=b"seed")
+    acc.keygen(seed=b"a seed of 18 bytes")
     assert acc.overlay == "kv260-keygen"
     assert acc.verify(RECORD.pk, b"message", acc.sign(expanded, b"message"))
     assert loads(board) == ["kv260-signer", "kv260-keygen", "kv260-signer"]
@@ -37,7 +37,7 @@ def test_the_overlay_with_the_most_operations_is_preferred(tmp_path, accelerator
         patch.setenv("BOARD", named)
         acc = accelerator()
         assert verify(acc)
-        acc.keygen(seed=b"seed")
+        acc.keygen(seed=b"a seed of 18 bytes")
     assert loads(board) == ["zcu104-falcon"]
 
 

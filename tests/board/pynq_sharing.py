@@ -31,7 +31,7 @@ def test_threads_take_turns_even_with_different_overlays(board, accelerator):
 def test_another_process_with_another_overlay_is_noticed(board, accelerator):
     acc = accelerator()
     assert verify(acc)
-    run_elsewhere(board, "Accelerator('falcon-512', backend='board').keygen(seed=b'seed')")
+    run_elsewhere(board, "Accelerator('falcon-512', backend='board').keygen()")
     assert verify(acc)
     assert loads(board) == ["kv260-signer", "kv260-keygen", "kv260-signer"]
 

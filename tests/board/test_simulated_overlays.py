@@ -49,15 +49,9 @@ def test_a_batch_of_long_messages_stays_within_8_mib():
     assert max(sizes) <= 8 << 20
 
 
-def test_the_results_of_a_batch_stay_within_8_mib(monkeypatch):
-    sizes = []
-
-    def note_size(call, operation, batch, key, wipes):
-        sizes.append(8 * len(batch) * operation.record_words)
-        return []
-
-    monkeypatch.setattr(records, "_run_batch", note_size)
-    records.run_jobs(None, schemes.find("ml-dsa-87").signing, [Job(bytes(32))] * 4096, None)
+def test_the_results_of_a_batch_stay_within_8_mib():
+    words = schemes.find("ml-dsa-87").signing.record_words
+    sizes = [8 * len(batch) * words for batch in split([Job(bytes(32))] * 4096, words)]
     assert len(sizes) == 3
     assert max(sizes) <= 8 << 20
 
@@ -86,11 +80,11 @@ def test_one_overlay_can_hold_ips_of_both_families(overlay):
         Accelerator("falcon-512", backend="csim", overlay=path) as first,
         Accelerator("ml-dsa-44", backend="csim", overlay=path) as second,
     ):
-        signature = second.sign(bytes(32), b"message", verify=True)
+        signature = second.sign(bytes(range(32)), b"message", verify=True)
         verify_batch(first, 2)
         with pytest.raises(AcceleratorError, match="mine has no falcon_keygen"):
             first.keygen()
-    assert ML_DSA_44.verify(ML_DSA_44.key_derive(bytes(32))[0], b"message", signature)
+    assert ML_DSA_44.verify(ML_DSA_44.key_derive(bytes(range(32)))[0], b"message", signature)
 
 
 def test_cycles_run_from_the_first_start_to_the_last_done(overlay):

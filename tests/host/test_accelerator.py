@@ -6,12 +6,13 @@ import io
 import pickle
 import random
 import tracemalloc
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from host_support import ROOT, bad_secret_keys, fg_width, known_answer, signature_of, with_field
 
-from pqfpga import Accelerator, AcceleratorError, backends
+from pqfpga import Accelerator, AcceleratorError, backends, unchecked
 from pqfpga.falcon import point
 from pqfpga.falcon.point import Q
 from pqfpga.interface import MAX_BATCH, STATUS_MEANINGS
@@ -75,7 +76,8 @@ def test_a_batch_keeps_its_order(acc, record):
     assert verdicts == [i == j for i in range(len(messages)) for j in range(len(messages) + 1)]
 
 
-def test_a_batch_above_the_ips_limit(small, keys):
+def test_a_batch_above_the_ips_limit(monkeypatch, small, keys):
+    monkeypatch.setattr(small._driver.fabric, "max_jobs", None)
     count = MAX_BATCH + 2
     wrong = {0, MAX_BATCH - 1, MAX_BATCH}
     messages = [b"wrong" if i in wrong else keys.msg for i in range(count)]
@@ -176,8 +178,11 @@ def test_no_flipped_bit_verifies(csim, record):
 
 def test_malformed_keys_name_the_cause(params, csim, record):
     for key, status in bad_secret_keys(params, record.sk).values():
-        with pytest.raises(ValueError, match=STATUS_MEANINGS[status]):
+        # The host, which derives the public key, sees some faults before the IP can.
+        with pytest.raises(ValueError, match=STATUS_MEANINGS[status][-12:]):
             csim.sign(key, b"")
+        with pytest.raises(ValueError, match=STATUS_MEANINGS[status]):
+            unchecked.expand_privkey(csim, key)
     # Whatever the signature, the key is what is reported.
     for signature in (signature_of(record), b""):
         with pytest.raises(ValueError, match="public key: a coefficient"):
@@ -209,7 +214,8 @@ def test_a_key_that_decodes_but_cannot_sign_is_an_error(params, csim, record):
     with csim.expand_privkey(record.sk) as key:
         # Doubling the basis leaves no attempt short enough.
         key._words[1 : 1 + 4 * params.n].view("float64")[:] *= 2
-        with pytest.raises(ValueError, match="key is damaged"):
+        key._words[-1] = zlib.crc32(key._words[:-1].data)
+        with pytest.raises(ValueError, match="key is damaged: it gives no short signature"):
             csim.sign(key, b"")
 
 

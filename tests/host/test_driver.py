@@ -98,7 +98,7 @@ def test_batches_split_at_the_limits_and_their_cycles_add_up(monkeypatch, rig, l
     messages = [bytes([i]) for i in range(5)]
     with monkeypatch.context() as patch:
         patch.setattr(interface, limit, value)
-        signatures = rig.acc.sign_many(KEYS.sk, messages)
+        signatures = rig.acc.sign_many(KEYS.sk, messages, verify=False)
     assert rig.runs == ["falcon_expand_privkey"] + ["falcon_sign"] * 3
     assert rig.acc.last_cycles == 4 * CYCLES_PER_RUN
     assert all(rig.acc.verify_many(KEYS.pk, messages, signatures))
@@ -108,7 +108,7 @@ def test_last_cycles_belongs_to_the_calling_thread(rig):
     verify(rig.acc)
     with ThreadPoolExecutor(1) as pool:
         pool.submit(rig.acc.sign, KEYS.sk, b"").result()
-        assert pool.submit(lambda: rig.acc.last_cycles).result() == 2 * CYCLES_PER_RUN
+        assert pool.submit(lambda: rig.acc.last_cycles).result() == 3 * CYCLES_PER_RUN
     assert rig.acc.last_cycles == CYCLES_PER_RUN
 
 
@@ -130,7 +130,7 @@ def test_secret_buffers_are_zeroed_after_success(rig):
     held = []
     rig.after_run = lambda device: held.extend(array.any() for array in device.mapped.values())
     rig.acc.sign(KEYS.sk, b"message")
-    assert held == [True] * 5
+    assert held == [True] * 8  # the last three are the verifier's
     assert [array.any() for array in rig.secret_buffers] == [False] * 5
 
 

@@ -66,10 +66,14 @@ def test_without_a_seed_it_comes_from_the_operating_system(monkeypatch, csim, re
 
 def test_seeds_of_other_sizes_and_types(accelerators):
     acc = accelerators("falcon-512", "csim")
-    longest = bytes(MAX_SEED_BYTES)
-    assert acc.keygen(seed=bytearray(longest)) == acc.keygen(seed=longest) != acc.keygen(seed=b"\0")
-    for seed in (b"", longest + b"\0"):
-        with pytest.raises(ValueError, match=f"1 to {MAX_SEED_BYTES} bytes, not {len(seed)}"):
+    longest = bytes(range(MAX_SEED_BYTES))
+    assert (
+        acc.keygen(seed=bytearray(longest))
+        == acc.keygen(seed=longest)
+        != acc.keygen(seed=longest[:16])
+    )
+    for seed in (b"", b"x", longest[:15], longest + b"\0"):
+        with pytest.raises(ValueError, match=f"16 to {MAX_SEED_BYTES} bytes, not {len(seed)}"):
             acc.keygen(seed=seed)
     with pytest.raises(TypeError, match="seed"):
         acc.keygen(seed="text")
@@ -161,7 +165,7 @@ def assert_solves_the_ntru_equation(params, public_key, secret_key):
 @pytest.mark.parametrize(
     ("count", "draw"),
     [
-        pytest.param(3, lambda index: bytes([index]) * 48, id="fixed"),
+        pytest.param(3, lambda index: bytes([index + 1]) * 48, id="fixed"),
         pytest.param(1000, lambda _: os.urandom(48), id="fresh", marks=pytest.mark.full),
     ],
 )

@@ -218,7 +218,12 @@ def test_export_key_refuses_what_it_cannot_write(accelerators, acc):
 
 def test_a_seed_that_looks_like_something_else_is_a_seed(acc):
     tail = ALICE.seed[2:]
-    for seed in (b"\x30\x1e" + tail, b"#" + tail[:27] + b"\nAB?", b"\xff\xfe" + tail, bytes(32)):
+    for seed in (
+        b"\x30\x1e" + tail,
+        b"#" + tail[:27] + b"\nAB?",
+        b"\xff\xfe" + tail,
+        bytes(31) + b"\1",
+    ):
         assert saved.identify(seed, scheme=ALICE.scheme).data == seed
         assert acc.export_key(seed, encoding="der") == ALICE.pkcs8(tlv(0x80, seed))
 

@@ -1,13 +1,14 @@
 """ML-DSA's rare branches: the model confirms that each stored case reaches its own."""
 
 import functools
+from functools import partial
 from itertools import islice
 
 import pytest
 
 from mldsa_cases import branches, forge, model, search
 from mldsa_cases.model import LEVELS
-from pqfpga import Accelerator
+from pqfpga import Accelerator, unchecked
 from pqfpga.kat import runner, store
 from pqfpga.kat.mldsa import rule, stored
 from pqfpga.mldsa.interface import MAX_ATTEMPTS
@@ -118,7 +119,8 @@ def test_a_batch_takes_the_branches_one_after_another(accelerators, backend):
     acc = accelerators("ml-dsa-44", backend)
     signing = cases("ml-dsa-44", forged=False)
     records = [signing[why] for why in branches.SIGNING_BRANCHES]
-    made = acc.sign_many(records[0].seed, [r.message for r in records], deterministic=True)
+    key = key_pair_of(PARAMETER_SETS["ml-dsa-44"], records[0].seed)[1]
+    made = acc.sign_many(key, [r.message for r in records], deterministic=True)
     assert list(map(store.sha256, made)) == [record.digests["signature"] for record in records]
 
 
@@ -150,7 +152,9 @@ def test_a_signature_of_the_wrong_length_is_invalid(accelerators, scheme, backen
 @each_backend
 def test_a_secret_key_with_s_out_of_range_is_refused(accelerators, scheme, backend):
     acc, params = accelerators(scheme, backend), PARAMETER_SETS[scheme]
-    key = key_pair_of(params, bytes(32))[1]
+    public_key, key = key_pair_of(params, bytes(32))
+    # The IPs must refuse it too, for those who drive them without this package.
+    sign = partial(unchecked.sign_known_answer, acc, public_key, message=b"m", seed=bytes(32))
     width, eta = (2 * params.eta).bit_length(), params.eta
     s2_start, end = 256 * params.columns, 256 * (params.columns + params.rows)
 
@@ -162,11 +166,10 @@ def test_a_secret_key_with_s_out_of_range_is_refused(accelerators, scheme, backe
     largest = (1 << width) - 1
     fields = {0: 2 * eta + 1, s2_start - 1: largest, s2_start: largest, end - 1: 2 * eta + 1}
     for index, value in fields.items():
-        with pytest.raises(ValueError, match="out of range"):
-            acc.sign(with_field(index, value), b"message")
-        with pytest.raises(ValueError, match="out of range"):
-            acc.expand_privkey(with_field(index, value))
-    assert len(acc.sign(with_field(end - 1, 2 * eta), b"message")) == params.signature_bytes
+        for use in (sign, partial(unchecked.expand_privkey, acc), acc.expand_privkey):
+            with pytest.raises(ValueError, match="out of range"):
+                use(with_field(index, value))
+    assert len(sign(with_field(end - 1, 2 * eta))) == params.signature_bytes
 
 
 @pytest.mark.slow
@@ -175,9 +178,10 @@ def test_a_key_that_keeps_giving_too_many_hints_is_refused(accelerators):
     seed, row = bytes(32), search.scattered_t0(4095)
     attempts = model.Key(level, seed, row).attempts(b"2")
     assert all(attempt.failed for attempt in islice(attempts, MAX_ATTEMPTS))
-    key = rule.with_t0(params, key_pair_of(params, seed)[1], row)
+    public_key, sound = key_pair_of(params, seed)
+    acc, key = accelerators("ml-dsa-44", "csim"), rule.with_t0(params, sound, row)
     with pytest.raises(ValueError, match="gives no short signature"):
-        accelerators("ml-dsa-44", "csim").sign(key, b"2", deterministic=True)
+        unchecked.sign_known_answer(acc, public_key, key, b"2", seed=bytes(32))
 
 
 @pytest.mark.full

@@ -15,4 +15,4 @@ def csim(request):
 
 @pytest.fixture(scope="module")
 def key_pair(csim):
-    return csim.keygen(seed=family_of_scheme(csim.scheme).seed("security tests"))
+    return csim.keygen(seed=family_of_scheme(csim.scheme).seed("the security tests' key"))

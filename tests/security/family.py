@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pqflow.kernel import Kernel
 from pqflow.overlay import load_overlay
-from pqfpga import Accelerator, schemes
+from pqfpga import Accelerator, schemes, unchecked
 from pqfpga.expanded_key import ExpandedKey
 from pqfpga.interface import Status
 from pqfpga.records import Job, Operation
@@ -52,7 +52,8 @@ def resealed(expanded: bytes) -> bytes:
 
 @functools.cache
 def keys_of(scheme: str, seed: bytes) -> Keys:
-    public, secret = accelerator(scheme).keygen(seed=seed)
+    # Falcon's labels are too short for the seeds of real keys.
+    public, secret = unchecked.keygen(accelerator(scheme), seed)
     return Keys(public, secret, words_of(accelerator(scheme).expand_privkey(secret)))
 
 

@@ -14,7 +14,7 @@ from instrumented_ips import accelerator_with
 from pqflow.device import DeviceError
 from pqflow.device.instrumented import Storage, open_instrumented
 from pqflow.kernel import project_kernel
-from pqfpga import Accelerator, AcceleratorError
+from pqfpga import Accelerator, AcceleratorError, unchecked
 
 MESSAGE = b"a message of thirty-three bytes.."
 # A run is cut short after this many times its usual cycles, which allows more attempts.
@@ -149,7 +149,7 @@ def run_campaign(monkeypatch, signing, choose_flips):
             monkeypatch, signing.scheme, signing.top, signer := FaultySigner(device)
         ) as acc,
     ):
-        public_key, secret_key = model.keygen(seed=signing.key_seed)
+        public_key, secret_key = unchecked.keygen(model, signing.key_seed)
         key = model.expand_privkey(secret_key) if signing.expands_first else secret_key
         expected = model.sign_known_answer(key, MESSAGE, **signing.randomness)
 

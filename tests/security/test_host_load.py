@@ -216,7 +216,7 @@ def test_a_key_written_in_place_is_caught(folder):
 
 
 def hundred_operations(acc, index):
-    public, secret = acc.keygen(seed=index.to_bytes(4, "big"))
+    public, secret = acc.keygen(seed=(index + 1).to_bytes(16, "big"))
     for _ in range(3):
         with acc.expand_privkey(secret) as key:
             for size in (0, 33, 1000, 20_000) * 2:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from pqflow.errors import FlowError
 from pqflow.overlay import load_overlay
 
-from .. import schemes
+from .. import backends, schemes
 from ..accelerator import Accelerator
 from .families import workload_of
 from .measurement import check_request, measure
@@ -76,7 +76,8 @@ def run(
     """
     workload = workload_of(scheme)
     steps = plan(operations, scheme=scheme, overlay=overlay, count=count, batch=batch)
-    with Accelerator(scheme, backend=backend, overlay=overlay) as accelerator:
+    # A benchmark's keys are no secret, and its result names the back end.
+    with Accelerator(scheme, backend=backends.resolve(backend), overlay=overlay) as accelerator:
         # Found first, so that a wrong path does not cost a long simulation.
         peer = (
             workload.peer_from_package()

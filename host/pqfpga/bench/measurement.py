@@ -47,12 +47,19 @@ class _Runs:
     """
 
     def __init__(
-        self, stopwatch: _Stopwatch, assistant: Accelerator, count: int, batch: int, expanded: bool
+        self,
+        stopwatch: _Stopwatch,
+        assistant: Accelerator,
+        count: int,
+        batch: int,
+        expanded: bool,
+        verified: bool,
     ) -> None:
         self._time, self._measured = stopwatch.time, stopwatch.accelerator
         self._assistant = assistant
         self._workload = workload_of(assistant.scheme)
         self._count, self._batch, self._expanded = count, batch, expanded
+        self._verified = verified
 
     def keygen(self) -> Iterator[None]:
         for seed, digest in islice(self._workload.keygen_cases(), self._count):
@@ -69,7 +76,8 @@ class _Runs:
         signed = []
         for public_key, secret_key, batch in self._inputs():
             with self._signing_key(secret_key) as key:
-                signed.append((public_key, batch, self._time(self._measured.sign_many, key, batch)))
+                made = self._time(self._measured.sign_many, key, batch, verify=self._verified)
+            signed.append((public_key, batch, made))
             yield
         for arguments in signed:
             _require(all(self._assistant.verify_many(*arguments)), "a signature does not verify")
@@ -101,12 +109,14 @@ def measure(
     runs: int,
     batch: int = 1,
     expanded: bool | None = None,
+    verified: bool = False,
     lacks_ips: bool = False,
     progress: Callable[[], object] = lambda: None,
 ) -> Row:
     """Make `runs` calls of `batch` items each, and call `progress` after each.
 
     `expanded` says which form of the key signs, where the scheme's workload is not to decide.
+    `verified` adds verifying after signing, which published figures and software leave out.
     `lacks_ips` says that the overlay cannot both sign and verify, to make inputs and check answers.
     Signatures take fresh randomness, as in use, so their cycles vary between benchmarks.
     """
@@ -118,7 +128,8 @@ def measure(
     apart = lacks_ips or accelerator.backend == "rtl"
     helper = Accelerator(accelerator.scheme, backend="csim") if apart else nullcontext(accelerator)
     with helper as assistant:
-        for _ in getattr(_Runs(stopwatch, assistant, runs, batch, expanded), operation)():
+        all_runs = _Runs(stopwatch, assistant, runs, batch, expanded, verified)
+        for _ in getattr(all_runs, operation)():
             progress()
     return Row(
         operation,

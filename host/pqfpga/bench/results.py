@@ -121,6 +121,8 @@ def _describe(result: Result) -> str:
         f"workload: {workload.description}",
         f"peer: {result.peer.description if result.peer else advice}",
     ]
+    if any(row.operation == "sign" for row in result.rows):
+        lines.append("sign: with verify=False; by default a verification follows each signature")
     if a53:
         lines.append(f"A53: {baselines.CORTEX_A53_SOURCE}; not measured here")
     return "\n".join(lines)

@@ -33,6 +33,7 @@ def _require_pynq() -> str:
     except Exception as error:  # a broken installation raises more than ImportError
         raise AcceleratorError(
             f"the board back end needs PYNQ, which cannot be imported ({error}); "
-            "on a board, install pqfpga into PYNQ's environment"
+            "on a board, install pqfpga into PYNQ's environment. To simulate instead, "
+            'name the simulator: backend="csim" (--backend csim)'
         ) from error
     return runtime.require_device()

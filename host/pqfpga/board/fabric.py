@@ -3,16 +3,20 @@
 import os
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+from ..blank import run_blank_calls
 from ..driver import Instances, Ip, missing_ip
 from ..errors import AcceleratorError
-from ..ips import require_identity
+from ..ips import IPS, require_identity
 from . import designs, instance, lock, runtime, signals
 from .buffers import BufferPool
 from .designs import Design
 from .instance import Instance
 from .loaded import LoadedDesign
+
+# Signals wait for a start to end. This many of the slowest signatures take under a second.
+MAX_JOBS = 512
 
 
 class _Logic:
@@ -22,6 +26,8 @@ class _Logic:
         self.process = os.getpid()
         self.pool = BufferPool()
         self.loaded: LoadedDesign | None = None
+        # Set by a close() that found the pool in use.
+        self.frees_after_turn = False
 
     def load(self, design: Design, *, download: bool) -> LoadedDesign:
         self.loaded = None
@@ -33,6 +39,9 @@ class _Logic:
             overlay = runtime.attach(design.bit)
         loaded = LoadedDesign(design, overlay, self.pool)
         loaded.require_sound()
+        if not download:
+            # Whoever loaded it may have died in a call.
+            loaded.uncleared.update(design.ip_names)
         self.loaded = loaded
         return loaded
 
@@ -42,6 +51,8 @@ _logic = _Logic()
 
 class Board:
     """The driver's Fabric. Any number of them, in any number of processes, take turns."""
+
+    max_jobs = MAX_JOBS
 
     def __init__(self, overlay: str | os.PathLike[str] | None, download: bool) -> None:
         self._download = download
@@ -56,26 +67,68 @@ class Board:
 
     @contextmanager
     def claim(self, ip: Ip) -> Iterator[Instances]:
-        if os.getpid() != _logic.process:
-            raise AcceleratorError(
-                "a forked process cannot share its parent's buffers; "
-                'start it with multiprocessing\'s "spawn" method'
-            )
-        with lock.exclusive():
+        with _turn():
             loaded = self._prepare(ip)
+            if loaded.uncleared:
+                self._clear_owed(loaded, ip)
+                # Another IP's blank call may have ended in a reload.
+                loaded = self._prepare(ip)
             self._design, self.clock_mhz = loaded.design, loaded.clock_mhz
-            instances = loaded.instances[ip.name]
             with signals.deferred():
                 try:
-                    yield Instances(_identified(loaded, ip), instances)
-                finally:
-                    self._finish(loaded.design, instances)
+                    with self._running(loaded, ip) as instances:
+                        yield instances
+                except BaseException:
+                    self._clear_after_failure(loaded, ip)
+                    raise
+
+    def clear(self, ip: Ip, parameter_set: int) -> None:
+        with _turn():
+            loaded = _logic.loaded
+            # A download has cleared whatever is no longer loaded.
+            if loaded and ip.name in loaded.identified and not loaded.fault():
+                self._clear_after_failure(loaded, ip, parameter_set)
 
     def close(self) -> None:
         """The overlay stays loaded, for the next Accelerator."""
         if os.getpid() == _logic.process:
-            with lock.among_threads():
-                _logic.pool.free_idle()
+            # No waiting: the turn may be that of a call which a signal handler has interrupted.
+            _logic.frees_after_turn = True
+            with suppress(AcceleratorError), lock.among_threads(seconds=0):
+                _free_if_asked()
+
+    @contextmanager
+    def _running(self, loaded: LoadedDesign, ip: Ip) -> Iterator[Instances]:
+        instances = loaded.instances[ip.name]
+        try:
+            yield Instances(_identified(loaded, ip), instances)
+        finally:
+            self._finish(loaded.design, instances)
+
+    def _clear_owed(self, loaded: LoadedDesign, needed: Ip) -> None:
+        """The fault of an IP that this call does not need is left for a call that does."""
+        if needed.name in loaded.uncleared:
+            self._clear(loaded, needed)
+        for ip in IPS:
+            if ip.name in loaded.uncleared:
+                with suppress(AcceleratorError):
+                    self._clear(loaded, ip)
+
+    def _clear_after_failure(
+        self, loaded: LoadedDesign, ip: Ip, parameter_set: int | None = None
+    ) -> None:
+        owes_every_set = ip.name in loaded.uncleared
+        loaded.uncleared.add(ip.name)
+        with suppress(AcceleratorError):
+            self._clear(loaded, ip, None if owes_every_set else parameter_set)
+
+    def _clear(self, loaded: LoadedDesign, ip: Ip, parameter_set: int | None = None) -> None:
+        """An IP that is not idle goes on owing its blank calls."""
+        now = time.monotonic()
+        if loaded is _logic.loaded and all(i.becomes_idle(now) for i in loaded.instances[ip.name]):
+            with signals.deferred(), self._running(loaded, ip) as instances:
+                run_blank_calls(instances, parameter_set)
+                loaded.uncleared.discard(ip.name)
 
     def _prepare(self, ip: Ip) -> LoadedDesign:
         """A sound design whose instances of the IP are idle."""
@@ -130,6 +183,26 @@ class Board:
                 stopped = True
         finally:
             _logic.pool.take_back(reusable=stopped)
+
+
+@contextmanager
+def _turn() -> Iterator[None]:
+    if os.getpid() != _logic.process:
+        raise AcceleratorError(
+            "a forked process cannot share its parent's buffers; "
+            'start it with multiprocessing\'s "spawn" method'
+        )
+    with lock.exclusive():
+        try:
+            yield
+        finally:
+            _free_if_asked()
+
+
+def _free_if_asked() -> None:
+    if _logic.frees_after_turn:
+        _logic.frees_after_turn = False
+        _logic.pool.free_idle()
 
 
 def _identified(loaded: LoadedDesign, ip: Ip) -> Ip:

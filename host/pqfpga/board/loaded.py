@@ -23,6 +23,8 @@ class LoadedDesign:
         self.instances: dict[str, list[Instance]] = {}
         # The IPs that have answered the identify call, with the .hwh's register offsets.
         self.identified: dict[str, Ip] = {}
+        # The IPs that may hold what a call left, and are owed blank calls.
+        self.uncleared: set[str] = set()
         self._drivers: dict[str, HlsDriver] = {}
         self._record = runtime.last_download()
         # An Overlay hands out drivers only until the process makes another.

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..expanded_key import ExpandedKey, copy_words
+from ..expanded_key import ExpandedKey, copy_words, require_sound_words
 from . import interface
 from .params import PARAMETER_SETS
+
+_TAG_VERSION_BITS = 0xFF00
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -29,9 +31,11 @@ def decode_tree(key: ExpandedKey) -> Tree:
         raise ValueError(f"the expanded key is for {key.scheme}, which has no tree")
     params = PARAMETER_SETS[key.scheme]
     words = copy_words(key, key.scheme)
-    if words.nbytes != params.expanded_key_bytes or (
-        int(words[0]) != interface.EXPANDED_TAG | params.logn
-    ):
+    require_sound_words(key, words)
+    # Every version so far has this layout.
+    tag = int(words[0]) | _TAG_VERSION_BITS
+    expected = interface.EXPANDED_TAG | _TAG_VERSION_BITS | params.logn
+    if words.nbytes != params.expanded_key_bytes or tag != expected:
         raise ValueError("the expanded key has a layout that this release does not know")
     rows = words[1:-1].view(np.float64).reshape(-1, params.n)
     slots = rows[:-1].view(np.complex128)

@@ -18,7 +18,12 @@ def reproduce(accelerator: Accelerator, record: Record) -> bytes:
     """The signed message that the accelerator makes from a record's key, seed and message."""
     drawn = falcon.randomness(record.seed)
     signature = accelerator.sign_known_answer(
-        record.sk, record.msg, nonce=drawn.nonce, seed=drawn.sign_seed, format="compressed"
+        record.sk,
+        record.msg,
+        nonce=drawn.nonce,
+        seed=drawn.sign_seed,
+        format="compressed",
+        verify=False,
     )
     return falcon.attach(record.msg, signature)
 

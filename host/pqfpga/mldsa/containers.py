@@ -5,6 +5,7 @@ import hmac
 from .. import containers
 from ..containers import Container
 from ..formats import Item, Kind
+from ..scheme import refuse_zero_seed
 from .interface import SEED_BYTES
 from .keys import key_pair_of, public_key_of
 from .params import PARAMETER_SETS, KeyKind, Params
@@ -14,12 +15,17 @@ _KINDS: dict[KeyKind, Kind] = {"public": "public key", "secret": "secret key"}
 
 def secret_key(params: Params, seed: bytes | None, expanded: bytes | None) -> Item:
     """One of the RFC's three forms. With both parts, signing needs no key generation."""
+    if seed is not None:
+        refuse_zero_seed(seed)
     form = "expanded" if seed is None else "seed" if expanded is None else "both"
     return Item(params.name, "secret key", expanded or seed or b"", form, seed=seed)
 
 
-def unwrap(params: Params, data: bytes, kind: KeyKind) -> bytes:
-    """The raw key in a PEM or DER file. Any other bytes are returned as they are."""
+def unwrap(params: Params, data: bytes, kind: KeyKind, *, is_checked: bool = False) -> bytes:
+    """The raw key in a PEM or DER file. Any other bytes are returned as they are.
+
+    `is_checked` says that the same data has passed before, which saves a key generation.
+    """
     wanted = f"expected an {params.name} {kind} key"
     try:
         der = containers.from_pem(data, _KINDS[kind]) or data
@@ -30,6 +36,9 @@ def unwrap(params: Params, data: bytes, kind: KeyKind) -> bytes:
             if der is not data:
                 raise ValueError("its PEM block holds neither SubjectPublicKeyInfo nor PKCS#8")
             return data
+        if is_checked and kind == "secret":
+            seed, expanded, _ = _parts(params, container.key)
+            return secret_key(params, seed, expanded).data
         key = read(container)
     except ValueError as error:
         raise ValueError(f"{wanted}, but {error}") from None

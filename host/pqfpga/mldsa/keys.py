@@ -1,6 +1,6 @@
-"""Keys derived on the host (FIPS 204, algorithm 6), to convert files and to check the signer.
+"""Keys derived on the host (FIPS 204, algorithm 6), to convert files and to check keys and the IPs.
 
-Accelerator.keygen never comes here. numpy promises no constant time.
+numpy promises no constant time.
 """
 
 import functools

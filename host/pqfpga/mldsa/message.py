@@ -9,8 +9,9 @@ from typing import NamedTuple
 from ..messages import Message, Payload, as_bytes, chunks, inline_or_hashed
 from ..scheme import Options, flag
 from .interface import MU_BYTES
+from .keys import public_key_hash
 
-OPTIONS = ("context", "prehash", "external_mu")
+OPTIONS = ("context", "prehash", "prehashed", "external_mu")
 MAX_CONTEXT_BYTES = 255
 
 # The DER of 2.16.840.1.101.3.4.2, NIST's hash algorithms, with room for one more arc.
@@ -23,13 +24,20 @@ class Prehash(NamedTuple):
     # Of an extendable-output function.
     output_bytes: int | None = None
 
-    def encode(self, pieces: Iterable[bytes]) -> bytes:
-        """The function's identifier, and then the hash."""
+    @property
+    def identifier(self) -> bytes:
+        return _HASH_OID_PREFIX + bytes([self.last_arc])
+
+    @property
+    def digest_bytes(self) -> int:
+        return self.output_bytes or hashlib.new(self.hashlib_name).digest_size
+
+    def digest(self, pieces: Iterable[bytes]) -> bytes:
         hasher = hashlib.new(self.hashlib_name)
         for piece in pieces:
             hasher.update(piece)
         length = () if self.output_bytes is None else (self.output_bytes,)
-        return _HASH_OID_PREFIX + bytes([self.last_arc]) + hasher.digest(*length)
+        return hasher.digest(*length)
 
 
 PREHASHES = {
@@ -62,6 +70,8 @@ class Framing:
 
     context: bytes
     prehash: Prehash | None
+    # Whether each message is already the digest of that function.
+    is_prehashed: bool
     external_mu: bool
 
     @classmethod
@@ -72,39 +82,54 @@ class Framing:
             raise ValueError(
                 f"the context may have at most {MAX_CONTEXT_BYTES} bytes, not {len(context)}"
             )
-        prehash = _prehash(options.get("prehash"))
+        prehash, prehashed = _prehash(options, "prehash"), _prehash(options, "prehashed")
+        if prehash and prehashed:
+            raise ValueError("give prehash for a message, or prehashed for its digest, not both")
         external_mu = flag(options, "external_mu")
-        if external_mu and (context or prehash):
-            raise ValueError("an external mu takes no context or prehash: they go into mu itself")
-        return cls(context, prehash, external_mu)
+        if external_mu and (context or prehash or prehashed):
+            raise ValueError(
+                "an external mu takes no context or prehash, and is not prehashed: "
+                "they go into mu itself"
+            )
+        return cls(context, prehash or prehashed, prehashed is not None, external_mu)
 
-    def payload(self, message: Message, tr: bytes) -> Payload:
+    def payload(self, message: Message, public_key: bytes) -> Payload:
         if self.external_mu:
-            return Payload(_read_mu(message), True)
-        return inline_or_hashed(self._formatted(message), lambda pieces: mu_of(tr, pieces))
-
-    def _formatted(self, message: Message) -> Iterator[bytes]:
+            return Payload(_read_exactly(message, MU_BYTES, "an external mu"), True)
         prefix = bytes([self.prehash is not None, len(self.context)]) + self.context
-        body = [self.prehash.encode(chunks(message))] if self.prehash else chunks(message)
-        return itertools.chain([prefix], body)
+        return inline_or_hashed(
+            itertools.chain([prefix], self._body(message)),
+            lambda pieces: mu_of(public_key_hash(public_key), pieces),
+        )
+
+    def _body(self, message: Message) -> Iterator[bytes]:
+        if self.prehash is None:
+            yield from chunks(message)
+            return
+        yield self.prehash.identifier
+        if self.is_prehashed:
+            yield _read_exactly(message, self.prehash.digest_bytes, "the prehashed digest")
+        else:
+            yield self.prehash.digest(chunks(message))
 
 
-def _prehash(name: object) -> Prehash | None:
+def _prehash(options: Options, option: str) -> Prehash | None:
+    name = options.get(option)
     if name is None:
         return None
     if not isinstance(name, str):
-        raise TypeError(f"prehash= names a hash function with a str, not {type(name).__name__}")
+        raise TypeError(f"{option}= names a hash function with a str, not {type(name).__name__}")
     if name.lower() not in PREHASHES:
-        raise ValueError(f"unknown prehash {name!r}; choose from {', '.join(PREHASHES)}")
+        raise ValueError(f"unknown {option} {name!r}; choose from {', '.join(PREHASHES)}")
     return PREHASHES[name.lower()]
 
 
-def _read_mu(message: Message) -> bytes:
-    mu = b""
+def _read_exactly(message: Message, size: int, what: str) -> bytes:
+    data = b""
     for piece in chunks(message):
-        mu += piece
-        if len(mu) > MU_BYTES:
-            raise ValueError(f"an external mu has {MU_BYTES} bytes, and this message has more")
-    if len(mu) != MU_BYTES:
-        raise ValueError(f"an external mu has {MU_BYTES} bytes, not {len(mu)}")
-    return mu
+        data += piece
+        if len(data) > size:
+            raise ValueError(f"{what} has {size} bytes, and this message has more")
+    if len(data) != size:
+        raise ValueError(f"{what} has {size} bytes, not {len(data)}")
+    return data

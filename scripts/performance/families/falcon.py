@@ -18,7 +18,7 @@ from pqfpga.falcon.params import PARAMETER_SETS
 from pqfpga.interface import Status
 
 from .. import simulation
-from ..cases import BATCH, Case, Family, Samples, for_each
+from ..cases import BATCH, Case, Family, Samples, for_each, verified_signing
 
 SCHEMES = tuple(PARAMETER_SETS)
 SIGNER_OVERLAY = "zcu104-signer"
@@ -56,6 +56,7 @@ CASES = [
     ),
     *_both("verify", "verify", "verify", 2_300, 4_600),
     *_both("verify", f"verify, each of {BATCH}", "verify", 1_000, 2_000, batch=BATCH),
+    *verified_signing(SCHEMES),
     Case("transforms", "fft", "fft", "falcon-1024", 5_000),
     Case("transforms", "ntt", "ntt", "falcon-1024", 2_000),
 ]

@@ -10,7 +10,7 @@ from pqfpga.mldsa.interface import SEED_BYTES
 from pqfpga.mldsa.params import PARAMETER_SETS
 
 from .. import simulation
-from ..cases import BATCH, Case, Family, Samples, for_each
+from ..cases import BATCH, Case, Family, Samples, for_each, verified_signing
 
 SCHEMES = tuple(PARAMETER_SETS)
 SIGNER_OVERLAY = "zcu104-mldsa-signer"
@@ -48,6 +48,7 @@ CASES = [
         strategy="A and the secrets precomputed",
     ),
     *_each("low-memory", "sign, low memory", "sign", knobs=LOW_MEMORY, strategy="A and y streamed"),
+    *verified_signing(SCHEMES),
 ]
 
 

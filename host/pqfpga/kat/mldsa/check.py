@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from ... import unchecked
 from ...accelerator import Accelerator
 from ...errors import MissingIpError
 from ...expanded_key import ExpandedKey
+from ...mldsa.interface import SEED_BYTES
 from ...mldsa.keys import key_pair_of, public_key_hash
 from ...mldsa.message import mu_of
 from ...mldsa.params import TR, Params
@@ -38,13 +40,20 @@ class MlDsaCheck(Check):
         self.not_expanded: str | None = None
 
     def keygen(self, accelerator: Accelerator) -> None:
-        self._pair = accelerator.keygen(seed=self._record.seed)
+        seed = self._record.seed
+        # Some rare cases have the seed of zeros, which no real key may have.
+        if seed == bytes(SEED_BYTES):
+            self._pair = unchecked.keygen(accelerator, bytes(SEED_BYTES))
+        else:
+            self._pair = accelerator.keygen(seed=seed)
         self._compare("pk", self._pair[0], "keygen: the public key")
         self._compare("sk", self._pair[1], "keygen: the secret key")
 
     def prepare_to_sign(self, accelerator: Accelerator) -> None:
         try:
-            self._expanded = accelerator.expand_privkey(self._secret_key())
+            # A crafted t0 belongs to no public key, so the host's check would refuse it.
+            expand = unchecked.expand_privkey if self._record.t0_row else Accelerator.expand_privkey
+            self._expanded = expand(accelerator, self._secret_key())
         except MissingIpError as error:
             self.not_expanded = str(error)
         except ValueError as error:
@@ -100,9 +109,16 @@ class MlDsaCheck(Check):
 
     def _sign(self, accelerator: Accelerator, key: ExpandedKey | bytes, tr: bytes) -> bytes:
         message, rnd = self._message(self._record.message, tr), self._record.rnd
+        options = {"seed": bytes(SEED_BYTES) if rnd is None else rnd, **self._options()}
+        if self._record.t0_row:
+            public_key = self._keys()[0]
+            return unchecked.sign_known_answer(accelerator, public_key, key, message, **options)
+        # The signature is compared with its answer, which needs no verifier.
         if rnd is None:
-            return accelerator.sign(key, message, deterministic=True, **self._options())
-        return accelerator.sign_known_answer(key, message, seed=rnd, **self._options())
+            return accelerator.sign(
+                key, message, verify=False, deterministic=True, **self._options()
+            )
+        return accelerator.sign_known_answer(key, message, verify=False, **options)
 
     def _message(self, message: bytes, tr: bytes) -> bytes:
         """The driver takes no bare M', so that of the internal interface goes as mu."""
