@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from functools import partial
 
 from pqflow.compiler.elaborate.boundary import Boundary, reachable
@@ -111,7 +112,9 @@ class Executor:
         into = boundary.parameter
         given = {r: carry(state.values[r], into) for r in reachable(state, arguments)}
         inner = State((), dict(given))
-        result = self.run_module(function, context, inner, [carry(a, into) for a in arguments])
+        statics = self.memory.statics
+        with statics.in_process(context, module, inner) if caller.is_dataflow else nullcontext():
+            result = self.run_module(function, context, inner, [carry(a, into) for a in arguments])
 
         self._module, self._sequence, build.open = caller, sequence, open_segments
         if not (caller.is_dataflow and len(sequence) > 1):

@@ -10,6 +10,7 @@ from pqflow.compiler.affine import never_equal
 from pqflow.compiler.elaborate.builder import Builder
 from pqflow.compiler.elaborate.bus_access import BusAccess
 from pqflow.compiler.elaborate.state import State, select
+from pqflow.compiler.elaborate.statics import Statics
 from pqflow.compiler.elaborate.variables import (
     COMPLETE_THRESHOLD,
     Field,
@@ -47,12 +48,13 @@ class Memory:
         self._roms: dict[tuple[object, ...], Rom] = {}
         # What a segment has already loaded or stored at an address, and on which path.
         self._seen: dict[tuple[Segment, Ram | Variable], dict[Node, tuple[_Path, Node]]] = {}
-        self.statics: dict[Register, None] = {}
+        self.statics = Statics(build)
 
     def load(self, state: State, pointer: Pointer, kind: Scalar) -> Value:
         variable, build = pointer.target, self._build
         register = None if pointer.terms else variable.registers.get(pointer.offset)
         if register and register.width == kind.bits and register in state.values:
+            self.statics.note_use(register)
             return state.values[register]
         if variable.constant:
             return self._load_constant(pointer, kind)
@@ -251,8 +253,8 @@ class Memory:
             for number, width in zip(numbers, widths, strict=True):
                 code = code << width | number
             storage = found[code] = variable.bank(member, numbers)
-            if isinstance(storage, Register) and variable.image is not None:
-                self.statics[storage] = None
+            if isinstance(storage, Register):
+                self.statics.note_use(storage)
         return _Access(member, key, found, address)
 
 

@@ -8,7 +8,6 @@ from pqflow.compiler.elaborate.state import State
 from pqflow.compiler.elaborate.variables import (
     LayoutChanged,
     Pointer,
-    Register,
     Term,
     Value,
     Variable,
@@ -60,18 +59,16 @@ def _register_bytes(value: Node) -> int:
 def _run_until_settled(executor: Executor, function: Function) -> tuple[Module, Node | None]:
     """A run is repeated if it finds a static register, or a pragma that it needed earlier."""
     for _ in range(_MAX_RUNS):
-        statics = list(executor.memory.statics)
+        executor.memory.statics.begin_run()
         with contextlib.suppress(LayoutChanged):
-            outcome = _run(executor, function, statics)
-            if len(executor.memory.statics) == len(statics):
+            outcome = _run(executor, function)
+            if executor.memory.statics.are_settled():
                 return outcome
         executor.restart()
     raise CompileError(f"{executor.build.where}: this pragma contradicts another on its variable")
 
 
-def _run(
-    executor: Executor, function: Function, statics: list[Register]
-) -> tuple[Module, Node | None]:
+def _run(executor: Executor, function: Function) -> tuple[Module, Node | None]:
     build, core = executor.build, executor.open_module(function)
     arguments: list[Value] = []
     for parameter in function.parameters:
@@ -89,18 +86,8 @@ def _run(
             arguments.append(node)
 
     state = State((), {})
-    for register in statics:
-        assert register.variable and register.variable.image
-        image = register.variable.image[register.offset :][: register.width // 8]
-        initial = build.const(register.width, int.from_bytes(image, "little"))
-        node = build.fresh("static", facts.unknown(register.width), build.segment, initial)
-        node.name = register.name
-        core.statics.append(node)
-        state.values[register] = node
-    returned = executor.run_module(function, (), state, arguments)
-    for register, node in zip(statics, core.statics, strict=True):
-        last = state.values[register]
-        node.next = last if isinstance(last, Node) else node
+    with executor.memory.statics.kept_by(core, state):
+        returned = executor.run_module(function, (), state, arguments)
     if not isinstance(returned, Node):
         return core, None
     # The result is read after the statics have changed, so it is kept as one of them.

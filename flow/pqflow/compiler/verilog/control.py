@@ -14,9 +14,12 @@ from pqflow.compiler.verilog.text import any_of, concatenate, literal, place, wh
 
 
 class Control:
-    def __init__(self, module: Module, data: Datapath, instances: dict[Module, str]) -> None:
+    def __init__(
+        self, module: Module, data: Datapath, instances: dict[Module, str], unawaited: set[Module]
+    ) -> None:
         self._data = data
         self._instances = instances
+        self._unawaited = unawaited
         self.resets: list[str] = []
         self.steps: list[str] = []
         self.updates: dict[Segment, list[str]] = defaultdict(list)  # of phis and statics
@@ -162,10 +165,22 @@ class Control:
         if len(names) == 1:
             data.wire(1, f"{names[0]}_start", f"{enter} & ce")
             return f"{names[0]}_done"
-        over = data.wire(1, f"{names[0]}_all_over", " & ".join(f"{name}_over" for name in names))
+        over, ends = f"{names[0]}_all_over", []
         for module, name in zip(calls.modules, names, strict=True):
-            self._state(f"{name}_over", f"({name}_over | {name}_done) & ~{over}")
-            ready = [f"{self._instances[other]}_over" for other in calls.waits_for[module]]
+            if module in self._unawaited:
+                # It need only have begun, which it does once it has ended the call before.
+                ends.append(f"~{name}_due")
+                ready = [f"~{name}_running"]
+            else:
+                ends.append(self._state(f"{name}_over", f"({name}_over | {name}_done) & ~{over}"))
+                ready = [f"{self._instances[other]}_over" for other in calls.waits_for[module]]
             self._state(f"{name}_due", f"{enter} | ({name}_due & ~{name}_start)")
             data.wire(1, f"{name}_start", " & ".join([f"{name}_due", *dict.fromkeys(ready)]))
-        return over
+        return data.wire(1, over, " & ".join(ends))
+
+    def keep_while_running(self, instance: str, port: str, bits: int, value: str) -> str:
+        """An argument of a process that may outlast its region, and so the caller's value."""
+        name = f"{instance}_{port}_kept"
+        self._data.register(bits, name)
+        self.steps += when(f"~{instance}_running", [f"{name} <= {value};"])
+        return name

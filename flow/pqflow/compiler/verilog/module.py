@@ -12,6 +12,7 @@ from pqflow.compiler.verilog import text
 from pqflow.compiler.verilog.control import Control
 from pqflow.compiler.verilog.datapath import AFTERWARDS, Datapath, Moment
 from pqflow.compiler.verilog.memories import ROM_PORTS, Memories, Port, rom_bits, rom_module
+from pqflow.compiler.verilog.regions import unawaited_processes
 from pqflow.compiler.verilog.text import any_of, declare, identifier, one_hot, place, when
 
 
@@ -66,7 +67,8 @@ class _Writer:
         self._output, self._module = output, module
         self._data = Datapath(module)
         self._children = instance_names(module)
-        self._control = Control(module, self._data, self._children)
+        self._unawaited = unawaited_processes(module, output.memories)
+        self._control = Control(module, self._data, self._children, self._unawaited)
         self._nodes = [node for segment in module.segments() for node in segment.nodes]
         self._instances: list[str] = []
         # For each request signal of a memory port, the (select, value) of all who drive it.
@@ -235,7 +237,10 @@ class _Writer:
         ports = {"clk": "clk", "rst": "rst", "start": f"{instance}_start"}
         ports["done"] = data.wire(1, f"{instance}_done")
         for node, name in written.inputs.items():
-            ports[name] = data.read(node.args[0], node.bits, AFTERWARDS)
+            value = data.read(node.args[0], node.bits, AFTERWARDS)
+            if child in self._unawaited:
+                value = self._control.keep_while_running(instance, name, node.bits, value)
+            ports[name] = value
         for index, result in enumerate(results):
             ports[f"out{index}"] = data.wire(result.bits, data.name(result))
         for port in self._output.memories.exported(child):
