@@ -8,6 +8,7 @@
 #include "common/checksum.hpp"
 #include "common/countdown.hpp"
 #include "common/declassify.hpp"
+#include "common/flush.hpp"
 #include "common/jobs.hpp"
 
 namespace ip {
@@ -46,33 +47,42 @@ private:
   bool is_sealed_ = false;
 };
 
-// The signer's side. Takes the `words` of a framed key, and gives its body and then a word for
-// read_key_status.
-inline void check_expanded_key(uint64_t tag, uint32_t words, WordStream &in, WordStream &out) {
+// Of read_signing_key: what follows the key itself.
+constexpr uint32_t KEY_TAIL_WORDS = DEFAULT_DEPTH + 1;
+
+// The signer's side, in one burst of `words`. It gives a plain key as it is, and an expanded one
+// without its frame, or as zeros if its tag is wrong. Then comes the tail, for read_key_status.
+inline void read_signing_key(const uint64_t *key, uint32_t words, bool is_expanded, uint64_t tag,
+                             WordStream &out) {
 #pragma HLS inline
   Checksum checksum;
   Countdown before_checksum(words - 1);
   bool has_begun = false;
   bool has_tag = false;
-check_key:
-  for (Countdown left(words); left.any(); left.step()) {
+read_key:
+  for (uint32_t i = 0; i < words; i++) {
 #pragma HLS pipeline II = 1
-    const uint64_t word = in.read();
-    if (has_begun && before_checksum.any()) {
-      out.write(word);
+    const uint64_t word = key[i];
+    if (!is_expanded || (has_begun && before_checksum.any())) {
+      out.write(!is_expanded || has_tag ? word : 0);
     }
     has_tag = has_begun ? has_tag : word == tag;
     checksum.add(word);
     has_begun = true;
     before_checksum.step();
   }
+  flush(out);
   // Declassified: every sound key passes.
-  const bool is_sound = declassified(checksum.is_sealed());
-  out.write(!has_tag ? STATUS_KEY_HEADER : is_sound ? STATUS_OK : STATUS_KEY_CHECKSUM);
+  const bool is_sound = declassified(is_expanded & checksum.is_sealed());
+  const uint8_t of_frame = !has_tag   ? STATUS_KEY_HEADER
+                           : is_sound ? STATUS_OK
+                                      : STATUS_KEY_CHECKSUM;
+  out.write(is_expanded ? of_frame : uint8_t{STATUS_OK});
 }
 
 inline uint8_t read_key_status(WordStream &key) {
 #pragma HLS inline
+  drop_flush(key);
   return static_cast<uint8_t>(key.read());
 }
 

@@ -7,6 +7,7 @@
 
 #include "common/bus.hpp"
 #include "common/countdown.hpp"
+#include "common/flush.hpp"
 #include "common/interface.hpp"
 
 namespace ip {
@@ -73,6 +74,7 @@ flush_burst:
 // no payload, so no later process sees a length that was not checked.
 //
 // Rules::check judges a header, and a record has Rules::EXTRA_WORDS beside its blob and message.
+// With Rules::HAS_SECRETS, `payload` ends with a flush.
 template <typename Rules>
 void frame_jobs(uint32_t parameter_set, uint32_t count, uint32_t job_words, WordStream &words,
                 hls::stream<Job> &jobs, WordStream &payload) {
@@ -116,6 +118,9 @@ frame_records:
         payload.write(word);
       }
     }
+  }
+  if (Rules::HAS_SECRETS) {
+    flush(payload);
   }
   skip_words(words, left);
 }

@@ -16,7 +16,7 @@ constexpr uint64_t shake_request(uint32_t bytes, uint8_t setting) {
 constexpr uint64_t NO_MORE_REQUESTS = 0;
 
 // A core's state can be run backwards to its last message. This replaces a secret one with zeros.
-// A quota must take the setting 0 to ask for no output.
+// What it squeezes for `setting` can serve as the flush of its output.
 inline void request_nothing_secret(uint8_t setting, WordStream &requests) {
 #pragma HLS inline
   requests.write(shake_request(8, setting));

@@ -7,6 +7,7 @@
 
 #include "common/bus.hpp"
 #include "common/expanded_key.hpp"
+#include "common/flush.hpp"
 #include "falcon/basis.hpp"
 #include "falcon/jobs.hpp"
 #include "falcon/ldl_tree.hpp"
@@ -42,6 +43,9 @@ inline void compute_key(uint32_t logn, SmallStream &decoded, SmallStream &big_g,
   form_gram_matrix(basis, levels, logn);
   factor_levels(levels, leaves, words, logn);
   write_leaves(levels, leaves, words, logn);
+  drop_flush(decoded);
+  drop_flush(big_g);
+  flush(words);
 }
 
 // Writes one record, at word `first`. The verdict comes before the first word of the key, so no
@@ -57,6 +61,7 @@ write_loop:
 #pragma HLS loop_tripcount min = 7171 max = 15363
     place[i] = record.next(key_words);
   }
+  drop_flush(key_words);
 }
 
 inline void expand_key(uint32_t logn, uint8_t job_status, WordStream &payload, uint64_t *results,
@@ -73,7 +78,7 @@ inline void expand_key(uint32_t logn, uint8_t job_status, WordStream &payload, u
   StatusStream verdict("verdict");
 
   decode_secret_key(logn, job_status, payload, residues, decoded, after_decoding);
-  ntt_forward(logn, STORED_POLYNOMIALS, residues, factors);
+  ntt_forward(logn, STORED_POLYNOMIALS + 1, residues, factors);
   recompute_big_g(logn, factors, after_decoding, big_g, after_division);
   compute_key(logn, decoded, big_g, after_division, verdict, key_words);
   write_expanded_key(logn, verdict, key_words, results, first);
@@ -92,6 +97,7 @@ job_loop:
     expand_key(logn, job.status, payload, results, first);
     first += expand_record_words(logn);
   }
+  drop_flush(payload);
 }
 
 // The arguments have passed check_call.

@@ -11,6 +11,7 @@
 
 #include "common/bit_fields.hpp"
 #include "common/bus.hpp"
+#include "common/flush.hpp"
 #include "common/shake.hpp"
 #include "falcon/jobs.hpp"
 #include "falcon/params.hpp"
@@ -192,6 +193,7 @@ tap_batch:
       }
     }
   }
+  drop_flush(payload);
 }
 
 template <uint32_t RANDOM_WORDS>

@@ -7,6 +7,7 @@
 
 #include "common/bus.hpp"
 #include "common/declassify.hpp"
+#include "common/flush.hpp"
 #include "falcon/jobs.hpp"
 #include "falcon/keygen/candidates.hpp"
 #include "falcon/keygen/key_pair.hpp"
@@ -64,10 +65,13 @@ job_loop:
 #pragma HLS loop_tripcount min = 1 max = 1
     const Job job = jobs.read();
     uint8_t status = job.status;
-    if (status == STATUS_OK) {
+    // A blank call's job is refused too. But it searches from the empty seed, since every stage
+    // clears its own RAM as it ends.
+    const bool is_blank = index == 0 && job.blob_bytes == 0;
+    if (status == STATUS_OK || is_blank) {
       seed_coefficients(seeds, job.blob_bytes);
       const bool found = find_key(logn, key_f, key_g, key_big_f, key_h);
-      status = found ? STATUS_OK : STATUS_KEYGEN_EXHAUSTED;
+      status = found || is_blank ? status : uint8_t{STATUS_KEYGEN_EXHAUSTED};
     }
     encode_public_key(logn, status == STATUS_OK, key_h, records);
     encode_secret_key(logn, status == STATUS_OK, key_f, key_g, key_big_f, records);
@@ -84,6 +88,8 @@ wipe_loop:
     key_h[0][i / 2] = 0;
     key_h[1][i / 2] = 0;
   }
+  drop_flush(seeds);
+  flush(records);
 }
 
 // A burst for each record, so that none stays open through the search for the next key.
@@ -105,6 +111,7 @@ record_loop:
     }
     first += words;
   }
+  drop_flush(records);
 }
 
 // The arguments have passed check_call.

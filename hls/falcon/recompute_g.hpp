@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #include "common/fft_layers.hpp"
+#include "common/flush.hpp"
 #include "falcon/modq.hpp"
 #include "falcon/ntt.hpp"
 #include "falcon/secret_key.hpp"
@@ -151,6 +152,12 @@ inline void recompute_big_g(uint32_t logn, NttStream &factors, StatusStream &aft
   const bool in_range = give_big_g(logn, values, big_g);
   const uint8_t status = first_fault(after_decoding.read(), !invertible, STATUS_KEY_NOT_INVERTIBLE);
   after_division.write(first_fault(status, !in_range, STATUS_KEY_G_RANGE));
+drop_zero_polynomial:
+  for (uint16_t i = 0; i != pair_count(logn); i++) {
+#pragma HLS pipeline II = 1
+    factors.read();
+  }
+  flush(big_g);
 }
 
 } // namespace falcon

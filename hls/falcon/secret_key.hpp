@@ -7,6 +7,7 @@
 
 #include "common/bit_fields.hpp"
 #include "common/bus.hpp"
+#include "common/flush.hpp"
 #include "falcon/interface.hpp"
 #include "falcon/ntt.hpp"
 #include "falcon/params.hpp"
@@ -32,7 +33,8 @@ inline uint8_t first_fault(uint8_t status, bool faulty, Status fault) {
 }
 
 // A dataflow process. It gives f, g and F on both outputs, n/2 pairs each whatever the key, and
-// then the first fault. A refused job has no payload, and gives zeros.
+// then the first fault. A refused job has no payload, and gives zeros. `decoded` ends with a flush,
+// and `residues` with a polynomial of zeros, which flushes every stage of the NTT.
 inline void decode_secret_key(uint32_t logn, uint8_t job_status, WordStream &payload,
                               NttStream &residues, SmallStream &decoded, StatusStream &status) {
 #pragma HLS inline off
@@ -72,6 +74,12 @@ decode_loop:
   const bool wrong_header = header != SECRET_KEY_HEADER + by_degree(logn, MIN_LOGN, MAX_LOGN);
   status.write(first_fault(first_fault(job_status, wrong_header, STATUS_KEY_HEADER), forbidden,
                            STATUS_KEY_COEFFICIENT));
+zero_polynomial:
+  for (uint16_t i = 0; i != pair_count(logn); i++) {
+#pragma HLS pipeline II = 1
+    residues.write({0, 0});
+  }
+  flush(decoded);
 }
 
 } // namespace falcon

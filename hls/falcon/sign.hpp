@@ -7,6 +7,7 @@
 
 #include "common/bus.hpp"
 #include "common/expanded_key.hpp"
+#include "common/flush.hpp"
 #include "falcon/hash_to_point.hpp"
 #include "falcon/interface.hpp"
 #include "falcon/jobs.hpp"
@@ -85,13 +86,17 @@ receive_point:
 
 // Attempts the `pending` jobs of a group until each has a status other than TRY_AGAIN, or the
 // attempts run out. They take the lowest ways, so that a lone retry runs as fast as a lone job.
-inline void sign_group(uint32_t logn, WayMask pending, const uint64_t seeds[WAYS][SEED_ROW],
-                       const Points &points, const SlotPair key[KEY_PAIRS], ShortVectors &s2,
-                       Result results[WAYS]) {
+//
+// With `is_blank` the key is zeros, and every way attempts the first job. That fails at the first
+// leaf, and so runs the wipes of all ways.
+inline void sign_group(uint32_t logn, WayMask pending, bool is_blank,
+                       const uint64_t seeds[WAYS][SEED_ROW], const Points &points,
+                       const SlotPair key[KEY_PAIRS], ShortVectors &s2, Result results[WAYS]) {
 #pragma HLS inline
   uint8_t job_of[WAYS] = {};
 #pragma HLS bind_storage variable = job_of type = ram_2p impl = lutram
   Attempt attempts[WAYS];
+  pending = is_blank ? EVERY_WAY : pending;
 
 each_attempt:
   for (uint32_t first = 0; first < RANDOM_WORDS && pending != 0; first += SAMPLER_SEED_WORDS) {
@@ -102,7 +107,7 @@ each_attempt:
     do {
 #pragma HLS pipeline off
 #pragma HLS loop_tripcount min = 1 max = WAYS
-      const uint32_t job = lowest_way(pending);
+      const uint32_t job = is_blank ? 0 : lowest_way(pending);
       job_of[ways % WAYS] = static_cast<uint8_t>(job);
       sampler_seed(ways % WAYS, &seeds[job][first]);
       ways = way_count(ways + 1);
@@ -166,6 +171,7 @@ inline void sign_jobs(uint32_t logn, uint32_t count, WordStream &key_words, Word
 
   load_signing_key(logn, key_words, key);
   const uint8_t key_status = read_key_status(key_words);
+  const bool is_blank = key_status == STATUS_KEY_HEADER;
 
 each_group:
   for (uint32_t first = 0; first < batch_size(count); first += WAYS) {
@@ -177,20 +183,20 @@ each_group:
     do {
 #pragma HLS pipeline off
       const Job header = receive_job(logn, job, random, coefficients, jobs, seeds, nonces, points);
-      const uint8_t refusal = key_status != STATUS_OK ? key_status : header.status;
-      results[job] = {refusal != STATUS_OK ? refusal : TRY_AGAIN, header.format, 0};
-      pending |= way_bit(job, refusal == STATUS_OK);
+      results[job] = {header.status != STATUS_OK ? header.status : TRY_AGAIN, header.format, 0};
+      pending |= way_bit(job, key_status == STATUS_OK && header.status == STATUS_OK);
     } while (++job < size);
 
-    sign_group(logn, pending, seeds, points, key, s2, results);
+    sign_group(logn, pending, is_blank, seeds, points, key, s2, results);
 
     job = 0;
   write_group:
     do {
 #pragma HLS pipeline off
       const Result result = results[job];
-      const uint8_t status =
+      const uint8_t of_job =
           result.status == TRY_AGAIN ? static_cast<uint8_t>(STATUS_SIGN_EXHAUSTED) : result.status;
+      const uint8_t status = key_status != STATUS_OK ? key_status : of_job;
       write_sign_record(logn, status, result.format,
                         signature_bytes(logn, result.format, result.payload_bits), job, nonces, s2,
                         records);
@@ -198,26 +204,23 @@ each_group:
   }
 
   wipe_signing_key(logn, key);
-  wipe_group(logn, group_size(batch_size(count)), seeds, s2);
+  wipe_group(logn, is_blank ? WAYS : group_size(batch_size(count)), seeds, s2);
+  flush(records);
 }
 
 // The key comes first: sign_jobs takes all of it before it looks at a job.
 inline void read_key_and_jobs(const uint64_t *key, const uint64_t *jobs, uint32_t logn,
                               uint32_t job_words, WordStream &key_out, WordStream &jobs_out) {
 #pragma HLS inline off
-  read_words(key, expanded_key_bytes(logn) / 8, key_out);
+  read_signing_key(key, expanded_key_bytes(logn) / 8, true, expanded_tag(logn), key_out);
   read_words(jobs, job_words, jobs_out);
-}
-
-inline void check_signing_key(uint32_t logn, WordStream &in, WordStream &out) {
-#pragma HLS inline off
-  check_expanded_key(expanded_tag(logn), expanded_key_bytes(logn) / 8, in, out);
 }
 
 inline void write_sign_records(WordStream &records, uint32_t logn, uint32_t count,
                                uint64_t *results) {
 #pragma HLS inline off
   write_words(records, batch_size(count) * sign_record_words(logn), results);
+  drop_flush(records);
 }
 
 // The arguments must have passed the checks of the top function.
@@ -226,7 +229,6 @@ inline void sign_batch(const uint64_t *jobs, uint64_t *results, uint32_t logn, u
 #pragma HLS inline off
 #pragma HLS dataflow
   WordStream key_words("key_words");
-  WordStream checked_key("checked_key");
   WordStream words("words");
   hls::stream<Job> framed("framed");
   WordStream payload("payload");
@@ -236,10 +238,9 @@ inline void sign_batch(const uint64_t *jobs, uint64_t *results, uint32_t logn, u
   WordStream records("records");
 
   read_key_and_jobs(key, jobs, logn, job_words, key_words, words);
-  check_signing_key(logn, key_words, checked_key);
   frame_jobs<JobRules<JOB_SIGN>>(logn, count, job_words, words, framed, payload);
   hash_jobs<RANDOM_WORDS>(logn, count, framed, payload, random, point, hashed);
-  sign_jobs(logn, count, checked_key, random, point, hashed, records);
+  sign_jobs(logn, count, key_words, random, point, hashed, records);
   write_sign_records(records, logn, count, results);
 }
 

@@ -12,9 +12,13 @@
 
 namespace falcon {
 
+// A refused job has a body of zeros, so that those of a blank call flush the FIFO of the bodies.
+constexpr uint32_t BODIES_DEPTH = 512;
+constexpr uint32_t REFUSED_BODY_BYTES = 8 * BODIES_DEPTH / BLANK_VERIFICATIONS;
+
 // How to read a signature's body, the bytes after its nonce.
 struct SignatureBody {
-  uint16_t bytes; // 0 for a refused job
+  uint16_t bytes;
   uint8_t format; // FORMAT_ANY if the header or the length fits no format that the job allows
 };
 
@@ -51,9 +55,10 @@ split_batch:
     const Job job = jobs.read();
     message_jobs.write(job);
     const bool accepted = job.status == STATUS_OK;
-    const uint16_t body_bytes = accepted ? (job.blob_bytes - 1 - NONCE_BYTES) & 0xfff : 0;
+    const uint16_t body_bytes =
+        accepted ? (job.blob_bytes - 1 - NONCE_BYTES) & 0xfff : REFUSED_BODY_BYTES;
     const uint32_t signature_words = accepted ? words_for(job.blob_bytes & 0xfff) : 0;
-    const uint32_t last_trip = accepted ? NONCE_WORDS + words_for(body_bytes) : 0;
+    const uint32_t last_trip = NONCE_WORDS + words_for(body_bytes);
 
     // Dropping the header byte aligns the nonce and the body to words, a trip behind the input.
     uint64_t previous = 0;
@@ -70,10 +75,10 @@ split_batch:
         const SignatureBody layout = {body_bytes,
                                       signature_format(logn, job, static_cast<uint8_t>(word))};
         layouts.write(layout);
-      } else if (i <= NONCE_WORDS) {
-        messages.write(aligned);
-      } else {
+      } else if (i > NONCE_WORDS) {
         bodies.write(aligned);
+      } else if (accepted) {
+        messages.write(aligned);
       }
     }
 

@@ -142,7 +142,7 @@ inline void verify_batch(const uint64_t *jobs, uint64_t *results, const uint64_t
 
   hls::stream<SignatureBody> layouts("layouts");
   WordStream bodies("bodies");
-#pragma HLS stream variable = bodies depth = 512
+#pragma HLS stream variable = bodies depth = BODIES_DEPTH
   hls::stream<int16_t> s2("s2");
   NttStream s2_pairs("s2_pairs");
 #pragma HLS stream variable = s2_pairs depth = 32

@@ -9,6 +9,7 @@
 #include "common/bus.hpp"
 #include "common/countdown.hpp"
 #include "common/expanded_key.hpp"
+#include "common/flush.hpp"
 #include "mldsa/jobs.hpp"
 #include "mldsa/ntt.hpp"
 #include "mldsa/packing.hpp"
@@ -91,6 +92,8 @@ each_key:
       }
     }
   }
+  drop_flush(payload);
+  flush(packed);
 }
 
 inline void unpack_keys(uint32_t level, uint16_t count, WordStream &packed, PairStream &out) {
@@ -100,6 +103,8 @@ each_key:
     unpack_secrets(level, packed, out);
   }
   end_vectors(out);
+  drop_flush(packed);
+  flush(out);
 }
 
 // Gives the words of each expanded key between its tag and its checksum.
@@ -123,6 +128,8 @@ each_key:
     }
   }
   secrets.read();
+  drop_flush(secrets);
+  flush(out);
 }
 
 inline void seal_keys(uint32_t level, uint16_t count, hls::stream<uint8_t> &statuses,
@@ -138,6 +145,7 @@ each_key:
       records.write(record.next(in));
     }
   }
+  relay_flush(in, records);
 }
 
 // The arguments have passed check_call.

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
+#include "common/flush.hpp"
 #include "common/jobs.hpp"
 #include "mldsa/interface.hpp"
 #include "mldsa/params.hpp"
@@ -35,6 +36,7 @@ uint32_t check_call(uint32_t level, uint32_t count, uint32_t job_words, uint32_t
 // What frame_jobs needs to know of one of the IPs.
 template <JobKind KIND> struct JobRules {
   static constexpr uint32_t EXTRA_WORDS = 0;
+  static constexpr bool HAS_SECRETS = KIND != JOB_VERIFY;
 
   static uint8_t check(uint32_t level, const Job &job, uint32_t flags) {
 #pragma HLS inline
@@ -80,6 +82,9 @@ template <JobKind KIND>
 void write_records(uint32_t level, uint16_t count, WordStream &records, uint64_t *results) {
 #pragma HLS inline off
   write_words(records, batch_size(count) * record_words<KIND>(level), results);
+  if (JobRules<KIND>::HAS_SECRETS) {
+    drop_flush(records);
+  }
 }
 
 } // namespace mldsa

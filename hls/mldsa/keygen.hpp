@@ -12,6 +12,7 @@
 #include "common/bus.hpp"
 #include "common/countdown.hpp"
 #include "common/declassify.hpp"
+#include "common/flush.hpp"
 #include "common/low_bits_first.hpp"
 #include "common/shake_requests.hpp"
 #include "mldsa/jobs.hpp"
@@ -22,6 +23,10 @@
 #include "mldsa/rejection.hpp"
 
 namespace mldsa {
+
+constexpr uint8_t T0_DEPTH = 8;
+// No polynomial takes fewer words, so one from a seed of zeros flushes them all.
+constexpr uint32_t SHORT_BYTES_DEPTH = N / 16;
 
 // Asks for (rho, rho', K) = H(xi, k, l).
 inline void request_seeds(uint32_t level, uint16_t count, hls::stream<Job> &jobs,
@@ -36,7 +41,8 @@ each_key:
     copy_payload(job, payload, SEED_WORDS, requests);
     requests.write(columns(level) << 8 | rows(level));
   }
-  request_nothing_secret(0, requests);
+  drop_flush(payload);
+  request_nothing_secret(DEFAULT_DEPTH, requests);
   requests.write(NO_MORE_REQUESTS);
 }
 
@@ -67,9 +73,22 @@ each_key:
       request_numbered(secret_seed, polynomial, static_cast<uint8_t>(eta(level)), requests);
     }
   }
-  request_nothing_secret(0, requests);
+  request_nothing_secret(static_cast<uint8_t>(eta(level)), requests);
   requests.write(NO_MORE_REQUESTS);
   wipe_words<DIGEST_WORDS>(secret_seed);
+  drop_flush(seeds);
+  flush(to_keys);
+}
+
+inline void sample_secrets(uint32_t level, uint16_t count, ShakeStream &in, PairStream &fields) {
+  sample_short(level, count, in, fields);
+  bool ended = false;
+drop_zero_seed:
+  while (!ended) {
+#pragma HLS pipeline II = 2
+    ended = in.read().last;
+  }
+  flush(fields);
 }
 
 // Packs s1 and s2 for the secret key, and sends each on its way.
@@ -98,6 +117,9 @@ each_key:
     }
   }
   end_vectors(s1);
+  relay_flush(fields, s1);
+  flush(s2);
+  flush(packed);
 }
 
 inline void multiply_secrets(uint32_t level, uint16_t count, PairStream &even, PairStream &odd,
@@ -110,6 +132,7 @@ each_key:
   }
   s1.read();
   end_vectors(out);
+  relay_flush(s1, out);
 }
 
 // Power2Round (algorithm 35) of t = product + s2, as the fields of t1 and of t0.
@@ -160,6 +183,9 @@ each_key:
   }
   products.read();
   requests.write(NO_MORE_REQUESTS);
+  drop_flush(s2);
+  drop_flush(products);
+  flush(t0, T0_DEPTH);
 }
 
 inline void keep_words(WordStream &in, uint16_t words, uint64_t *key, uint16_t first) {
@@ -218,6 +244,10 @@ each_key:
     }
     records.write(status_word(status, 8 * (record_words<JOB_KEYGEN>(level) - 1)));
   }
+  drop_flush(seeds);
+  drop_flush(secrets);
+  drop_flush(t0, T0_DEPTH);
+  flush(records);
 }
 
 // The arguments have passed check_call.
@@ -236,7 +266,7 @@ inline void keygen_batch(const uint64_t *jobs, uint64_t *results, uint32_t level
   WordStream key_seeds("key_seeds");
   WordStream short_requests("short_requests");
   ShakeStream short_bytes("short_bytes");
-#pragma HLS stream variable = short_bytes depth = 16
+#pragma HLS stream variable = short_bytes depth = SHORT_BYTES_DEPTH
   PairStream fields("fields");
   PairStream s1("s1");
   PairStream s2("s2");
@@ -253,7 +283,7 @@ inline void keygen_batch(const uint64_t *jobs, uint64_t *results, uint32_t level
   WordStream t1("t1");
 #pragma HLS stream variable = t1 depth = 8
   WordStream t0("t0");
-#pragma HLS stream variable = t0 depth = 8
+#pragma HLS stream variable = t0 depth = T0_DEPTH
   WordStream tr("tr");
   WordStream records("records");
 
@@ -264,7 +294,7 @@ inline void keygen_batch(const uint64_t *jobs, uint64_t *results, uint32_t level
   spread_seeds(level, count, seeds, matrix_seeds, hash_seeds, key_seeds, short_requests);
   expand_matrix(level, count, matrix_seeds, even, odd);
   serve_shake<SHAKE256_RATE_WORDS, ShortQuota, 128>(short_requests, short_bytes);
-  sample_short(level, count, short_bytes, fields);
+  sample_secrets(level, count, short_bytes, fields);
   spread_secrets(level, count, fields, s1, s2, packed_secrets);
   ntt_forward(true, s1, s1_transform);
   multiply_secrets(level, count, even, odd, s1_transform, product_transform);

@@ -3,6 +3,7 @@
 //
 // Polynomials travel in vectors, each behind a header that says how many it has. A vector passes
 // without a gap, and leaves whole before the next is needed. A header of none ends the stream.
+// With `wipe` a flush follows, and comes out once nothing stays in any stage.
 #ifndef PQFPGA_MLDSA_NTT_HPP
 #define PQFPGA_MLDSA_NTT_HPP
 
@@ -10,6 +11,7 @@
 #include <stdint.h>
 
 #include "common/countdown.hpp"
+#include "common/flush.hpp"
 #include "common/ntt_stage.hpp"
 #include "common/twiddle_rom.hpp"
 #include "mldsa/modq.hpp"
@@ -91,7 +93,7 @@ template <uint32_t SPAN> struct InverseLayer {
 };
 
 // The first stage, whose input is paired as it needs.
-template <typename Layer> void ntt_first_stage(PairStream &in, PairStream &out) {
+template <typename Layer> void ntt_first_stage(bool wipe, PairStream &in, PairStream &out) {
 vectors:
   while (const uint16_t pairs = relay_header(in, out)) {
 #pragma HLS pipeline off
@@ -104,13 +106,20 @@ vectors:
       i = (i + 1) % PAIRS;
     }
   }
+  if (wipe) {
+    relay_flush(in, out);
+  }
 }
 
-template <typename Layer, uint32_t DELAY> void ntt_stage(PairStream &in, PairStream &out) {
+template <typename Layer, uint32_t DELAY>
+void ntt_stage(bool wipe, PairStream &in, PairStream &out) {
 vectors:
   while (const uint16_t pairs = relay_header(in, out)) {
 #pragma HLS pipeline off
     ntt_regrouped_layer<Layer, DELAY, PAIRS>(0, pairs, in, out);
+  }
+  if (wipe) {
+    relay_flush(in, out);
   }
 }
 
@@ -164,41 +173,44 @@ vectors:
     }
   }
 
-wipe_waiting:
-  for (uint16_t row = 0; row != (wipe ? 2 * PAIRS : 0); row++) {
+  if (wipe) {
+  wipe_waiting:
+    for (uint16_t row = 0; row != 2 * PAIRS; row++) {
 #pragma HLS pipeline II = 1
-    waiting[0][row] = 0;
-    waiting[1][row] = 0;
+      waiting[0][row] = 0;
+      waiting[1][row] = 0;
+    }
+    relay_flush(in, out);
   }
 }
 
-// From magnitudes of at most q, to TRANSFORM_BITS. With `wipe`, nothing stays in its RAM.
+// From magnitudes of at most q, to TRANSFORM_BITS.
 inline void ntt_forward(bool wipe, PairStream &in, PairStream &out) {
 #pragma HLS dataflow
   PairStream link[8];
   change_pairing<true>(wipe, in, link[0]);
-  ntt_first_stage<ForwardLayer<128>>(link[0], link[1]);
-  ntt_stage<ForwardLayer<64>, 64>(link[1], link[2]);
-  ntt_stage<ForwardLayer<32>, 32>(link[2], link[3]);
-  ntt_stage<ForwardLayer<16>, 16>(link[3], link[4]);
-  ntt_stage<ForwardLayer<8>, 8>(link[4], link[5]);
-  ntt_stage<ForwardLayer<4>, 4>(link[5], link[6]);
-  ntt_stage<ForwardLayer<2>, 2>(link[6], link[7]);
-  ntt_stage<ForwardLayer<1>, 1>(link[7], out);
+  ntt_first_stage<ForwardLayer<128>>(wipe, link[0], link[1]);
+  ntt_stage<ForwardLayer<64>, 64>(wipe, link[1], link[2]);
+  ntt_stage<ForwardLayer<32>, 32>(wipe, link[2], link[3]);
+  ntt_stage<ForwardLayer<16>, 16>(wipe, link[3], link[4]);
+  ntt_stage<ForwardLayer<8>, 8>(wipe, link[4], link[5]);
+  ntt_stage<ForwardLayer<4>, 4>(wipe, link[5], link[6]);
+  ntt_stage<ForwardLayer<2>, 2>(wipe, link[6], link[7]);
+  ntt_stage<ForwardLayer<1>, 1>(wipe, link[7], out);
 }
 
 // Takes products as modq_reduce leaves them. read_canonical finishes what it gives.
 inline void ntt_inverse(bool wipe, PairStream &in, PairStream &out) {
 #pragma HLS dataflow
   PairStream link[8];
-  ntt_first_stage<InverseLayer<1>>(in, link[0]);
-  ntt_stage<InverseLayer<2>, 1>(link[0], link[1]);
-  ntt_stage<InverseLayer<4>, 2>(link[1], link[2]);
-  ntt_stage<InverseLayer<8>, 4>(link[2], link[3]);
-  ntt_stage<InverseLayer<16>, 8>(link[3], link[4]);
-  ntt_stage<InverseLayer<32>, 16>(link[4], link[5]);
-  ntt_stage<InverseLayer<64>, 32>(link[5], link[6]);
-  ntt_stage<InverseLayer<128>, 64>(link[6], link[7]);
+  ntt_first_stage<InverseLayer<1>>(wipe, in, link[0]);
+  ntt_stage<InverseLayer<2>, 1>(wipe, link[0], link[1]);
+  ntt_stage<InverseLayer<4>, 2>(wipe, link[1], link[2]);
+  ntt_stage<InverseLayer<8>, 4>(wipe, link[2], link[3]);
+  ntt_stage<InverseLayer<16>, 8>(wipe, link[3], link[4]);
+  ntt_stage<InverseLayer<32>, 16>(wipe, link[4], link[5]);
+  ntt_stage<InverseLayer<64>, 32>(wipe, link[5], link[6]);
+  ntt_stage<InverseLayer<128>, 64>(wipe, link[6], link[7]);
   change_pairing<false>(wipe, link[7], out);
 }
 

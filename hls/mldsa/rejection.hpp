@@ -191,8 +191,7 @@ inline bool is_short(uint32_t half_byte, bool eta_is_4) {
 
 class ShortQuota {
 public:
-  explicit ShortQuota(uint8_t eta)
-      : missing_((eta & 6) == 0 ? -1 : int32_t{N - 1}), eta_is_4_((eta & 4) != 0) {}
+  explicit ShortQuota(uint8_t eta) : eta_is_4_((eta & 4) != 0) {}
   bool met() const { return missing_ < 0; }
 
   void count(uint64_t word) {
@@ -209,7 +208,7 @@ public:
   }
 
 private:
-  int32_t missing_; // less one, so that its sign says when none is
+  int32_t missing_ = N - 1; // less one, so that its sign says when none is
   bool eta_is_4_;
 };
 
@@ -222,6 +221,7 @@ inline int32_t short_field(uint32_t half_byte, bool eta_is_4) {
 
 // RejBoundedPoly, for s1 and s2 of `keys` keys. It gives eta - s.
 inline void sample_short(uint32_t level, uint16_t keys, ShakeStream &in, PairStream &out) {
+#pragma HLS inline
   const bool eta_is_4 = eta(level) == 4;
 
 each_key:

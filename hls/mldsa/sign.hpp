@@ -1,6 +1,6 @@
 // Signing (FIPS 204, algorithm 7): a batch of jobs under one key, which is plain or expanded.
 //
-//   read ─ key ─ check ─ split ──────────────┐
+//   read ─ key ─ split ──────────────────────┐
 //     └─── jobs ─ frame ─ hash (mu, rho'') ─ sequence the passes ─ write
 #ifndef PQFPGA_MLDSA_SIGN_HPP
 #define PQFPGA_MLDSA_SIGN_HPP
@@ -10,6 +10,7 @@
 
 #include "common/bus.hpp"
 #include "common/expanded_key.hpp"
+#include "common/flush.hpp"
 #include "mldsa/digest.hpp"
 #include "mldsa/jobs.hpp"
 #include "mldsa/params.hpp"
@@ -17,21 +18,19 @@
 
 namespace mldsa {
 
-// Either kind of key leaves as rho, K, tr and the polynomials, and then a word with its status.
-inline void check_key(uint32_t level, uint32_t key_bytes, WordStream &in, WordStream &out) {
-  if (is_expanded(level, key_bytes)) {
-    check_expanded_key(expanded_tag(level), expanded_key_bytes(level) / 8, in, out);
-  } else {
-    copy_words(in, secret_key_bytes(level) / 8, out);
-    out.write(STATUS_OK);
-  }
+// The key comes first: the sequencer takes all of it before it looks at a job.
+inline void read_signing_key_and_jobs(uint32_t level, const uint64_t *key, uint32_t key_bytes,
+                                      const uint64_t *jobs, uint32_t job_words, WordStream &key_out,
+                                      WordStream &jobs_out) {
+  read_signing_key(key, key_bytes / 8, is_expanded(level, key_bytes), expanded_tag(level), key_out);
+  read_words(jobs, job_words, jobs_out);
 }
 
-// K and tr go to the hash, and the rest goes on.
+// K and tr go to the hash. rho, the polynomials and the key's tail go on.
 inline void split_key(uint32_t level, uint32_t key_bytes, WordStream &key, WordStream &to_hash,
                       WordStream &rest) {
-  const uint32_t words = is_expanded(level, key_bytes) ? expanded_key_bytes(level) / 8 - 1
-                                                       : secret_key_bytes(level) / 8 + 1;
+  const uint32_t frame_words = is_expanded(level, key_bytes) ? 2 : 0;
+  const uint16_t words = static_cast<uint16_t>(key_bytes / 8 - frame_words + KEY_TAIL_WORDS);
 each_word:
   for (uint16_t i = 0; i != words; i++) {
 #pragma HLS pipeline II = 1
@@ -98,6 +97,8 @@ each_job:
   }
   wipe_words<PREFIX_WORDS>(prefixes);
   wipe_words<DIGEST_WORDS>(result);
+  drop_flush(payload);
+  flush(statuses);
 }
 
 // The arguments have passed the checks of the top function.
@@ -106,7 +107,6 @@ inline void sign_batch(const uint64_t *jobs, uint64_t *results, uint32_t level, 
 #pragma HLS inline off
 #pragma HLS dataflow
   WordStream key_words("key_words");
-  WordStream checked_key("checked_key");
   WordStream words("words");
   WordStream hash_key("hash_key");
   WordStream signing_key("signing_key");
@@ -117,9 +117,8 @@ inline void sign_batch(const uint64_t *jobs, uint64_t *results, uint32_t level, 
 #pragma HLS stream variable = digests depth = 16
   WordStream records("records");
 
-  read_key_and_jobs(key, key_bytes, jobs, job_words, key_words, words);
-  check_key(level, key_bytes, key_words, checked_key);
-  split_key(level, key_bytes, checked_key, hash_key, signing_key);
+  read_signing_key_and_jobs(level, key, key_bytes, jobs, job_words, key_words, words);
+  split_key(level, key_bytes, key_words, hash_key, signing_key);
   frame_jobs<JobRules<JOB_SIGN>>(level, count, job_words, words, framed, payload);
   hash_jobs(count, hash_key, framed, payload, statuses, digests);
   sequence_passes(level, count, key_bytes, signing_key, statuses, digests, records);

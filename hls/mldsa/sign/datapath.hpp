@@ -27,7 +27,7 @@ inline void run_pass(uint32_t level, Pass pass, uint16_t matrices, bool wipe, ui
 #pragma HLS dataflow
   WordStream rho("rho");
   WordStream digests("digests");
-#pragma HLS stream variable = digests depth = 16
+#pragma HLS stream variable = digests depth = COMMITMENT_DEPTH
   WordStream sample_requests("sample_requests");
   WordStream squeezed("squeezed");
 #pragma HLS stream variable = squeezed depth = SQUEEZED_WORDS
@@ -41,7 +41,7 @@ inline void run_pass(uint32_t level, Pass pass, uint16_t matrices, bool wipe, ui
   PairStream product_transforms("product_transforms");
   PairStream products("products");
   WordStream w1_requests("w1_requests");
-#pragma HLS stream variable = w1_requests depth = 16
+#pragma HLS stream variable = w1_requests depth = COMMITMENT_DEPTH
   WordStream hashed("hashed");
 
   request_samples(level, pass, kappa, seeds, rho, digests, sample_requests);

@@ -6,6 +6,7 @@
 
 #include "common/bus.hpp"
 #include "common/countdown.hpp"
+#include "common/flush.hpp"
 #include "mldsa/matrix.hpp"
 #include "mldsa/modq.hpp"
 #include "mldsa/ntt.hpp"
@@ -258,6 +259,9 @@ inline void multiply_transforms(uint32_t level, Pass pass, uint8_t masking, Pair
     wipe_transforms(level, secrets, c, y);
   }
   transforms.read();
+  if (has(pass, STEP_WIPE)) {
+    relay_flush(transforms, out);
+  }
 }
 
 } // namespace mldsa

@@ -46,6 +46,9 @@ constexpr uint32_t COMMITMENT_SLOTS = LOW_MEMORY ? 1 : 2;
 constexpr uint32_t committing(uint32_t masking) { return masking - 1; }
 constexpr uint32_t responding(uint32_t masking) { return masking - 2; }
 
+// Of the FIFOs into and out of the last stage, which carry what is hashed for a commitment.
+constexpr uint8_t COMMITMENT_DEPTH = 16;
+
 // Where the sequencer keeps the seeds of a pass, in words.
 constexpr uint32_t MU_AT = 0;
 constexpr uint32_t MASK_SEED_AT = MU_AT + DIGEST_WORDS;

@@ -8,6 +8,7 @@
 
 #include "common/bus.hpp"
 #include "common/countdown.hpp"
+#include "common/flush.hpp"
 #include "common/low_bits_first.hpp"
 #include "common/shake_requests.hpp"
 #include "mldsa/challenge.hpp"
@@ -198,6 +199,12 @@ inline void round_products(uint32_t level, Pass pass, uint8_t masking, uint8_t e
   const uint32_t older = responding(masking) % COMMITMENT_SLOTS;
   bool in_range = false;
 
+  // The last w1 may be of an attempt that was begun in vain. A hash of zeros replaces it.
+  if (has(pass, STEP_WIPE)) {
+    requests.write(
+        shake_request(8 * COMMITMENT_DEPTH, static_cast<uint8_t>(commitment_words(level))));
+    flush(requests, COMMITMENT_DEPTH);
+  }
   if (has(pass, STEP_WRITE)) {
     write_signature(level, ended_status, digests, w, response, positions, ends, records);
   }
@@ -214,6 +221,10 @@ inline void round_products(uint32_t level, Pass pass, uint8_t masking, uint8_t e
     in_range = list_hints(level, in, w[older], positions, ends);
   }
   in.read();
+  if (has(pass, STEP_WIPE)) {
+    drop_flush(digests, COMMITMENT_DEPTH);
+    drop_flush(in);
+  }
   in_bounds = in_range;
 }
 

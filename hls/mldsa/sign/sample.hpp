@@ -6,6 +6,7 @@
 
 #include "common/bus.hpp"
 #include "common/countdown.hpp"
+#include "common/flush.hpp"
 #include "common/shake_requests.hpp"
 #include "mldsa/challenge.hpp"
 #include "mldsa/ntt.hpp"
@@ -48,6 +49,7 @@ masks:
   }
   if (has(pass, STEP_WIPE)) {
     request_nothing_secret(SQUEEZED_WORDS, requests);
+    flush(to_round, COMMITMENT_DEPTH);
   }
   requests.write(NO_MORE_REQUESTS);
 }
@@ -77,9 +79,9 @@ precomputed_key:
     unpack_masks(level, squeezed, out);
   }
   end_vectors(out);
-  // These push the last y out of the FIFO.
   if (has(pass, STEP_WIPE)) {
-    skip_words(squeezed, SQUEEZED_WORDS);
+    drop_flush(squeezed, SQUEEZED_WORDS);
+    flush(out);
   }
 }
 

@@ -8,6 +8,7 @@
 #include "common/bus.hpp"
 #include "common/declassify.hpp"
 #include "common/expanded_key.hpp"
+#include "common/flush.hpp"
 #include "mldsa/params.hpp"
 #include "mldsa/sign/datapath.hpp"
 #include "mldsa/sign/pass.hpp"
@@ -59,8 +60,8 @@ passes:
     bool key_in_range = false;
     bool accepted = false;
     run_pass(level, pass, makes_matrix(pass) ? 1 : 0, has(pass, STEP_WIPE),
-             has(pass, STEP_COMMIT) ? commitment_words(level) : 0, kappa, masking, ended_status,
-             seeds, key, key_in_range, commitment, accepted, records);
+             has(pass, STEP_COMMIT | STEP_WIPE) ? commitment_words(level) : 0, kappa, masking,
+             ended_status, seeds, key, key_in_range, commitment, accepted, records);
     if (has(pass, STEP_WIPE)) {
       break;
     }
@@ -109,6 +110,8 @@ passes:
   }
   wipe_words<PASS_SEED_WORDS>(seeds);
   wipe_words<DIGEST_WORDS>(commitment);
+  drop_flush(statuses);
+  flush(records);
 }
 
 } // namespace mldsa
