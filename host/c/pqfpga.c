@@ -1,3 +1,4 @@
+#include "pqfpga_blank_calls.h"
 #include "pqfpga_call.h"
 
 // The block-level control register of an HLS IP. Reading it clears DONE.
@@ -9,14 +10,14 @@ static uint32_t read_register(const pqfpga_device *device, uint32_t offset) {
   return device->platform->read(device->platform->context, offset);
 }
 
-void pqfpga_set_scalar(const pqfpga_device *device, uint32_t offset, uint32_t value) {
+static void set_scalar(const pqfpga_device *device, uint32_t offset, uint32_t value) {
   device->platform->write(device->platform->context, offset, value);
 }
 
-void pqfpga_set_pointer(const pqfpga_device *device, uint32_t offset, size_t first_word) {
+static void set_pointer(const pqfpga_device *device, uint32_t offset, size_t first_word) {
   const uint64_t address = device->platform->memory_address + 8 * (uint64_t)first_word;
-  pqfpga_set_scalar(device, offset, (uint32_t)address);
-  pqfpga_set_scalar(device, offset + 4, (uint32_t)(address >> 32));
+  set_scalar(device, offset, (uint32_t)address);
+  set_scalar(device, offset + 4, (uint32_t)(address >> 32));
 }
 
 // The memory is only touched in whole, aligned words: an uncached mapping on Arm faults otherwise.
@@ -24,12 +25,18 @@ void pqfpga_put_word(pqfpga_device *device, uint64_t word) {
   device->platform->memory[device->used_words++] = word;
 }
 
+void pqfpga_put_zeros(pqfpga_device *device, size_t words) {
+  for (size_t i = 0; i < words; i++) {
+    pqfpga_put_word(device, 0);
+  }
+}
+
 uint64_t pqfpga_get_word(const pqfpga_device *device, size_t index) {
   return device->platform->memory[index];
 }
 
-size_t pqfpga_free_words(const pqfpga_device *device) {
-  return device->platform->memory_bytes / 8 - device->used_words;
+size_t pqfpga_memory_words(const pqfpga_device *device) {
+  return device->platform->memory_bytes / 8;
 }
 
 static void maintain_cache(const pqfpga_device *device, void (*operation)(void *, size_t)) {
@@ -46,6 +53,78 @@ void pqfpga_clear_memory(pqfpga_device *device) {
   device->used_words = 0;
 }
 
+static uint32_t start_and_wait(pqfpga_device *device) {
+  const pqfpga_platform *platform = device->platform;
+  // Results included: a dirty line there could be evicted over what the IP writes.
+  maintain_cache(device, platform->flush);
+  set_scalar(device, CONTROL, START);
+  for (uint32_t polls = 0; (read_register(device, CONTROL) & DONE) == 0; polls++) {
+    if (!platform->wait(platform->context, polls)) {
+      // The IP wipes last, and a reset may end this call before that.
+      device->has_residue = true;
+      return PQFPGA_ERROR_TIMEOUT;
+    }
+  }
+  // Only now, because the processor may prefetch lines while the IP runs.
+  maintain_cache(device, platform->invalidate);
+  const uint32_t returned = read_register(device, PQFPGA_REGISTER_RETURN);
+  return returned != 0 ? returned : PQFPGA_ERROR_RESULT;
+}
+
+uint32_t pqfpga_run(pqfpga_device *device, const pqfpga_call *call) {
+  set_pointer(device, PQFPGA_REGISTER_JOBS, call->first_job);
+  set_pointer(device, PQFPGA_REGISTER_RESULTS, call->first_result);
+  set_scalar(device, PQFPGA_REGISTER_PARAMETER_SET, call->parameter_set);
+  set_scalar(device, PQFPGA_REGISTER_COUNT, (uint32_t)call->count);
+  set_scalar(device, PQFPGA_REGISTER_JOB_WORDS, (uint32_t)call->job_words);
+  set_scalar(device, PQFPGA_REGISTER_RESULT_WORDS,
+             (uint32_t)(device->used_words - call->first_result));
+  if (call->key_bytes != 0) {
+    set_pointer(device, PQFPGA_REGISTER_KEY, 0);
+    set_scalar(device, PQFPGA_REGISTER_KEY_BYTES, (uint32_t)call->key_bytes);
+  }
+  const uint32_t returned = start_and_wait(device);
+  // The call never returns a verdict, and a faulty one must not be passed on as such.
+  return returned == PQFPGA_VALID ? PQFPGA_ERROR_RESULT : returned;
+}
+
+// Gives the words of memory that the call takes. The key and the jobs are the same zeros.
+static size_t lay_out_blank_call(const pqfpga_blank_call *blank, pqfpga_call *call) {
+  const size_t key_words = pqfpga_words_for(blank->key_bytes);
+  call->parameter_set = blank->parameter_set;
+  call->count = blank->result_bytes == 0 ? PQFPGA_BLANK_VERIFICATIONS : 1;
+  call->key_bytes = blank->key_bytes;
+  call->first_job = 0;
+  call->job_words = call->count + PQFPGA_BUS_BUFFER_WORDS;
+  call->first_result = key_words > call->job_words ? key_words : call->job_words;
+  return call->first_result + call->count * (pqfpga_words_for(blank->result_bytes) + 1) +
+         PQFPGA_BUS_BUFFER_WORDS;
+}
+
+// For the largest parameter set that the memory holds. That covers the smaller ones, and a call of
+// a larger one does not fit this memory either.
+static uint32_t make_blank_call(pqfpga_device *device) {
+  uint32_t outcome = PQFPGA_ERROR_WRONG_IP;
+  for (size_t i = 0; i < sizeof PQFPGA_BLANK_CALLS / sizeof *PQFPGA_BLANK_CALLS; i++) {
+    if (PQFPGA_BLANK_CALLS[i].identity != device->identity) {
+      continue;
+    }
+    pqfpga_call call;
+    const size_t words = lay_out_blank_call(&PQFPGA_BLANK_CALLS[i], &call);
+    if (words <= pqfpga_memory_words(device)) {
+      pqfpga_put_zeros(device, words);
+      outcome = pqfpga_run(device, &call);
+      break;
+    }
+    outcome = PQFPGA_ERROR_MEMORY;
+  }
+  if (outcome != PQFPGA_ERROR_TIMEOUT) {
+    pqfpga_clear_memory(device);
+  }
+  device->has_residue = outcome != PQFPGA_OK;
+  return outcome;
+}
+
 uint32_t pqfpga_recover(pqfpga_device *device) {
   if (device == NULL || device->platform == NULL) {
     return PQFPGA_ERROR_ARGUMENT;
@@ -56,7 +135,13 @@ uint32_t pqfpga_recover(pqfpga_device *device) {
     return PQFPGA_ERROR_BUSY;
   }
   pqfpga_clear_memory(device);
-  return PQFPGA_OK;
+  // An IP that is not yet identified must not be given buffers.
+  return device->has_residue && device->identity != 0 ? make_blank_call(device) : PQFPGA_OK;
+}
+
+uint32_t pqfpga_clear_ip(pqfpga_device *device) {
+  device->has_residue = true;
+  return pqfpga_recover(device);
 }
 
 uint32_t pqfpga_begin(pqfpga_device *device, uint32_t identity) {
@@ -67,22 +152,6 @@ uint32_t pqfpga_begin(pqfpga_device *device, uint32_t identity) {
     return PQFPGA_ERROR_WRONG_IP;
   }
   return pqfpga_recover(device);
-}
-
-uint32_t pqfpga_run(const pqfpga_device *device) {
-  const pqfpga_platform *platform = device->platform;
-  // Results included: a dirty line there could be evicted over what the IP writes.
-  maintain_cache(device, platform->flush);
-  pqfpga_set_scalar(device, CONTROL, START);
-  for (uint32_t polls = 0; (read_register(device, CONTROL) & DONE) == 0; polls++) {
-    if (!platform->wait(platform->context, polls)) {
-      return PQFPGA_ERROR_TIMEOUT;
-    }
-  }
-  // Only now, because the processor may prefetch lines while the IP runs.
-  maintain_cache(device, platform->invalidate);
-  const uint32_t returned = read_register(device, PQFPGA_REGISTER_RETURN);
-  return returned != 0 ? returned : PQFPGA_ERROR_RESULT;
 }
 
 static uint32_t check_platform(const pqfpga_platform *platform) {
@@ -102,19 +171,24 @@ uint32_t pqfpga_open(pqfpga_device *device, const pqfpga_platform *platform, uin
   }
   device->platform = NULL;
   device->identity = 0;
+  device->has_residue = false;
+  device->oldest_value = 0;
+  for (size_t i = 0; i < PQFPGA_REMEMBERED_VALUES; i++) {
+    device->used_values[i] = 0;
+  }
   uint32_t outcome = check_platform(platform);
   if (outcome != PQFPGA_OK) {
     return outcome;
   }
   device->platform = platform;
   // A program that was killed may have left secrets anywhere.
-  device->used_words = platform->memory_bytes / 8;
+  device->used_words = pqfpga_memory_words(device);
   outcome = pqfpga_recover(device);
   if (outcome != PQFPGA_OK) {
     return outcome;
   }
-  pqfpga_set_scalar(device, PQFPGA_REGISTER_PARAMETER_SET, PQFPGA_IDENTIFY);
-  const uint32_t found = pqfpga_run(device);
+  set_scalar(device, PQFPGA_REGISTER_PARAMETER_SET, PQFPGA_IDENTIFY);
+  const uint32_t found = start_and_wait(device);
   if (found == PQFPGA_ERROR_TIMEOUT) {
     return found;
   }
@@ -122,5 +196,10 @@ uint32_t pqfpga_open(pqfpga_device *device, const pqfpga_platform *platform, uin
     return (found ^ identity) <= VERSION_MASK ? PQFPGA_ERROR_VERSION : PQFPGA_ERROR_WRONG_IP;
   }
   device->identity = identity;
-  return PQFPGA_OK;
+  // A reset may have cut off an earlier program's call, before its wipes.
+  outcome = make_blank_call(device);
+  if (outcome != PQFPGA_OK) {
+    device->identity = 0;
+  }
+  return outcome;
 }

@@ -3,6 +3,7 @@
 #ifndef PQFPGA_H
 #define PQFPGA_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -22,19 +23,24 @@ enum {
   PQFPGA_ERROR_BUSY,           // the IP is still running an earlier call
   PQFPGA_ERROR_TIMEOUT,        // `wait` gave up; see pqfpga_recover
   PQFPGA_ERROR_RESULT,         // an answer that no working IP gives; suspect the cache functions
-  PQFPGA_ERROR_SEED,           // the seed is all zeros: never filled in, or already used
-  PQFPGA_ERROR_CONTEXT         // a message's context is too long, or cannot be given there
+  PQFPGA_ERROR_SEED,           // a seed or rnd is all zeros, or was used before
+  PQFPGA_ERROR_CONTEXT,        // a message's context is too long, or cannot be given there
+  PQFPGA_ERROR_NONCE,          // a nonce is all zeros, or was used before
+  PQFPGA_ERROR_NO_VERIFIER,    // signing was given no device to verify on
+  PQFPGA_ERROR_KEY_MISMATCH,   // the parts of a key do not belong together
+  PQFPGA_ERROR_WITHHELD        // a signature of the call did not verify, so none is released
 };
 
 #define PQFPGA_CACHE_LINE_BYTES 64
-// An IP's bus adapter keeps this much of what it last read.
-#define PQFPGA_BUS_BUFFER_BYTES 2048
+
+// A signer's device refuses the seeds and nonces that it has last used, up to this many.
+#define PQFPGA_REMEMBERED_VALUES 64
 
 // For the schemes' own macros: the memory for one key and `count` jobs. Beside its `job_bytes`, a
 // job needs less than 192 for its header, seed, nonce, status and padding, which leaves a cache
-// line to round down by.
+// line to round down by. Zeros for the bus adapter follow both the jobs and the results.
 #define PQFPGA_MEMORY_BYTES(key_bytes, count, job_bytes)                                           \
-  (((key_bytes) + PQFPGA_BUS_BUFFER_BYTES + (size_t)(count) * ((job_bytes) + 256)) /               \
+  (((key_bytes) + 2 * 8 * PQFPGA_BUS_BUFFER_WORDS + (size_t)(count) * ((job_bytes) + 256)) /       \
    PQFPGA_CACHE_LINE_BYTES * PQFPGA_CACHE_LINE_BYTES)
 
 // How to reach one IP. Each function gets `context`.
@@ -67,15 +73,28 @@ typedef struct {
   const pqfpga_platform *platform;
   uint32_t identity;
   size_t used_words;
+  bool has_residue; // the IP may hold secrets, until a blank call
+  size_t oldest_value;
+  uint64_t used_values[PQFPGA_REMEMBERED_VALUES]; // fingerprints, in a ring
 } pqfpga_device;
 
+// What the key handles of all schemes hold. The members are the driver's own.
+typedef struct {
+  const uint8_t *bytes; // null unless the handle was made with success
+  size_t byte_count;
+  uint32_t parameter_set;
+  bool has_fingerprint; // an expanded key needs none: the signer checks its checksum
+  uint64_t fingerprint;
+} pqfpga_signing_key;
+
 // Check that the IP is of this kind and version: `identity` is, say, PQFPGA_FALCON_IP_SIGN.
-// This clears the memory. The platform must outlive the device. There is nothing to close.
+// This clears the memory and the IP. The platform must outlive the device. There is nothing to
+// close.
 uint32_t pqfpga_open(pqfpga_device *device, const pqfpga_platform *platform, uint32_t identity);
 
 // A call that timed out leaves the memory as it is, secrets included, since the IP may still use
-// it. This clears the memory once the IP has finished or was reset, and is PQFPGA_ERROR_BUSY until
-// then. Every operation starts with it.
+// it. This clears the memory and the IP once that has finished or was reset, and is
+// PQFPGA_ERROR_BUSY until then. Every operation starts with it.
 uint32_t pqfpga_recover(pqfpga_device *device);
 
 #ifdef __cplusplus

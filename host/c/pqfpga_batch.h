@@ -5,9 +5,7 @@
 #ifndef PQFPGA_BATCH_H
 #define PQFPGA_BATCH_H
 
-#include <stdbool.h>
-
-#include "pqfpga.h"
+#include "pqfpga_call.h"
 
 typedef struct {
   const uint8_t *bytes;
@@ -19,14 +17,14 @@ extern const pqfpga_span PQFPGA_NO_BYTES;
 typedef struct {
   pqfpga_device *device;
   uint32_t identity;
-  uint32_t parameter_set;
-  size_t count;
+  pqfpga_call call;
   size_t result_bytes;
-  size_t key_bytes;
-  size_t first_job, first_result; // in words
   bool has_memory;
-  uint32_t status;  // PQFPGA_OK, or why the whole batch failed
-  uint32_t summary; // the first status of a job that is not a success
+  // A driver may set these two before it opens the batch.
+  bool is_rehearsal;       // make every check up to the run, and write nothing
+  bool has_secret_results; // zeros must follow them through the bus adapter
+  uint32_t status;         // PQFPGA_OK, or why the whole batch failed
+  uint32_t summary;        // the first status of a job that is not a success
 } pqfpga_batch;
 
 // `result_bytes` stand before each status word. With none, the results are verdicts: success is
@@ -40,8 +38,9 @@ static inline bool pqfpga_batch_is_ok(const pqfpga_batch *batch) {
 
 void pqfpga_batch_require(pqfpga_batch *batch, bool condition, uint32_t failure);
 
-// Refuses a null seed, and one of zeros.
-void pqfpga_batch_require_seed(pqfpga_batch *batch, const uint8_t *seed, size_t seed_bytes);
+static inline void pqfpga_batch_require_ok(pqfpga_batch *batch, uint32_t status) {
+  pqfpga_batch_require(batch, status == PQFPGA_OK, status);
+}
 
 // Check the count and the device, take its memory, and put the key there. `key` is null for an IP
 // that takes none.
@@ -52,9 +51,6 @@ void pqfpga_batch_open(pqfpga_batch *batch, const pqfpga_span *key);
 void pqfpga_batch_put_job(pqfpga_batch *batch, uint8_t format, uint8_t flags, pqfpga_span blob,
                           pqfpga_span extra, const pqfpga_span message[], size_t parts);
 
-// Zero the caller's seed if the batch is going to run. Call it once every job has been put.
-void pqfpga_batch_spend_seed(const pqfpga_batch *batch, uint8_t *seed, size_t seed_bytes);
-
 void pqfpga_batch_run(pqfpga_batch *batch);
 
 // The status of a job, or that of the batch if it failed as a whole.
@@ -64,16 +60,11 @@ uint32_t pqfpga_batch_take_status(pqfpga_batch *batch, size_t index);
 uint32_t pqfpga_batch_take_result(pqfpga_batch *batch, size_t index, uint8_t *result,
                                   size_t *length);
 
+// Bytes of the first job's result, from its word `first_word` on. The job has had success.
+void pqfpga_batch_get_bytes(const pqfpga_batch *batch, size_t first_word, uint8_t *bytes,
+                            size_t count);
+
 // Give the memory back, cleared unless the IP may still use it. Success if every job had success.
 uint32_t pqfpga_batch_end(pqfpga_batch *batch);
-
-// Two operations that are alike in every scheme. Each takes an initialised batch of one job, and
-// ends it. A key pair's `result_bytes` are PQFPGA_KEY_PAIR_BYTES.
-#define PQFPGA_KEY_PAIR_BYTES(public_bytes, secret_bytes)                                          \
-  (((public_bytes) + 7) / 8 * 8 + (secret_bytes))
-uint32_t pqfpga_batch_keygen(pqfpga_batch *batch, pqfpga_span seed, uint8_t *public_key,
-                             size_t public_key_bytes, uint8_t *secret_key);
-uint32_t pqfpga_batch_expand_privkey(pqfpga_batch *batch, pqfpga_span secret_key,
-                                     uint8_t *expanded_key);
 
 #endif

@@ -21,8 +21,8 @@ extern "C" {
 typedef struct {
   const uint8_t *message;
   size_t message_bytes;
-  // Fill both from a cryptographic generator for every signature. The driver zeroes the seed when
-  // it uses it, and refuses a zero one, so that a job cannot be run twice by mistake.
+  // Fill both from a cryptographic generator for every signature. The driver zeroes them when it
+  // uses them, and refuses one that is zero or that it has seen. A signature holds its nonce.
   uint8_t nonce[PQFPGA_FALCON_NONCE_BYTES];
   uint8_t seed[PQFPGA_FALCON_SEED_BYTES];
 
@@ -41,21 +41,41 @@ typedef struct {
   uint32_t status; // set by the driver
 } pqfpga_falcon_verify_job;
 
+// A key to sign with. It points to the caller's expanded key, which must outlive it. Signing only
+// reads it, so threads may share it. There is nothing to free.
+typedef struct {
+  pqfpga_signing_key secret;
+  uint8_t public_key[PQFPGA_FALCON_PUBLIC_KEY_BYTES(10)]; // the caller may read it
+} pqfpga_falcon_key;
+
 // Write PQFPGA_FALCON_PUBLIC_KEY_BYTES(logn) and PQFPGA_FALCON_SECRET_KEY_BYTES(logn) bytes. The
-// seed comes from a cryptographic generator, and is as secret as the key.
+// seed comes from a cryptographic generator, and is as secret as the key. A pair that fails its
+// check gives PQFPGA_ERROR_RESULT and zeros.
 uint32_t pqfpga_falcon_keygen(pqfpga_device *device, uint32_t logn,
                               const uint8_t seed[PQFPGA_FALCON_SEED_BYTES], uint8_t *public_key,
                               uint8_t *secret_key);
 
-// Write PQFPGA_FALCON_EXPANDED_KEY_BYTES(logn) bytes, which are as secret as the key.
+// Check the key, and write PQFPGA_FALCON_EXPANDED_KEY_BYTES(logn) bytes, which are as secret.
 uint32_t pqfpga_falcon_expand_privkey(pqfpga_device *device, uint32_t logn,
                                       const uint8_t *secret_key, size_t secret_key_bytes,
                                       uint8_t *expanded_key);
 
-// PQFPGA_OK if every job was signed, and otherwise the first other status.
-uint32_t pqfpga_falcon_sign(pqfpga_device *device, uint32_t logn, const uint8_t *expanded_key,
-                            size_t expanded_key_bytes, uint8_t format, pqfpga_falcon_sign_job *jobs,
-                            size_t count);
+// Make a handle, once for a key. `encoded_key` is the expanded key's public key, or its secret key,
+// which is checked and not kept; the length tells which.
+uint32_t pqfpga_falcon_key_from_expanded(pqfpga_falcon_key *key, uint32_t logn,
+                                         const uint8_t *expanded_key, size_t expanded_key_bytes,
+                                         const uint8_t *encoded_key, size_t encoded_key_bytes);
+
+// Sign, and verify each signature. Unless all verify, none is released. PQFPGA_OK if every job was
+// signed, and otherwise the reason for withholding, or the first other status.
+uint32_t pqfpga_falcon_sign(pqfpga_device *signer, pqfpga_device *verifier,
+                            const pqfpga_falcon_key *key, uint8_t format,
+                            pqfpga_falcon_sign_job *jobs, size_t count);
+
+// Sign without verifying. A signature that a fault has spoilt is released, and can reveal the key.
+uint32_t pqfpga_falcon_sign_unchecked(pqfpga_device *device, uint32_t logn,
+                                      const uint8_t *expanded_key, size_t expanded_key_bytes,
+                                      uint8_t format, pqfpga_falcon_sign_job *jobs, size_t count);
 
 // PQFPGA_VALID if every signature is valid, and otherwise the first other status.
 uint32_t pqfpga_falcon_verify(pqfpga_device *device, uint32_t logn, const uint8_t *public_key,

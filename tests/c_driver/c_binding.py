@@ -2,7 +2,17 @@
 
 import ctypes
 import re
-from ctypes import CFUNCTYPE, c_char_p, c_int, c_size_t, c_uint8, c_uint32, c_uint64, c_void_p
+from ctypes import (
+    CFUNCTYPE,
+    c_bool,
+    c_char_p,
+    c_int,
+    c_size_t,
+    c_uint8,
+    c_uint32,
+    c_uint64,
+    c_void_p,
+)
 from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +20,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pqflow import tools
-from pqflow.device import open_device
+from pqflow.device.base import CONTROL, START
 from pqfpga.falcon import interface as falcon
 from pqfpga.ips import IPS
 from pqfpga.mldsa import interface as mldsa
@@ -21,6 +31,7 @@ STRICT = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Wconversion", "-Wshadow
 
 LINE_BYTES = 64
 GUARD = 0xA5
+REMEMBERED_VALUES = 64
 
 Error = IntEnum(
     "Error",
@@ -49,7 +60,27 @@ class Platform(ctypes.Structure):
 
 
 class Device(ctypes.Structure):
-    _fields_ = (("platform", c_void_p), ("identity", c_uint32), ("used_words", c_size_t))
+    _fields_ = (
+        ("platform", c_void_p),
+        ("identity", c_uint32),
+        ("used_words", c_size_t),
+        ("has_residue", c_bool),
+        ("oldest_value", c_size_t),
+        ("used_values", c_uint64 * REMEMBERED_VALUES),
+    )
+
+
+class Key(ctypes.Structure):
+    """Either family's handle, with room for the longest public key."""
+
+    _fields_ = (
+        ("bytes", c_void_p),
+        ("byte_count", c_size_t),
+        ("parameter_set", c_uint32),
+        ("has_fingerprint", c_bool),
+        ("fingerprint", c_uint64),
+        ("public_key", c_uint8 * mldsa.PUBLIC_KEY_BYTES_87),
+    )
 
 
 class SignJob(ctypes.Structure):
@@ -130,8 +161,8 @@ class Family(NamedTuple):
 
 
 FAMILIES = {
-    "falcon": Family("logn", c_uint8, {"sign": FalconSignJob, "verify": FalconVerifyJob}),
-    "mldsa": Family("level", c_uint32, {"sign": MlDsaSignJob, "verify": MlDsaVerifyJob}),
+    "falcon": Family("logn", c_uint8, {"sign_unchecked": FalconSignJob, "verify": FalconVerifyJob}),
+    "mldsa": Family("level", c_uint32, {"sign_unchecked": MlDsaSignJob, "verify": MlDsaVerifyJob}),
 }
 
 
@@ -149,6 +180,8 @@ def build_library(folder):
             "}\n"
             for name in FAMILIES
         )
+        + f"typedef char same_device[sizeof(pqfpga_device) == {ctypes.sizeof(Device)} ? 1 : -1];\n"
+        + f"typedef char same_key[sizeof(pqfpga_mldsa_key) == {ctypes.sizeof(Key)} ? 1 : -1];\n"
     )
     flags = ["-O2", "-ffreestanding", "-fno-stack-protector", "-fPIC", "-shared", "-nostdlib"]
     output = folder / "driver.so"
@@ -159,22 +192,29 @@ def build_library(folder):
     for name, family in FAMILIES.items():
         getattr(library, f"{name}_memory_bytes").argtypes = [c_uint32, c_size_t, c_size_t]
         getattr(library, f"pqfpga_{name}_expand_privkey").argtypes = [*keyed, c_void_p]
+        getattr(library, f"pqfpga_{name}_key_from_expanded").argtypes = [*keyed, c_char_p, c_size_t]
+        checked = [c_void_p, c_void_p, c_void_p, family.option_type, c_void_p, c_size_t]
+        getattr(library, f"pqfpga_{name}_sign").argtypes = checked
         for operation in family.jobs:
             function = getattr(library, f"pqfpga_{name}_{operation}")
             function.argtypes = [*keyed, family.option_type, c_void_p, c_size_t]
+    library.pqfpga_mldsa_key_from_secret.argtypes = keyed
     return library
 
 
 class Ip:
     """One IP and its memory. `cpu` is what the driver sees, and `ddr` what the IP sees."""
 
-    def __init__(self, library, top, backend, memory_bytes):
+    def __init__(self, library, top, simulated, memory_bytes):
         self.library = library
         self.identity = next(ip.identity for ip in IPS if ip.name == top)
         self.prefix = top.partition("_")[0]
         self.family = FAMILIES[self.prefix]
-        self.simulated = open_device(top, backend, progress=False)
+        self.simulated = simulated
+        self.starts = 0
         self.patient = True
+        # While `starts` has this value, the IP shows neither done nor idle.
+        self.hangs_at = None
         self.flushes = self.invalidates = True
         # For tests to replace: called when the IP is done, before the driver reads its results.
         self.on_done = lambda: None
@@ -185,8 +225,8 @@ class Ip:
         self._beyond = self._storage[start + memory_bytes :]
         self.ddr = self.cpu.copy()
         self.platform = Platform(
-            read=Read(self._caught(self.simulated.read)),
-            write=Write(self._caught(self.simulated.write)),
+            read=Read(self._caught(self._read)),
+            write=Write(self._caught(self._write)),
             wait=Wait(self._caught(self._wait)),
             memory=self.cpu.ctypes.data,
             memory_address=self.simulated.map(self.ddr.view(np.uint64), writable=True),
@@ -195,8 +235,7 @@ class Ip:
             invalidate=Maintain(self._caught(self._invalidate)),
         )
         self.device = Device()
-        if backend == "csim":
-            self._preset_pointers()
+        self._preset_pointers()
 
     def _preset_pointers(self):
         """C simulation checks pointers even for the identify call, which follows none."""
@@ -216,6 +255,21 @@ class Ip:
                 return 0
 
         return callback
+
+    def _read(self, offset):
+        return 0 if self.starts == self.hangs_at else self.simulated.read(offset)
+
+    def _write(self, offset, value):
+        self.starts += (offset, value) == (CONTROL, START)
+        self.simulated.write(offset, value)
+
+    def argument(self, name):
+        """Of the last start. A pointer comes as the index of a word of the memory."""
+        argument = next(a for a in falcon.FALCON_SIGN.arguments if a.name == name)
+        value = self.simulated.read(argument.offset)
+        if name in ("jobs", "results", "key"):
+            return (value - self.platform.memory_address) % (1 << 32) // 8
+        return value
 
     def finish(self):
         self.simulated.run(20_000_000)
@@ -244,10 +298,13 @@ class Ip:
 
     def call(self, name, *arguments):
         outcome = getattr(self.library, f"pqfpga_{name}")(ctypes.byref(self.device), *arguments)
+        self.check()
+        return outcome
+
+    def check(self):
         if self._faults:
             raise self._faults[0]
         assert (self._beyond == GUARD).all()
-        return outcome
 
     def open(self, identity=None):
         return self.call("open", ctypes.byref(self.platform), identity or self.identity)
@@ -264,7 +321,31 @@ class Ip:
         return self.call(f"{self.prefix}_expand_privkey", *arguments), expanded.raw
 
     def batch(self, operation, parameter_set, key, option, jobs):
-        """Sign or verify. Gives the outcome, and the jobs as the driver left them."""
+        """Verify, or sign unchecked. Gives the outcome, and the jobs as the driver left them."""
         array = (self.family.jobs[operation] * len(jobs))(*jobs)
         arguments = (parameter_set, key, len(key), option, array, len(jobs))
         return self.call(f"{self.prefix}_{operation}", *arguments), list(array)
+
+    def sign(self, verifier, key, option, jobs):
+        """As `batch`, with a handle. The verifier and the handle may be None."""
+        array = (self.family.jobs["sign_unchecked"] * len(jobs))(*jobs)
+        handles = (verifier and ctypes.byref(verifier.device), key and ctypes.byref(key))
+        outcome = self.call(f"{self.prefix}_sign", *handles, option, array, len(jobs))
+        if verifier:
+            verifier.check()
+        return outcome, list(array)
+
+
+def make_key(library, prefix, parameter_set, key, encoded_key=None):
+    """The outcome and a handle: of a secret key alone, or of an expanded key and an encoded one.
+
+    The handle points to its `memory`, a copy of the key that a test may change.
+    """
+    handle = Key()
+    handle.memory = bytearray(key)
+    pointer = (ctypes.c_char * len(key)).from_buffer(handle.memory)
+    arguments = (ctypes.byref(handle), parameter_set, pointer, len(key))
+    if encoded_key is None:
+        return getattr(library, f"pqfpga_{prefix}_key_from_secret")(*arguments), handle
+    from_expanded = getattr(library, f"pqfpga_{prefix}_key_from_expanded")
+    return from_expanded(*arguments, encoded_key, len(encoded_key)), handle

@@ -4,7 +4,7 @@ import ctypes
 import random
 
 import pytest
-from c_binding import Device, Error, FalconSignJob, FalconVerifyJob, Maintain
+from c_binding import Device, Error, FalconSignJob, FalconVerifyJob, Maintain, make_key
 
 from pqfpga import Accelerator
 from pqfpga.falcon import interface
@@ -56,7 +56,8 @@ def test_nist_records(attach, params, backend, numbers):
         made, public_key, secret_key = keygen.keygen(params, drawn.keygen_seed)
         expanded, key = expander.expand(params, secret_key)
         job = FalconSignJob.of(message, drawn.nonce, drawn.sign_seed)
-        signed, (job,) = signer.batch("sign", params.logn, key, Format.COMPRESSED, [job])
+        _, handle = make_key(signer.library, "falcon", params.logn, key, secret_key)
+        signed, (job,) = signer.sign(verifier, handle, Format.COMPRESSED, [job])
         assert made == expanded == signed == job.status == Status.OK
         fields = (public_key, secret_key, falcon.attach(message, job.result))
         assert tuple(map(store.sha256, fields)) == digests[number]
@@ -73,7 +74,7 @@ def test_a_batch_gives_the_python_drivers_signatures(attach, name):
     _, key = attach("expand_privkey").expand(SMALL, RECORD.sk)
     signer = attach("sign", count=len(inputs), message_bytes=99)
     jobs = [FalconSignJob.of(*fields) for fields in inputs]
-    outcome, signed = signer.batch("sign", 9, key, Format[name.upper()], jobs)
+    outcome, signed = signer.batch("sign_unchecked", 9, key, Format[name.upper()], jobs)
     assert outcome == Status.OK
     with Accelerator(SMALL.name, backend="csim") as acc:
         assert [job.result for job in signed] == [
@@ -95,9 +96,9 @@ def test_one_bad_signature_fails_the_batch_and_leaves_the_others(attach):
 def test_a_seed_signs_once(attach):
     _, key = attach("expand_privkey").expand(SMALL, RECORD.sk)
     signer = attach("sign")
-    outcome, jobs = signer.batch("sign", 9, key, Format.COMPRESSED, [record_job()])
+    outcome, jobs = signer.batch("sign_unchecked", 9, key, Format.COMPRESSED, [record_job()])
     assert (outcome, jobs[0].result) == (Status.OK, SIGNATURE)
-    outcome, (job,) = signer.batch("sign", 9, key, Format.COMPRESSED, jobs)
+    outcome, (job,) = signer.batch("sign_unchecked", 9, key, Format.COMPRESSED, jobs)
     assert (outcome, job.status, job.result) == (Error.SEED, Error.SEED, b"")
     assert attach("keygen").keygen(SMALL, bytes(48))[0] == Error.SEED
 
@@ -147,7 +148,7 @@ def test_a_refused_batch_spends_no_seed_and_leaves_no_secret(attach):
     signer = attach("sign")
     too_long = record_job()
     too_long.message_bytes = 1 << 20
-    outcome, jobs = signer.batch("sign", 9, key, Format.CT, [record_job(), too_long])
+    outcome, jobs = signer.batch("sign_unchecked", 9, key, Format.CT, [record_job(), too_long])
     assert outcome == Error.MEMORY
     assert {bytes(job.seed) for job in jobs} == {bytes(record_job().seed)}
     assert signer.is_clear
@@ -156,9 +157,8 @@ def test_a_refused_batch_spends_no_seed_and_leaves_no_secret(attach):
 def test_zeros_follow_a_secret_key_through_the_bus_adapter(attach):
     expander = attach("expand_privkey")
     read = []
-    offset = next(a.offset for a in interface.FALCON_SIGN.arguments if a.name == "job_words")
     expander.on_done = lambda: read.append(
-        expander.ddr[: 8 * expander.simulated.read(offset)].copy()
+        expander.ddr[: 8 * expander.argument("job_words")].copy()
     )
     assert expander.expand(SMALL, RECORD.sk)[0] == Status.OK
     assert RECORD.sk in read[0][:-2048].tobytes()
@@ -178,7 +178,7 @@ def test_an_impossible_status_word_gives_no_signature(attach, status, length):
         signer.ddr.view("u8")[signer.device.used_words - 1] = status | length << 32
 
     signer.on_done = replace_status_word
-    outcome, (job,) = signer.batch("sign", 9, key, Format.CT, [record_job()])
+    outcome, (job,) = signer.batch("sign_unchecked", 9, key, Format.CT, [record_job()])
     assert (outcome, job.status, job.result) == (Error.RESULT, Error.RESULT, b"")
     assert signer.is_clear
 
@@ -220,7 +220,7 @@ def test_a_timeout_leaves_the_memory_to_the_ip_until_it_has_finished(attach):
     signer = attach("sign", "rtl")
 
     def sign():
-        outcome, (job,) = signer.batch("sign", 9, key, Format.COMPRESSED, [record_job()])
+        outcome, (job,) = signer.batch("sign_unchecked", 9, key, Format.COMPRESSED, [record_job()])
         return outcome, job.result
 
     signer.patient = False
@@ -232,8 +232,10 @@ def test_a_timeout_leaves_the_memory_to_the_ip_until_it_has_finished(attach):
     assert (signer.ddr == handed_over).all()
 
     signer.finish()
+    signer.patient = True
     assert signer.call("recover") == Status.OK
     assert signer.is_clear
-    # The done bit of the first call must not end this one early.
-    signer.patient = True
+    # The call that timed out may have signed, so its seed is spent until the next open.
+    assert sign() == (Error.SEED, b"")
+    assert signer.open() == Status.OK
     assert sign() == (Status.OK, SIGNATURE)

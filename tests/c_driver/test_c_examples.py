@@ -8,6 +8,7 @@ import pytest
 from c_binding import FAMILIES, FOLDER, SOURCES, STRICT, Error, c_compiler
 
 from pqflow import native, paths, tools
+from pqflow.errors import FlowError
 from pqflow.kernel import project_kernel
 from pqfpga import Accelerator
 from pqfpga.interface import Status
@@ -17,6 +18,10 @@ MOCKS = Path(__file__).parent / "mocks"
 RECORD = store.load_first_record("falcon-512")
 IMAGE = bytes(range(251)) * 400
 STANDALONE = [f"-I{MOCKS / 'standalone'}", "-DFALCON_VERIFY_BASE=0xA0020000u"]
+
+
+def verifying_sources(family):
+    return [FOLDER / name for name in ("pqfpga.c", "pqfpga_batch.c", f"pqfpga_{family}.c")]
 
 
 def undefined_symbols(folder, target, level, sources=SOURCES):
@@ -37,8 +42,30 @@ def test_the_driver_calls_no_library(tmp_path, target, level):
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_a_scheme_needs_no_file_of_another(tmp_path, family):
-    sources = [FOLDER / name for name in ("pqfpga.c", "pqfpga_batch.c", f"pqfpga_{family}.c")]
+    others = FAMILIES.keys() - {family}
+    sources = [source for source in SOURCES if not any(name in source.name for name in others)]
     assert undefined_symbols(tmp_path, "aarch64-none-elf", "-O0", sources) == []
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_verifying_needs_three_files(tmp_path, family):
+    assert undefined_symbols(tmp_path, "aarch64-none-elf", "-O0", verifying_sources(family)) == []
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_signing_without_a_verifier_compiles_only_by_name(tmp_path, family):
+    def compile_call(name):
+        (tmp_path / "call.c").write_text(
+            f'#include "pqfpga_{family}.h"\n'
+            f"uint32_t call(void *signer, void *key, void *jobs) {{\n"
+            f"  return pqfpga_{family}_{name}(signer, 9, key, 100, 1, jobs, 1);\n"
+            "}\n"
+        )
+        c_compiler().run("-Wno-int-conversion", "-fsyntax-only", f"-I{FOLDER}", tmp_path / "call.c")
+
+    compile_call("sign_unchecked")
+    with pytest.raises(FlowError, match="too many arguments"):
+        compile_call("sign")
 
 
 def test_a_library_call_would_be_seen(tmp_path):
@@ -50,9 +77,9 @@ def test_a_library_call_would_be_seen(tmp_path):
     assert undefined_symbols(tmp_path, "aarch64-none-elf", "-Os", [source]) == ["memcpy"]
 
 
-def build_parts(folder, example, mock, tops, flags):
+def build_parts(folder, driver, example, mock, tops, flags):
     """The objects of an example, the driver, a mock and the kernels behind it."""
-    sources = [*SOURCES, FOLDER / "examples" / example]
+    sources = [*driver, FOLDER / "examples" / example]
     # Fortified builds call open by another name, which the mock does not wrap.
     common = ["-O1", "-U_FORTIFY_SOURCE", f"-I{FOLDER}", *flags, "-c"]
     c_compiler().run(*STRICT, *common, *sources, cwd=folder)
@@ -62,8 +89,8 @@ def build_parts(folder, example, mock, tops, flags):
     return [*folder.glob("*.o"), *objects, *native.link_flags()]
 
 
-def run(*command, cwd=None, hangs=False):
-    environment = os.environ | ({"MOCK_HANGS": "1"} if hangs else {})
+def run(*command, cwd=None, hangs=False, **mock_settings):
+    environment = os.environ | ({"MOCK_HANGS": "1"} if hangs else {}) | mock_settings
     return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, check=False)
 
 
@@ -76,7 +103,10 @@ def acc():
 @pytest.fixture(scope="module")
 def bare_metal_parts(tmp_path_factory):
     folder = tmp_path_factory.mktemp("bare_metal")
-    return build_parts(folder, "bare_metal.c", "standalone.cpp", ["falcon_verify"], STANDALONE)
+    driver = verifying_sources("falcon")
+    return build_parts(
+        folder, driver, "bare_metal.c", "standalone.cpp", ["falcon_verify"], STANDALONE
+    )
 
 
 @pytest.mark.parametrize(
@@ -107,11 +137,12 @@ def test_the_bare_metal_example(bare_metal_parts, acc, tmp_path, image, hangs, c
 def linux(tmp_path_factory):
     """A folder with the UIO example, and with the /dev and /sys that its mock shows it."""
     folder = tmp_path_factory.mktemp("linux")
-    tops = ["falcon_expand_privkey", "falcon_sign"]
-    parts = build_parts(folder, "linux_uio.c", "uio.cpp", tops, [])
-    tools.cxx().run(*parts, "-Wl,--wrap=open,--wrap=mmap,--wrap=usleep", "-o", folder / "example")
+    tops = ["falcon_expand_privkey", "falcon_sign", "falcon_verify"]
+    parts = build_parts(folder, SOURCES, "linux_uio.c", "uio.cpp", tops, [])
+    wrapped = "-Wl,--wrap=open,--wrap=read,--wrap=mmap,--wrap=usleep"
+    tools.cxx().run(*parts, wrapped, "-o", folder / "example")
     (folder / "dev").mkdir()
-    for number in (4, 5):
+    for number in (4, 5, 6):
         (folder / f"dev/uio{number}").touch()
         maps = [(0xA000_0000 + (number << 16), 0x1000), (0x8_0000_0000 + (number << 21), 1 << 21)]
         for index, (address, size) in enumerate(maps):
@@ -121,6 +152,8 @@ def linux(tmp_path_factory):
             (attributes / "size").write_text(f"{size:#018x}\n")
     (folder / "a.key").write_bytes(RECORD.sk)
     (folder / "a.pub").write_bytes(RECORD.pk)
+    (folder / "damaged.key").write_bytes(RECORD.sk[:-1] + bytes([RECORD.sk[-1] ^ 1]))
+    os.mkfifo(folder / "pipe")
     (folder / "image").write_bytes(IMAGE)
     (folder / "large").write_bytes(bytes((1 << 20) + 1))
     return folder
@@ -135,7 +168,7 @@ def test_the_linux_example_signs(linux, tmp_path, scheme, message):
     record = store.load_first_record(scheme)
     (tmp_path / "key").write_bytes(record.sk)
     (tmp_path / "message").write_bytes(message)
-    command = ["./example", "uio4", "uio5", tmp_path / "key", tmp_path / "message"]
+    command = ["./example", "uio4", "uio5", "uio6", tmp_path / "key", tmp_path / "message"]
     first, second = (run(*command, cwd=linux) for _ in range(2))
     assert (first.returncode, first.stderr) == (0, b"")
     assert first.stdout[1:41] != second.stdout[1:41]
@@ -146,16 +179,32 @@ def test_the_linux_example_signs(linux, tmp_path, scheme, message):
 @pytest.mark.parametrize(
     ("arguments", "hangs", "cause"),
     [
-        ("uio4 uio5 a.key", False, "usage: "),
-        ("uio4 uio5 a.key absent", False, "absent: No such file"),
-        ("uio4 uio5 a.key large", False, "large has more than 1048576 bytes"),
-        ("uio4 uio6 a.key image", False, "/dev/uio6: No such file"),
-        ("uio5 uio4 a.key image", False, f"uio5: status {Error.WRONG_IP:d}"),
-        ("uio4 uio5 a.pub image", False, f"expanding the key: status {Status.KEY_LENGTH:d}"),
-        ("uio4 uio5 a.key image", True, f"uio4: status {Error.TIMEOUT:d}"),
+        ("uio4 uio5 a.key image", False, "usage: "),
+        ("uio4 uio5 uio6 a.key absent", False, "absent: No such file"),
+        ("uio4 uio5 uio6 a.key large", False, "large has more than 1048576 bytes"),
+        ("uio4 uio5 uio6 a.key pipe", False, "pipe is not a regular file"),
+        ("uio4 uio5 uio7 a.key image", False, "/dev/uio7: No such file"),
+        ("uio5 uio4 uio6 a.key image", False, f"uio5: status {Error.WRONG_IP:d}"),
+        ("uio4 uio5 uio6 a.pub image", False, f"expanding the key: status {Status.KEY_LENGTH:d}"),
+        ("uio4 uio5 uio6 damaged.key image", False, f"the key: status {Status.KEY_G_RANGE:d}"),
+        ("uio4 uio5 uio6 a.key image", True, f"uio4: status {Error.TIMEOUT:d}"),
     ],
 )
 def test_the_linux_example_names_what_failed(linux, arguments, hangs, cause):
     done = run("./example", *arguments.split(), cwd=linux, hangs=hangs)
     assert (done.returncode, done.stdout) == (2, b"")
     assert cause in done.stderr.decode()
+
+
+def test_the_linux_example_withholds_a_faulty_signature(linux):
+    done = run("./example", "uio4", "uio5", "uio6", "a.key", "image", cwd=linux, MOCK_FAULT="1")
+    assert (done.returncode, done.stdout) == (2, b"")
+    assert f"signing: status {Error.WITHHELD:d}" in done.stderr.decode()
+
+
+def test_the_linux_example_does_not_sign_part_of_a_file(linux, tmp_path):
+    file = tmp_path / "image"
+    file.write_bytes(IMAGE)
+    done = run("./example", "uio4", "uio5", "uio6", "a.key", file, cwd=linux, MOCK_CUT=str(file))
+    assert (done.returncode, done.stdout) == (2, b"")
+    assert "changed while it was read" in done.stderr.decode()

@@ -5,7 +5,7 @@ import json
 import random
 
 import pytest
-from c_binding import Error, MlDsaSignJob, MlDsaVerifyJob
+from c_binding import Error, MlDsaSignJob, MlDsaVerifyJob, make_key
 from dilithium_py.ml_dsa import ML_DSA_44, ML_DSA_65, ML_DSA_87
 
 from pqfpga.interface import IDENTIFY, MAX_BATCH, Status
@@ -54,8 +54,11 @@ def test_every_operation_agrees_with_dilithium_py(attach, params, backend):
     outcome, expanded_key = expander.expand(params, secret_key)
     assert outcome == Status.OK
     for key in (secret_key, expanded_key):
-        jobs = [MlDsaSignJob.of(b"", context)]
-        outcome, (job,) = signer.batch("sign", level, key, DETERMINISTIC, jobs)
+        encoded_key = None if key is secret_key else public_key
+        _, handle = make_key(signer.library, "mldsa", level, key, encoded_key)
+        outcome, (job,) = signer.sign(
+            verifier, handle, DETERMINISTIC, [MlDsaSignJob.of(b"", context)]
+        )
         assert (outcome, job.status, job.result) == (Status.OK, Status.OK, signature)
     for given, verdict in ((context, Status.VALID), (context[:-1], Status.INVALID)):
         jobs = [MlDsaVerifyJob.of(b"", signature, given)]
@@ -83,7 +86,8 @@ def acvp_message(case, tr):
         return EXTERNAL_MU, shake(tr + case["message"]), b""
     if case["preHash"] == "pure":
         return 0, case["message"], case["context"]
-    hashed = PREHASHES[case["hashAlg"].lower()].encode([case["message"]])
+    prehash = PREHASHES[case["hashAlg"].lower()]
+    hashed = prehash.identifier + prehash.digest([case["message"]])
     return EXTERNAL_MU, shake(tr + framed(hashed, case["context"], domain=1)), b""
 
 
@@ -103,7 +107,8 @@ def test_acvp_vectors(attach, shared, params):
         options, message, context = acvp_message(case, key[TR])
         options |= DETERMINISTIC if case["deterministic"] else 0
         jobs = [MlDsaSignJob.of(message, context, case.get("rnd", b""))]
-        outcome, (job,) = signer.batch("sign", level, key, options, jobs)
+        _, handle = make_key(signer.library, "mldsa", level, key)
+        outcome, (job,) = signer.sign(verifier, handle, options, jobs)
         assert (outcome, job.result) == (Status.OK, case["signature"]), case["tcId"]
     for case in checked:
         options, message, context = acvp_message(case, shake(case["pk"]))
@@ -118,7 +123,7 @@ def test_a_context_and_a_message_join_at_every_offset_in_a_word(attach):
     inputs = [(rng.randbytes(3 * n % 11), rng.randbytes(n)) for n in range(9)]
     signer, verifier = (attach(operation, count=len(inputs)) for operation in ("sign", "verify"))
     jobs = [MlDsaSignJob.of(*fields, rng.randbytes(32)) for fields in inputs]
-    outcome, signed = signer.batch("sign", 44, SECRET_KEY, 0, jobs)
+    outcome, signed = signer.batch("sign_unchecked", 44, SECRET_KEY, 0, jobs)
     assert outcome == Status.OK
     checks = []
     for (message, context), job in zip(inputs, signed, strict=True):
@@ -130,12 +135,12 @@ def test_a_context_and_a_message_join_at_every_offset_in_a_word(attach):
 def test_rnd_signs_once_and_is_left_alone_when_deterministic(attach):
     signer = attach("sign")
     fresh = [MlDsaSignJob.of(MESSAGE, CONTEXT, RND)]
-    outcome, (job,) = signer.batch("sign", 44, SECRET_KEY, DETERMINISTIC, fresh)
+    outcome, (job,) = signer.batch("sign_unchecked", 44, SECRET_KEY, DETERMINISTIC, fresh)
     assert (outcome, job.result, bytes(job.rnd)) == (Status.OK, SIGNATURE, RND)
-    outcome, (job,) = signer.batch("sign", 44, SECRET_KEY, 0, fresh)
+    outcome, (job,) = signer.batch("sign_unchecked", 44, SECRET_KEY, 0, fresh)
     assert (outcome, bytes(job.rnd)) == (Status.OK, bytes(32))
     assert job.result != SIGNATURE
-    outcome, (job,) = signer.batch("sign", 44, SECRET_KEY, 0, [job])
+    outcome, (job,) = signer.batch("sign_unchecked", 44, SECRET_KEY, 0, [job])
     assert (outcome, job.status, job.result) == (Error.SEED, Error.SEED, b"")
     assert attach("keygen").keygen(SMALL, bytes(32))[0] == Error.SEED
 
@@ -144,7 +149,9 @@ def test_a_mu_of_another_length_fails_its_own_job(attach):
     mu = shake(SECRET_KEY[TR] + framed(MESSAGE, CONTEXT))
     jobs = [MlDsaSignJob.of(given) for given in (mu, mu[:-1], mu)]
     options = DETERMINISTIC | EXTERNAL_MU
-    outcome, signed = attach("sign", count=3).batch("sign", 44, SECRET_KEY, options, jobs)
+    signer, verifier = attach("sign", count=3), attach("verify", count=3)
+    _, key = make_key(signer.library, "mldsa", 44, SECRET_KEY)
+    outcome, signed = signer.sign(verifier, key, options, jobs)
     assert outcome == signed[1].status == Status.JOB_HEADER
     assert [job.result for job in signed] == [SIGNATURE, b"", SIGNATURE]
 
@@ -164,7 +171,7 @@ def test_one_bad_signature_fails_the_batch_and_leaves_the_others(attach):
     assert [job.status for job in done] == [verdict for _, verdict in verdicts]
 
 
-@pytest.mark.parametrize("operation", ["sign", "verify"])
+@pytest.mark.parametrize("operation", ["sign_unchecked", "verify"])
 @pytest.mark.parametrize(
     ("change", "expected"),
     [
@@ -174,7 +181,7 @@ def test_one_bad_signature_fails_the_batch_and_leaves_the_others(attach):
         ({"key": SEED}, Status.KEY_LENGTH),
         ({"count": 0}, Status.BAD_COUNT),
         ({"count": MAX_BATCH + 1}, Status.BAD_COUNT),
-        ({"count": 20}, Error.MEMORY),
+        ({"count": 30}, Error.MEMORY),
         ({"options": 4}, Error.ARGUMENT),
         ({"options": EXTERNAL_MU}, Error.CONTEXT),
         ({"context_bytes": 256}, Error.CONTEXT),
@@ -187,8 +194,8 @@ def test_one_bad_signature_fails_the_batch_and_leaves_the_others(attach):
     ids=lambda value: getattr(value, "name", None) or next(iter(value)),
 )
 def test_a_refused_call_leaves_no_earlier_result(attach, operation, change, expected):
-    ip = attach(operation)
-    if operation == "sign":
+    ip = attach(operation.removesuffix("_unchecked"))
+    if operation == "sign_unchecked":
         key, success, job = SECRET_KEY, Status.OK, MlDsaSignJob.of(MESSAGE, CONTEXT, RND)
     else:
         key, success, job = PUBLIC_KEY, Status.VALID, MlDsaVerifyJob.of(MESSAGE, SIGNATURE, CONTEXT)
@@ -201,7 +208,7 @@ def test_a_refused_call_leaves_no_earlier_result(attach, operation, change, expe
     jobs = [changed] * given["count"]
     outcome, done = ip.batch(operation, given["level"], given["key"], given["options"], jobs)
     assert {outcome, *(each.status for each in done)} == {expected}
-    if operation == "sign":
+    if operation == "sign_unchecked":
         assert all((each.signature_bytes, bytes(each.rnd)) == (0, RND) for each in done)
     assert ip.is_clear
     assert ip.batch(operation, 44, key, 0, [job])[0] == success
@@ -218,12 +225,13 @@ def test_a_malformed_key_gives_nothing(attach):
     out_of_range = SECRET_KEY[: TR.stop] + b"\xff" + SECRET_KEY[TR.stop + 1 :]
     nothing = bytes(SMALL.expanded_key_bytes)
     assert expander.expand(SMALL, SEED) == (Status.KEY_LENGTH, nothing)
-    # Here the IP does write a result, made from the rest of the key.
     assert expander.expand(SMALL, out_of_range) == (Status.KEY_COEFFICIENT, nothing)
     assert expander.is_clear
     untagged = b"\0" + expander.expand(SMALL, SECRET_KEY)[1][1:]
     for key, fault in ((out_of_range, Status.KEY_COEFFICIENT), (untagged, Status.KEY_HEADER)):
-        outcome, (job,) = signer.batch("sign", 44, key, DETERMINISTIC, [MlDsaSignJob.of(MESSAGE)])
+        outcome, (job,) = signer.batch(
+            "sign_unchecked", 44, key, DETERMINISTIC, [MlDsaSignJob.of(MESSAGE)]
+        )
         assert (outcome, job.status, job.result) == (fault, fault, b"")
 
 

@@ -1,0 +1,109 @@
+// Falcon's operations with a secret key: its sizes and jobs, given to the code that schemes share.
+#include "pqfpga_falcon_parts.h"
+#include "pqfpga_keys.h"
+#include "pqfpga_signing.h"
+
+static void describe_keys(pqfpga_key_rules *rules, uint32_t logn) {
+  rules->parameter_set = logn;
+  rules->is_known_set = pqfpga_falcon_has_set(logn);
+  rules->seed_bytes = PQFPGA_FALCON_SEED_BYTES;
+  rules->public_key_bytes = PQFPGA_FALCON_PUBLIC_KEY_BYTES(logn);
+  rules->secret_key_bytes = PQFPGA_FALCON_SECRET_KEY_BYTES(logn);
+  rules->expanded_key_bytes = PQFPGA_FALCON_EXPANDED_KEY_BYTES(logn);
+  rules->check_secret_key = pqfpga_falcon_check_secret_key;
+  rules->check_public_key = pqfpga_falcon_check_public_key;
+  rules->check_seed = NULL;
+}
+
+uint32_t pqfpga_falcon_keygen(pqfpga_device *device, uint32_t logn,
+                              const uint8_t seed[PQFPGA_FALCON_SEED_BYTES], uint8_t *public_key,
+                              uint8_t *secret_key) {
+  pqfpga_key_rules rules;
+  describe_keys(&rules, logn);
+  return pqfpga_keys_generate(&rules, device, PQFPGA_FALCON_IP_KEYGEN, seed, public_key,
+                              secret_key);
+}
+
+uint32_t pqfpga_falcon_expand_privkey(pqfpga_device *device, uint32_t logn,
+                                      const uint8_t *secret_key, size_t secret_key_bytes,
+                                      uint8_t *expanded_key) {
+  const pqfpga_span key = {secret_key, secret_key_bytes};
+  pqfpga_key_rules rules;
+  describe_keys(&rules, logn);
+  return pqfpga_keys_expand(&rules, device, PQFPGA_FALCON_IP_EXPAND_PRIVKEY, key, expanded_key);
+}
+
+uint32_t pqfpga_falcon_key_from_expanded(pqfpga_falcon_key *key, uint32_t logn,
+                                         const uint8_t *expanded_key, size_t expanded_key_bytes,
+                                         const uint8_t *encoded_key, size_t encoded_key_bytes) {
+  if (key == NULL) {
+    return PQFPGA_ERROR_ARGUMENT;
+  }
+  const pqfpga_span expanded = {expanded_key, expanded_key_bytes};
+  const pqfpga_span encoded = {encoded_key, encoded_key_bytes};
+  pqfpga_key_rules rules;
+  describe_keys(&rules, logn);
+  return pqfpga_keys_from_expanded(&rules, &key->secret, key->public_key, expanded, encoded);
+}
+
+static void put_signing(pqfpga_batch *batch, uint32_t format, const void *any_job) {
+  const pqfpga_falcon_sign_job *job = any_job;
+  const pqfpga_span seed = {job->seed, sizeof job->seed};
+  const pqfpga_span nonce = {job->nonce, sizeof job->nonce};
+  const pqfpga_span message = {job->message, job->message_bytes};
+  pqfpga_batch_put_job(batch, (uint8_t)format, 0, seed, nonce, &message, 1);
+}
+
+static void put_verifying(pqfpga_batch *batch, uint32_t format, const void *any_job,
+                          pqfpga_span signature) {
+  const pqfpga_falcon_sign_job *job = any_job;
+  const pqfpga_span message = {job->message, job->message_bytes};
+  pqfpga_batch_put_job(batch, (uint8_t)format, 0, signature, PQFPGA_NO_BYTES, &message, 1);
+}
+
+static const pqfpga_signing_scheme FALCON = {PQFPGA_FALCON_IP_SIGN, PQFPGA_FALCON_IP_VERIFY,
+                                             put_signing, put_verifying};
+
+static const pqfpga_job_layout JOB = {
+    PQFPGA_JOB_MEMBERS(pqfpga_falcon_sign_job),
+    {{offsetof(pqfpga_falcon_sign_job, seed), PQFPGA_FALCON_SEED_BYTES, PQFPGA_ERROR_SEED},
+     {offsetof(pqfpga_falcon_sign_job, nonce), PQFPGA_FALCON_NONCE_BYTES, PQFPGA_ERROR_NONCE}}};
+
+static uint32_t check_arguments(uint32_t logn, size_t key_bytes) {
+  if (!pqfpga_falcon_has_set(logn)) {
+    return PQFPGA_BAD_PARAMETER_SET;
+  }
+  return key_bytes == PQFPGA_FALCON_EXPANDED_KEY_BYTES(logn) ? PQFPGA_OK : PQFPGA_KEY_LENGTH;
+}
+
+static void describe_call(pqfpga_signing *call, uint32_t logn, size_t key_bytes, uint8_t format,
+                          pqfpga_falcon_sign_job *jobs, size_t count) {
+  call->scheme = &FALCON;
+  call->refusal = check_arguments(logn, key_bytes);
+  call->parameter_set = logn;
+  call->options = format;
+  call->max_signature_bytes = PQFPGA_FALCON_CT_SIGNATURE_BYTES(logn);
+  call->public_key_bytes = PQFPGA_FALCON_PUBLIC_KEY_BYTES(logn);
+  call->jobs.layout = &JOB;
+  call->jobs.first = jobs;
+  call->jobs.count = count;
+}
+
+uint32_t pqfpga_falcon_sign(pqfpga_device *signer, pqfpga_device *verifier,
+                            const pqfpga_falcon_key *key, uint8_t format,
+                            pqfpga_falcon_sign_job *jobs, size_t count) {
+  const pqfpga_signing_key *secret = key != NULL ? &key->secret : &PQFPGA_NO_KEY;
+  pqfpga_signing call;
+  describe_call(&call, secret->parameter_set, secret->byte_count, format, jobs, count);
+  return pqfpga_signing_checked(&call, signer, verifier, secret,
+                                key != NULL ? key->public_key : NULL);
+}
+
+uint32_t pqfpga_falcon_sign_unchecked(pqfpga_device *device, uint32_t logn,
+                                      const uint8_t *expanded_key, size_t expanded_key_bytes,
+                                      uint8_t format, pqfpga_falcon_sign_job *jobs, size_t count) {
+  const pqfpga_span key = {expanded_key, expanded_key_bytes};
+  pqfpga_signing call;
+  describe_call(&call, logn, key.count, format, jobs, count);
+  return pqfpga_signing_unchecked(&call, device, key);
+}

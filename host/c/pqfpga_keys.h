@@ -1,0 +1,43 @@
+// Making, expanding and checking keys, alike in every scheme. Not for applications.
+#ifndef PQFPGA_KEYS_H
+#define PQFPGA_KEYS_H
+
+#include "pqfpga_batch.h"
+
+// A scheme's keys, at one parameter set. Each check gives PQFPGA_OK or the key's fault.
+typedef struct {
+  uint32_t parameter_set;
+  bool is_known_set;
+  size_t seed_bytes, public_key_bytes, secret_key_bytes, expanded_key_bytes;
+
+  // Check the key's parts against each other, and write its public key unless that is null.
+  uint32_t (*check_secret_key)(uint32_t set, const uint8_t *secret_key, uint8_t *public_key);
+  // Check that the public key is well formed and, as far as software can, the expanded key's.
+  uint32_t (*check_public_key)(uint32_t set, const uint8_t *public_key,
+                               const uint8_t *expanded_key);
+  // Check that the key is the seed's. Null if that would take a whole key generation.
+  uint32_t (*check_seed)(uint32_t set, const uint8_t *seed, const uint8_t *secret_key);
+} pqfpga_key_rules;
+
+uint32_t pqfpga_keys_generate(const pqfpga_key_rules *rules, pqfpga_device *device,
+                              uint32_t identity, const uint8_t *seed, uint8_t *public_key,
+                              uint8_t *secret_key);
+
+uint32_t pqfpga_keys_expand(const pqfpga_key_rules *rules, pqfpga_device *device, uint32_t identity,
+                            pqfpga_span secret_key, uint8_t *expanded_key);
+
+// Fill the two members of a scheme's handle. After a failure it signs nothing.
+uint32_t pqfpga_keys_from_secret(const pqfpga_key_rules *rules, pqfpga_signing_key *handle,
+                                 uint8_t *public_key, pqfpga_span secret_key);
+uint32_t pqfpga_keys_from_expanded(const pqfpga_key_rules *rules, pqfpga_signing_key *handle,
+                                   uint8_t *public_key, pqfpga_span expanded_key,
+                                   pqfpga_span encoded_key);
+
+// Stands in for a null handle, as one that was never made.
+extern const pqfpga_signing_key PQFPGA_NO_KEY;
+
+// PQFPGA_OK if the handle was made, and its key has not changed in a way that the signer would
+// miss.
+uint32_t pqfpga_keys_check_handle(const pqfpga_signing_key *handle);
+
+#endif

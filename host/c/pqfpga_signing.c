@@ -1,0 +1,155 @@
+#include "pqfpga_signing.h"
+#include "pqfpga_fresh.h"
+#include "pqfpga_keys.h"
+#include "pqfpga_secrets.h"
+
+// The status of a job that is signed and not yet verified, so that only release() makes it a
+// success.
+enum { PENDING = PQFPGA_ERROR_WITHHELD };
+
+// Sign, unless there is a refusal. A job that was signed gets `signed_status`.
+static uint32_t sign(const pqfpga_signing *call, pqfpga_device *signer, pqfpga_span key,
+                     uint32_t refusal, uint32_t signed_status) {
+  const pqfpga_jobs *jobs = &call->jobs;
+  pqfpga_batch batch;
+  pqfpga_batch_init(&batch, signer, call->scheme->signer_identity, call->parameter_set, jobs->count,
+                    call->max_signature_bytes);
+  pqfpga_batch_require_ok(&batch, refusal);
+  pqfpga_batch_open(&batch, &key);
+  for (size_t i = 0; i < jobs->count; i++) {
+    call->scheme->put_signing(&batch, call->options, pqfpga_job_member(jobs, i, 0));
+  }
+  pqfpga_fresh_spend(&batch, jobs);
+  pqfpga_batch_run(&batch);
+  for (size_t i = 0; i < jobs->count; i++) {
+    const uint32_t status = pqfpga_batch_take_result(&batch, i, pqfpga_job_signature(jobs, i),
+                                                     pqfpga_job_signature_bytes(jobs, i));
+    *pqfpga_job_status(jobs, i) = status == PQFPGA_OK ? signed_status : status;
+  }
+  return pqfpga_batch_end(&batch);
+}
+
+uint32_t pqfpga_signing_unchecked(const pqfpga_signing *call, pqfpga_device *signer,
+                                  pqfpga_span key) {
+  if (call->jobs.first == NULL) {
+    return PQFPGA_ERROR_ARGUMENT;
+  }
+  return sign(call, signer, key, call->refusal, PQFPGA_OK);
+}
+
+static bool is_pending(const pqfpga_jobs *jobs, size_t index) {
+  return *pqfpga_job_status(jobs, index) == PENDING;
+}
+
+static size_t count_pending(const pqfpga_jobs *jobs) {
+  size_t count = 0;
+  for (size_t i = 0; i < jobs->count; i++) {
+    count += is_pending(jobs, i);
+  }
+  return count;
+}
+
+// Put the pending jobs to the verifier, with the very bytes that the caller is to get. A rehearsal
+// takes every job, with the longest signature.
+static void lay_out_check(pqfpga_batch *batch, const pqfpga_signing *call, pqfpga_device *verifier,
+                          const uint8_t *public_key, bool is_rehearsal) {
+  const pqfpga_jobs *jobs = &call->jobs;
+  const pqfpga_span key = {public_key, call->public_key_bytes};
+  pqfpga_batch_init(batch, verifier, call->scheme->verifier_identity, call->parameter_set,
+                    is_rehearsal ? jobs->count : count_pending(jobs), 0);
+  batch->is_rehearsal = is_rehearsal;
+  pqfpga_batch_open(batch, &key);
+  for (size_t i = 0; i < jobs->count; i++) {
+    if (is_rehearsal || is_pending(jobs, i)) {
+      const pqfpga_span signature = {pqfpga_job_signature(jobs, i),
+                                     is_rehearsal ? call->max_signature_bytes
+                                                  : *pqfpga_job_signature_bytes(jobs, i)};
+      call->scheme->put_verifying(batch, call->options, pqfpga_job_member(jobs, i, 0), signature);
+    }
+  }
+}
+
+// What would stop the check, found while no seed is spent and no signature exists.
+static uint32_t refusal_of(const pqfpga_signing *call, pqfpga_device *verifier,
+                           const pqfpga_signing_key *key, const uint8_t *public_key) {
+  const uint32_t key_status = pqfpga_keys_check_handle(key);
+  if (key_status != PQFPGA_OK) {
+    return key_status;
+  }
+  if (call->refusal != PQFPGA_OK) {
+    return call->refusal;
+  }
+  if (verifier == NULL) {
+    return PQFPGA_ERROR_NO_VERIFIER;
+  }
+  pqfpga_batch rehearsal;
+  lay_out_check(&rehearsal, call, verifier, public_key, true);
+  return rehearsal.status;
+}
+
+// PQFPGA_VALID, PQFPGA_ERROR_WITHHELD, or why the check did not run.
+static uint32_t verify(const pqfpga_signing *call, pqfpga_device *verifier,
+                       const uint8_t *public_key) {
+  pqfpga_batch batch;
+  lay_out_check(&batch, call, verifier, public_key, false);
+  pqfpga_batch_run(&batch);
+  for (size_t i = 0; i < batch.call.count; i++) {
+    pqfpga_batch_take_status(&batch, i);
+  }
+  if (batch.status == PQFPGA_ERROR_TIMEOUT) {
+    // Unlike a seed, a signature can be zeroed under a running IP: nobody reads the verdict. The
+    // words stay in use, for pqfpga_recover to clear what the IP has yet to write.
+    const size_t used_words = verifier->used_words;
+    pqfpga_clear_memory(verifier);
+    verifier->used_words = used_words;
+  }
+  const uint32_t verdict = pqfpga_batch_end(&batch);
+  return pqfpga_batch_is_ok(&batch) && verdict != PQFPGA_VALID ? PQFPGA_ERROR_WITHHELD : verdict;
+}
+
+static void release(const pqfpga_jobs *jobs) {
+  for (size_t i = 0; i < jobs->count; i++) {
+    if (is_pending(jobs, i)) {
+      *pqfpga_job_status(jobs, i) = PQFPGA_OK;
+    }
+  }
+}
+
+static void withhold(const pqfpga_signing *call, uint32_t reason) {
+  const pqfpga_jobs *jobs = &call->jobs;
+  for (size_t i = 0; i < jobs->count; i++) {
+    if (is_pending(jobs, i)) {
+      *pqfpga_job_status(jobs, i) = reason;
+      *pqfpga_job_signature_bytes(jobs, i) = 0;
+      pqfpga_wipe(pqfpga_job_signature(jobs, i), call->max_signature_bytes);
+    }
+  }
+}
+
+uint32_t pqfpga_signing_checked(const pqfpga_signing *call, pqfpga_device *signer,
+                                pqfpga_device *verifier, const pqfpga_signing_key *key,
+                                const uint8_t *public_key) {
+  if (call->jobs.first == NULL) {
+    return PQFPGA_ERROR_ARGUMENT;
+  }
+  const uint32_t refusal = refusal_of(call, verifier, key, public_key);
+  if (refusal != PQFPGA_OK) {
+    return sign(call, signer, PQFPGA_NO_BYTES, refusal, PENDING);
+  }
+  const pqfpga_span key_bytes = {key->bytes, key->byte_count};
+  const uint32_t outcome = sign(call, signer, key_bytes, PQFPGA_OK, PENDING);
+  if (count_pending(&call->jobs) == 0) {
+    return outcome;
+  }
+  const uint32_t verdict = verify(call, verifier, public_key);
+  if (verdict == PQFPGA_VALID) {
+    release(&call->jobs);
+    return outcome;
+  }
+  withhold(call, verdict);
+  // A faulty signature can reveal the key, and both IPs keep parts of it. One that cannot be
+  // cleared now is cleared by its next pqfpga_recover.
+  pqfpga_clear_ip(verifier);
+  pqfpga_clear_ip(signer);
+  return verdict;
+}
