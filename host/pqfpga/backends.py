@@ -65,13 +65,16 @@ def on_pynq_system() -> bool:
     return is_arm and importlib.util.find_spec("pynq") is not None
 
 
+def default_backend() -> str:
+    """What "auto" stands for here. Passing it says that a simulator will do for the keys."""
+    return "board" if on_zynq() or on_pynq_system() else "csim"
+
+
 def resolve(name: str) -> str:
     """The back end that a name stands for."""
     if name not in NAMES:
         raise ValueError(f"unknown back end {name!r}; choose from {', '.join(NAMES)}")
-    if name == "auto":
-        return "board" if on_zynq() or on_pynq_system() else "csim"
-    return name
+    return default_backend() if name == "auto" else name
 
 
 def find(name: str) -> Backend:

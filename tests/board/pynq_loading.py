@@ -171,7 +171,7 @@ def test_a_batch_runs_on_every_instance_at_once(board, accelerator):
         [c.argument("count") for c in board.logic().cells.values() if c.blocks]
     )
     messages = [bytes([i]) * i for i in range(8)]
-    signatures = acc.sign_many(key, messages)
+    signatures = acc.sign_many(key, messages, verify=False)
     assert shares[-1] == [2, 3, 3]
     assert all(acc.verify_many(RECORD.pk, messages, signatures))
 

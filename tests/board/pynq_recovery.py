@@ -1,12 +1,14 @@
 """IPs that do not finish, and calls that are interrupted."""
 
+import fcntl
 import signal
+import sys
 
 import pytest
-from pynq_support import RECORD, holds_data, loads, run_elsewhere, verify
+from pynq_support import RECORD, build, holds_data, loads, run_elsewhere, verify
 
-from pqfpga import AcceleratorError
-from pqfpga.board import instance
+from pqfpga import AcceleratorError, schemes
+from pqfpga.board import fabric, instance, lock
 
 
 def hang_until_reloaded(board):
@@ -16,6 +18,20 @@ def hang_until_reloaded(board):
 
 def running(board):
     return [cell for cell in board.logic().cells.values() if cell.blocks]
+
+
+def is_blank(cell):
+    """Not the identify call, whose buffers are zeros too."""
+    jobs = next(block for argument, block in cell.blocks.items() if argument.name == "jobs")
+    return cell.argument("count") > 0 and not jobs.dram[: cell.argument("job_words")].any()
+
+
+def note_blanks(board):
+    blanks = []
+    board.on_start = lambda cell: (
+        is_blank(cell) and blanks.append((cell.name, cell.argument("logn")))
+    )
+    return blanks
 
 
 @pytest.fixture
@@ -117,14 +133,19 @@ def test_ctrl_c_cuts_short_the_wait_for_a_stuck_ip(board, acc, monkeypatch):
 
 def test_any_other_exception_waits_for_the_ip_too(board, acc):
     def fail_once(cell):
+        if is_blank(cell):
+            blanks.append(cell.argument("logn"))
+            return False
         if cell.polls == 1:
             raise TimeoutError("an alarm's handler")
         assert holds_data(board)
         return cell.polls < 4
 
+    blanks = []
     board.is_busy = fail_once
     with pytest.raises(TimeoutError):
         verify(acc)
+    assert blanks == [9, 10]
     assert not running(board)
     assert not holds_data(board)
     assert len(loads(board)) == 1
@@ -156,3 +177,93 @@ def test_running_out_of_contiguous_memory_is_an_error_that_leaves_no_secret(
             acc.expand_privkey(RECORD.sk)
     assert not holds_data(board)
     assert acc.verify(RECORD.pk, b"", acc.sign(RECORD.sk, b""))
+
+
+def test_an_ip_that_ends_long_after_its_timeout_is_cleared_before_its_next_call(
+    board, acc, accelerator, impatient
+):
+    attached = accelerator(download=False)
+    hang_until_reloaded(board)
+    blanks = note_blanks(board)
+    with pytest.raises(AcceleratorError, match="timeout"):
+        verify(attached)
+    assert blanks == []
+    board.is_busy = lambda cell: False
+    assert verify(attached)
+    assert verify(attached)
+    assert blanks == [("falcon_verify_0", 9), ("falcon_verify_0", 10)]
+
+
+def test_a_reload_leaves_nothing_to_clear(board, acc, impatient):
+    hang_until_reloaded(board)
+    blanks = note_blanks(board)
+    with pytest.raises(AcceleratorError, match="timeout"):
+        verify(acc)
+    assert verify(acc)
+    assert blanks == []
+
+
+def test_attaching_clears_every_ip_once(board, accelerator):
+    design, _ = build(board, "mine", ("falcon_sign", "falcon_verify", "falcon_verify"))
+    run_elsewhere(board, "verify(Accelerator('falcon-512', backend='board', overlay='mine'))")
+    blanks, attached = note_blanks(board), accelerator(download=False)
+    assert verify(attached)
+    assert verify(attached)
+    assert sorted(blanks) == [(cell["name"], logn) for cell in design["cells"] for logn in (9, 10)]
+    assert loads(board) == ["mine"]
+
+
+def test_a_withheld_signature_clears_the_verifier_and_the_signer(board, acc, monkeypatch):
+    monkeypatch.setitem(vars(schemes.find(acc.scheme)), "_read_verdict", lambda result: False)
+    blanks = note_blanks(board)
+    with pytest.raises(AcceleratorError, match="withheld"):
+        acc.sign(RECORD.sk, b"message")
+    assert blanks == [("falcon_verify_0", 9), ("falcon_sign_0", 9)]
+    assert not holds_data(board)
+
+
+def test_an_overlay_without_the_verifier_signs_nothing(board, accelerator):
+    build(board, "mine", ("falcon_expand_privkey", "falcon_sign"))
+    started = set()
+    board.on_start = lambda cell: started.add(cell.top)
+    with pytest.raises(AcceleratorError, match=r"mine has no falcon_verify.*verify=False"):
+        accelerator(overlay="mine").sign(RECORD.sk, b"message")
+    assert started == {"falcon_expand_privkey"}
+
+
+@pytest.mark.parametrize("exits", [True, False])
+def test_a_handler_may_close_accelerators_and_the_board_is_then_free(
+    board, acc, accelerator, exits
+):
+    other = accelerator()
+    assert verify(other)
+
+    def handler(*_):
+        acc.close()
+        other.close()
+        if exits:
+            sys.exit()
+
+    board.on_start = lambda cell: signal.raise_signal(signal.SIGTERM)
+    earlier = signal.signal(signal.SIGTERM, handler)
+    try:
+        with pytest.raises(SystemExit if exits else ValueError):
+            acc.sign_many(RECORD.sk, [b"x"] * 20)
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
+    assert all(block.freed for block in board.memory.blocks)
+    with lock.PATH.open() as file:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+def test_ctrl_c_in_a_long_batch_waits_for_one_bounded_start(board, acc):
+    counts = []
+
+    def interrupt(cell):
+        counts.append(cell.argument("count"))
+        signal.raise_signal(signal.SIGINT)
+
+    board.on_start = interrupt
+    with pytest.raises(KeyboardInterrupt):
+        acc.verify_many(RECORD.pk, [b""] * 4096, [b""] * 4096)
+    assert counts == [fabric.MAX_JOBS]

@@ -1,5 +1,6 @@
 """Several Accelerators, threads and processes on one board."""
 
+import fcntl
 import os
 from concurrent.futures import ThreadPoolExecutor
 
@@ -103,3 +104,36 @@ def test_a_forked_child_is_refused(board, accelerator):
             os._exit(1)
     assert os.waitpid(child, 0)[1] == 0
     assert verify(acc)
+
+
+def test_a_child_forked_in_another_threads_call_is_refused_and_keeps_no_lock(board):
+    code = """
+import threading
+acc = Accelerator("falcon-512", backend="board")
+verify(acc)
+
+def fork():
+    if os.fork() == 0:
+        try:
+            verify(acc)
+        except Exception as error:
+            acc.close()
+            hears_sigterm = signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
+            print("forked" in str(error), hears_sigterm, flush=True)
+            sys.stdin.read()
+        finally:
+            os._exit(0)
+
+board.on_start = lambda cell: (threading.Thread(target=fork).start(), threading.Event().wait())
+verify(acc)
+"""
+    with other_process(board, code) as parent:
+        try:
+            answer = parent.stdout.readline()
+        finally:
+            parent.kill()
+        parent.wait()
+        assert answer == "True True\n"
+        # The child lives until its input is closed.
+        with lock.PATH.open() as file:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -10,6 +10,7 @@ from dilithium_py.ml_dsa import ML_DSA_44, ML_DSA_65, ML_DSA_87
 from pqfpga import Accelerator, AcceleratorError, ExpandedKey
 from pqfpga.messages import MAX_INLINE_BYTES
 from pqfpga.mldsa import keys
+from pqfpga.mldsa.message import PREHASHES
 from pqfpga.mldsa.params import PARAMETER_SETS, TR
 from pqfpga.mldsa.scheme import MlDsa
 
@@ -91,6 +92,21 @@ def test_contexts_and_prehashes_keep_signatures_apart(acc, pair):
         assert verdicts == [mode == signed_with for mode in modes]
 
 
+@pytest.mark.parametrize("name", PREHASHES)
+def test_a_ready_digest_stands_for_its_message(acc, pair, name):
+    public, secret = pair
+    hasher = hashlib.new(PREHASHES[name].hashlib_name, b"text")
+    digest = hasher.digest(int(name[-3:]) // 4) if "shake" in name else hasher.digest()
+    options = {"context": b"c", "deterministic": True}
+    signature = acc.sign(secret, io.BytesIO(digest), prehashed=name, **options)
+    assert signature == acc.sign(secret, b"text", prehash=name, **options)
+    assert acc.verify(public, digest, signature, prehashed=name, context=b"c")
+    assert not acc.verify(public, digest, signature, prehash=name, context=b"c")
+    for wrong in (digest[1:], digest.hex().encode()):
+        with pytest.raises(ValueError, match=f"digest has {len(digest)} bytes"):
+            acc.verify(public, wrong, signature, prehashed=name)
+
+
 def test_signatures_of_wrong_lengths_are_false_and_keep_the_order(acc, pair):
     public, secret = pair
     good = acc.sign(secret, b"m")
@@ -106,6 +122,10 @@ def test_signatures_of_wrong_lengths_are_false_and_keep_the_order(acc, pair):
         ({"context": "text"}, TypeError, "context must be bytes"),
         ({"prehash": "md5"}, ValueError, "unknown prehash 'md5'; choose from sha2-224"),
         ({"prehash": True}, TypeError, "with a str"),
+        ({"prehashed": True}, TypeError, "prehashed= names a hash function with a str"),
+        ({"prehashed": "sha2-512"}, ValueError, "digest has 64 bytes, not 7"),
+        ({"prehashed": "sha2-512", "prehash": "sha2-512"}, ValueError, "not both"),
+        ({"prehashed": "sha2-512", "external_mu": True}, ValueError, "is not prehashed"),
         ({"deterministic": "no"}, TypeError, "True or False"),
         ({"external_mu": True}, ValueError, "64 bytes, not 7"),
         ({"external_mu": True, "context": b"c"}, ValueError, "no context or prehash"),

@@ -8,8 +8,8 @@ import matplotlib.pyplot as plt
 
 from pqfpga import backends
 
-# The fake board is not an Arm processor, which is how "auto" knows a board.
-backends.on_pynq_system = lambda: True
+# The fake board has no device tree, which is how "auto" knows a board.
+backends.on_zynq = lambda: True
 plt.switch_backend("agg")
 
 

@@ -3,6 +3,7 @@
 Work is counted, never timed: bytes read, items taken, function calls and peak memory.
 """
 
+import itertools
 import sys
 import tracemalloc
 from pathlib import Path
@@ -115,28 +116,37 @@ def test_the_limits_are_above_real_use():
     assert convert.MAX_INPUT_BYTES > 2 * (convert.MAX_MESSAGE_BYTES + interface.MAX_SIGNATURE_BYTES)
 
 
-def check_batch_limit(acc):
-    limit = messages.MAX_BATCH_ITEMS
-    for call in (
+def batch_calls(acc):
+    return (
         lambda batch: acc.sign_many(RECORD.sk, batch),
-        lambda batch: acc.verify_many(RECORD.pk, [b""], batch),
-    ):
-        batch = iter([b""] * (limit + 10))
+        lambda batch: acc.verify_many(RECORD.pk, itertools.repeat(b"", 5), batch),
+    )
+
+
+def test_a_batch_known_to_be_past_the_limit_is_refused_before_any_work(acc):
+    limit = messages.MAX_BATCH_ITEMS
+    for call in batch_calls(acc):
+        batch = iter([b""] * (limit + 1))
         with pytest.raises(ValueError, match=f"the limit is {limit:,}"):
+            call(batch)
+        assert len(list(batch)) == limit + 1
+
+
+def check_generator_stopped(acc):
+    for call in batch_calls(acc):
+        batch = (b"" for _ in range(15))
+        with pytest.raises(ValueError, match="the limit is 5"):
             call(batch)
         assert len(list(batch)) == 9
 
 
-def test_a_batch_past_the_limit_is_refused_before_any_work(acc):
-    check_batch_limit(acc)
-
-
-def test_a_batch_at_the_limit_runs_and_an_unbounded_reader_is_caught(acc, monkeypatch):
+def test_a_generator_is_stopped_at_the_limit_and_an_unbounded_reader_is_caught(acc, monkeypatch):
     monkeypatch.setattr(messages, "MAX_BATCH_ITEMS", 5)
-    assert len(acc.sign_many(RECORD.sk, [b""] * 5)) == 5
-    break_function(monkeypatch, messages.as_batch, "MAX_BATCH_ITEMS + 1", "None")
+    assert len(acc.sign_many(RECORD.sk, (b"" for _ in range(5)))) == 5
+    check_generator_stopped(acc)
+    break_function(monkeypatch, messages.as_batch, "rest, MAX_BATCH_ITEMS", "rest, None")
     with pytest.raises(CHECK_FAILED):
-        check_batch_limit(acc)
+        check_generator_stopped(acc)
 
 
 def cost(work):
@@ -179,11 +189,11 @@ def test_work_and_memory_grow_no_faster_than_the_batch(acc, monkeypatch, operati
 @pytest.mark.parametrize(
     ("what", "waste"),
     [
-        ("calls", "[id(b) for a in batch for b in batch]"),
-        ("memory", "bytes(100 * len(batch) ** 2)"),
+        ("calls", "[id(b) for a in held for b in held]"),
+        ("memory", "bytes(100 * len(held) ** 2)"),
     ],
 )
 def test_quadratic_growth_is_caught(acc, monkeypatch, what, waste):
-    break_function(monkeypatch, messages.as_messages, "return batch", f"{waste}; return batch")
+    break_function(monkeypatch, messages.as_messages, "return iter(", f"{waste}; return iter(")
     with pytest.raises(AssertionError, match=what):
         check_linear(acc, monkeypatch, "verify")

@@ -74,8 +74,8 @@ def test_threads_sharing_an_accelerator_get_what_one_thread_gets(monkeypatch):
 
 
 def test_threads_without_the_lock_are_caught(monkeypatch):
-    old = "self._locks.setdefault(ip.name, threading.Lock())"
-    break_function(monkeypatch, Simulation.claim, old, "threading.Lock()")
+    old = "self._turns.setdefault(ip.name, Turns())"
+    break_function(monkeypatch, Simulation.claim, old, "Turns()")
     with pytest.raises(CHECK_FAILED, match="assert not"):
         check_threads(monkeypatch)
 

@@ -18,10 +18,10 @@ from pqfpga.driver import Instances
 from pqfpga.errors import AcceleratorError
 from pqfpga.falcon import encoding
 from pqfpga.falcon.params import Params
-from pqfpga.falcon.scheme import Falcon
 from pqfpga.kat import falcon, rsp, store
 from pqfpga.mldsa import containers as mldsa_containers
 from pqfpga.mldsa.params import TR
+from pqfpga.scheme import KeyPair, Scheme
 
 RECORD = store.load_first_record("falcon-512")
 WINDOW = 6
@@ -127,7 +127,7 @@ def library_text(secrets, monkeypatch):
         assert acc.keygen(seed=seed)[1] == secret
         for form in (key, *secrets.forms):
             acc.sign(form, b"", verify=True)
-        holders = [acc, key, records.Job(secret), saved.identify(secret)]
+        holders = [acc, key, records.Job(secret), KeyPair(b"", secret), saved.identify(secret)]
         shown = [f"{holder!r} {holder}" for holder in holders]
         for wrong in [*secrets.damaged, secret.hex(), list(secret)]:
             shown.append(failure(acc.sign, wrong, b"", verify=True))
@@ -161,7 +161,7 @@ def test_the_library_shows_no_secret(secrets, monkeypatch, caplog, capfd):
         ("falcon", records.Job.__repr__, "{self.words}", "{self.blob}"),
         (
             "falcon",
-            Falcon.keygen,
+            Scheme.run_keygen,
             "return run_jobs",
             "import logging; logging.getLogger().debug('%s', list(seed)); return run_jobs",
         ),

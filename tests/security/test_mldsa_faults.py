@@ -1,5 +1,7 @@
 """What verifying after signing sees of a fault in ML-DSA, and what hedging is still needed for."""
 
+import zlib
+
 import numpy as np
 import pytest
 from broken_builds import Change, broken_kernel
@@ -30,6 +32,8 @@ def damaged_key(form: str, byte: int) -> ExpandedKey | bytes:
     if form == "plain":
         return flipped(keys.secret, 8 * byte)
     words = np.frombuffer(flipped(keys.expanded, 8 * byte), np.uint64).copy()
+    if form == "resealed":  # as a fault within the signer, after it has checked the key
+        words[-1] = zlib.crc32(words[:-1].data)
     return ExpandedKey(SCHEME, words, keys.secret)
 
 
@@ -50,18 +54,18 @@ def outcome(key: ExpandedKey | bytes, message: bytes, *, verify: bool) -> str:
 @pytest.mark.parametrize(
     ("form", "byte", "unchecked", "checked"),
     [
-        pytest.param("plain", RHO.start, "invalid", "refused", id="rho"),
+        pytest.param("plain", RHO.start, "refused", "refused", id="rho"),
         pytest.param("plain", K.start, "other valid", "other valid", id="K"),
-        pytest.param("plain", TR.start, "invalid", "refused", id="tr"),
-        pytest.param("plain", short_parts(LEVEL)[0].start, "invalid", "refused", id="s1"),
-        pytest.param("plain", PARAMS[LEVEL].secret_key_bytes - 1, "unaffected", "refused", id="t0"),
+        pytest.param("plain", TR.start, "refused", "refused", id="tr"),
+        pytest.param("plain", short_parts(LEVEL)[0].start, "refused", "refused", id="s1"),
+        pytest.param("plain", PARAMS[LEVEL].secret_key_bytes - 1, "refused", "refused", id="t0"),
         pytest.param("expanded", 0, "refused", "refused", id="expanded tag"),
-        pytest.param(
-            "expanded", TAG_BYTES + K.start, "other valid", "other valid", id="expanded K"
-        ),
-        pytest.param("expanded", TAG_BYTES + TR.start, "invalid", "refused", id="expanded tr"),
+        pytest.param("expanded", TAG_BYTES + K.start, "refused", "refused", id="expanded K"),
+        pytest.param("expanded", TAG_BYTES + TR.start, "refused", "refused", id="expanded tr"),
         pytest.param("expanded", T0_AT, "refused", "refused", id="expanded t0"),
-        pytest.param("expanded", MATRIX_AT, "invalid", "withheld", id="expanded A"),
+        pytest.param("expanded", MATRIX_AT, "refused", "refused", id="expanded A"),
+        pytest.param("resealed", TAG_BYTES + TR.start, "invalid", "withheld", id="signer's tr"),
+        pytest.param("resealed", MATRIX_AT, "invalid", "withheld", id="signer's A"),
     ],
 )
 def test_a_flipped_bit_in_each_part_of_a_key(
@@ -72,11 +76,10 @@ def test_a_flipped_bit_in_each_part_of_a_key(
     assert outcome(key, b"message", verify=True) == checked
 
 
-def test_a_damaged_tr_is_refused_where_the_host_makes_mu() -> None:
+def test_the_host_makes_mu_from_the_public_key_and_not_from_the_signers_tr() -> None:
     """The verifier would be given the same wrong mu, and accept."""
-    key, message = damaged_key("expanded", TAG_BYTES + TR.start), bytes(MAX_INLINE_BYTES + 1)
-    assert outcome(key, message, verify=False) == "invalid"
-    assert outcome(key, message, verify=True) == "refused"
+    key, message = damaged_key("resealed", TAG_BYTES + TR.start), bytes(MAX_INLINE_BYTES + 1)
+    assert outcome(key, message, verify=True) == "unaffected"
 
 
 def pairs_with_one_mask(faulty: list[bytes], *, deterministic: bool) -> int:
@@ -89,8 +92,8 @@ def pairs_with_one_mask(faulty: list[bytes], *, deterministic: bool) -> int:
 
 @pytest.mark.parametrize("deterministic", [True, False])
 def test_only_hedging_keeps_a_damaged_matrix_from_repeating_a_mask(deterministic: bool) -> None:
-    key = damaged_key("expanded", MATRIX_AT)
-    faulty = accelerator(SCHEME).sign_many(key, MESSAGES, deterministic=deterministic)
+    key = damaged_key("resealed", MATRIX_AT)
+    faulty = accelerator(SCHEME).sign_many(key, MESSAGES, deterministic=deterministic, verify=False)
     assert (pairs_with_one_mask(faulty, deterministic=deterministic) > 0) == deterministic
 
 

@@ -6,8 +6,12 @@ from pathlib import Path
 
 import pytest
 from families import family_of_scheme
+from family import accelerator
+from mldsa_family import flipped
 
-from pqfpga import Accelerator, ExpandedKey, expanded_key
+from pqfpga import Accelerator, ExpandedKey, stored_key, unchecked
+from pqfpga.expanded_key import secret_key_of
+from pqfpga.falcon.tree import decode_tree
 
 # Written by the first release that had each scheme, from the key of this label's seed. Every later
 # one must read them.
@@ -55,14 +59,52 @@ def test_a_stored_key_signs_as_the_original_does(csim, key_pair):
         assert restored.to_bytes() == data
 
 
+def format_1_pair(scheme):
+    # Falcon's label is too short for the seed of a real key.
+    return unchecked.keygen(accelerator(scheme), family_of_scheme(scheme).seed(FORMAT_1_LABEL))
+
+
 @pytest.mark.parametrize("scheme", FORMAT_1)
-def test_format_1_is_still_read_and_written(scheme):
-    stored = FORMAT_1[scheme].read_bytes()
-    with Accelerator(scheme, backend="csim") as acc:
-        public_key, secret_key = acc.keygen(seed=family_of_scheme(scheme).seed(FORMAT_1_LABEL))
-        signature = acc.sign(ExpandedKey.from_bytes(stored), b"message", verify=True)
-        assert acc.verify(public_key, b"message", signature)
-        assert acc.expand_privkey(secret_key).to_bytes() == stored
+def test_format_1_opens_and_becomes_format_2_when_it_signs(scheme):
+    stored, acc = FORMAT_1[scheme].read_bytes(), accelerator(scheme)
+    public_key, secret_key = format_1_pair(scheme)
+    with ExpandedKey.from_bytes(stored) as key:
+        old_words = key._words
+        assert (key.scheme, secret_key_of(key), key.to_bytes()) == (scheme, secret_key, stored)
+        assert acc.verify(public_key, b"message", acc.sign(key, b"message"))
+        new_words, renewed = key._words, key.to_bytes()
+    assert renewed == acc.expand_privkey(secret_key).to_bytes()
+    assert (renewed[8], len(renewed)) == (2, len(stored) + 8)
+    assert not old_words.any() and not new_words.any()
+
+
+@pytest.mark.parametrize("scheme", FORMAT_1)
+def test_damage_that_format_1_has_sealed_never_signs(scheme):
+    stored, acc = FORMAT_1[scheme].read_bytes(), accelerator(scheme)
+    known = family_of_scheme(scheme).randomness(random.Random(1))
+    sound = acc.sign_known_answer(format_1_pair(scheme)[1], b"message", **known)
+    in_words = ExpandedKey.from_bytes(resealed(stored[:-10_000] + bytes(10_000)))
+    assert acc.sign_known_answer(in_words, b"message", verify=False, **known) == sound
+    in_secret_key = ExpandedKey.from_bytes(resealed(flipped(stored, 8 * (HEADER_BYTES + 1))))
+    with pytest.raises(ValueError, match="malformed"):
+        acc.sign(in_secret_key, b"message", verify=False)
+
+
+def test_format_1_of_ml_dsa_signs_without_the_expander():
+    stored, (public_key, _) = FORMAT_1["ml-dsa-44"].read_bytes(), format_1_pair("ml-dsa-44")
+    with Accelerator("ml-dsa-44", backend="csim", overlay="kv260-mldsa-signer") as acc:
+        key = ExpandedKey.from_bytes(stored)
+        assert acc.verify(public_key, b"message", acc.sign(key, b"message"))
+        assert key.to_bytes() == stored
+
+
+def test_format_1_has_its_tree_and_is_not_stored_again_once_damaged(stored):
+    key = ExpandedKey.from_bytes(stored)
+    fresh = accelerator("falcon-512").expand_privkey(secret_key_of(key))
+    assert (decode_tree(key).leaves == decode_tree(fresh).leaves).all()
+    key._words[5] = 0
+    with pytest.raises(ValueError, match="damaged"):
+        key.to_bytes()
 
 
 def test_any_flipped_bit_is_refused(stored):
@@ -70,7 +112,7 @@ def test_any_flipped_bit_is_refused(stored):
 
 
 def test_without_the_checksum_flipped_bits_get_through(stored, monkeypatch):
-    monkeypatch.setattr(expanded_key.hmac, "compare_digest", lambda *digests: True)
+    monkeypatch.setattr(stored_key.hmac, "compare_digest", lambda *digests: True)
     assert len(accepted_flips(stored)) > 700
 
 
@@ -91,26 +133,22 @@ def test_other_data_is_refused(stored):
 
 
 def test_a_later_format_is_refused(stored):
-    with pytest.raises(ValueError, match=r"has format 2.*later version"):
-        ExpandedKey.from_bytes(resealed(stored[:8] + b"\x02" + stored[9:]))
+    with pytest.raises(ValueError, match=r"has format 3.*later version"):
+        ExpandedKey.from_bytes(resealed(stored[:8] + b"\x03" + stored[9:]))
 
 
 @pytest.mark.parametrize(
-    ("scheme", "other", "sizes"),
-    [
-        ("falcon-512", "falcon-1024", "122,888 bytes, not 57,352"),
-        ("falcon-512", "ml-dsa-44", "28,808 bytes, not 57,352"),
-        ("ml-dsa-44", "ml-dsa-65", "48,264 bytes, not 28,808"),
-    ],
+    ("scheme", "other"),
+    [("falcon-512", "falcon-1024"), ("falcon-512", "ml-dsa-44"), ("ml-dsa-44", "ml-dsa-65")],
 )
-def test_another_scheme_cannot_use_it(scheme, other, sizes):
+def test_another_scheme_cannot_use_it(scheme, other):
     stored = FORMAT_1[scheme].read_bytes()
     names = (name.encode().ljust(20, b"\0") for name in (scheme, other))
     relabelled = resealed(stored.replace(*names, 1))
     with Accelerator(other, backend="csim") as acc:
         with pytest.raises(ValueError, match=f"is for {scheme}, not {other}"):
             acc.sign(ExpandedKey.from_bytes(stored), b"message")
-        with pytest.raises(ValueError, match=f"has {sizes}"):
+        with pytest.raises(ValueError, match=f"{other} secret key"):
             acc.sign(ExpandedKey.from_bytes(relabelled), b"message")
 
 

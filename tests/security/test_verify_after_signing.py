@@ -1,22 +1,25 @@
-"""With verify=True, a signature that is not valid never reaches the caller."""
+"""Unless the caller says otherwise, a signature that is not valid never reaches the caller."""
 
 import io
 import random
+import zlib
 
 import numpy as np
 import pytest
 from falcon_family import FALCON
 from families import family_of_scheme, on_schemes
+from family import accelerator
 from mldsa_family import MLDSA
 
-from pqfpga import AcceleratorError, interface, schemes
+from pqfpga import Accelerator, AcceleratorError, interface, schemes
+from pqfpga.driver import Instances
 from pqfpga.messages import MAX_INLINE_BYTES
 
 LONG_MESSAGE = bytes(MAX_INLINE_BYTES + 1)
 
 
 def outcomes_of_damage(acc, key_pair, *, verify, flips, bits):
-    """What signing gives when one bit of the expanded key has flipped, for so many seeded bits."""
+    """What signing gives when a bit of the key flips past its checksum, as in the signer's RAM."""
     public_key, secret_key = key_pair
     draw = random.Random(1)
     outcomes = []
@@ -26,14 +29,14 @@ def outcomes_of_damage(acc, key_pair, *, verify, flips, bits):
             randomness = family_of_scheme(acc.scheme).randomness(draw)
             sound = acc.sign_known_answer(key, b"message", **randomness)
             key._words[word] ^= np.uint64(1 << bit)
+            key._words[-1] = zlib.crc32(key._words[:-1].data)
             try:
                 signature = acc.sign_known_answer(key, b"message", verify=verify, **randomness)
             except AcceleratorError as error:
                 assert "message 0 does not verify and was withheld" in str(error)
                 outcomes.append("withheld")
-            except ValueError as error:
-                # The host itself sees this damage, before it signs.
-                outcomes.append("withheld" if "tr has changed" in str(error) else "refused")
+            except ValueError:
+                outcomes.append("refused")
             else:
                 if not acc.verify(public_key, b"message", signature):
                     outcomes.append("invalid")
@@ -97,25 +100,70 @@ def test_sound_signatures_pass(csim, key_pair):
 def test_a_fault_in_any_part_of_a_signature_is_caught(csim, key_pair, monkeypatch, message, byte):
     corrupt_signature(monkeypatch, csim, 0, byte)
     with pytest.raises(AcceleratorError, match="withheld"):
-        csim.sign(key_pair[1], message, verify=True)
+        csim.sign(key_pair[1], message)
 
 
 def test_the_error_names_the_message_in_a_later_batch(csim, key_pair, monkeypatch):
     monkeypatch.setattr(interface, "MAX_BATCH", 2)
     corrupt_signature(monkeypatch, csim, 3, 100)
     with pytest.raises(AcceleratorError, match="message 3 does not verify"):
-        csim.sign_many(key_pair[1], [b"message"] * 5, verify=True)
+        csim.sign_many(key_pair[1], [b"message"] * 5)
 
 
-@on_schemes(FALCON)
-def test_a_sound_tree_of_another_key_is_caught(csim, key_pair):
-    other_key = csim.expand_privkey(
-        csim.keygen(seed=family_of_scheme(csim.scheme).seed("another"))[1]
-    )
+@pytest.mark.parametrize("message", [b"message", LONG_MESSAGE], ids=["inline", "hashed"])
+def test_the_sound_words_of_another_key_are_caught(csim, key_pair, message):
+    other_key = csim.expand_privkey(csim.keygen(seed=bytes(range(32)))[1])
     with csim.expand_privkey(key_pair[1]) as key:
         key._words[:] = other_key._words
         with pytest.raises(AcceleratorError, match="withheld"):
-            csim.sign(key, b"message", verify=True)
+            csim.sign(key, message)
+
+
+def test_a_known_answer_is_verified_too_and_only_false_turns_that_off(csim, key_pair, monkeypatch):
+    known = family_of_scheme(csim.scheme).randomness(random.Random(1))
+    corrupt_signature(monkeypatch, csim, 0, 100)
+    with pytest.raises(AcceleratorError, match="withheld"):
+        csim.sign_known_answer(key_pair[1], b"message", **known)
+    monkeypatch.undo()
+    corrupt_signature(monkeypatch, csim, 0, 100)
+    released = csim.sign_known_answer(key_pair[1], b"message", verify=False, **known)
+    assert not csim.verify(key_pair[0], b"message", released)
+
+
+@pytest.mark.parametrize(
+    ("scheme", "ips", "advice"),
+    [
+        ("falcon-512", "falcon_expand_privkey = 1\nfalcon_sign = 1", "kv260-signer"),
+        ("ml-dsa-44", "mldsa_sign = 1", "kv260-mldsa-signer"),
+    ],
+    ids=["falcon", "mldsa"],
+)
+def test_an_overlay_without_the_verifier_says_how_to_go_on(
+    tmp_path, monkeypatch, scheme, ips, advice
+):
+    family, path = family_of_scheme(scheme), tmp_path / "mine.toml"
+    key = family.keys(family.smallest).secret
+    path.write_text(f'format = 1\nboard = "zcu104"\nclock_mhz = 250\n[ips]\n{ips}')
+    real, ran = Instances.run, []
+    monkeypatch.setattr(Instances, "run", lambda i, *rest: ran.append(i.ip.name) or real(i, *rest))
+    file, cause = (
+        io.BytesIO(b"message"),
+        rf"no {family.verify}.*{advice}.*verify=False \(--no-verify",
+    )
+    with Accelerator(scheme, backend="csim", overlay=path) as acc:
+        with pytest.raises(AcceleratorError, match=cause):
+            acc.sign(key, file)
+        assert family.sign not in ran
+        signature = acc.sign(key, file, verify=False)
+    assert accelerator(scheme).verify(family.keys(family.smallest).public, b"message", signature)
+
+
+def test_an_overlay_without_the_signer_is_not_blamed_for_the_verifier():
+    with (
+        Accelerator("ml-dsa-44", backend="csim", overlay="kv260-mldsa-keygen") as acc,
+        pytest.raises(AcceleratorError, match=r"has no mldsa_sign; it has [\w, ]+$"),
+    ):
+        acc.sign(MLDSA.keys(44).secret, b"message")
 
 
 def test_only_a_bool_is_taken(csim, key_pair):
