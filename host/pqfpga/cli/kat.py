@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from .. import schemes
+from .. import backends, schemes
 from ..accelerator import Accelerator
 from ..errors import AcceleratorError, MissingIpError
 from ..kat import acvp, plans, rsp, runner
@@ -50,7 +50,8 @@ def kat(
 ) -> int:
     """Check known answers. The exit status is 0 only if all match."""
     plan = _plan(scheme, rsp_file, acvp_file, ops).limited(count)
-    outcomes = list(_run(plan, partial(Accelerator, backend=backend, overlay=overlay)))
+    open_accelerator = partial(Accelerator, backend=backends.resolve(backend), overlay=overlay)
+    outcomes = list(_run(plan, open_accelerator))
     passed = all(outcome.report.passed for outcome in outcomes)
     checked = [outcome.accelerator.scheme for outcome in outcomes]
     lacking = [name for name in plan.selections if name not in checked]

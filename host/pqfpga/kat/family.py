@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
 from ..accelerator import Accelerator
-from . import acvp, rsp
+from . import acvp
 
 OPERATIONS = ("keygen", "sign", "verify")
 
@@ -74,12 +74,9 @@ class Family(ABC, Generic[RecordT, CheckT]):
     record_type: type[RecordT]
     has_acvp = False
 
-    @abstractmethod
     def built_in(self, scheme: str, operations: Sequence[str]) -> Selection[RecordT]:
         """The records that these operations can check with no outside file."""
-
-    def from_rsp(self, scheme: str, records: list[rsp.Record]) -> list[RecordT]:
-        raise ValueError(f"{scheme} is not checked against .rsp files")
+        raise ValueError(f"{scheme} has no such records built in")
 
     def from_acvp(self, scheme: str, test: acvp.Test) -> RecordT:
         raise ValueError(f"{scheme} is not checked against ACVP files")

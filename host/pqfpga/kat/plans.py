@@ -6,7 +6,7 @@ from typing import Any
 
 from .. import saved, schemes
 from . import acvp, rsp
-from .families import ACVP_SCHEMES, family_of
+from .families import ACVP_SCHEMES, RSP_FAMILIES, family_of, rsp_family_of
 from .family import Selection
 
 
@@ -33,7 +33,8 @@ def built_in(scheme: str | None, operations: Sequence[str]) -> Plan:
 
 
 def from_rsp(data: bytes, path: str, scheme: str | None, operations: Sequence[str]) -> Plan:
-    records = rsp.load(data, path)
+    foreign = {name: kind.foreign_name for kind in RSP_FAMILIES for name in kind.foreign_fields}
+    records = rsp.load(data, path, foreign)
     try:
         found = saved.identify(records[0].pk).scheme
     except ValueError as error:
@@ -41,10 +42,11 @@ def from_rsp(data: bytes, path: str, scheme: str | None, operations: Sequence[st
         if scheme is None:
             raise ValueError(f"{path}: the first record's pk: {error}") from None
         found = scheme
+    if other := rsp_family_of(found).lookalike(found, records[0]):
+        raise ValueError(f"{path} holds records of {other}")
     if scheme not in (None, found):
         raise ValueError(f"{path} holds {found} records, not {scheme}")
-    selection = Selection(family_of(found).from_rsp(found, records), len(records), path)
-    return Plan({found: selection}, operations)
+    return Plan({found: Selection(records, len(records), path)}, operations)
 
 
 def from_acvp(data: bytes, path: str, scheme: str | None, operations: Sequence[str]) -> Plan:

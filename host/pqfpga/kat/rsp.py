@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -46,16 +46,17 @@ def read(path: Path) -> list[Record]:
     return load(read_limited(path, MAX_FILE_BYTES, "an .rsp file"), str(path))
 
 
-def load(data: bytes, name: str) -> list[Record]:
+def load(data: bytes, name: str, foreign: Mapping[str, str] | None = None) -> list[Record]:
     try:
-        return parse(as_text(data))
+        return parse(as_text(data), foreign)
     except ValueError as error:
         raise ValueError(f"{name}: {error}") from None
 
 
-def parse(text: str) -> list[Record]:
+def parse(text: str, foreign: Mapping[str, str] | None = None) -> list[Record]:
+    """`foreign` has fields that NIST's layout lacks, each with the kind of file that has it."""
     records = []
-    for number, fields in _groups(text):
+    for number, fields in _groups(text, foreign or {}):
         try:
             records.append(
                 _record({name: "\n".join(v).strip("\n\"'") for name, v in fields.items()})
@@ -87,7 +88,7 @@ def render(title: str, records: Iterable[Record]) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode("ascii")
 
 
-def _groups(text: str) -> Iterator[tuple[int, dict[str, list[str]]]]:
+def _groups(text: str, foreign: Mapping[str, str]) -> Iterator[tuple[int, dict[str, list[str]]]]:
     """Each record's first line number, and the lines of each of its values."""
     start = 0
     fields: dict[str, list[str]] = {}
@@ -103,6 +104,11 @@ def _groups(text: str) -> Iterator[tuple[int, dict[str, list[str]]]]:
         name = name.strip().lower()
         if not fields and line.startswith("{"):
             raise ValueError("this looks like JSON; --acvp reads NIST's ACVP files")
+        if equals and name in foreign:
+            raise ValueError(
+                f"line {number} has {name}, so this is {foreign[name]} of another layout than "
+                f"NIST's, and cannot be checked; NIST's has only {', '.join(_FIELDS)}"
+            )
         if not equals or name not in _FIELDS:
             raise ValueError(
                 f"line {number}: expected NAME = VALUE with one of {', '.join(_FIELDS)}"

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from ..accelerator import Accelerator
-from .families import family_of
-from .family import OPERATIONS, Check, Report
+from .families import family_for, family_of
+from .family import OPERATIONS, Report
 from .rsp import nist_records
 
 __all__ = [
@@ -59,7 +59,11 @@ def run_together(
     """
     if not operations or not set(operations) <= set(OPERATIONS):
         raise ValueError(f"the operations must be among {', '.join(OPERATIONS)}")
-    groups = [(acc, _checks(acc.scheme, list(records), operations)) for acc, records in work]
+    families, groups = [], []
+    for accelerator, given in work:
+        records = list(given)
+        families.append(family_for(accelerator.scheme, records))
+        groups.append((accelerator, families[-1].checks(accelerator.scheme, records, operations)))
     for operation in (name for name in OPERATIONS if name in operations):
         due = [(a, c) for a, checks in groups for c in checks if operation in c.operations]
         if operation == "sign":
@@ -70,11 +74,7 @@ def run_together(
             progress()
         for _ in range(sum(len(checks) for _, checks in groups) - len(due)):
             progress()
-    return [family_of(acc.scheme).report(acc.scheme, checks, operations) for acc, checks in groups]
-
-
-def _checks(scheme: str, records: Sequence[object], operations: Sequence[str]) -> list[Check]:
-    family = family_of(scheme)
-    if not all(isinstance(record, family.record_type) for record in records):
-        raise TypeError(f"these are not records of {scheme}; known_records({scheme!r}) gives some")
-    return family.checks(scheme, records, operations)
+    return [
+        family.report(accelerator.scheme, checks, operations)
+        for family, (accelerator, checks) in zip(families, groups, strict=True)
+    ]
