@@ -13,6 +13,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 MANIFEST = "manifest.json"
+_CHUNK_BYTES = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,11 @@ def digest(value: object) -> str:
 
 
 def digest_file(file: Path) -> str:
-    return hashlib.sha256(file.read_bytes()).hexdigest()
+    hashed = hashlib.sha256()
+    with file.open("rb", buffering=0) as stream:
+        while chunk := stream.read(_CHUNK_BYTES):
+            hashed.update(chunk)
+    return hashed.hexdigest()
 
 
 def seal(folder: Path, inputs: Iterable[Path]) -> str:

@@ -29,7 +29,8 @@ TWO_CALLS = """
 
 
 def run_test(*arguments, cwd=None):
-    command = [sys.executable, paths.PROJECT / "run_test.py", "--flow", "open", *arguments]
+    flow = () if "--flow" in arguments else ("--flow", "open")
+    command = [sys.executable, paths.PROJECT / "run_test.py", *flow, *arguments]
     result = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
     assert "Traceback" not in result.stderr
     return result.returncode, result.stdout + result.stderr
@@ -124,6 +125,38 @@ def test_wrong_usage_is_explained(arguments, status, message):
     result = run_test(*arguments)
     assert result[0] == status
     assert message in result[1]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        (
+            "--src a.cpp --tb t.cpp --src b.cpp",
+            "--src: given twice with different values; a kernel",
+        ),
+        ("--tb a.cpp --tb=b.cpp", "--tb: given twice with different values; a bench is one"),
+        ("--top ntt", "-t/--top: given twice"),
+        ("-o 1 --cosim 0", "-o/--cosim: given twice"),
+        ("--flow auto --flow open", "--flow: given twice"),
+        ("--board kv260 --board zcu104", "--board: given twice"),
+        ("--clock 100 --clock 200", "--clock: given twice"),
+        ("--export a --export b", "--export: given twice"),
+        ("--max-cycles 50000000 --max-cycles 9", "--max-cycles: given twice"),
+        ("--profile --profile 2", "--profile: given twice"),
+        ("--sweep A=1 --sweep B=1", "put every NAME=N,N after one --sweep"),
+        ("--knob A=1 --knob B=1 --knob A=2", "--knob A is given twice, as 1 and as 2"),
+    ],
+)
+def test_a_second_value_is_refused_rather_than_lost(capsys, line, message):
+    with pytest.raises(SystemExit) as exit:
+        cli.main(["-t", "fft", *line.split()])
+    assert exit.value.code == 2
+    assert message in capsys.readouterr().err
+
+
+def test_the_same_value_may_be_given_twice():
+    line = "-t fft --flow open --clock 100 --knob FFT_STAGES=2 --dry-run"
+    assert cli.main([*line.split(), *line.replace("100", "100.0").split()]) == 0
 
 
 def test_a_system_python_hands_over_to_that_of_make_setup(tmp_path):

@@ -10,6 +10,7 @@ from pqflow.cli.request import Request
 class Action(Protocol):
     __name__: str
     NEEDS_TOP: bool
+    RUNS_BENCH: bool  # of the top as it stands, so that a failure bears on its report
 
     def add_options(self, parser: argparse.ArgumentParser) -> None: ...
 

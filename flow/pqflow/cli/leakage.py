@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pqflow.leakage.experiment import Stimulus
 
 NEEDS_TOP = True
+RUNS_BENCH = False
 
 # By top: given a device, a context with its leakage.experiment.Stimulus. It is a function, so that
 # nothing is imported until --leakage asks.

@@ -6,6 +6,7 @@ from pqflow.cli.console import say, show_area, show_comparison, show_loops
 from pqflow.cli.request import Request, Target
 from pqflow.compiler import Design
 from pqflow.compiler.timing import Clock
+from pqflow.reports.provenance import digest_sources
 from pqflow.resources import Resources
 from pqflow.vendor import open_ip
 from pqflow.vendor.fit import require_fit
@@ -39,6 +40,7 @@ def synthesise(request: Request, target: Target) -> None:
 def cosimulate(request: Request, target: Target) -> None:
     options, kernel = request.options, target.kernel
     design = _compile(target, warn=not options.csynth)
+    sources = digest_sources(kernel, target.bench, *design.sources)
     cycles = bench.run_cosim(
         kernel,
         target.required_bench,
@@ -53,7 +55,9 @@ def cosimulate(request: Request, target: Target) -> None:
     )
     if options.csynth and options.stall_seed is None:
         area = _estimate(target, design)
-        reports.write_open_report(kernel, request.board, target.clock_mhz, design, area, cycles)
+        reports.write_open_report(
+            kernel, request.board, target.clock_mhz, design, area, cycles, sources
+        )
 
 
 def area(request: Request, target: Target) -> tuple[Resources, str]:

@@ -11,6 +11,31 @@ from pqflow.cli.request import DEFAULT_BOARD
 from pqflow.kernel import project_tops
 from pqflow.resources import BOARDS
 
+_ONLY_ONE = {
+    "src": "a kernel is one source file, which may #include others",
+    "tb": "a bench is one source file, which may #include others",
+    "sweep": "put every NAME=N,N after one --sweep",
+}
+
+
+class _StoreOnce(argparse.Action):
+    """Refuses a second value, which argparse would let replace the first without a word."""
+
+    _is_given = False
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        options: argparse.Namespace,
+        value: object,
+        option: str | None = None,
+    ) -> None:
+        if self._is_given and value != getattr(options, self.dest):
+            advice = _ONLY_ONE.get(self.dest, "it takes one")
+            raise argparse.ArgumentError(self, f"given twice with different values; {advice}")
+        self._is_given = True
+        setattr(options, self.dest, value)
+
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
@@ -18,6 +43,7 @@ def _parser() -> argparse.ArgumentParser:
         description="Simulate and synthesise an HLS kernel, or build an overlay.",
         allow_abbrev=False,
     )
+    parser.register("action", None, _StoreOnce)  # for the actions' options too
     add = parser.add_argument
     tops = ", ".join(project_tops())
     add(
@@ -83,6 +109,9 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     """Exits with 2 on wrong usage."""
     parser = _parser()
     options = parser.parse_args(argv)
+    for name, value in options.knob:
+        if (last := dict(options.knob)[name]) != value:
+            parser.error(f"--knob {name} is given twice, as {value} and as {last}")
     actions = [action for action in ACTIONS if action.wanted(options)]
     if options.csim is None:
         options.csim = int(not (actions or options.export))

@@ -12,6 +12,7 @@ from pqflow.profile.callgrind import profile_calls
 from pqflow.profile.cycles import profile_cycles
 
 NEEDS_TOP = True
+RUNS_BENCH = True
 
 _ALL_CALLS = 0
 

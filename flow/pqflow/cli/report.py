@@ -7,6 +7,7 @@ from pqflow.cli.console import say
 from pqflow.cli.request import Request
 
 NEEDS_TOP = False
+RUNS_BENCH = False
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

@@ -11,6 +11,7 @@ from pqflow.kernel import Kernel
 from pqflow.overlay import knob_names
 
 NEEDS_TOP = True
+RUNS_BENCH = False
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

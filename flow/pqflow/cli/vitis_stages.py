@@ -3,6 +3,7 @@
 from pqflow import reports
 from pqflow.cli.console import say, show_area, show_comparison, show_loops
 from pqflow.cli.request import Request, Target
+from pqflow.reports.provenance import digest_sources
 from pqflow.resources import Resources
 from pqflow.vendor.fit import require_fit
 from pqflow.vendor.vitis import HlsProject
@@ -25,7 +26,7 @@ def simulate(request: Request, target: Target) -> None:
 
 def synthesise(request: Request, target: Target) -> None:
     kernel, top, board = target.kernel, target.kernel.top, request.board
-    project = _project(request, target)
+    sources, project = digest_sources(kernel, target.bench), _project(request, target)
     result = project.synthesise()
     show_loops(f"{top}: pipelined loops at {target.clock_mhz:g} MHz", result.loops)
     # Not an error: a user is better served by a slower IP than by none.
@@ -33,20 +34,23 @@ def synthesise(request: Request, target: Target) -> None:
         say(f"{top}: warning: {warning}")
     show_area(f"{top}: area estimated by {result.tool}", result.area, board)
     cosim = project.cosimulation()
-    path = reports.write_vitis_report(kernel, board, target.clock_mhz, result, cosim)
+    path = reports.write_vitis_report(kernel, board, target.clock_mhz, result, cosim, sources)
     say(f"{top}: wrote {path}")
     show_comparison(kernel, board, target.clock_mhz)
     require_fit(top, result.area, board, result.tool)
 
 
 def cosimulate(request: Request, target: Target) -> None:
-    kernel, project = target.kernel, _project(request, target)
+    kernel = target.kernel
+    sources, project = digest_sources(kernel, target.bench), _project(request, target)
     result = project.cosimulate()
     say(
         f"{kernel.top}: co-simulation passed ({result.tool}): "
         f"from {result.min} to {result.max} cycles a call"
     )
-    reports.write_vitis_report(kernel, request.board, target.clock_mhz, project.synthesis(), result)
+    reports.write_vitis_report(
+        kernel, request.board, target.clock_mhz, project.synthesis(), result, sources
+    )
 
 
 def area(request: Request, target: Target) -> tuple[Resources, str]:

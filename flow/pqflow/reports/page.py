@@ -25,7 +25,7 @@ def write_pages() -> list[Path]:
     content, folder = summary.collect(), store.reports_dir()
     sections = [*_recorded_sections(content["recorded"]), *_overlay_sections(content)]
     sections += _ip_sections(content)
-    files = [folder / f"report.{suffix}" for suffix in ("html", "md", "json")]
+    files = store.page_files()
     for file in files[:2]:
         store.replace_file(file, render(f"page{file.suffix}", _TITLE, _INTRODUCTION, sections))
     store.write_json(files[2], content)

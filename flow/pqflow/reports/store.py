@@ -14,6 +14,7 @@ from pqflow.area import Area
 from pqflow.compiler import Design
 from pqflow.kernel import Kernel
 from pqflow.reports.figures import Cosimulation, Loop, Power, Synthesis, Timing, Utilisation
+from pqflow.reports.provenance import Sources, unchanged
 from pqflow.reports.text import ReportError, read_report
 from pqflow.resources import Board, Resources
 
@@ -37,6 +38,7 @@ _ABSENT: Report = {
     "estimated_period_ns": None,
     "latency": None,
     "cosim": None,
+    "cosim_sources": None,
     "built_mhz": None,
     "timing": None,
     "power": None,
@@ -45,6 +47,10 @@ _ABSENT: Report = {
 
 def reports_dir() -> Path:
     return paths.build_dir() / "reports"
+
+
+def page_files() -> list[Path]:
+    return [reports_dir() / f"report.{suffix}" for suffix in ("html", "md", "json")]
 
 
 def variant_name(top: str, defines: Sequence[str]) -> str:
@@ -64,8 +70,12 @@ def write_open_report(
     design: Design,
     area: Area,
     cycles: Sequence[int] | None = None,
+    sources: Sources | None = None,
 ) -> Path:
-    """Write the report, and the Verilog beside it. `cycles` are those of the bench's calls."""
+    """Write the report, and the Verilog beside it.
+
+    `cycles` are those of the bench's calls, and `sources` what that co-simulation tested.
+    """
     details: Report = {
         "defines": sorted(kernel.defines),
         "loops": [
@@ -85,6 +95,7 @@ def write_open_report(
     if cycles:
         mean = round(statistics.fmean(cycles))
         details["cosim"] = asdict(Cosimulation(simulator(), True, min(cycles), mean, max(cycles)))
+        details["cosim_sources"] = sources
     path = _write(kernel.top, "open", area.tool, board, clock_mhz, area.total, details)
     replace_file(path.with_suffix(".v"), design.verilog)
     return path
@@ -96,6 +107,7 @@ def write_vitis_report(
     clock_mhz: float,
     synthesis: Synthesis,
     cosim: Cosimulation | None = None,
+    sources: Sources | None = None,
 ) -> Path:
     details = {
         "defines": sorted(kernel.defines),
@@ -106,6 +118,7 @@ def write_vitis_report(
         "estimated_period_ns": synthesis.estimated_period_ns,
         "latency": synthesis.latency,
         "cosim": cosim and asdict(cosim),
+        "cosim_sources": cosim and sources,
     }
     return _write(kernel.top, "vitis", synthesis.tool, board, clock_mhz, synthesis.area, details)
 
@@ -180,7 +193,13 @@ def load_json(path: Path, required: Sequence[str]) -> Report:
 
 
 def load_report(path: Path) -> Report:
-    return {**_ABSENT, **load_json(path, _REQUIRED)}
+    """Without its co-simulation, if a file that was tested has changed since."""
+    report = {**_ABSENT, **load_json(path, _REQUIRED)}
+    return report if unchanged(report["cosim_sources"] or {}) else without_verdict(report)
+
+
+def without_verdict(report: Report) -> Report:
+    return {**report, "cosim": None, "cosim_sources": None}
 
 
 def load_reports() -> list[Report]:
@@ -196,9 +215,14 @@ def write_json(path: Path, content: Report) -> None:
     replace_file(path, json.dumps(content, indent=2) + "\n")
 
 
-def replace_file(path: Path, text: str) -> None:
+def replace_file(path: Path, content: str | bytes) -> None:
     """A reader sees the old file or the new one, never a part."""
-    path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{os.getpid()}")
-    partial.write_text(text, encoding="utf-8")
-    partial.replace(path)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_bytes(content.encode() if isinstance(content, str) else content)
+        partial.replace(path)
+    except OSError as error:
+        raise ReportError(
+            f"cannot write {path}: {error.strerror}; PQFLOW_BUILD_DIR names another place"
+        ) from error
