@@ -106,7 +106,8 @@ class FaultySigner:
         elif isinstance(self._effect, DeviceError):
             raise self._effect
         else:
-            self._results[:] = self._effect[0]
+            # A blank call, which follows a withheld signature, has spare words.
+            self._results[: len(self._effect[0])] = self._effect[0]
 
     def _fork_at_flips(self, max_cycles):
         """True in a child, once its run has ended."""

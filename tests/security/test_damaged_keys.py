@@ -62,9 +62,8 @@ def check_flips(family, flips):
 
 
 @pytest.mark.parametrize("family", FAMILIES, ids=lambda family: family.name)
-@pytest.mark.parametrize("flips", [60, pytest.param(1000, marks=pytest.mark.slow)])
-def test_no_flipped_bit_gives_an_invalid_signature(family, flips):
-    check_flips(family, flips)
+def test_no_flipped_bit_gives_an_invalid_signature(family):
+    check_flips(family, 1000)
 
 
 def test_a_host_that_does_not_compare_a_keys_parts_is_caught(monkeypatch):
