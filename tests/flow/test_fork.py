@@ -60,10 +60,14 @@ def paused_build(tmp_path, monkeypatch):
 
 
 def test_a_child_gets_the_build_that_was_under_way(paused_build):
+    locking, flock = FORK.Event(), fcntl.flock
+
     def ask():
+        fcntl.flock = lambda *arguments: locking.set() or flock(*arguments)
         assert (cached("paused", [], None) / "out").read_text() == "the parent's"
 
     child = start_child(ask)
+    assert locking.wait(PATIENCE_SECONDS)
     paused_build()
     assert succeeds(child)
 
