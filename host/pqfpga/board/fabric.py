@@ -5,11 +5,12 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
+from .. import signals
 from ..blank import run_blank_calls
 from ..driver import Instances, Ip, missing_ip
 from ..errors import AcceleratorError
 from ..ips import IPS, require_identity
-from . import designs, instance, lock, runtime, signals
+from . import designs, instance, lock, runtime
 from .buffers import BufferPool
 from .designs import Design
 from .instance import Instance

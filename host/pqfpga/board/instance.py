@@ -8,10 +8,10 @@ from typing import Any, ClassVar
 
 import pynq
 
+from .. import signals
 from ..driver import CONTROL_DONE, CONTROL_IDLE, CONTROL_OFFSET, CONTROL_START, Ip, Words
 from ..errors import AcceleratorError
 from ..ips import IPS
-from . import signals
 from .buffers import Buffer, BufferPool
 from .handoff import vlnv_of
 

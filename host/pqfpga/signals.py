@@ -1,17 +1,24 @@
-"""Holds back Ctrl-C and its kind while an IP may write to memory.
+"""Holds back Ctrl-C and its kind while an IP may write to memory, or files take their names.
 
-A process that ended then would hand the IP's buffers back to the kernel, for anyone's use.
+A process that ended then would hand the IP's buffers back to the kernel, for anyone's use, or
+leave half a key pair. A signal mask would not do, since any thread of numpy's may take a signal.
 """
 
 import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from types import FrameType
 
-_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_USUAL = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+# These cannot be caught, or report a fault of the program's own, or do not end it.
+_OTHERS = "KILL STOP SEGV BUS FPE ILL TRAP SYS CHLD CONT URG WINCH TSTP TTIN TTOU"
+FATAL = frozenset(signal.valid_signals()) - {signal.Signals[f"SIG{n}"] for n in _OTHERS.split()}
+# Those for which Python raises no exception, so that no cleanup would run.
+FATAL_AT_ONCE = FATAL - {signal.SIGINT}
 
 # When each signal that is being held back first came, by time.monotonic().
 _arrivals: dict[int, float] = {}
@@ -24,15 +31,16 @@ def first_arrival() -> float | None:
 
 
 @contextmanager
-def deferred() -> Iterator[None]:
+def deferred(numbers: Collection[int] = _USUAL) -> Iterator[None]:
     """Deliver the signals after the block. Python lets only the main thread do so."""
     with ExitStack() as restore:
-        # Within another such block, the signals wait for the end of that one.
-        if threading.current_thread() is threading.main_thread() and not _handlers:
+        if threading.current_thread() is threading.main_thread():
+            # Those that an outer block holds wait for the end of that one.
+            numbers = [number for number in numbers if number not in _handlers]
             # Callbacks run last to first, so every handler is back before any is called.
-            for number in _SIGNALS:
+            for number in numbers:
                 restore.callback(_deliver, number)
-            for number in _SIGNALS:
+            for number in numbers:
                 handler = signal.getsignal(number)
                 # None is a handler from outside Python, which could not be put back.
                 if handler is not None and handler != signal.SIG_IGN:
