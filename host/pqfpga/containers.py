@@ -94,9 +94,13 @@ def from_pem(data: bytes, kind: Kind | None) -> bytes | None:
         if is_der(inside := base64.b64decode("".join(body.split()), validate=True)):
             return inside
     # Some programs put a bare key between these lines, and spell it as they like.
-    with suppress(ValueError):
+    try:
         if spelled := text.decode(body.encode()):
             return spelled[0]
+    except text.WideElementsError:
+        raise
+    except ValueError:
+        pass
     raise ValueError("its PEM block is damaged: it does not hold base64")
 
 

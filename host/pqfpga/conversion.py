@@ -1,5 +1,7 @@
 """Turning a key, a signature or a signed message into another form of itself, and into a file."""
 
+from dataclasses import replace
+
 from . import containers, saved, schemes, text
 from .formats import KEY_KINDS, Item, with_article
 
@@ -8,7 +10,7 @@ BINARY_ENCODINGS = ("raw", "der")
 
 
 def convert(item: Item, target: str | None, message: bytes | None = None) -> Item | bytes:
-    """The item as "public" or in a form of its family, which may be the bytes that it signs.
+    """The item as "public", "secret" or a form of its family, such as the bytes that it signs.
 
     None leaves it as it is. Only a detached signature that becomes an sm takes a `message`.
     """
@@ -17,9 +19,12 @@ def convert(item: Item, target: str | None, message: bytes | None = None) -> Ite
         raise ValueError("--message goes with --to sm of a detached signature, which needs it")
     if target is None or (target, item.kind) == ("public", "public key"):
         return item
+    item = replace(item, expansion=None)
+    if (target, item.kind) == ("secret", "secret key"):
+        return item
     if (target, item.kind) == ("public", "secret key"):
         return Item(item.scheme, "public key", family.public_key_of(item))
-    result = None if target == "public" else family.convert(item, target, message)
+    result = None if target in ("public", "secret") else family.convert(item, target, message)
     if result is None:
         raise ValueError(f"{item} cannot be converted to {target!r}")
     return result
@@ -27,6 +32,10 @@ def convert(item: Item, target: str | None, message: bytes | None = None) -> Ite
 
 def encode(item: Item | bytes, encoding: str) -> bytes:
     """The contents of a file in one of ENCODINGS."""
+    if isinstance(item, Item) and item.expansion:
+        raise ValueError(
+            f"{encoding.upper()} cannot hold {item}; `pqfpga convert --to secret` takes the key out"
+        )
     if encoding in text.ENCODINGS:
         data = schemes.formats_of(item.scheme).raw(item) if isinstance(item, Item) else item
         return text.encode(data, encoding)

@@ -28,6 +28,14 @@ class Expected(NamedTuple):
     scheme: str | None = None
 
 
+class Expansion(NamedTuple):
+    """How a file holds a key that was expanded for the signer."""
+
+    # Python's stored form, or the bare words, as the C driver has them.
+    form: Literal["stored", "bare"]
+    has_checksum: bool
+
+
 @dataclass(frozen=True)
 class Item:
     """A well-formed key, detached signature, or signed message (NIST's `sm`)."""
@@ -46,8 +54,13 @@ class Item:
     by_chance: bool = False
     # Whether it was read from PEM or DER.
     in_container: bool = False
+    # Set if `data` is a secret key that was taken out of an expanded one.
+    expansion: Expansion | None = None
 
     def __str__(self) -> str:
+        if self.expansion:
+            form = f"(expanded for the signer, {self.expansion.form})"
+            return with_article(self.scheme, self.kind, form)
         if self.kind in KEY_KINDS and self.format:
             return with_article(self.scheme, self.kind, f"({self.format})")
         return with_article(self.format, self.scheme, self.kind)
@@ -60,6 +73,8 @@ class Formats(ABC):
     """
 
     schemes: tuple[str, ...]
+    # The first word of an expanded key, less its parameter set.
+    expanded_tag: int
     # Those of the schemes whose keys have a standard SubjectPublicKeyInfo and PKCS#8.
     container_schemes: tuple[str, ...] = ()
     # Set if the seed of `keygen` may stand for the secret key.
@@ -83,6 +98,14 @@ class Formats(ABC):
 
     @abstractmethod
     def public_key_of(self, secret_key: Item) -> bytes: ...
+
+    @abstractmethod
+    def recover_secret_key(self, scheme: str, body: bytes) -> bytes:
+        """The encoded secret key of the words after an expanded key's tag, or a ValueError."""
+
+    def encoded_secret_key(self, secret_key: Item) -> bytes:
+        """The same bytes for every form of one key."""
+        return secret_key.data
 
     def convert(self, item: Item, target: str, message: bytes | None) -> Item | bytes | None:
         """The item in another form, or the bytes that it signs. None if there is no such form."""

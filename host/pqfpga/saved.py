@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from . import containers, text
+from . import containers, expanded_files, text
 from .formats import KEY_KINDS, Expected, Item, Kind
 from .schemes import FORMATS
 
@@ -59,6 +59,7 @@ def identify_exact(data: bytes, scheme: str) -> Item:
     reading = _Reading(containers.from_pem(data, None) or data)
     found = [item for item in _items([reading], expected) if not item.repairs]
     if not found:
+        text.refuse_wide_elements(data)
         raise ValueError(_fault(reading, expected))
     return _choose(found, expected)
 
@@ -68,9 +69,14 @@ def may_be_key(data: bytes) -> bool:
     with suppress(ValueError):
         return identify(data).kind in KEY_KINDS
     readings = list(_as_binary(data))
-    with suppress(ValueError):
+    try:
         readings += filter(None, [_as_text(data, None)])
-    shapes = [containers.has_key_shape, *(family.has_key_shape for family in FORMATS)]
+    except text.WideElementsError:
+        return True
+    except ValueError:
+        pass
+    shapes = [containers.has_key_shape, expanded_files.has_key_shape]
+    shapes += [family.has_key_shape for family in FORMATS]
     return any(has_shape(reading.data) for reading in readings for has_shape in shapes)
 
 
@@ -94,6 +100,9 @@ def _items(readings: Sequence[_Reading], expected: Expected) -> list[Item]:
 
 
 def _decode(data: bytes, expected: Expected) -> Iterator[Item]:
+    if expanded_files.has_key_shape(data):
+        yield from filter(None, [expanded_files.identify(data)])
+        return
     container = containers.from_der(data)
     if container is None:
         yield from filter(None, (family.identify(data, expected) for family in FORMATS))
@@ -156,6 +165,8 @@ def _fault(reading: _Reading, expected: Expected) -> str:
     data = reading.data
     if not data:
         return "it is empty"
+    if cause := expanded_files.fault(data):
+        return cause
     if data.startswith(codecs.BOM_UTF16_LE) or data.count("\ufffd".encode()) > _CHANCE_MARKS:
         return (
             "it looks like raw bytes that were saved as text, as by an editor or PowerShell's >, "

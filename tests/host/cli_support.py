@@ -1,11 +1,14 @@
 """A folder of sample files for the tests of the command, and a way to run it there."""
 
+import functools
+import hashlib
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from host_support import signature_of
 
+from pqfpga import Accelerator
 from pqfpga.cli import main
 from pqfpga.kat import rsp, store
 
@@ -19,6 +22,7 @@ def contents(folder):
 def write_samples(record):
     Path("a.pub").write_bytes(record.pk)
     Path("a.key").write_bytes(record.sk)
+    Path("a.key").chmod(0o600)
     Path("file").write_bytes(record.msg)
     Path("file.sig").write_bytes(signature_of(record))
 
@@ -40,3 +44,30 @@ def run(folder, capsys):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(params=["falcon-512", "ml-dsa-44"])
+def scheme(request, run):
+    """Of each family in turn. The folder then has its pairs `mine` and `theirs`, and `app`."""
+    for name in ("mine", "theirs"):
+        public_key, secret_key = key_pair(request.param, name)
+        Path(f"{name}.pub").write_bytes(public_key)
+        Path(f"{name}.key").write_bytes(secret_key)
+        Path(f"{name}.key").chmod(0o600)
+    Path("app").write_bytes(b"firmware")
+    return request.param
+
+
+@functools.cache
+def key_pair(scheme, name):
+    with Accelerator(scheme, backend="csim") as acc:
+        return acc.keygen(seed=hashlib.sha256(name.encode()).digest())
+
+
+def refusal(run, line):
+    """The error of a command that must exit with 2 and change no file."""
+    before = contents(Path())
+    status, out, err = run(line)
+    assert (status, out, "Traceback" in err) == (2, "", False), err
+    assert contents(Path()) == before
+    return err

@@ -1,7 +1,7 @@
 import functools
 
 import pytest
-from cli_support import folder, run  # noqa: F401 (fixtures)
+from cli_support import folder, run, scheme  # noqa: F401 (fixtures)
 
 from pqfpga import Accelerator
 from pqfpga.falcon.params import PARAMETER_SETS
@@ -24,8 +24,8 @@ def accelerators():
     opened = []
 
     @functools.cache
-    def get(scheme, backend):
-        opened.append(Accelerator(scheme, backend=backend))
+    def get(name, backend):
+        opened.append(Accelerator(name, backend=backend))
         return opened[-1]
 
     yield get

@@ -65,8 +65,8 @@ def test_keygen_makes_a_pair_that_signs_and_verifies(run, folder, params):
     assert (status, json.loads(out)["secret_key"]) == (0, "new.v1.key")
     assert set(contents(folder)) - before == {"new.v1.pub", "new.v1.key"}
     assert Path("new.v1.key").stat().st_mode & 0o777 == 0o600
-    assert run("sign --key new.v1.key --out file.sig file")[0] == 0
-    assert run("verify --key new.v1.pub --sig file.sig file")[0] == 0
+    assert run("sign --key new.v1.key --out new.sig file")[0] == 0
+    assert run("verify --key new.v1.pub --sig new.sig file")[0] == 0
 
 
 def test_keygen_with_force_replaces_files_and_links_but_no_directory(run):
@@ -88,7 +88,7 @@ def test_keygen_keeps_a_file_that_appears_meanwhile(run, folder, monkeypatch, ha
         Path("late.key").write_bytes(b"theirs")
         return RECORD.pk, RECORD.sk
 
-    def unsupported(source, target):
+    def unsupported(source, target, **options):
         raise OSError(1, "Operation not permitted")
 
     if not hard_links:
@@ -110,7 +110,7 @@ def test_a_failed_write_of_the_second_key_keeps_the_old_pair(run, folder, monkey
     before = contents(folder)
     monkeypatch.setattr(os, "fsync", disk_full)
     status, _, err = run("keygen --scheme falcon-512 --out a --force")
-    assert (status, err) == (2, "Error: a.key: No space left on device\n")
+    assert (status, err.splitlines()[-1]) == (2, "Error: a.key: No space left on device")
     assert contents(folder) == before
 
 
@@ -180,8 +180,8 @@ def test_a_mistake_exits_2_names_its_cause_and_changes_no_file(run, folder, line
 
 @pytest.mark.parametrize(
     ("name", "old"),
-    [("out", b""), ("out", signature_of(RECORD).hex().encode()), ("out.sig", b"damaged")],
-    ids=["empty", "signature", "damaged"],
+    [("out", b""), ("out", signature_of(RECORD).hex().encode())],
+    ids=["empty", "signature"],
 )
 def test_sign_replaces_an_empty_file_or_an_old_signature(run, name, old):
     Path(name).write_bytes(old)
@@ -297,7 +297,8 @@ def test_many_files_are_one_batch_and_each_gets_a_verdict(run, monkeypatch):
     status, out, _ = run("sign --key a.key --json", *names)
     assert (status, batches) == (0, [3])
     assert json.loads(out)["files"] == [
-        {"file": name, "out": f"{name}.sig", "signature_bytes": 666} for name in names
+        {"file": name, "out": f"{name}.sig", "signature_bytes": 666, "backup": None}
+        for name in names
     ]
     status, out, _ = run("verify --key a.pub", *names)
     assert status == 0

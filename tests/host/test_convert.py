@@ -4,6 +4,7 @@ import base64
 import itertools
 import json
 import os
+import stat
 from pathlib import Path
 
 import pytest
@@ -57,12 +58,12 @@ def test_a_secret_key_is_private_from_its_first_byte_and_follows_no_link(run, mo
     Path("link").symlink_to("file")
     umask = os.umask(0)
     try:
-        for out in ("new", "a.pub --force", "link --force"):
+        for out in ("new", "two.rsp --force", "link --force"):
             assert run(f"convert --encoding hex a.key --out {out}")[0] == 0
             assert Path(out.split()[0]).lstat().st_mode == 0o100600
     finally:
         os.umask(umask)
-    assert modes == [0o100600] * 3
+    assert list(filter(stat.S_ISREG, modes)) == [0o100600] * 3
     assert Path("file").read_bytes() == RECORD.msg
 
 

@@ -27,7 +27,9 @@ def pqclean(params, variant="falcon"):
 @pytest.mark.parametrize("backend", ["csim", pytest.param("rtl", marks=pytest.mark.full)])
 def test_either_verifies_what_the_other_signs(acc, csim, params, maker, variant, form):
     peer = pqclean(params, variant)
-    public, secret = peer.generate_keypair() if maker == "pqclean" else csim.keygen(seed=b"peer")
+    public, secret = (
+        peer.generate_keypair() if maker == "pqclean" else csim.keygen(seed=b"peer" * 4)
+    )
     print("secret key", secret.hex())  # PQClean takes no seed, so a failure shows its key
     assert encoding.public_key_of(secret) == public
     theirs = [peer.sign(secret, message) for message in MESSAGES]

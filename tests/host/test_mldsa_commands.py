@@ -27,6 +27,8 @@ def _samples(folder):
     Path("m.seed").write_bytes(ALICE.seed)
     Path("m.pem").write_bytes(secret_file(ALICE.theirs, "pem"))
     Path("m.sig").write_bytes(SIGNATURE)
+    # An empty file is any key's to replace.
+    Path("file.sig").write_bytes(b"")
 
 
 @pytest.mark.parametrize("level", KEYS)
@@ -61,8 +63,9 @@ def test_signing_is_hedged_unless_deterministic_and_the_same_from_every_form(run
 def test_every_conversion_between_forms_of_a_secret_key(run):
     for source, target in itertools.product(FORMS, [*FORMS, "public", None]):
         Path("in").write_bytes(ALICE.pkcs8(ALICE.choice(source)))
+        Path("out").unlink(missing_ok=True)
         option = f"--to {target}" if target else ""
-        status, out, err = run(f"convert {option} --encoding der --force --json --out out in")
+        status, out, err = run(f"convert {option} --encoding der --json --out out in")
         if source == "expanded" and target in ("seed", "both"):
             assert (status, "cannot be recovered from an expanded key" in err) == (2, True)
         elif target == "public":

@@ -75,10 +75,11 @@ def test_signatures_pass_both_ways_through_the_command(run, keys, encoding):
     raw = encoding == "raw"
     Path("k.pub").write_bytes(keys.public if raw else public_file(keys.theirs, encoding))
     Path("k.key").write_bytes(keys.expanded if raw else secret_file(keys.theirs, encoding))
+    Path("k.key").chmod(0o600)
     Path("file").write_bytes(MESSAGE)
     flags = ([], ["--context", "clé"], ["--context-hex", CONTEXTS[2].hex()])
     for context, flag in zip(CONTEXTS, flags, strict=True):
-        status, _, err = run("sign --key k.key file", *flag)
+        status, _, err = run("sign --key k.key --force file", *flag)
         assert (status, err) == (0, "")
         keys.theirs.public_key().verify(Path("file.sig").read_bytes(), MESSAGE, context)
         Path("file.sig").write_bytes(keys.theirs.sign(MESSAGE, context))
@@ -108,7 +109,9 @@ def test_a_prehashed_signature_equals_that_of_dilithium_py(run):
     Path("k.pub").write_bytes(keys.public)
     Path("k.key").write_bytes(keys.expanded)
     Path("file").write_bytes(MESSAGE)
-    assert run("sign --key k.key --prehash sha2-512 --context v1 --deterministic file")[0] == 0
+    assert (
+        run("sign --key k.key --prehash sha2-512 --context v1 --deterministic --force file")[0] == 0
+    )
     theirs = dilithium_py.ml_dsa.HASH_ML_DSA_44_WITH_SHA512
     expected = theirs.sign(keys.expanded, MESSAGE, ctx=b"v1", deterministic=True)
     assert Path("file.sig").read_bytes() == expected
@@ -143,7 +146,7 @@ def test_every_layout_that_openssl_writes_signs_as_openssl_does(run, keys, layou
     )
     # With -text, a dump of the key follows the block.
     Path("k.pub").write_bytes(openssl("pkey -in k.pem -pubout -text"))
-    assert run("sign --key k.pem --deterministic --context v1 file")[0] == 0
+    assert run("sign --key k.pem --deterministic --context v1 --force file")[0] == 0
     assert Path("file.sig").read_bytes() == openssl(
         "pkeyutl -sign -inkey k.pem -in file -pkeyopt deterministic:1 -pkeyopt context-string:v1"
     )
@@ -164,5 +167,5 @@ def test_openssls_certificates_and_requests(run):
         assert (status, "cert: it is a certificate or a request" in err) == (2, True), options
     Path("k.pub").write_bytes(openssl("x509 -in cert -pubkey -noout"))
     Path("bundle").write_bytes(openssl("x509 -in cert -text") + Path("k.pem").read_bytes())
-    assert run("sign --key bundle file")[0] == 0
+    assert run("sign --key bundle --force file")[0] == 0
     assert run("verify --key k.pub file")[0] == 0

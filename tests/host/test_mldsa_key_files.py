@@ -114,7 +114,7 @@ def test_der_in_text_or_after_an_editor():
 def test_a_file_with_both_keys_serves_to_sign_and_to_verify(run, acc):
     pair = PUBLIC_PEM + SECRET_PEM
     Path("pair").write_bytes(pair)
-    assert run("sign --key pair file")[0] == run("verify --key pair file")[0] == 0
+    assert run("sign --key pair --force file")[0] == run("verify --key pair file")[0] == 0
     assert acc.verify(pair, b"", acc.sign(pair, b""))
 
 

@@ -8,6 +8,7 @@ It prints "locking" before it waits for the build cache, and "paused" at that po
 import fcntl
 import os
 import signal
+import stat
 import sys
 
 import pytest
@@ -55,7 +56,7 @@ def pause_compiler(tool, *arguments, cwd=None):
 
 
 def pause_at_secret_key(descriptor):
-    if not os.fstat(descriptor).st_mode & 0o077:
+    if os.fstat(descriptor).st_mode == stat.S_IFREG | 0o600:
         pause()
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from .. import backends, schemes
 from .. import bench as benchmarks
-from .. import schemes
 from .common import backend_option, emit, json_option, overlay_option, progress_bar
 
 
@@ -58,7 +58,7 @@ def bench(
         results = [
             benchmarks.run(
                 name,
-                backend=backend,
+                backend=backends.resolve(backend),
                 overlay=overlay,
                 operations=operations,
                 count=count,

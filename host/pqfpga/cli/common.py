@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import NoReturn
 
 import click
@@ -22,7 +23,7 @@ backend_option = click.option(
     type=click.Choice(backends.NAMES),
     default="auto",
     show_default=True,
-    help="Where the IPs run; auto is the board on a PYNQ system and csim elsewhere.",
+    help="Where the IPs run; auto is the board on a Zynq, and csim elsewhere.",
 )
 overlay_option = click.option(
     "--overlay",
@@ -33,6 +34,11 @@ scheme_option = click.option(
     "--scheme", help="By default, the scheme that the input belongs to. A raw seed needs it."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+def open_accelerator(scheme: str, backend: str, overlay: str | None) -> Accelerator:
+    """The commands say where they ran, so they need no warning that auto chose a simulator."""
+    return Accelerator(scheme, backend=backends.resolve(backend), overlay=overlay)
 
 
 def progress_bar(total: int | None, unit: str) -> "tqdm[NoReturn]":
@@ -50,6 +56,17 @@ def progress_bar(total: int | None, unit: str) -> "tqdm[NoReturn]":
 def shown(name: str | os.PathLike[str]) -> str:
     """A file's name for one line of output, where a line break in it could forge a verdict."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in os.fspath(name))
+
+
+def note(name: str, text: str) -> None:
+    click.echo(f"note: {name}: {text}", err=True)
+
+
+def note_backup(path: Path, what: str, backup: Path) -> None:
+    """`backup` is shown beside `path` where it lies there, however that folder was named."""
+    if backup.parent == path.parent.resolve():
+        backup = path.with_name(backup.name)
+    note(shown(path), f"it held {what}, which is kept as {shown(backup)}")
 
 
 def where(accelerator: Accelerator) -> str:

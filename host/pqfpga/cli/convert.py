@@ -1,15 +1,25 @@
 """pqfpga convert."""
 
-import os
 from pathlib import Path
 
 import click
 
-from .. import conversion, schemes
-from ..files import is_stream, write_file
+from .. import conversion, expanded_files, schemes, text
+from ..files import Destination, is_stream
 from ..formats import Item
-from . import streams
-from .common import emit, json_option, scheme_option, shown
+from . import leftovers, partner, replacing, streams
+from .common import (
+    backend_option,
+    emit,
+    json_option,
+    note_backup,
+    open_accelerator,
+    overlay_option,
+    run_fields,
+    run_text,
+    scheme_option,
+    shown,
+)
 from .streams import INPUT, OUTPUT
 
 # A signed message is held whole. The input's limit leaves room for the largest in hex.
@@ -23,7 +33,7 @@ MAX_INPUT_BYTES = 16 << 20
     "target",
     metavar="FORM",
     help=" ".join(
-        ["By default the form stays. For a secret key: public."]
+        ["By default the form stays. For a secret key: public or secret."]
         + [family.conversions for family in schemes.FORMATS]
     ),
 )
@@ -36,9 +46,12 @@ MAX_INPUT_BYTES = 16 << 20
 )
 @click.option("--message", type=INPUT, help="The signed file, for --to sm.")
 @click.option("--out", type=OUTPUT, required=True, help="Where the result goes.")
-@click.option("--force", is_flag=True, help="Replace that file if it exists.")
+@click.option("--force", is_flag=True, help="Replace that file, unless a key would be lost.")
+@partner.public_key_option
 @streams.raw_option
 @scheme_option
+@backend_option
+@overlay_option
 @json_option
 @click.argument("file", type=INPUT)
 def convert(
@@ -47,41 +60,75 @@ def convert(
     message: str | None,
     out: str,
     force: bool,
+    public_key: str | None,
     raw: bool,
     scheme: str | None,
+    backend: str,
+    overlay: str | None,
     as_json: bool,
     file: str,
 ) -> None:
     """Change the format or encoding of a key or signature.
 
-    Any name may be - for standard input or output. Nothing is verified, and no IP is needed.
+    Any name may be - for standard input or output. No signature is verified. An IP is needed only
+    to bring a key that was expanded for the signer up to date, which expands it again.
     """
     if target in conversion.ENCODINGS:
         raise ValueError(f"{target} is an encoding, not a form; give --encoding {target}")
-    streams.check_inputs([file, message])
-    binary = encoding in conversion.BINARY_ENCODINGS
-    streams.check_outputs([out], filter(None, [file, message]), binary=binary)
-    to_stdout = streams.is_standard_output(out)
-    if not (to_stdout or force or is_stream(Path(out))) and os.path.lexists(out):
-        raise ValueError(f"{shown(out)} exists; --force replaces it")
-    contents = streams.read(file, MAX_INPUT_BYTES, "converting")
-    item = streams.identify(file, contents, None, scheme, raw=raw)
+    inputs = [name for name in (file, message, public_key) if name is not None]
+    streams.check_inputs(inputs)
+    streams.check_outputs([out], inputs, binary=encoding in conversion.BINARY_ENCODINGS)
+    leftovers.clear_beside([out])
+    item = _read(file, scheme, raw, public_key)
     signed = None if message is None else streams.read(message, MAX_MESSAGE_BYTES, "an sm")
     result = conversion.convert(item, target, signed)
-    data = conversion.encode(result, encoding)
     kind = result.kind if isinstance(result, Item) else "message"
-    if to_stdout:
-        streams.write_standard_output(data)
+    destination = None if streams.is_standard_output(out) else _destination(out, kind, force)
+    keep_old = bool(
+        destination and replacing.conversion_needs_backup(destination, result, item.scheme)
+    )
+    form = result.format if isinstance(result, Item) else None
+    ran, ran_fields = "", {}
+    if isinstance(result, Item) and result.expansion and encoding in text.ENCODINGS:
+        with open_accelerator(item.scheme, backend, overlay) as accelerator:
+            data = text.encode(expanded_files.expand_again(accelerator, result), encoding)
+        form = result.expansion.form
+        ran, ran_fields = f"; expanded again, {run_text(accelerator)}", run_fields(accelerator)
     else:
-        write_file(Path(out), data, secret=kind == "secret key", overwrite=force)
+        data = conversion.encode(result, encoding)
+    backup = None
+    if destination is None:
+        streams.write_standard_output(data)
+    elif backup := destination.write(data, secret=kind == "secret key", backup=keep_old):
+        note_backup(destination.name, "another public key", backup)
     fields = {
         "scheme": item.scheme,
         "kind": kind,
-        "format": result.format if isinstance(result, Item) else None,
+        "format": form,
         "encoding": encoding,
         "out": out,
         "bytes": len(data),
+        "backup": backup and str(backup),
     }
     what = result if isinstance(result, Item) else "the message"
-    line = f"wrote {what} to {streams.output_name(out)}: {len(data):,} bytes, {encoding}"
-    emit(as_json, fields, line, err=to_stdout)
+    line = f"wrote {what} to {streams.output_name(out)}: {len(data):,} bytes, {encoding}{ran}"
+    emit(as_json, {**fields, **ran_fields}, line, err=destination is None)
+
+
+def _read(name: str, scheme: str | None, raw: bool, public_key: str | None) -> Item:
+    contents = streams.read(name, MAX_INPUT_BYTES, "converting")
+    item = streams.identify(name, contents, None, scheme, raw=raw)
+    if item.kind == "secret key":
+        # Or a damaged seed would become a sound key of nobody's, with no NAME.pub to show it.
+        partner.check(item, name, public_key)
+    elif public_key is not None:
+        raise ValueError(f"--public-key is to check a secret key, and this is {item}")
+    return item
+
+
+def _destination(name: str, kind: str, force: bool) -> Destination:
+    # A link could lead a secret key to a place that others can reach.
+    destination = Destination.of(Path(name), follow_links=force and kind != "secret key")
+    if not (force or is_stream(destination.name)) and destination.occupant is not None:
+        raise ValueError(f"{shown(name)} exists; --force replaces it, unless a key would be lost")
+    return destination

@@ -1,5 +1,6 @@
 """pqfpga keygen."""
 
+import itertools
 import os
 from functools import partial
 from pathlib import Path
@@ -8,8 +9,19 @@ import click
 
 from .. import containers, conversion, schemes
 from ..accelerator import Accelerator
-from ..files import is_stream, write_key_pair
-from .common import backend_option, emit, json_option, overlay_option, run_fields, run_text, shown
+from ..files import KeyPaths, is_stream, write_key_pair
+from . import leftovers
+from .common import (
+    backend_option,
+    emit,
+    json_option,
+    note,
+    open_accelerator,
+    overlay_option,
+    run_fields,
+    run_text,
+    shown,
+)
 
 
 @click.command()
@@ -23,7 +35,7 @@ from .common import backend_option, emit, json_option, overlay_option, run_field
     help="ML-DSA also has pem and der, in which the secret key is its seed.",
 )
 @click.option("--as-seed", is_flag=True, help="For ML-DSA, write a raw secret key as its seed.")
-@click.option("--force", is_flag=True, help="Replace those files if they exist.")
+@click.option("--force", is_flag=True, help="Move an old pair to NAME.old-N.pub and .key.")
 @backend_option
 @overlay_option
 @json_option
@@ -40,17 +52,34 @@ def keygen(
     """Make a key pair. Only its owner can read the secret key."""
     if out == "-" or out.rpartition(os.sep)[2] in ("", ".", ".."):
         raise ValueError(f"--out {out!r} must end in a name for the two files, as in keys/alice")
-    public, secret = Path(f"{out}.pub"), Path(f"{out}.key")
+    public, secret = paths = _paths(out)
+    leftovers.clear_beside(paths)
     for path in (secret, public):
         _check_output(path, force)
-    with Accelerator(scheme, backend=backend, overlay=overlay) as accelerator:
+    with open_accelerator(scheme, backend, overlay) as accelerator:
         keys = _generate(accelerator, encoding, as_seed)
-    write_key_pair((public, secret), keys, overwrite=force)
+    backups = _free_backups(out) if force else None
+    moved = [pair for pair in zip(paths, backups or (), strict=False) if os.path.lexists(pair[0])]
+    # Before the write, which a signal may follow at once.
+    for path, backup in moved:
+        note(shown(path), f"moving the old one to {shown(backup)}")
+    write_key_pair(paths, keys, backups)
+    fields = {"public_key": str(public), "secret_key": str(secret)}
     emit(
         as_json,
-        {"public_key": str(public), "secret_key": str(secret), **run_fields(accelerator)},
+        {**fields, "backups": [str(backup) for _, backup in moved], **run_fields(accelerator)},
         f"wrote {shown(public)} and {shown(secret)}; {run_text(accelerator)}",
     )
+
+
+def _paths(name: str) -> KeyPaths:
+    return KeyPaths(Path(f"{name}.pub"), Path(f"{name}.key"))
+
+
+def _free_backups(name: str) -> KeyPaths:
+    """They are a pair like any other, and a rule that keeps *.key out of a repository holds."""
+    candidates = (_paths(f"{name}.old-{number}") for number in itertools.count(1))
+    return next(pair for pair in candidates if not any(map(os.path.lexists, pair)))
 
 
 def _generate(accelerator: Accelerator, encoding: str, as_seed: bool) -> tuple[bytes, bytes]:
@@ -78,4 +107,4 @@ def _check_output(path: Path, force: bool) -> None:
     if is_stream(path):
         raise ValueError(f"cannot write {shown(path)}: it is not a regular file")
     if os.path.lexists(path) and not force:
-        raise ValueError(f"{shown(path)} exists; --force replaces it, and the old key is then lost")
+        raise ValueError(f"{shown(path)} exists; --force moves the old pair aside")

@@ -7,7 +7,7 @@ import click
 
 from pqflow import paths
 
-from ..files import write_file
+from ..files import Destination
 from .common import emit, json_option, shown
 
 
@@ -24,6 +24,7 @@ def notebooks(folder: Path, force: bool, as_json: bool) -> None:
         raise ValueError(f"{shown(folder)} is not a directory")
     wanted = {folder / source.name: source.read_bytes() for source in sources}
     due = [path for path, data in wanted.items() if not path.is_file() or path.read_bytes() != data]
+    destinations = [Destination.of(path) for path in due]
     # Before the first write, so that a refusal leaves the folder as it was.
     if not force and (changed := [shown(path) for path in due if os.path.lexists(path)]):
         raise ValueError(
@@ -31,8 +32,8 @@ def notebooks(folder: Path, force: bool, as_json: bool) -> None:
             "name another folder, or replace them with --force"
         )
     folder.mkdir(parents=True, exist_ok=True)
-    for path in due:
-        write_file(path, wanted[path], secret=False, overwrite=force)
+    for destination in destinations:
+        destination.write(wanted[destination.name])
     emit(
         as_json,
         {"notebooks": [str(path) for path in wanted]},

@@ -13,11 +13,15 @@ from ..scheme import UnknownOptionError
 
 _Command = TypeVar("_Command", bound=Callable[..., object])
 
+_OF_SIGNER = ("format", "deterministic")
 _MESSAGE_OPTIONS = (
     click.option("--context", metavar="TEXT", help="ML-DSA: up to 255 bytes of UTF-8."),
     click.option("--context-hex", metavar="HEX", help="ML-DSA: the context as bytes."),
     click.option(
         "--prehash", metavar="HASH", help="HashML-DSA, with a hash such as sha2-512 or shake-256."
+    ),
+    click.option(
+        "--prehashed", metavar="HASH", help="HashML-DSA, where each FILE is that hash's raw digest."
     ),
     click.option("--external-mu", is_flag=True, help="ML-DSA: each FILE is the 64 bytes of mu."),
 )
@@ -51,6 +55,11 @@ def keywords(values: Mapping[str, str | bool | None]) -> dict[str, object]:
         except ValueError:
             raise ValueError("--context-hex takes two hex digits for each byte") from None
     return dict(given)
+
+
+def of_message(keywords: Mapping[str, object]) -> dict[str, object]:
+    """Of the keywords of signing, those that say what was signed, and that a verifier needs too."""
+    return {name: value for name, value in keywords.items() if name not in _OF_SIGNER}
 
 
 @contextmanager

@@ -15,7 +15,8 @@ from .. import saved, schemes
 from ..files import blaming, read_stream
 from ..formats import Item, Kind, with_article
 from ..messages import BinaryFile
-from .common import progress_bar, shown
+from . import leftovers
+from .common import note, progress_bar, shown
 
 STANDARD = "-"
 _STANDARD_INPUT = (STANDARD, "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
@@ -25,7 +26,7 @@ _STANDARD_OUTPUT = (STANDARD, "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
 _MAX_NAME_LENGTH = 255
 # A seed in hex or base64, bare or in PKCS#8.
 _SPELLED_SEED = re.compile(r"(?:0x)?[A-Za-z0-9+/_-]{43,}=*|.*-----BEGIN.*", re.DOTALL)
-_KEY_PARAMETERS = ("key", "file")
+_KEY_PARAMETERS = ("key", "public_key", "file")
 
 
 class _Input(click.Path):
@@ -44,6 +45,9 @@ class _Input(click.Path):
             self.fail(
                 "no such file; give a key or signature in a file, or on standard input", param, ctx
             )
+        if param is not None and param.name == "key" and not os.path.lexists(name):
+            # A keygen that was killed may not have given the key its name.
+            leftovers.clear_beside([name])
         return super().convert(value, param, ctx)
 
 
@@ -80,6 +84,14 @@ def signature_names(files: Sequence[str], given: str | None, option: str) -> lis
     return [given]
 
 
+def is_standard_input(name: str) -> bool:
+    return name in _STANDARD_INPUT
+
+
+def can_read_twice(name: str) -> bool:
+    return not is_standard_input(name) and Path(name).is_file()
+
+
 def is_standard_output(name: str | None) -> bool:
     """Whether a result goes there, so that the report must go to standard error."""
     return name in _STANDARD_OUTPUT
@@ -88,9 +100,13 @@ def is_standard_output(name: str | None) -> bool:
 def open_input(name: str) -> AbstractContextManager[BinaryIO]:
     if name != STANDARD:
         return Path(name).open("rb")
-    if sys.stdin is None:
-        raise ValueError("standard input is closed")
-    return nullcontext(sys.stdin.buffer)
+    stream = _standard_input()
+    if (size := _size(name)) is not None and 0 < size <= stream.tell():
+        raise ValueError(
+            "standard input is a file that stands at its end, and would read as empty; "
+            "name the file, or redirect it again"
+        )
+    return nullcontext(stream)
 
 
 def read(name: str, limit: int, what: str) -> bytes:
@@ -118,12 +134,24 @@ def identify(name: str, data: bytes, kind: Kind | None, scheme: str | None, *, r
             hint = "; keep it private: `pqfpga convert --to public` gives its public key"
         raise ValueError(f"{input_name(name)}: expected {wanted}, but this is {item}{hint}")
     note_repairs(name, item)
+    if item.kind == "secret key":
+        _note_readable(name)
     return item
 
 
 def note_repairs(name: str, item: Item) -> None:
     if item.repairs:
-        click.echo(f"note: {input_name(name)}: {', '.join(item.repairs)}", err=True)
+        note(input_name(name), ", ".join(item.repairs))
+
+
+def _note_readable(name: str) -> None:
+    mode = _status(name).st_mode
+    if stat.S_ISREG(mode) and mode & (stat.S_IRGRP | stat.S_IROTH):
+        note(
+            input_name(name),
+            f"others can read this secret key, whose mode is {stat.S_IMODE(mode):04o}; "
+            "`chmod 600` keeps it private",
+        )
 
 
 def check_outputs(outputs: Iterable[str], inputs: Iterable[str], *, binary: bool = True) -> None:
@@ -189,11 +217,14 @@ class _Message:
                 yield piece
 
 
+def _standard_input() -> BinaryIO:
+    if sys.stdin is None:
+        raise ValueError("standard input is closed")
+    return sys.stdin.buffer
+
+
 def _status(name: str) -> os.stat_result:
-    if name != STANDARD:
-        return Path(name).stat()
-    with open_input(name) as stream:
-        return os.fstat(stream.fileno())
+    return os.fstat(_standard_input().fileno()) if name == STANDARD else Path(name).stat()
 
 
 def _identity(name: str) -> tuple[int, int]:

@@ -6,14 +6,15 @@ from typing import NamedTuple
 import click
 
 from .. import saved, schemes
-from ..accelerator import Accelerator
 from ..files import require_end
 from ..formats import Item, with_article
-from . import options, streams
+from ..text import WideElementsError
+from . import leftovers, options, streams
 from .common import (
     backend_option,
     emit,
     json_option,
+    open_accelerator,
     overlay_option,
     run_fields,
     run_text,
@@ -67,10 +68,11 @@ def verify(
             raise ValueError(
                 f"there is no {shown(name)}; name the signed file, not its signature {shown(file)}"
             )
+    leftovers.clear_beside([key])
     public_key = streams.read_key(key, "public key", scheme, raw=raw)
     signatures = [_read_signature(name, public_key, keywords.get("format"), raw) for name in names]
     with (
-        Accelerator(public_key.scheme, backend=backend, overlay=overlay) as accelerator,
+        open_accelerator(public_key.scheme, backend, overlay) as accelerator,
         streams.open_messages(files) as messages,
         options.as_flags(),
     ):
@@ -102,6 +104,9 @@ def _read_signature(name: str, key: Item, encoding: object, raw: bool) -> _Signa
         require_end(stream, streams.input_name(name))
     try:
         item = saved.identify(data, raw=raw, kind="signature", scheme=key.scheme)
+    except WideElementsError as error:
+        # It may well be valid in one of the two orders, so there is no verdict.
+        raise ValueError(f"{streams.input_name(name)}: {error}") from None
     except ValueError as error:
         return _Signature(data, str(error))
     if item.kind == "signed message":

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from ..formats import KEY_KINDS, Expected, Formats, Item, Kind
-from . import encoding, signed_message
+from . import encoding, interface, recovery, signed_message
 from .params import PARAMETER_SETS, KeyKind, Params
 
 _KEYS: dict[KeyKind, tuple[Kind, Callable[[bytes], object]]] = {
@@ -16,6 +16,7 @@ _SIGNATURE_HEADERS = (b"\x39", b"\x3a", b"\x59", b"\x5a")
 
 class FalconFormats(Formats):
     schemes = tuple(PARAMETER_SETS)
+    expanded_tag = interface.EXPANDED_TAG
     conversions = (
         "For a Falcon signature: padded, compressed, ct or sm (NIST's signed message); "
         "for an sm, those or message."
@@ -49,6 +50,9 @@ class FalconFormats(Formats):
 
     def public_key_of(self, secret_key: Item) -> bytes:
         return encoding.public_key_of(secret_key.data)
+
+    def recover_secret_key(self, scheme: str, body: bytes) -> bytes:
+        return recovery.secret_key_of(PARAMETER_SETS[scheme], body)
 
     def convert(self, item: Item, target: str, message: bytes | None) -> Item | bytes | None:
         if item.kind in KEY_KINDS or (item.kind, target) == ("signature", "message"):

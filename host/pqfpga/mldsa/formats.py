@@ -9,8 +9,8 @@ from dataclasses import replace
 
 from ..containers import Container
 from ..formats import Expected, Formats, Item, Kind
-from . import containers
-from .interface import SEED_BYTES
+from . import containers, recovery
+from .interface import EXPANDED_TAG, SEED_BYTES
 from .keys import key_pair_of, public_key_of
 from .params import PARAMETER_SETS, Params
 
@@ -27,6 +27,7 @@ _NEAR_BYTES = 15
 
 class MlDsaFormats(Formats):
     schemes = container_schemes = tuple(PARAMETER_SETS)
+    expanded_tag = EXPANDED_TAG
     seed_bytes = SEED_BYTES
     conversions = "For an ML-DSA secret key: seed, expanded or both."
     mismatch_hint = ", or it was made with another --context or --prehash"
@@ -36,7 +37,7 @@ class MlDsaFormats(Formats):
             with suppress(ValueError):
                 return _read(data)
         params = PARAMETER_SETS.get(expected.scheme or "")
-        if params and len(data) == SEED_BYTES and expected.kind != "signature":
+        if params and len(data) == SEED_BYTES and any(data) and expected.kind != "signature":
             return replace(containers.secret_key(params, data, None), by_chance=True)
         return None
 
@@ -46,6 +47,8 @@ class MlDsaFormats(Formats):
                 _read(data)
             except ValueError as error:
                 return str(error)
+        if data == bytes(SEED_BYTES) and expected.kind != "signature":
+            return f"it is {SEED_BYTES} bytes of zeros: as a seed, anyone could sign with it"
         if len(data) == SEED_BYTES and expected.kind in (None, "secret key"):
             return (
                 f"{SEED_BYTES} bytes may be an ML-DSA seed, which does not tell its level; "
@@ -69,6 +72,14 @@ class MlDsaFormats(Formats):
 
     def public_key_of(self, secret_key: Item) -> bytes:
         return public_key_of(PARAMETER_SETS[secret_key.scheme], secret_key.data)
+
+    def recover_secret_key(self, scheme: str, body: bytes) -> bytes:
+        return recovery.secret_key_of(PARAMETER_SETS[scheme], body)
+
+    def encoded_secret_key(self, secret_key: Item) -> bytes:
+        if secret_key.format != "seed":
+            return secret_key.data
+        return key_pair_of(PARAMETER_SETS[secret_key.scheme], secret_key.data)[1]
 
     def convert(self, item: Item, target: str, message: bytes | None) -> Item | None:
         if item.kind != "secret key" or target not in ("seed", "expanded", "both"):

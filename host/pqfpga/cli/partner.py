@@ -1,0 +1,67 @@
+"""Checking a secret key against its public key.
+
+Any 32 bytes are a seed, at every level, so nothing else shows that one is damaged or misread.
+"""
+
+import os
+import re
+from pathlib import Path
+
+import click
+
+from .. import saved, schemes
+from ..formats import Item
+from . import streams
+
+public_key_option = click.option(
+    "--public-key",
+    type=streams.INPUT,
+    help="The public key that the secret key must belong to; by default NAME.pub beside NAME.key.",
+)
+
+# As in NAME.key and NAME.key.pem.
+_SECRET_NAME = re.compile(r"(.+)\.key(\.[^.]+)?", re.DOTALL)
+_USUAL_ENDINGS = ("", ".pem", ".der")
+
+
+def check(secret_key: Item, name: str, given: str | None) -> str | None:
+    """Refuse a key that is not that of `given`, or of the file beside it. Gives the file used."""
+    public_name = _beside(name) if given is None else given
+    if public_name is None:
+        return None
+    secret, public = streams.input_name(name), streams.input_name(public_name)
+    advice = "" if given else f". If {public} is unrelated, move it away, or give --public-key"
+    try:
+        # Reading a pipe that nobody named could wait for ever.
+        if given is None and not Path(public_name).is_file():
+            raise ValueError("it is no regular file")
+        data = streams.read(public_name, saved.MAX_FILE_BYTES, "a key")
+        stated = saved.identify(data, kind="public key", scheme=secret_key.scheme)
+        if stated.kind != "public key":
+            raise ValueError(f"it is {stated}")
+    except (ValueError, OSError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise ValueError(f"cannot check {secret} against {public}: {cause}{advice}") from None
+    if stated.scheme != secret_key.scheme:
+        cause = f"that is {stated}, and {secret} was read as {secret_key}"
+    elif stated.data != schemes.formats_of(stated.scheme).public_key_of(secret_key):
+        cause = "one of them is damaged, or they are of different pairs"
+    else:
+        return public_name
+    raise ValueError(f"{secret} does not belong to {public}: {cause}{advice}")
+
+
+def _beside(name: str) -> str | None:
+    """The public key beside a secret one, or else beside the file that it is a link to."""
+    if streams.is_standard_input(name):
+        return None
+    for path in (name, os.path.realpath(name)):
+        if not (parts := _SECRET_NAME.fullmatch(path)):
+            continue
+        stem, own = parts.groups("")
+        # A public key in another encoding counts, unless it has a secret key of its own.
+        others = [end for end in _USUAL_ENDINGS if not os.path.lexists(f"{stem}.key{end}")]
+        for ending in (own, *others):
+            if os.path.lexists(public := f"{stem}.pub{ending}"):
+                return public
+    return None

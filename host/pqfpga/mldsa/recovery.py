@@ -1,0 +1,26 @@
+"""The secret key of an expanded key, from the vectors at its start. docs/ip.md gives the layout."""
+
+import numpy as np
+
+from . import keys
+from .interface import SEED_BYTES
+from .params import TR, N, Params, Q
+
+
+def secret_key_of(params: Params, body: bytes) -> bytes:
+    """`body` is what follows the tag. Whether the parts agree is left to the caller's check."""
+    head = body[: TR.stop]
+    # K follows from nothing else, so only the damage that blank memory does can be seen.
+    signing_seed = head[SEED_BYTES : TR.start]
+    if signing_seed in (bytes(SEED_BYTES), b"\xff" * SEED_BYTES):
+        raise ValueError("its signing seed K is blank")
+    short = params.columns + params.rows
+    residues = np.frombuffer(body, "<i4", (short + params.rows) * N, TR.stop).astype(np.int64)
+    inverse = keys._transforms()[1]
+    vectors = (residues.reshape(-1, N) % Q @ inverse + Q // 2) % Q - Q // 2
+    s, t0 = vectors[:short], vectors[short:]
+    half = 1 << (keys._DROPPED_BITS - 1)
+    if abs(s).max() > params.eta or t0.min() <= -half or t0.max() > half:
+        raise ValueError("a coefficient of s1, s2 or t0 is out of range")
+    packed = keys._pack(params.eta - s, keys._short_bits(params))
+    return head + packed + keys._pack(half - t0, keys._DROPPED_BITS)
