@@ -208,9 +208,10 @@ class Driver:
                 self.require_open()
             yield
         finally:
-            _this_thread.tokens.discard(token)
             with self._changed:
+                # In this order, or a handler's close() between the two would wait for this use.
                 self._uses.discard(token)
+                _this_thread.tokens.discard(token)
                 self._changed.notify_all()
                 self._release_if_due()
 
