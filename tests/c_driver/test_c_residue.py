@@ -1,6 +1,7 @@
 """Blank calls: when the driver makes them, and what the RTL holds afterwards."""
 
-import numpy as np
+from collections import Counter
+
 import pytest
 from c_binding import Error
 from c_schemes import SCHEMES
@@ -106,10 +107,22 @@ def rams(ip):
     return {s: ip.simulated.contents(s) for s in ip.simulated.storage if s.is_ram}
 
 
+def differing_words(first, second):
+    """For each RAM, of two results of `rams`, how many words the first has and the second lacks."""
+
+    def words(storage, contents):
+        # Where a word lies in a FIFO's ring follows from how many have passed.
+        is_ring = storage.kind == "buffer"
+        return Counter((None if is_ring else at, bytes(word)) for at, word in enumerate(contents))
+
+    counts = {s.name: (words(s, first[s]) - words(s, second[s])).total() for s in first}
+    return {name: count for name, count in counts.items() if count}
+
+
 def words_held(ip, data):
     """How many of the data's words are in a RAM. Those with few bits could be there by chance."""
     held = {bytes(word[:8]) for words in rams(ip).values() for word in words}
-    words = {data[at : at + 8] for at in range(0, len(data), 8)}
+    words = {data[at : at + 8] for at in range(0, len(data) - 7, 8)}
     return sum(word.count(0) < 4 for word in words & held)
 
 
@@ -130,6 +143,21 @@ def test_neither_ip_keeps_a_withheld_signature(make_rig, scheme):
     assert all(released) and withheld == [0, 0]
 
 
+@pytest.mark.slow
+@each_family
+def test_no_ram_depends_on_a_withheld_signature(make_rig, scheme):
+    """Two instances sign with different seeds. Falcon's nonce, which FIFOs keep, is the same."""
+    left = []
+    for number in range(2):
+        rig = make_rig(scheme, instrumented)
+        job = rig.job()
+        (job.seed if rig.is_falcon else job.rnd)[0] ^= number
+        rig.key.public_key[100] ^= 1
+        assert rig.sign([job])[0] == Error.WITHHELD
+        left.append([rams(rig.signer), rams(rig.verifier)])
+    assert list(map(differing_words, *left)) == [{}, {}]
+
+
 @pytest.mark.full
 @pytest.mark.parametrize("step", ["recover", "open"])
 @pytest.mark.parametrize(("scheme", "cycle"), [("falcon-512", 5000), ("ml-dsa-44", 300)])
@@ -146,9 +174,7 @@ def test_no_array_keeps_a_key_after_a_reset(make_rig, scheme, cycle, step):
         ip.patient = True
 
     def differing():
-        first, second = map(rams, ips)
-        kept = (s for s in first if s.kind == "array" or "reader" in s.name or "writer" in s.name)
-        return sum(np.count_nonzero((first[s] != second[s]).any(axis=1)) for s in kept)
+        return sum(differing_words(*map(rams, ips)).values())
 
     before = differing()
     assert [ip.open() if step == "open" else ip.call(step) for ip in ips] == [Status.OK] * 2
