@@ -74,7 +74,7 @@ flush_burst:
 // no payload, so no later process sees a length that was not checked.
 //
 // Rules::check judges a header, and a record has Rules::EXTRA_WORDS beside its blob and message.
-// With Rules::HAS_SECRETS, `payload` ends with a flush.
+// `payload` ends with a flush.
 template <typename Rules>
 void frame_jobs(uint32_t parameter_set, uint32_t count, uint32_t job_words, WordStream &words,
                 hls::stream<Job> &jobs, WordStream &payload) {
@@ -119,9 +119,7 @@ frame_records:
       }
     }
   }
-  if (Rules::HAS_SECRETS) {
-    flush(payload);
-  }
+  flush(payload);
   skip_words(words, left);
 }
 

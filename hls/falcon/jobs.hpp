@@ -50,7 +50,6 @@ template <JobKind KIND> uint8_t header_status(uint32_t logn, const Job &job, uin
 // What frame_jobs needs to know of one of the IPs.
 template <JobKind KIND> struct JobRules {
   static constexpr uint32_t EXTRA_WORDS = KIND == JOB_SIGN ? NONCE_WORDS : 0;
-  static constexpr bool HAS_SECRETS = KIND != JOB_VERIFY;
 
   static uint8_t check(uint32_t logn, const Job &job, uint32_t flags) {
 #pragma HLS inline

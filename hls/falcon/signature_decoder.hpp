@@ -7,6 +7,7 @@
 
 #include "common/bit_fields.hpp"
 #include "common/bus.hpp"
+#include "common/flush.hpp"
 #include "falcon/jobs.hpp"
 #include "falcon/params.hpp"
 
@@ -89,6 +90,7 @@ split_batch:
       messages.write(payload.read());
     }
   }
+  drop_flush(payload);
 }
 
 // What one byte of a body does. A coefficient takes 9 bits or more, so a byte closes at most one.

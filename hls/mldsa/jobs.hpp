@@ -36,7 +36,6 @@ uint32_t check_call(uint32_t level, uint32_t count, uint32_t job_words, uint32_t
 // What frame_jobs needs to know of one of the IPs.
 template <JobKind KIND> struct JobRules {
   static constexpr uint32_t EXTRA_WORDS = 0;
-  static constexpr bool HAS_SECRETS = KIND != JOB_VERIFY;
 
   static uint8_t check(uint32_t level, const Job &job, uint32_t flags) {
 #pragma HLS inline
@@ -82,7 +81,7 @@ template <JobKind KIND>
 void write_records(uint32_t level, uint16_t count, WordStream &records, uint64_t *results) {
 #pragma HLS inline off
   write_words(records, batch_size(count) * record_words<KIND>(level), results);
-  if (JobRules<KIND>::HAS_SECRETS) {
+  if (KIND != JOB_VERIFY) {
     drop_flush(records);
   }
 }

@@ -12,6 +12,7 @@
 
 #include "common/bus.hpp"
 #include "common/countdown.hpp"
+#include "common/flush.hpp"
 #include "common/low_bits_first.hpp"
 #include "common/shake_requests.hpp"
 #include "mldsa/challenge.hpp"
@@ -64,6 +65,7 @@ each_job:
     copy_words(payload, words_for(message_bytes(job)), to_hash);
   }
   challenge_requests.write(NO_MORE_REQUESTS);
+  drop_flush(payload);
 }
 
 // One core makes tr from the key, and then each job's mu.

@@ -1,88 +1,66 @@
-"""What the RTL holds after a call. `pytest -s` prints what remains.
-
-Two fresh instances get the same call with different secrets. Whatever then differs depends on one.
-"""
+"""What the RTL holds in the cycle in which it reports done. `pytest -s` prints what remains."""
 
 import re
 from collections import Counter, defaultdict
+from unittest import mock
 
-import numpy as np
 import pytest
 from broken_builds import Change, broken_kernel
 from falcon_family import FALCON
 from families import TOPS_WITH_SECRETS, family_of
 from instrumented_ips import fabric_with
 from mldsa_family import MLDSA
+from residue import MATRIX_STREAMS, builds, differing_bits, snapshot, streams, variables
 from tabulate import tabulate
 
-from pqflow.device import DeviceError
-from pqflow.device.instrumented import INTERFACES, open_instrumented
+from pqflow.device.instrumented import open_instrumented
 from pqflow.kernel import project_kernel
-from pqfpga import AcceleratorError, records
+from pqfpga import records
 from pqfpga.driver import Call, Driver
 from pqfpga.records import pack, run_jobs
 
-# A Keccak state can be run backwards, so the cores that hash seeds end with a hash of zeros. These
-# are the others: keygen's three for the public key, and the signer's for w1.
-UNCLEARED_CORES = {MLDSA.keygen: 3, MLDSA.sign: 1}
+# These end with a part of the public key or of a signature, or with what is made from those alone.
+PUBLIC_STREAMS = {
+    FALCON.sign: {"writer"},
+    MLDSA.keygen: {"matrix_seeds", "hash_seeds", "key_request", "t1", "tr", *MATRIX_STREAMS},
+    MLDSA.expand: {"rho", "heads"},
+    MLDSA.sign: {"hash_key", "writer"},
+}
+# A Keccak state can be run backwards, so the cores that hash secrets end with a hash of zeros or of
+# the message. The others are ML-DSA's two for A and one for tr.
+PUBLIC_CORES = {MLDSA.keygen: 3}
 
 
-def contents_after(kernel, operation, jobs, key, statuses):
+def contents_at_done(kernel, operation, case):
     with open_instrumented(kernel) as device:
+        run, taken = device.run, []
+
+        def run_and_look(max_cycles):
+            run(max_cycles)
+            taken.append(snapshot(device))
+
         call = Call(Driver(fabric_with(kernel.top, device)))
-        sized_key = None if key is None else (pack([key]), len(key))
-        if statuses is None:
-            with pytest.raises(AcceleratorError, match="timeout") as caught:
-                run_jobs(call, operation, jobs, lambda result: result.status, sized_key)
-            assert isinstance(caught.value.__cause__, DeviceError)
-        else:
-            assert run_jobs(call, operation, jobs, lambda r: r.status, sized_key) == statuses
-        return {storage: device.contents(storage) for storage in device.storage}
+        key = None if case.key is None else (pack([case.key]), len(case.key))
+        with mock.patch.object(device, "run", run_and_look):
+            assert run_jobs(call, operation, case.jobs, lambda r: r.status, key) == case.statuses
+        return taken[-1]
 
 
-def differing_words(storage, first, second):
-    if storage.kind != "buffer":
-        return np.count_nonzero((first != second).any(axis=1))
-    # Where a word lies in a FIFO's ring follows from how many have passed.
-    return (Counter(map(bytes, first)) - Counter(map(bytes, second))).total()
-
-
-def residue(kernel, parameter_set, only=None, max_cycles=None):
-    """For each call, the storage that depends on the secret, with its bits in words that differ."""
+def residue(kernel, parameter_set, only=None):
+    """For each call, the storage that depends on the secret, and the modules still at work."""
     family = family_of(kernel.top)
     operation = family.operation(kernel.top, parameter_set)
-    if max_cycles:
-        operation = operation._replace(max_cycles_per_job=max_cycles)
     calls = [family.cases(kernel.top, parameter_set, secret) for secret in (0, 1)]
-    found = {}
+    found, working = {}, set()
     for name in only or (name for name, case in calls[0].items() if not case.is_long):
-        first, second = (
-            contents_after(kernel, operation, jobs, key, None if max_cycles else statuses)
-            for jobs, key, statuses, _ in (each[name] for each in calls)
-        )
-        words = {s: differing_words(s, first[s], second[s]) for s in first}
-        found[name] = {s: count * s.bits for s, count in words.items() if count}
-    return found
-
-
-def variables(differing):
-    """The source's arrays and statics among them, but for the rho of a new ML-DSA public key."""
-    names = (storage.name for storage in differing if storage.kind in ("array", "static"))
-    return sorted(name for name in names if not re.search(r"keygen_batch.*_rho\.", name))
+        first, second = (contents_at_done(kernel, operation, each[name]) for each in calls)
+        found[name] = differing_bits(first, second)
+        working |= {s.name for s in first if s.name.endswith("_running") and first[s].any()}
+    return found, working
 
 
 def keccak_cores(differing):
     return {s.name.rpartition(".")[0] for s in differing if re.search(r"_state_\d+$", s.name)}
-
-
-def seed_fifos(differing):
-    """Those through which ML-DSA's signer passes rho'' and y."""
-    pattern = r"sign_batch\.m\d+_digests\.|run_pass\.m\d+_squeezed\."
-    return [s.name for s in differing if s.is_ram and re.search(pattern, s.name)]
-
-
-def read_buffer(differing):
-    return [s.name for s in differing if s.function == INTERFACES and "reader" in s.name]
 
 
 def table(found):
@@ -91,66 +69,64 @@ def table(found):
     for differing in found.values():
         bits = defaultdict(Counter)
         for storage, count in differing.items():
-            is_fifo = storage.kind == "buffer"
-            column = "FIFO RAMs" if is_fifo else "arrays" if storage.is_ram else "registers"
+            column = "FIFOs" if streams([storage]) else "arrays" if storage.is_ram else "registers"
             bits[storage.function][column] += count
         for function, counts in bits.items():
             most[function] |= counts
-    columns = ("arrays", "FIFO RAMs", "registers")
+    columns = ("arrays", "FIFOs", "registers")
     rows = [(function, *(most[function][c] for c in columns)) for function in sorted(most)]
     rows.append(("all", *(sum(counts[c] for counts in most.values()) for c in columns)))
-    return tabulate(rows, ("bits that depend on the secret", *columns), intfmt=",")
+    return tabulate(rows, ("bits that differ with the secret", *columns), intfmt=",")
 
 
-def builds():
-    for top in TOPS_WITH_SECRETS:
-        for parameter_set in family_of(top).schemes:
-            in_ci = (top, parameter_set) == (FALCON.sign, FALCON.smallest)
-            mark = pytest.mark.slow if in_ci else pytest.mark.full
-            name = f"{top}-{parameter_set}"
-            yield pytest.param(project_kernel(top), parameter_set, marks=mark, id=name)
-    for name, kernel in MLDSA.other_signers.items():
-        yield pytest.param(kernel, MLDSA.smallest, marks=pytest.mark.full, id=name)
-
-
-@pytest.mark.parametrize(("kernel", "parameter_set"), list(builds()))
-def test_no_array_depends_on_the_secret_after_a_call(kernel, parameter_set):
-    found = residue(kernel, parameter_set)
+@pytest.mark.parametrize(("kernel", "parameter_set"), list(builds(TOPS_WITH_SECRETS)))
+def test_no_array_or_fifo_holds_a_secret_when_the_ip_is_done(kernel, parameter_set):
+    found, working = residue(kernel, parameter_set)
     build = " ".join([kernel.top, *kernel.defines])
     print(f"\n{build}, {parameter_set}, after: {'; '.join(found)}\n{table(found)}")
-    assert {name: variables(differing) for name, differing in found.items()} == {
-        name: [] for name in found
-    }
-    assert not any(read_buffer(differing) for differing in found.values())
-    for differing in found.values() if kernel.top in UNCLEARED_CORES else ():
-        assert len(keccak_cores(differing)) <= UNCLEARED_CORES[kernel.top]
-        assert seed_fifos(differing) == []
+    assert working == set()
+    for name, differing in found.items():
+        assert variables(differing) == [], name
+        assert streams(differing) <= PUBLIC_STREAMS.get(kernel.top, set()), name
+        assert len(keccak_cores(differing)) <= PUBLIC_CORES.get(kernel.top, 0), name
     # The secret did get in, and C++ cannot reach the pipelines' registers.
     assert any(not storage.is_ram for differing in found.values() for storage in differing)
 
 
+def residue_of_one(kernel, parameter_set):
+    name = "one signature" if kernel.top.endswith("_sign") else "one key"
+    found, working = residue(kernel, parameter_set, [name])
+    return found[name], working
+
+
 @pytest.mark.slow
 def test_without_the_trailing_zeros_the_read_buffer_keeps_a_secret(monkeypatch):
-    monkeypatch.setattr(records, "_FLUSH", b"")
-    found = residue(project_kernel("falcon_sign"), 9, ["one signature"])
-    assert read_buffer(found["one signature"])
+    monkeypatch.setattr(records, "_TRAILING_ZEROS", b"")
+    assert "reader" in streams(residue_of_one(project_kernel(FALCON.sign), 9)[0])
 
 
-@pytest.mark.full
-def test_the_interleaving_signer_keeps_only_the_lengths_of_its_signatures():
-    signer = FALCON.other_signers["wide_signer"]
-    found = residue(signer, 9, ["good jobs, then refused job", "wrong tag"])
-    print(f"\nzcu104-signer, after: {'; '.join(found)}\n{table(found)}")
-    names = [name for differing in found.values() for name in variables(differing)]
-    print("arrays:", *names)
-    assert [name for name in names if not re.search(r"_(attempts|results)_", name)] == []
+@pytest.mark.slow
+def test_without_spare_result_words_the_write_buffer_keeps_a_secret(monkeypatch):
+    monkeypatch.setattr(records.Operation, "spare_words", 0)
+    assert "writer" in streams(residue_of_one(project_kernel(FALCON.expand), 9)[0])
+
+
+@pytest.mark.slow
+def test_a_flush_ahead_of_the_wipes_lets_done_come_early():
+    wipe = "  wipe_signing_key(logn, key);\n"
+    changes = (
+        Change("falcon/sign.hpp", "seeds, s2);\n  flush(records);\n", "seeds, s2);\n"),
+        Change("falcon/sign.hpp", wipe, f"  flush(records);\n{wipe}"),
+    )
+    differing, working = residue_of_one(broken_kernel(FALCON.sign, *changes), 9)
+    assert any("sign_jobs" in name for name in working)
+    assert any("_key" in name for name in variables(differing))
 
 
 @pytest.mark.full
 def test_a_missing_wipe_is_found():
     change = Change("falcon/sign.hpp", "  wipe_signing_key(logn, key);\n", "")
-    found = residue(broken_kernel("falcon_sign", change), 9, ["one signature"])
-    names = variables(found["one signature"])
+    names = variables(residue_of_one(broken_kernel(FALCON.sign, change), 9)[0])
     assert names and all("_key" in name for name in names)
 
 
@@ -160,14 +136,17 @@ def test_a_missing_wipe_or_last_hash_is_found_in_the_ml_dsa_signer():
         Change("mldsa/sign/multiply.hpp", "c[i % PAIRS] = {0, 0};", ""),
         Change("mldsa/sign.hpp", "count) {\n      wipe_words<PREFIX_WORDS>(prefixes);", "count) {"),
     )
-    found = residue(broken_kernel(MLDSA.sign, *changes), 44, ["one signature"])["one signature"]
-    assert variables(found) and all("_c_" in name for name in variables(found))
-    assert len(keccak_cores(found)) > UNCLEARED_CORES[MLDSA.sign]
-    assert seed_fifos(found)
+    differing, _ = residue_of_one(broken_kernel(MLDSA.sign, *changes), 44)
+    assert variables(differing) and all("_c_" in name for name in variables(differing))
+    assert keccak_cores(differing)
+    assert "digests" in streams(differing)
 
 
-@pytest.mark.slow
-def test_a_reset_in_the_middle_of_a_call_leaves_the_key():
-    """The wipes come last, and a reset clears no RAM. docs/security.md states this limit."""
-    found = residue(project_kernel("falcon_sign"), 9, ["one signature"], 20_000)
-    assert any("_key" in name for name in variables(found["one signature"]))
+@pytest.mark.full
+def test_a_missing_flush_is_found():
+    changes = (
+        Change("mldsa/keygen.hpp", "  flush(t0, T0_DEPTH);\n", ""),
+        Change("mldsa/keygen.hpp", "  drop_flush(t0, T0_DEPTH);\n", ""),
+    )
+    differing, _ = residue_of_one(broken_kernel(MLDSA.keygen, *changes), 44)
+    assert streams(differing) - PUBLIC_STREAMS[MLDSA.keygen] == {"t0"}

@@ -75,12 +75,14 @@ passes:
     // The chance that z and w - c s2 pass is the same for every key. What the hints are made from
     // then follows from z, c and t, none of which the scheme needs to hide.
     accepted = declassified(accepted);
-    if (has(pass, STEP_RESPOND | STEP_HINT) && !accepted) {
+    const bool has_verdict = has(pass, STEP_RESPOND | STEP_HINT);
+    if (has_verdict && !accepted) {
       rejections++;
       status = rejections == MAX_ATTEMPTS ? uint8_t{STATUS_SIGN_EXHAUSTED} : status;
     }
 
-    if (!has_job || status != STATUS_OK || (has(pass, STEP_HINT) && accepted)) {
+    // A refused job ends after one whole attempt, so that a blank call passes through every stage.
+    if (!has_job || (has_verdict && status != STATUS_OK) || (has(pass, STEP_HINT) && accepted)) {
       pass = (has_job ? STEP_WRITE : 0) | (started == count ? STEP_WIPE : FIRST_PASS);
       ended_status = status;
       if (has(pass, STEP_MASK)) {
