@@ -15,6 +15,7 @@ from pqflow.device import DeviceError
 from pqflow.device.instrumented import Storage, open_instrumented
 from pqflow.kernel import project_kernel
 from pqfpga import Accelerator, AcceleratorError, unchecked
+from pqfpga.interface import Status
 
 MESSAGE = b"a message of thirty-three bytes.."
 # A run is cut short after this many times its usual cycles, which allows more attempts.
@@ -77,6 +78,7 @@ class FaultySigner:
     """The driver's Device. Its next run forks for each of `flips`, and returns in every child.
 
     A child's later runs repeat the faulty one's effect, so that one simulation serves two calls.
+    Its blank calls, whose buffers are all zeros, do nothing.
     """
 
     def __init__(self, device):
@@ -86,6 +88,8 @@ class FaultySigner:
         self._device = device
         self._results = None
         self._effect = None
+        self._is_blank = False
+        self._inputs = []
         self.write, self.unmap = device.write, device.unmap
 
     @property
@@ -95,14 +99,21 @@ class FaultySigner:
     def map(self, array, *, writable):
         if writable:
             self._results = array
+        else:
+            self._inputs.append(array)
         return self._device.map(array, writable=writable)
 
     def read(self, offset):
-        return self._device.read(offset) if self.pipe is None else self._effect[1]
+        if self.pipe is None:
+            return self._device.read(offset)
+        return Status.OK if self._is_blank else self._effect[1]
 
     def run(self, max_cycles):
+        self._is_blank, self._inputs = not any(words.any() for words in self._inputs), []
         if self.pipe is None and not self._fork_at_flips(max_cycles):
             self._device.run(max_cycles)
+        elif self._is_blank:
+            return
         elif isinstance(self._effect, DeviceError):
             raise self._effect
         else:

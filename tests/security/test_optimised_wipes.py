@@ -35,7 +35,7 @@ MISSING_WIPES = {
     FALCON.expand: Change("falcon/ldl_tree.hpp", "leaves[slot] = {0, 0};", ""),
     FALCON.sign: Change("falcon/signing_key.hpp", "wipe_pair(key[address | 1]);", ""),
     MLDSA.keygen: Change("mldsa/keygen.hpp", "wipe_words<DIGEST_WORDS>(secret_seed);", ""),
-    MLDSA.expand: Change("mldsa/expand.hpp", "ntt_forward(true,", "ntt_forward(false,"),
+    MLDSA.expand: Change("mldsa/expand.hpp", "held[i % HELD_ROWS] = 0;", ""),
     MLDSA.sign: Change("mldsa/sign/sequence.hpp", "wipe_words<PASS_SEED_WORDS>(seeds);", ""),
 }
 
