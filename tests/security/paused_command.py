@@ -21,11 +21,6 @@ from pqfpga.driver import Instances
 
 BREAKAGES = {
     "no-lock": (cache.cached, "fcntl.LOCK_EX", "fcntl.LOCK_UN"),
-    "build-in-place": (
-        cache._add_entry,
-        'prefix="work-", dir=home))',
-        'prefix="0", dir=home)); (work / _MANIFEST).write_text("{}")',
-    ),
     "write-in-place": (
         files._staged,
         'target.with_name(f".pqfpga-{secrets.token_hex(8)}.tmp")',

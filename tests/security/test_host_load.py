@@ -16,6 +16,7 @@ from pathlib import Path
 import pytest
 from broken_host import CHECK_FAILED, break_function
 
+from pqflow import cache
 from pqfpga import Accelerator, AcceleratorError
 from pqfpga.cli import main
 from pqfpga.driver import Instances
@@ -197,9 +198,11 @@ def test_the_next_build_works_after_one_is_ended(folder, empty_cache, how):
 
 
 @pytest.mark.slow
-def test_a_cache_that_builds_in_place_is_caught(folder, empty_cache):
+def test_a_cache_that_serves_an_unfinished_build_is_caught(folder, empty_cache, monkeypatch):
+    unfinished = 'current), next(home.glob("work-*"), None))'
+    break_function(monkeypatch, cache._find_entry, "current), None)", unfinished)
     with pytest.raises(CHECK_FAILED, match="the next call"):
-        check_ended(folder, "build build-in-place", VERIFY, signal.SIGKILL)
+        check_ended(folder, "build", VERIFY, signal.SIGKILL)
 
 
 @pytest.mark.slow

@@ -37,8 +37,8 @@ int main() {
     status =
         pqfpga_falcon_expand_privkey(&expander.device, logn, sk.data(), sk.size(), expanded.data());
     require(status == PQFPGA_OK, "expand_privkey");
-    status = pqfpga_falcon_sign(&signer.device, logn, expanded.data(), expanded.size(),
-                                PQFPGA_FALCON_FORMAT_COMPRESSED, &job, 1);
+    status = pqfpga_falcon_sign_unchecked(&signer.device, logn, expanded.data(), expanded.size(),
+                                          PQFPGA_FALCON_FORMAT_COMPRESSED, &job, 1);
     require(status == PQFPGA_OK, "sign");
     pqfpga_falcon_verify_job check = {job.message, job.message_bytes, job.signature,
                                       job.signature_bytes, 0};

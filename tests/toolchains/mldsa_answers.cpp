@@ -44,8 +44,8 @@ int main() {
       job.message_bytes = message.size();
       job.context = context.data();
       job.context_bytes = context.size();
-      status = pqfpga_mldsa_sign(&signer.device, level, key->data(), key->size(),
-                                 PQFPGA_MLDSA_DETERMINISTIC, &job, 1);
+      status = pqfpga_mldsa_sign_unchecked(&signer.device, level, key->data(), key->size(),
+                                           PQFPGA_MLDSA_DETERMINISTIC, &job, 1);
       require(status == PQFPGA_OK, "sign");
       pqfpga_mldsa_verify_job check = {job.message,
                                        job.message_bytes,
