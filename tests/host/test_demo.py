@@ -63,7 +63,7 @@ def test_the_demo_fails_on_a_signature_that_is_not_nists(monkeypatch, accelerato
         ("keygen", lambda self, seed: (b"", b""), "dilithium-py's key pair"),
         (
             "sign_known_answer",
-            lambda self, key, message, seed: self.sign(key, message),
+            lambda self, key, message, seed, verify: self.sign(key, message),
             "dilithium-py's signature",
         ),
         ("verify_many", lambda *arguments: [True, True], "tampered"),

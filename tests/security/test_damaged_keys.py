@@ -140,7 +140,7 @@ def test_an_ml_dsa_key_that_is_a_seed_of_zeros_is_refused(form):
     if form == "pem":
         key = pem.encode("PRIVATE KEY", key)
     for use in (acc.expand_privkey, acc.export_key, lambda key: acc.sign(key, b"", verify=False)):
-        with pytest.raises(ValueError, match="all zeros"):
+        with pytest.raises(ValueError, match=r"zeros.* anyone could sign"):
             use(key)
 
 
