@@ -99,12 +99,12 @@ class KeyPaths(NamedTuple):
     secret: Path
 
 
-def write_key_pair(paths: KeyPaths, keys: tuple[bytes, bytes], backups: KeyPaths | None) -> None:
+def write_key_pair(paths: KeyPaths, keys: tuple[bytes, bytes], aside: KeyPaths | None) -> None:
     """Write a public and a secret key, both or neither. The secret one is its owner's alone.
 
-    Nothing is replaced: what has their names moves to `backups`, or is an error without them. The
-    secret key is the first to go and the last to come, so that not even a kill or a power cut
-    leaves one that can sign beside another's public key.
+    What has their names waits under `aside` until the new pair is whole, or is an error without
+    that. The secret key is the first to go and the last to come, so that not even a kill or a power
+    cut leaves one that can sign beside another's public key.
     """
     with (
         _staged(paths.public, keys[0], _ORDINARY_MODE, paths.public) as new_public,
@@ -112,14 +112,16 @@ def write_key_pair(paths: KeyPaths, keys: tuple[bytes, bytes], backups: KeyPaths
         signals.deferred(signals.FATAL),
         ExitStack() as undo,
     ):
-        aside = [(paths.secret, backups.secret), (paths.public, backups.public)] if backups else []
-        moves = [(source, target) for source, target in aside if os.path.lexists(source)]
+        old = [(paths.secret, aside.secret), (paths.public, aside.public)] if aside else []
+        moves = [(source, target) for source, target in old if os.path.lexists(source)]
         for source, target in [*moves, (new_public, paths.public), (new_secret, paths.secret)]:
             with blaming(target):
                 _move(source, target)
                 undo.callback(_move, target, source)
                 _sync_folder(target.parent)
         undo.pop_all()
+        for _, replaced in moves:
+            replaced.unlink()
 
 
 def abandoned_temporaries(folder: Path) -> Iterator[Path]:

@@ -2,7 +2,6 @@
 
 import errno
 import itertools
-import json
 import os
 import signal
 import stat
@@ -19,7 +18,7 @@ from pqfpga.files import KeyPaths, write_key_pair
 KEYGEN = "keygen --scheme falcon-512 --out a --force"
 OLD = {"a.pub": RECORD.pk, "a.key": RECORD.sk}
 NEW = {"a.pub": b"new public key", "a.key": b"new secret key"}
-KEPT = {"a.old-1.pub": RECORD.pk, "a.old-1.key": RECORD.sk}
+ASIDE = ("a.old-1.pub", "a.old-1.key")
 STEPS = ("link", "unlink", "replace", "fsync")
 TEMPORARY = ".pqfpga-0123456789abcdef.tmp"
 
@@ -71,8 +70,8 @@ def folders_after(number):
 
 
 def write_new_pair():
-    paths, backups = (KeyPaths(*map(Path, names)) for names in (OLD, KEPT))
-    write_key_pair(paths, tuple(NEW.values()), backups)
+    paths, aside = (KeyPaths(*map(Path, names)) for names in (OLD, ASIDE))
+    write_key_pair(paths, tuple(NEW.values()), aside)
 
 
 @pytest.mark.parametrize(
@@ -80,14 +79,14 @@ def write_new_pair():
 )
 def test_a_signal_after_any_step_leaves_a_whole_pair_and_no_other_file(folder, number):
     for path in folders_after(number):
-        assert contents(path) in (OLD, NEW | KEPT), path.name
+        assert contents(path) in (OLD, NEW), path.name
 
 
 def test_a_kill_after_any_step_loses_nothing_and_the_next_command_says_so(run, monkeypatch):
     for path in folders_after(signal.SIGKILL):
         monkeypatch.chdir(path)
         left = contents(path)
-        assert set(OLD.values()) <= set(left.values())
+        assert set(OLD.values()) <= set(left.values()) or NEW.items() <= left.items()
         if "a.key" in left:
             assert {name: left[name] for name in OLD} in (OLD, NEW)
         if left.get("a.pub") == NEW["a.pub"]:
@@ -122,18 +121,15 @@ def test_a_failure_at_any_step_puts_the_old_pair_back(folder, monkeypatch, hard_
                 break
             except OSError:
                 assert contents(folder) == before, step
-    assert (step >= 6, contents(folder)) == (True, before | NEW | KEPT)
+    assert (step >= 6, contents(folder)) == (True, before | NEW)
 
 
-def test_force_keeps_each_old_pair_as_a_pair(run):
-    status, out, err = run(f"{KEYGEN} --json")
-    assert (status, json.loads(out)["backups"]) == (0, list(KEPT))
-    assert "note: a.key: moving the old one to a.old-1.key" in err
-    second = Path("a.key").read_bytes()
+def test_force_leaves_no_copy_of_the_old_pair_and_spares_files_of_similar_names(run, folder):
+    Path("a.old-1.key").write_bytes(b"somebody's own")
+    before = contents(folder)
     assert run(KEYGEN)[0] == 0
-    assert Path("a.old-2.key").read_bytes() == second
-    assert {name: Path(name).read_bytes() for name in KEPT} == KEPT
-    assert Path("a.old-1.key").stat().st_mode & 0o777 == 0o600
+    after = contents(folder)
+    assert {name for name in before | after if before.get(name) != after.get(name)} == set(OLD)
 
 
 @pytest.mark.parametrize(

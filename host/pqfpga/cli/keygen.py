@@ -15,7 +15,6 @@ from .common import (
     backend_option,
     emit,
     json_option,
-    note,
     open_accelerator,
     overlay_option,
     run_fields,
@@ -35,7 +34,7 @@ from .common import (
     help="ML-DSA also has pem and der, in which the secret key is its seed.",
 )
 @click.option("--as-seed", is_flag=True, help="For ML-DSA, write a raw secret key as its seed.")
-@click.option("--force", is_flag=True, help="Move an old pair to NAME.old-N.pub and .key.")
+@click.option("--force", is_flag=True, help="Replace those files if they exist.")
 @backend_option
 @overlay_option
 @json_option
@@ -58,16 +57,10 @@ def keygen(
         _check_output(path, force)
     with open_accelerator(scheme, backend, overlay) as accelerator:
         keys = _generate(accelerator, encoding, as_seed)
-    backups = _free_backups(out) if force else None
-    moved = [pair for pair in zip(paths, backups or (), strict=False) if os.path.lexists(pair[0])]
-    # Before the write, which a signal may follow at once.
-    for path, backup in moved:
-        note(shown(path), f"moving the old one to {shown(backup)}")
-    write_key_pair(paths, keys, backups)
-    fields = {"public_key": str(public), "secret_key": str(secret)}
+    write_key_pair(paths, keys, _free_pair(out) if force else None)
     emit(
         as_json,
-        {**fields, "backups": [str(backup) for _, backup in moved], **run_fields(accelerator)},
+        {"public_key": str(public), "secret_key": str(secret), **run_fields(accelerator)},
         f"wrote {shown(public)} and {shown(secret)}; {run_text(accelerator)}",
     )
 
@@ -76,8 +69,8 @@ def _paths(name: str) -> KeyPaths:
     return KeyPaths(Path(f"{name}.pub"), Path(f"{name}.key"))
 
 
-def _free_backups(name: str) -> KeyPaths:
-    """They are a pair like any other, and a rule that keeps *.key out of a repository holds."""
+def _free_pair(name: str) -> KeyPaths:
+    """Where a kill would leave the old keys: under names that a rule for *.key still covers."""
     candidates = (_paths(f"{name}.old-{number}") for number in itertools.count(1))
     return next(pair for pair in candidates if not any(map(os.path.lexists, pair)))
 
@@ -107,4 +100,4 @@ def _check_output(path: Path, force: bool) -> None:
     if is_stream(path):
         raise ValueError(f"cannot write {shown(path)}: it is not a regular file")
     if os.path.lexists(path) and not force:
-        raise ValueError(f"{shown(path)} exists; --force moves the old pair aside")
+        raise ValueError(f"{shown(path)} exists; --force replaces it, and the old key is then lost")
