@@ -2,12 +2,15 @@
 
 import re
 import subprocess
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import PIPE
 
 from pqflow.compiler.errors import CompileError
 from pqflow.compiler.front import pragmas
+from pqflow.forking import no_fork
 
 _INCLUDE = Path(__file__).resolve().parent.parent / "include"
 # spir64 passes structs in memory, whereas x86 would pack small ones into integers.
@@ -83,14 +86,21 @@ def _unescape(name: str) -> str:
 
 
 def _run(command: list[str], stdin: str = "") -> str:
-    done = subprocess.run(
-        command,
-        input=stdin,
-        capture_output=True,
-        encoding="utf-8",
-        errors="surrogateescape",
-        check=False,
-    )
-    if done.returncode:
-        raise CompileError(done.stderr.strip())
-    return done.stdout
+    # A child forked meanwhile would hold a pipe open: the input's for as long as it is being written.
+    with tempfile.TemporaryFile() as source:
+        source.write(stdin.encode("utf-8", "surrogateescape"))
+        source.seek(0)
+        with no_fork:
+            process = subprocess.Popen(
+                command,
+                stdin=source,
+                stdout=PIPE,
+                stderr=PIPE,
+                encoding="utf-8",
+                errors="surrogateescape",
+            )
+    with process:
+        output, errors = process.communicate()
+    if process.returncode:
+        raise CompileError(errors.strip())
+    return output

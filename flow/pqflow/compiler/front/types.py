@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Array:
     element: Type
     count: int
 
-    @cached_property
+    @property
     def size(self) -> int:
         return self.element.size * self.count
 
@@ -42,23 +41,20 @@ class Struct:
     members: tuple[Type, ...]
     packed: bool = False
     name: str = ""
+    # Not cached properties, whose lock a forked child can find taken before Python 3.12.
+    align: int = field(init=False, compare=False, repr=False)
+    offsets: list[int] = field(init=False, compare=False, repr=False)
+    size: int = field(init=False, compare=False, repr=False)
 
-    @cached_property
-    def align(self) -> int:
-        return 1 if self.packed else max((member.align for member in self.members), default=1)
-
-    @cached_property
-    def offsets(self) -> list[int]:
+    def __post_init__(self) -> None:
+        align = 1 if self.packed else max((member.align for member in self.members), default=1)
         offsets, end = [], 0
         for member in self.members:
             offsets.append(end if self.packed else end + -end % member.align)
             end = offsets[-1] + member.size
-        return offsets
-
-    @cached_property
-    def size(self) -> int:
-        end = self.offsets[-1] + self.members[-1].size if self.members else 0
-        return end + -end % self.align
+        object.__setattr__(self, "align", align)
+        object.__setattr__(self, "offsets", offsets)
+        object.__setattr__(self, "size", end + -end % align)
 
     def member_at(self, offset: int) -> int:
         """The index of the member that holds this byte."""
