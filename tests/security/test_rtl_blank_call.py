@@ -56,10 +56,10 @@ def test_a_blank_call_clears_what_any_earlier_call_left(kernel, parameter_set):
     with open_instrumented(kernel) as first, open_instrumented(kernel) as second:
         devices = first, second
 
-        def clear():
+        def clear(blank_set):
             before = differing_bits(*map(snapshot, devices))
             for device in devices:
-                blank_call(device, top, parameter_set)
+                blank_call(device, top, blank_set)
             after = differing_bits(*map(snapshot, devices))
             print(f"{top}: {sum(before.values()):,} bits differ, and then {sum(after.values()):,}")
             assert variables(after) == []
@@ -69,7 +69,7 @@ def test_a_blank_call_clears_what_any_earlier_call_left(kernel, parameter_set):
         for device, arguments in zip(devices, calls, strict=True):
             call(device, top, parameter_set, *arguments)
         cycles = min(first.cycles, second.cycles)
-        clear()
+        clear(parameter_set)
 
         draw = random.Random(top)
         for part in range(RESETS):
@@ -77,5 +77,6 @@ def test_a_blank_call_clears_what_any_earlier_call_left(kernel, parameter_set):
             for device, arguments in zip(devices, calls, strict=True):
                 with pytest.raises(DeviceError, match="timeout"):
                     call(device, top, parameter_set, *arguments, max_cycles=cut)
-            left_in_ram |= clear()
+            # A driver that does not know which set ran takes the largest.
+            left_in_ram |= clear(max(family_of(top).schemes) if part % 2 else parameter_set)
     assert left_in_ram, "no reset left anything to clear"

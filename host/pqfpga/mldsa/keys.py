@@ -19,7 +19,7 @@ from .params import TR, N, Params, Q
 _Polynomials = NDArray[np.int64]
 
 _ZETA = 1753
-_DROPPED_BITS = 13
+DROPPED_BITS = 13
 _T1_BITS = 10
 
 
@@ -46,7 +46,7 @@ def public_key_of(params: Params, secret_key: Bytes) -> bytes:
     params.check_key(key, "secret")
     if len(key) == SEED_BYTES:
         return key_pair_of(params, key)[0]
-    width = _short_bits(params)
+    width = short_bits(params)
     packed = key[TR.stop : TR.stop + (params.columns + params.rows) * width * N // 8]
     fields = _unpack(packed, width).reshape(-1, N)
     malformed = f"malformed {params.name} secret key"
@@ -64,18 +64,18 @@ def _complete(params: Params, rho: bytes, fields: _Polynomials) -> tuple[bytes, 
     matrix = np.array(
         [[_entry(rho, row, at) for at in range(params.columns)] for row in range(params.rows)]
     )
-    forward, inverse = _transforms()
+    forward, inverse = transforms()
     t = ((matrix * (s1 @ forward % Q)).sum(axis=1) % Q @ inverse + s2) % Q
-    half = 1 << (_DROPPED_BITS - 1)
-    t1 = (t + half - 1) >> _DROPPED_BITS
-    t0 = t - (t1 << _DROPPED_BITS)
-    public_key = rho + _pack(t1, _T1_BITS)
-    packed = _pack(fields, _short_bits(params)) + _pack(half - t0, _DROPPED_BITS)
+    half = 1 << (DROPPED_BITS - 1)
+    t1 = (t + half - 1) >> DROPPED_BITS
+    t0 = t - (t1 << DROPPED_BITS)
+    public_key = rho + pack_fields(t1, _T1_BITS)
+    packed = pack_fields(fields, short_bits(params)) + pack_fields(half - t0, DROPPED_BITS)
     return public_key, public_key_hash(public_key) + packed
 
 
 @functools.cache
-def _transforms() -> tuple[_Polynomials, _Polynomials]:
+def transforms() -> tuple[_Polynomials, _Polynomials]:
     """The NTT and its inverse as matrices. A sum of 256 products stays below 2^54."""
     powers = np.array([pow(_ZETA, exponent, Q) for exponent in range(2 * N)], dtype=np.int64)
     # Entry i of a transform is the value at zeta^(2 BitRev(i) + 1).
@@ -107,7 +107,7 @@ def _first_below(bound: int, candidates: Callable[[int], _Polynomials]) -> _Poly
             return np.asarray(kept[:N])
 
 
-def _short_bits(params: Params) -> int:
+def short_bits(params: Params) -> int:
     return (2 * params.eta).bit_length()
 
 
@@ -116,6 +116,6 @@ def _unpack(data: bytes, width: int) -> _Polynomials:
     return np.asarray(bits.reshape(-1, width) @ (1 << np.arange(width, dtype=np.int64)))
 
 
-def _pack(fields: _Polynomials, width: int) -> bytes:
+def pack_fields(fields: _Polynomials, width: int) -> bytes:
     bits = fields.reshape(-1, 1) >> np.arange(width) & 1
     return np.packbits(bits.astype(np.uint8), bitorder="little").tobytes()

@@ -16,11 +16,11 @@ def secret_key_of(params: Params, body: bytes) -> bytes:
         raise ValueError("its signing seed K is blank")
     short = params.columns + params.rows
     residues = np.frombuffer(body, "<i4", (short + params.rows) * N, TR.stop).astype(np.int64)
-    inverse = keys._transforms()[1]
+    inverse = keys.transforms()[1]
     vectors = (residues.reshape(-1, N) % Q @ inverse + Q // 2) % Q - Q // 2
     s, t0 = vectors[:short], vectors[short:]
-    half = 1 << (keys._DROPPED_BITS - 1)
+    half = 1 << (keys.DROPPED_BITS - 1)
     if abs(s).max() > params.eta or t0.min() <= -half or t0.max() > half:
         raise ValueError("a coefficient of s1, s2 or t0 is out of range")
-    packed = keys._pack(params.eta - s, keys._short_bits(params))
-    return head + packed + keys._pack(half - t0, keys._DROPPED_BITS)
+    packed = keys.pack_fields(params.eta - s, keys.short_bits(params))
+    return head + packed + keys.pack_fields(half - t0, keys.DROPPED_BITS)
