@@ -86,7 +86,7 @@ def _unescape(name: str) -> str:
 
 
 def _run(command: list[str], stdin: str = "") -> str:
-    # A child forked meanwhile would hold a pipe open: the input's for as long as it is being written.
+    # A file, since a child forked meanwhile would hold a pipe open, and clang would wait for it.
     with tempfile.TemporaryFile() as source:
         source.write(stdin.encode("utf-8", "surrogateescape"))
         source.seek(0)
