@@ -119,8 +119,19 @@ frame_records:
       }
     }
   }
-  flush(payload);
   skip_words(words, left);
+  flush(payload);
+}
+
+// A refused job has no payload. It goes through the datapath on zeros, so that no later process has
+// a second case, and its result is dropped at the end.
+inline uint64_t read_payload(const Job &job, WordStream &payload) {
+#pragma HLS inline
+  uint64_t word = 0;
+  if (job.status == STATUS_OK) {
+    word = payload.read();
+  }
+  return word;
 }
 
 } // namespace ip

@@ -1,8 +1,9 @@
 // HashToPoint for a batch of jobs, and the signer's SHAKE256(seed) on the same Keccak core.
 //
 // One process runs the sponge and only counts the draws that will be accepted; a second picks them
-// out, one a cycle, while the next permutation runs. A refused job yields a point of zeros, so that
-// the processes downstream see the same amount of data for every job.
+// out, one a cycle, while the next permutation runs. A refused job is hashed too, with a nonce of
+// zeros and nothing else. So no later process has a second case, and a blank call replaces whatever
+// seed a reset left in the core and its FIFOs.
 #ifndef PQFPGA_FALCON_HASH_TO_POINT_HPP
 #define PQFPGA_FALCON_HASH_TO_POINT_HPP
 
@@ -55,6 +56,14 @@ private:
 // The sponge takes 32 bits of length. A message fits job_words, so the sum cannot wrap.
 static_assert(MAX_JOB_WORDS <= (UINT32_MAX - NONCE_BYTES) / 8, "nonce and message must fit");
 
+// The lengths that the hash goes by.
+inline Job as_hashed(const Job &job) {
+#pragma HLS inline
+  const bool accepted = job.status == STATUS_OK;
+  return {accepted ? job.message_bytes : 0, accepted ? job.blob_bytes : uint16_t{0}, job.status,
+          job.format, accepted && job.is_hashed};
+}
+
 template <uint32_t RANDOM_WORDS>
 void squeeze_jobs(uint32_t logn, uint32_t count, hls::stream<Job> &jobs, WordStream &payload,
                   hls::stream<Job> &squeezed_jobs, ShakeStream &squeezed) {
@@ -65,9 +74,6 @@ squeeze_batch:
 #pragma HLS pipeline off
     const Job job = jobs.read();
     squeezed_jobs.write(job);
-    if (job.status != STATUS_OK) {
-      continue;
-    }
 
     // Even with a given point the sponge takes the nonce, and squeezes nothing. That drains the
     // nonce, and replaces the state that the secret seed left.
@@ -136,14 +142,13 @@ draws:
 inline uint8_t collect_point(uint32_t logn, const Job &job, ShakeStream &squeezed,
                              hls::stream<int16_t> &point) {
 #pragma HLS inline
-  const bool accepted = job.status == STATUS_OK;
-  const uint32_t taken = accepted ? accept_draws(logn, job.is_hashed, squeezed, point) : 0;
+  const uint32_t taken = accept_draws(logn, job.is_hashed, squeezed, point);
 fill_point:
   for (uint32_t i = taken; i < degree(logn); i++) {
 #pragma HLS pipeline II = 1
     point.write(0);
   }
-  return accepted && taken != degree(logn) ? static_cast<uint8_t>(STATUS_JOB_POINT) : job.status;
+  return taken != degree(logn) ? static_cast<uint8_t>(STATUS_JOB_POINT) : job.status;
 }
 
 inline void collect_points(uint32_t logn, uint32_t count, hls::stream<Job> &jobs,
@@ -157,8 +162,8 @@ collect_batch:
   }
 }
 
-// The verifier's hash. For each accepted job, `payload` holds its nonce, then its message or point.
-// Every job yields its point, and then its status.
+// The verifier's hash. For each job, as_hashed, `payload` holds its nonce, then its message or
+// point. Every job yields its point, and then its status.
 inline void hash_messages(uint32_t logn, uint32_t count, hls::stream<Job> &jobs,
                           WordStream &payload, hls::stream<int16_t> &point,
                           hls::stream<uint8_t> &statuses) {
@@ -171,22 +176,22 @@ inline void hash_messages(uint32_t logn, uint32_t count, hls::stream<Job> &jobs,
   collect_points(logn, count, squeezed_jobs, squeezed, point, statuses);
 }
 
-// Passes signing jobs on unchanged, and copies out their nonces.
+// Passes signing jobs on, and copies out their nonces.
 inline void tap_nonces(uint32_t count, hls::stream<Job> &jobs, WordStream &payload,
                        hls::stream<Job> &tapped_jobs, WordStream &tapped, WordStream &nonces) {
 tap_batch:
   for (uint16_t index = 0; index != batch_size(count); index++) {
 #pragma HLS pipeline off
-    const Job job = jobs.read();
+    const Job job = as_hashed(jobs.read());
     tapped_jobs.write(job);
     const uint32_t nonce_start = words_for(job.blob_bytes);
     const uint32_t nonce_end = nonce_start + NONCE_WORDS;
-    const uint32_t words = job.status == STATUS_OK ? nonce_end + words_for(job.message_bytes) : 0;
+    const uint32_t words = nonce_end + words_for(job.message_bytes);
   tap_words:
     for (uint32_t i = 0; i < words; i++) {
 #pragma HLS pipeline II = 1
 #pragma HLS loop_flatten off
-      const uint64_t word = payload.read();
+      const uint64_t word = read_payload(job, payload);
       tapped.write(word);
       if (i >= nonce_start && i < nonce_end) {
         nonces.write(word);
@@ -210,10 +215,7 @@ collect_batch:
   random_then_nonce:
     for (uint8_t i = 0; i != RANDOM_WORDS + NONCE_WORDS; i++) {
 #pragma HLS pipeline II = 1
-      uint64_t word = 0;
-      if (job.status == STATUS_OK) {
-        word = is_nonce ? nonces.read() : squeezed.read().bits;
-      }
+      const uint64_t word = is_nonce ? nonces.read() : squeezed.read().bits;
       is_nonce = is_nonce || i == RANDOM_WORDS - 1;
       random.write(word);
     }

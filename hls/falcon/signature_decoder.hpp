@@ -8,6 +8,7 @@
 #include "common/bit_fields.hpp"
 #include "common/bus.hpp"
 #include "common/flush.hpp"
+#include "falcon/hash_to_point.hpp"
 #include "falcon/jobs.hpp"
 #include "falcon/params.hpp"
 
@@ -53,12 +54,12 @@ inline void split_signatures(uint32_t logn, uint32_t count, hls::stream<Job> &jo
 split_batch:
   for (uint16_t index = 0; index != batch_size(count); index++) {
 #pragma HLS pipeline off
-    const Job job = jobs.read();
+    const Job job = as_hashed(jobs.read());
     message_jobs.write(job);
     const bool accepted = job.status == STATUS_OK;
     const uint16_t body_bytes =
         accepted ? (job.blob_bytes - 1 - NONCE_BYTES) & 0xfff : REFUSED_BODY_BYTES;
-    const uint32_t signature_words = accepted ? words_for(job.blob_bytes & 0xfff) : 0;
+    const uint32_t signature_words = words_for(job.blob_bytes & 0xfff);
     const uint32_t last_trip = NONCE_WORDS + words_for(body_bytes);
 
     // Dropping the header byte aligns the nonce and the body to words, a trip behind the input.
@@ -76,14 +77,14 @@ split_batch:
         const SignatureBody layout = {body_bytes,
                                       signature_format(logn, job, static_cast<uint8_t>(word))};
         layouts.write(layout);
-      } else if (i > NONCE_WORDS) {
-        bodies.write(aligned);
-      } else if (accepted) {
+      } else if (i <= NONCE_WORDS) {
         messages.write(aligned);
+      } else {
+        bodies.write(aligned);
       }
     }
 
-    const uint32_t message_words = accepted ? words_for(job.message_bytes) : 0;
+    const uint32_t message_words = words_for(job.message_bytes);
   forward_message:
     for (uint32_t i = 0; i != message_words; i++) {
 #pragma HLS pipeline II = 1

@@ -56,17 +56,6 @@ template <JobKind KIND> struct JobRules {
   }
 };
 
-// A refused job has no payload. It goes through the datapath on zeros, so that no later process has
-// a second case, and its result is dropped at the end.
-inline uint64_t read_payload(const Job &job, WordStream &payload) {
-#pragma HLS inline
-  uint64_t word = 0;
-  if (job.status == STATUS_OK) {
-    word = payload.read();
-  }
-  return word;
-}
-
 inline void copy_payload(const Job &job, WordStream &payload, uint16_t words, WordStream &out) {
 #pragma HLS inline
 copy_payload:

@@ -69,15 +69,16 @@ public:
   constexpr Bench(Top *top, uint32_t identity, Depths depths, ResultBytes *result_bytes)
       : top_(top), identity_(identity), depths_(depths), result_bytes_(result_bytes) {}
 
-  // One call, with no word to spare in either buffer.
-  void run(uint32_t set, const std::vector<Case> &cases, const Bytes &key = {}) const {
+  // One call. Only an IP with secrets may be given `spare` words after its results.
+  void run(uint32_t set, const std::vector<Case> &cases, const Bytes &key = {},
+           uint32_t spare = 0) const {
     Words jobs;
     for (const Case &one : cases) {
       jobs.insert(jobs.end(), one.record.begin(), one.record.end());
     }
     const auto count = static_cast<uint32_t>(cases.size());
-    const Scalars call = {set, count, static_cast<uint32_t>(jobs.size()), count * record_words(set),
-                          static_cast<uint32_t>(key.size())};
+    const Scalars call = {set, count, static_cast<uint32_t>(jobs.size()),
+                          count * record_words(set) + spare, static_cast<uint32_t>(key.size())};
     if (call.job_words > depths_.jobs || call.result_words > depths_.results ||
         call.key_bytes > 8 * depths_.key) {
       check(false, set, cases[0].name, "the batch exceeds the depth of a port");
@@ -92,8 +93,18 @@ public:
       check_record(set, one, Words(record, record + record_words(set)));
       record += record_words(set);
     }
-    check(std::all_of(record, results.cend(), is_untouched), set, cases[0].name,
+    const auto unused = record + std::min(spare, ip::BUS_BUFFER_WORDS);
+    check(std::count(record, unused, 0) == unused - record, set, cases[0].name,
+          "the spare words are not zeros");
+    check(std::all_of(unused, results.cend(), is_untouched), set, cases[0].name,
           "a write past the last record");
+  }
+
+  // With too little room to flush the bus adapter, and with more than enough.
+  void run_with_spare_words(uint32_t set, const Case &one, const Bytes &key = {}) const {
+    for (const uint32_t spare : {3U, ip::BUS_BUFFER_WORDS + 1}) {
+      run(set, {one}, key, spare);
+    }
   }
 
   // A sound call of `set` in which one argument at a time is wrong, and IDENTIFY.

@@ -98,5 +98,6 @@ int main() {
   check_key_faults();
   check_job_faults();
   BENCH.refuse_calls(9, {8, 11});
+  BENCH.run_with_spare_words(9, genuine(9));
   return verdict("falcon_expand_privkey");
 }

@@ -78,5 +78,6 @@ int main() {
                 {"cut short", cut_short(record_of(seed)), STATUS_JOB_TRUNCATED}});
   BENCH.run(10, {known("Falcon-1024", 10)});
   BENCH.refuse_calls(10, {8, 11});
+  BENCH.run_with_spare_words(9, {"spare words", record_of({1}, {}, flags(2)), STATUS_JOB_HEADER});
   return verdict("falcon_keygen");
 }

@@ -291,5 +291,8 @@ int main() {
   BENCH.refuse_calls(9, {8, 11}, expanded_key_bytes(9),
                      {expanded_key_bytes(9) - 8, expanded_key_bytes(10)});
   run_batch(key_512, 9, {first}); // no earlier call has left anything behind
+  BENCH.run_with_spare_words(9,
+                             {"spare words", record_of(request(FORMAT_ANY, 4)), STATUS_JOB_HEADER},
+                             plain::bytes_of(key_512));
   return batch::verdict("falcon_sign");
 }

@@ -104,5 +104,6 @@ int main() {
   check_bad_keys();
   check_fields_across_words();
   check_bad_jobs();
+  BENCH.run_with_spare_words(44, {"spare words", record_of({1}, {}, flags(2)), STATUS_JOB_HEADER});
   return verdict("mldsa_expand_privkey");
 }

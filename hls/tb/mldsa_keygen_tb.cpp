@@ -57,5 +57,6 @@ int main() {
   BENCH.refuse_calls(87, samples::bad_levels());
   check_batches();
   BENCH.run(44, {made("after all that", SET_44, samples::known_seed(SET_44))});
+  BENCH.run_with_spare_words(44, {"spare words", record_of({1}, {}, flags(2)), STATUS_JOB_HEADER});
   return verdict("mldsa_keygen");
 }

@@ -203,5 +203,7 @@ int main() {
                      {SEED_BYTES, SECRET_KEY_BYTES_65 - 1, SECRET_KEY_BYTES_44,
                       EXPANDED_KEY_BYTES_87, EXPANDED_KEY_BYTES_65 + (1 << 17)});
   check_plain_key(SET_44); // no earlier call has left anything behind
+  BENCH.run_with_spare_words(44, {"spare words", record_of({1}, {}, flags(2)), STATUS_JOB_HEADER},
+                             encode(SET_44, known_keys(SET_44).sk));
   return verdict("mldsa_sign");
 }

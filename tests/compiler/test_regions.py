@@ -49,6 +49,19 @@ def test_done_waits_for_a_process_in_the_middle_only_behind_a_token(tmp_path, to
         assert (rtl.cycles > TRIPS) == token
 
 
+def test_done_waits_for_a_process_that_is_given_a_variable_from_outside(tmp_path):
+    stages = (
+        STAGES.replace("  static uint32_t kept = 5;\n", "")
+        .replace("middle(uint32_t n,", "middle(uint32_t &kept, uint32_t n,")
+        .replace("middle(n,", "middle(kept, n,")
+        .replace("region(const", "region(uint32_t &kept, const")
+    )
+    body = "static uint32_t kept; region(kept, in, out, n); return 0;"
+    with open_kernel(write_kernel(tmp_path, body, f"#define TOKEN 0{stages}"), "rtl") as rtl:
+        call(rtl, TRIPS)
+        assert rtl.cycles > TRIPS
+
+
 @pytest.mark.parametrize("stall_seed", [None, 1])
 def test_a_process_that_outlasts_a_call_keeps_its_arguments_and_its_statics(tmp_path, stall_seed):
     kernel = kernel_of(tmp_path, token=False)

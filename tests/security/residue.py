@@ -47,6 +47,10 @@ def streams(differing):
     return {match[1] or match[2] for match in found if match}
 
 
+def keccak_cores(differing):
+    return {s.name.rpartition(".")[0] for s in differing if re.search(r"_state_\d+$", s.name)}
+
+
 def builds(tops):
     """Each IP at each parameter set, and the other signers. CI takes the smallest set alone."""
     for top in tops:

@@ -4,10 +4,16 @@ import random
 
 import numpy as np
 import pytest
-from falcon_family import FALCON
 from families import TOPS, family_of, record_words
-from mldsa_family import MLDSA
-from residue import MATRIX_STREAMS, builds, differing_bits, snapshot, streams, variables
+from residue import (
+    MATRIX_STREAMS,
+    builds,
+    differing_bits,
+    keccak_cores,
+    snapshot,
+    streams,
+    variables,
+)
 
 from pqflow.device import DeviceError
 from pqflow.device.instrumented import open_instrumented
@@ -15,10 +21,9 @@ from pqfpga.interface import BLANK_VERIFICATIONS, BUS_BUFFER_WORDS, Status
 from pqfpga.records import pack, pack_jobs
 
 RESETS = 4
+WHILE_LOADING = 500  # a cycle in which every IP is still reading its input
 # Enough to fill every way of the interleaving signer, and every FIFO of a verifier.
 BATCH = 16
-# No blank call reaches these, which carry A, or a nonce and a message and their hash.
-PUBLIC_STREAMS = {MLDSA.sign: MATRIX_STREAMS, FALCON.verify: {"messages", "squeezed"}}
 
 
 def call(device, top, parameter_set, count, jobs, key, *, spare=0, max_cycles=50_000_000):
@@ -29,10 +34,10 @@ def call(device, top, parameter_set, count, jobs, key, *, spare=0, max_cycles=50
     assert device.call(*arguments, max_cycles=max_cycles) == Status.OK
 
 
-def blank_call(device, top, parameter_set):
+def blank_call(device, top, parameter_set, key_form):
     family = family_of(top)
     count = BLANK_VERIFICATIONS if top == family.verify else 1
-    key = family.sound_keys(top, parameter_set)[0]
+    key = family.sound_keys(top, parameter_set)[key_form]
     jobs = np.zeros(count + BUS_BUFFER_WORDS, np.uint64)
     call(device, top, parameter_set, count, jobs, key and bytes(len(key)), spare=BUS_BUFFER_WORDS)
 
@@ -45,8 +50,11 @@ def secret_call(kernel, parameter_set, secret):
         jobs = [family.sound_job(top, parameter_set, draw) for _ in range(BATCH)]
         return len(jobs), pack_jobs(jobs), family.keys(parameter_set).public
     case = next(iter(family.cases(top, parameter_set, secret).values()))
-    jobs = case.jobs * (BATCH if "PQFPGA_SIGN_INTERLEAVE=16" in kernel.defines else 1)
-    return len(jobs), pack_jobs(jobs), case.key
+    if top != family.sign:
+        return len(case.jobs), pack_jobs(case.jobs), case.key
+    # One more than a group, so that a seed is waiting in the hash.
+    jobs = case.jobs * (1 + (BATCH if "PQFPGA_SIGN_INTERLEAVE=16" in kernel.defines else 1))
+    return len(jobs), pack_jobs(jobs), family.keys(parameter_set, secret).expanded
 
 
 @pytest.mark.parametrize(("kernel", "parameter_set"), list(builds(TOPS)))
@@ -56,14 +64,16 @@ def test_a_blank_call_clears_what_any_earlier_call_left(kernel, parameter_set):
     with open_instrumented(kernel) as first, open_instrumented(kernel) as second:
         devices = first, second
 
-        def clear(blank_set):
+        def clear(blank_set, key_form=0):
             before = differing_bits(*map(snapshot, devices))
             for device in devices:
-                blank_call(device, top, blank_set)
+                blank_call(device, top, blank_set, key_form)
             after = differing_bits(*map(snapshot, devices))
             print(f"{top}: {sum(before.values()):,} bits differ, and then {sum(after.values()):,}")
             assert variables(after) == []
-            assert streams(after) <= PUBLIC_STREAMS.get(top, set())
+            # A is public, and a signer that is given an expanded key does not make it.
+            assert streams(after) <= MATRIX_STREAMS
+            assert [core for core in keccak_cores(after) if "expand_matrix" not in core] == []
             return bool(variables(before))
 
         for device, arguments in zip(devices, calls, strict=True):
@@ -72,11 +82,14 @@ def test_a_blank_call_clears_what_any_earlier_call_left(kernel, parameter_set):
         clear(parameter_set)
 
         draw = random.Random(top)
-        for part in range(RESETS):
-            cut = draw.randrange(1 + part * cycles // RESETS, (part + 1) * cycles // RESETS)
+        cuts = [
+            draw.randrange(cycles * n // RESETS, cycles * (n + 1) // RESETS) for n in range(RESETS)
+        ]
+        for number, cut in enumerate([WHILE_LOADING, *cuts]):
             for device, arguments in zip(devices, calls, strict=True):
                 with pytest.raises(DeviceError, match="timeout"):
                     call(device, top, parameter_set, *arguments, max_cycles=cut)
-            # A driver that does not know which set ran takes the largest.
-            left_in_ram |= clear(max(family_of(top).schemes) if part % 2 else parameter_set)
+            # A driver that does not know what ran takes the largest set, and any form of key.
+            largest = max(family_of(top).schemes)
+            left_in_ram |= clear(largest) if number % 2 else clear(parameter_set, -1)
     assert left_in_ram, "no reset left anything to clear"

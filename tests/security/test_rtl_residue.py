@@ -1,6 +1,5 @@
 """What the RTL holds in the cycle in which it reports done. `pytest -s` prints what remains."""
 
-import re
 from collections import Counter, defaultdict
 from unittest import mock
 
@@ -10,7 +9,15 @@ from falcon_family import FALCON
 from families import TOPS_WITH_SECRETS, family_of
 from instrumented_ips import fabric_with
 from mldsa_family import MLDSA
-from residue import MATRIX_STREAMS, builds, differing_bits, snapshot, streams, variables
+from residue import (
+    MATRIX_STREAMS,
+    builds,
+    differing_bits,
+    keccak_cores,
+    snapshot,
+    streams,
+    variables,
+)
 from tabulate import tabulate
 
 from pqflow.device.instrumented import open_instrumented
@@ -57,10 +64,6 @@ def residue(kernel, parameter_set, only=None):
         found[name] = differing_bits(first, second)
         working |= {s.name for s in first if s.name.endswith("_running") and first[s].any()}
     return found, working
-
-
-def keccak_cores(differing):
-    return {s.name.rpartition(".")[0] for s in differing if re.search(r"_state_\d+$", s.name)}
 
 
 def table(found):

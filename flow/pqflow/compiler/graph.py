@@ -155,6 +155,7 @@ class Module:
     name: str
     where: str
     is_dataflow: bool = False
+    takes_outer_variable: bool = False  # by pointer, from beyond its caller
     body: list[Item] = field(default_factory=list)
     parameters: list[Node] = field(default_factory=list)
     results: list[Node] = field(default_factory=list)  # nodes of the caller

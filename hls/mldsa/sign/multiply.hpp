@@ -260,6 +260,7 @@ inline void multiply_transforms(uint32_t level, Pass pass, uint8_t masking, Pair
   }
   transforms.read();
   if (has(pass, STEP_WIPE)) {
+    drop_flush(precomputed);
     relay_flush(transforms, out);
   }
 }

@@ -81,6 +81,7 @@ precomputed_key:
   end_vectors(out);
   if (has(pass, STEP_WIPE)) {
     drop_flush(squeezed, SQUEEZED_WORDS);
+    flush(precomputed);
     flush(out);
   }
 }

@@ -12,7 +12,7 @@ from pqflow.compiler.elaborate.loops import Exit, Guess, Outcome, build_branch, 
 from pqflow.compiler.elaborate.memory import Memory
 from pqflow.compiler.elaborate.state import State, carry, join
 from pqflow.compiler.elaborate.structure import Structure, is_stream_method
-from pqflow.compiler.elaborate.variables import Register, Value
+from pqflow.compiler.elaborate.variables import Pointer, Register, Value
 from pqflow.compiler.errors import CompileError, UnsupportedError
 from pqflow.compiler.front.ir import Function, Instruction, Operand
 from pqflow.compiler.front.parser import Program
@@ -97,10 +97,17 @@ class Executor:
             return self._run_function(
                 Frame(function, self._module, context, where=where), state, arguments
             )
-        return self._instantiate(function, context, state, arguments)
+        outer = any(isinstance(a, Pointer) and a.variable not in frame.variables for a in arguments)
+        return self._instantiate(function, context, state, arguments, takes_outer_variable=outer)
 
     def _instantiate(
-        self, function: Function, context: tuple[object, ...], state: State, arguments: list[Value]
+        self,
+        function: Function,
+        context: tuple[object, ...],
+        state: State,
+        arguments: list[Value],
+        *,
+        takes_outer_variable: bool,
     ) -> Value | None:
         """Make a module for this call. Registers that it can reach are copied in and out."""
         build, caller, sequence = self.build, self._module, self._sequence
@@ -108,6 +115,7 @@ class Executor:
         if caller.is_dataflow and guard is not build.true:
             raise UnsupportedError("a process of a dataflow function cannot be conditional")
         module = self.open_module(function)
+        module.takes_outer_variable = takes_outer_variable
         boundary = Boundary(build, module)
         into = boundary.parameter
         given = {r: carry(state.values[r], into) for r in reachable(state, arguments)}

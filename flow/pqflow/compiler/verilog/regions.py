@@ -2,6 +2,7 @@
 
 Vitis takes a region's done from the processes at its ends, and not from all of them. So one in
 the middle that works on after its last write, as it might to clear a RAM, outlasts the region.
+Whether Vitis waits for one that only reads from outside is not known. Here it does, which is slower.
 """
 
 from pqflow.compiler.graph import Calls, Fifo, Module
@@ -16,6 +17,7 @@ def unawaited_processes(module: Module, memories: Memories) -> set[Module]:
         ports = memories.exported(process)
         return (
             not calls.waits_for[process]
+            and not process.takes_outer_variable
             and not any(result.bits for result in process.results)
             and all(port in streams for port in ports)
             and any("write" in port.requests for port in ports)
