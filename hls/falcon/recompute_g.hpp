@@ -7,6 +7,7 @@
 
 #include <stdint.h>
 
+#include "common/countdown.hpp"
 #include "common/fft_layers.hpp"
 #include "common/flush.hpp"
 #include "falcon/modq.hpp"
@@ -153,7 +154,7 @@ inline void recompute_big_g(uint32_t logn, NttStream &factors, StatusStream &aft
   const uint8_t status = first_fault(after_decoding.read(), !invertible, STATUS_KEY_NOT_INVERTIBLE);
   after_division.write(first_fault(status, !in_range, STATUS_KEY_G_RANGE));
 drop_zero_polynomial:
-  for (uint16_t i = 0; i != pair_count(logn); i++) {
+  for (Countdown left(pair_count(logn)); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
     factors.read();
   }

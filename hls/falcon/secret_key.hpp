@@ -7,6 +7,7 @@
 
 #include "common/bit_fields.hpp"
 #include "common/bus.hpp"
+#include "common/countdown.hpp"
 #include "common/flush.hpp"
 #include "falcon/interface.hpp"
 #include "falcon/ntt.hpp"
@@ -75,7 +76,7 @@ decode_loop:
   status.write(first_fault(first_fault(job_status, wrong_header, STATUS_KEY_HEADER), forbidden,
                            STATUS_KEY_COEFFICIENT));
 zero_polynomial:
-  for (uint16_t i = 0; i != pair_count(logn); i++) {
+  for (Countdown left(pair_count(logn)); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
     residues.write({0, 0});
   }

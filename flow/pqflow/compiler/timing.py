@@ -23,7 +23,9 @@ SELECT = 0.42  # also the multiplexer in front of a variable that is carried rou
 SHIFT = 1.38
 RAM = 1.23  # to set up an address, and again for the data to come out
 FIFO = 1.5
-OPERATOR_INPUT = 1.0  # the multiplexer in front of a shared operator
+OPERATOR_INPUT = 1.0  # the multiplexer in front of a shared integer operator
+# Vitis prices every stage of a floating-point operator, the first too, at most of a cycle.
+DOUBLE_INPUT = 2.6
 CONTROL = 0.5  # from a predicate to the enable that it gates
 
 LUT_INPUTS = 6

@@ -68,7 +68,9 @@ def _is_logic(node: Node) -> bool:
 
 def _cost(node: Node, clock: Clock) -> Cost:
     if node.op in OPERATORS:
-        return Cost(operator(node, clock).latency, timing.OPERATOR_INPUT, 0.0)
+        is_integer = node.op in ("mul", "udiv", "urem")
+        setup = timing.OPERATOR_INPUT if is_integer else timing.DOUBLE_INPUT
+        return Cost(operator(node, clock).latency, setup, 0.0)
     if node.op in ("load", "rom"):
         return Cost(1, timing.RAM, timing.RAM)
     delay = 0.0

@@ -2,7 +2,7 @@
 
 Vitis takes a region's done from the processes at its ends, and not from all of them. So one in
 the middle that works on after its last write, as it might to clear a RAM, outlasts the region.
-Whether Vitis waits for one that only reads from outside is not known. Here it does, which is slower.
+Whether Vitis waits for one that only reads from outside is not known, so the slower way is taken.
 """
 
 from pqflow.compiler.graph import Calls, Fifo, Module
