@@ -12,6 +12,7 @@
 
 #include "common/bit_fields.hpp"
 #include "common/bus.hpp"
+#include "common/countdown.hpp"
 #include "common/flush.hpp"
 #include "common/shake.hpp"
 #include "falcon/jobs.hpp"
@@ -144,7 +145,7 @@ inline uint8_t collect_point(uint32_t logn, const Job &job, ShakeStream &squeeze
 #pragma HLS inline
   const uint32_t taken = accept_draws(logn, job.is_hashed, squeezed, point);
 fill_point:
-  for (uint32_t i = taken; i < degree(logn); i++) {
+  for (Countdown left(degree(logn) - taken); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
     point.write(0);
   }
@@ -205,19 +206,19 @@ template <uint32_t RANDOM_WORDS>
 void collect_signing_inputs(uint32_t logn, uint32_t count, hls::stream<Job> &jobs,
                             ShakeStream &squeezed, WordStream &nonces, WordStream &random,
                             hls::stream<int16_t> &point, hls::stream<Job> &hashed) {
-  static_assert(RANDOM_WORDS + NONCE_WORDS < 256, "the counter has 8 bits");
-
 collect_batch:
   for (uint16_t index = 0; index != batch_size(count); index++) {
 #pragma HLS pipeline off
     Job job = jobs.read();
-    bool is_nonce = false;
-  random_then_nonce:
-    for (uint8_t i = 0; i != RANDOM_WORDS + NONCE_WORDS; i++) {
+  random_words:
+    for (Countdown left(RANDOM_WORDS); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
-      const uint64_t word = is_nonce ? nonces.read() : squeezed.read().bits;
-      is_nonce = is_nonce || i == RANDOM_WORDS - 1;
-      random.write(word);
+      random.write(squeezed.read().bits);
+    }
+  nonce_words:
+    for (Countdown left(NONCE_WORDS); left.any(); left.step()) {
+#pragma HLS pipeline II = 1
+      random.write(nonces.read());
     }
     job.status = collect_point(logn, job, squeezed, point);
     hashed.write(job);

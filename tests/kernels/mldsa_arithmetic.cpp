@@ -109,12 +109,14 @@ void require_transform(int64_t limit, Transform transform, Check check) {
     write_pairs(inputs.back(), in);
   }
   mldsa::end_vectors(in);
+  flush(in);
   transform(true, in, out);
   for (const Vector &input : inputs) {
     require(out.read().low == static_cast<int32_t>(input.size()), "a header", input.size());
     check(input, read_pairs(out, input.size()));
   }
   require(out.read().low == 0, "the last header", 0);
+  drop_flush(out);
 }
 
 void check_forward_ntt() {

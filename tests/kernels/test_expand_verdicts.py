@@ -24,7 +24,7 @@ def verdict(device, logn, f, g, big_f):
     key = encode(logn, f, g, big_f)
     record = (len(key) << 32).to_bytes(8, "little") + key + bytes(-len(key) % 8)
     jobs = np.frombuffer(record, dtype=np.uint64).copy()
-    results = np.zeros(((logn + 5) << logn) + 2, dtype=np.uint64)
+    results = np.zeros(((logn + 5) << logn) + 3, dtype=np.uint64)
     assert device.call(jobs, results, logn, 1, len(jobs), len(results), max_cycles=100_000) == OK
     return int(results[-1]) & 0xFFFFFFFF
 

@@ -43,7 +43,7 @@ def test_arrays_end_zeroed(build, logn):
     key = bytes([0x50 + logn]) + random.Random(logn).randbytes(size - 1)
     record = (size << 32).to_bytes(8, "little") + key + bytes(-size % 8)
     jobs = (ctypes.c_uint64 * (len(record) // 8)).from_buffer_copy(record)
-    results = (ctypes.c_uint64 * (((logn + 5) << logn) + 2))()
+    results = (ctypes.c_uint64 * (((logn + 5) << logn) + 3))()
 
     assert top(jobs, results, logn, 1, len(jobs), len(results)) == 1
     assert results[-1] == 34  # STATUS_KEY_COEFFICIENT, so the key was decoded

@@ -2,6 +2,7 @@
 
 import json
 import random
+import zlib
 from dataclasses import replace
 
 import numpy as np
@@ -96,7 +97,8 @@ def test_a_sampler_that_fails_spares_the_other_ways(backend):
     rows = np.zeros((14, 512))
     rows[3, ::2], rows[12, 100], rows[13] = 1, 1e7, 0.7
     key = expanded_key(512, store.load_first_record("falcon-512").sk)
-    key[1:] = rows.ravel().view(np.uint64)
+    key[1:-1] = rows.ravel().view(np.uint64)
+    key[-1] = zlib.crc32(key[:-1])
     generator = random.Random(1)
     jobs = [
         records.Job(generator.randbytes(48), bytes(40), bytes(1024), Format.CT, JOB_FLAG_HASHED)
