@@ -198,7 +198,8 @@ uint32_t pqfpga_open(pqfpga_device *device, const pqfpga_platform *platform, uin
   device->identity = identity;
   // A reset may have cut off an earlier program's call, before its wipes.
   outcome = make_blank_call(device);
-  if (outcome != PQFPGA_OK) {
+  // After a timeout the blank call is still owed, and pqfpga_recover needs the identity for it.
+  if (outcome != PQFPGA_OK && outcome != PQFPGA_ERROR_TIMEOUT) {
     device->identity = 0;
   }
   return outcome;

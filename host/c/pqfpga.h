@@ -23,9 +23,9 @@ enum {
   PQFPGA_ERROR_BUSY,           // the IP is still running an earlier call
   PQFPGA_ERROR_TIMEOUT,        // `wait` gave up; see pqfpga_recover
   PQFPGA_ERROR_RESULT,         // an answer that no working IP gives; suspect the cache functions
-  PQFPGA_ERROR_SEED,           // a seed or rnd is all zeros, or was used before
+  PQFPGA_ERROR_SEED,           // a seed or rnd is all zeros or ones, or was used before
   PQFPGA_ERROR_CONTEXT,        // a message's context is too long, or cannot be given there
-  PQFPGA_ERROR_NONCE,          // a nonce is all zeros, or was used before
+  PQFPGA_ERROR_NONCE,          // a nonce is all zeros or ones, or was used before
   PQFPGA_ERROR_NO_VERIFIER,    // signing was given no device to verify on
   PQFPGA_ERROR_KEY_MISMATCH,   // the parts of a key do not belong together
   PQFPGA_ERROR_WITHHELD        // a signature of the call did not verify, so none is released

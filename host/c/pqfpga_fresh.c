@@ -5,14 +5,9 @@
 enum { NO_JOB = PQFPGA_MAX_BATCH };
 
 void pqfpga_fresh_require_filled(pqfpga_batch *batch, pqfpga_span value, uint32_t failure) {
-  if (!pqfpga_batch_is_ok(batch)) {
-    return;
+  if (pqfpga_batch_is_ok(batch)) {
+    pqfpga_batch_require(batch, pqfpga_mask_blank(value.bytes, value.count) == 0, failure);
   }
-  unsigned bits = 0;
-  for (size_t i = 0; i < value.count; i++) {
-    bits |= value.bytes[i];
-  }
-  pqfpga_batch_require(batch, bits != 0, failure);
 }
 
 static bool is_remembered(const pqfpga_device *device, uint64_t fingerprint) {

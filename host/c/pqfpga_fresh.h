@@ -4,7 +4,7 @@
 
 #include "pqfpga_jobs.h"
 
-// Fail the batch if the value is all zeros.
+// Fail the batch if the value is all zeros or all ones.
 void pqfpga_fresh_require_filled(pqfpga_batch *batch, pqfpga_span value, uint32_t failure);
 
 // Fail the batch if a random member of a job is zero, is that of another job, or is one that the

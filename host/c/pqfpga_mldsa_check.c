@@ -128,7 +128,7 @@ static uint32_t tr_difference(pqfpga_shake *hash, const uint8_t *stored_tr) {
   return pqfpga_difference(tr, stored_tr, sizeof tr);
 }
 
-// Nothing in a secret key depends on K, so only its seed can show that K is damaged.
+// Nothing in a secret key depends on K, so short of its seed only a blank K shows as damaged.
 uint32_t pqfpga_mldsa_check_secret_key(uint32_t level, const uint8_t *secret_key,
                                        uint8_t *public_key) {
   const shape *set = shape_of(level);
@@ -148,6 +148,7 @@ uint32_t pqfpga_mldsa_check_secret_key(uint32_t level, const uint8_t *secret_key
   }
   pqfpga_wipe(&work, sizeof work);
   difference |= tr_difference(&hash, secret_key + TR_AT);
+  difference |= pqfpga_mask_blank(secret_key + K_AT, K_BYTES);
   const uint32_t status = pqfpga_status_if(difference, PQFPGA_ERROR_KEY_MISMATCH, PQFPGA_OK);
   return pqfpga_status_if(out_of_range, PQFPGA_KEY_COEFFICIENT, status);
 }

@@ -16,6 +16,16 @@ uint32_t pqfpga_difference(const uint8_t *a, const uint8_t *b, size_t count) {
   return difference;
 }
 
+uint32_t pqfpga_mask_blank(const uint8_t *bytes, size_t count) {
+  uint32_t ones = 0;
+  uint32_t zeros = 0;
+  for (size_t i = 0; i < count; i++) {
+    ones |= bytes[i];
+    zeros |= bytes[i] ^ 0xFFu;
+  }
+  return pqfpga_mask_below(ones, 1) | pqfpga_mask_below(zeros, 1);
+}
+
 // One to one in either argument.
 static uint64_t mixed(uint64_t state, uint64_t word) {
   const uint64_t product = (state ^ word) * MIXER;

@@ -25,6 +25,9 @@ uint32_t pqfpga_status_if(uint32_t faults, uint32_t failure, uint32_t otherwise)
 // Zero exactly if the bytes are equal.
 uint32_t pqfpga_difference(const uint8_t *a, const uint8_t *b, size_t count);
 
+// All ones if the bytes are all zeros or all ones, as wiped memory or erased flash is. Else zero.
+uint32_t pqfpga_mask_blank(const uint8_t *bytes, size_t count);
+
 // 64 bits that tell values apart, unless someone chose them to collide. A change within one
 // aligned word always shows.
 uint64_t pqfpga_fingerprint(const uint8_t *bytes, size_t count);

@@ -188,8 +188,7 @@ class Driver:
         self._uses: set[object] = set()
         self._closed = False
         self._released = False
-        # Its lock is reentrant, so a signal handler that interrupts the holder gets in.
-        self._changed = threading.Condition()
+        self._make_lock()
         forks.register(self)
 
     def require_open(self) -> None:
@@ -202,13 +201,13 @@ class Driver:
         token, is_nested = object(), bool(self._uses & _this_thread.tokens)
         try:
             _this_thread.tokens.add(token)
-            with self._changed:
+            with self._lock:
                 self._uses.add(token)
             if not is_nested:
                 self.require_open()
             yield
         finally:
-            with self._changed:
+            with self._lock:
                 # In this order, or a handler's close() between the two would wait for this use.
                 self._uses.discard(token)
                 _this_thread.tokens.discard(token)
@@ -221,15 +220,21 @@ class Driver:
         A thread that is in a run does not wait, since the others may be waiting for it. The last
         run to end then does the releasing.
         """
-        with self._changed:
+        with self._lock:
             self._closed = True
             if not _this_thread.tokens:
                 self._changed.wait_for(lambda: not self._uses)
             self._release_if_due()
 
     def after_fork(self) -> None:
-        self._changed = threading.Condition()
+        self._make_lock()
         self._uses &= _this_thread.tokens
+
+    def _make_lock(self) -> None:
+        # Reentrant, so a signal handler that interrupts the holder gets in. It is entered directly,
+        # since Ctrl-C within a Condition's own __enter__ would leave it held.
+        self._lock = threading.RLock()
+        self._changed = threading.Condition(self._lock)
 
     def _release_if_due(self) -> None:
         if self._closed and not self._uses and not self._released:

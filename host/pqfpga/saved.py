@@ -43,6 +43,9 @@ def identify(
     if not found:
         raise ValueError(_fault(readings[0], expected))
     item = _choose(found, expected)
+    # With its bytes out of order, no other key would have decoded, and no signature verifies.
+    if item.by_chance and item.kind in KEY_KINDS and text.may_be_words(data):
+        raise text.WideElementsError
     if raw and item.in_container:
         raise ValueError(f"--raw takes exact bytes, and this is {item} in PEM or DER")
     if raw and item.repairs:

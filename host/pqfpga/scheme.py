@@ -112,7 +112,7 @@ class Scheme(ABC):
     def keygen(self, call: Call, seed: bytes) -> KeyPair:
         """The pair of a seed, once the host has checked both."""
         self.check_seed_length(seed)
-        refuse_zero_seed(seed)
+        refuse_blank_seed(seed)
         pair = self.run_keygen(call, seed)
         if not self.is_sound_pair(seed, pair):
             raise AcceleratorError(
@@ -177,7 +177,11 @@ def flag(options: Options, name: str) -> bool:
     return value
 
 
-def refuse_zero_seed(seed: bytes) -> None:
-    """It is what a buffer holds that was never filled, or was wiped."""
-    if not any(seed):
-        raise ValueError("the seed is all zeros, so anyone could sign with its key")
+def is_blank(secret: bytes) -> bool:
+    """Whether it is what memory holds that was never filled or was wiped, or erased flash."""
+    return secret in (bytes(len(secret)), b"\xff" * len(secret))
+
+
+def refuse_blank_seed(seed: bytes) -> None:
+    if is_blank(seed):
+        raise ValueError("the seed is all zeros or all ones, so anyone could sign with its key")

@@ -38,6 +38,8 @@ _HEX_NUMBER = re.compile(
 _ONLY_ESCAPES = re.compile(r"[\\xu0-9A-Fa-f \n,:-]+")
 _WIDE_ESCAPE = re.compile(r"\\[xu][0-9A-Fa-f]{3}")
 _WIDE_TYPE = re.compile(r"\b(?:u?int(?:_least|_fast)?|[uis])(?:16|32|64|128)(?:_t)?\b", re.I)
+# As in alignas(uint32_t), which says nothing of the elements.
+_IN_PARENTHESES = re.compile(r"\([^()]*\)")
 # Longer runs of bare digits in a list are the lines of wrapped hex, and no machine's words.
 _MAX_WORD_DIGITS = 32
 _WIDE_ELEMENTS = (
@@ -75,7 +77,7 @@ def decode(data: bytes) -> tuple[bytes, str] | None:
         return None
     if len(text) < min(len(data) // 2, _CHANCE_CHARACTERS):
         return None
-    if _WIDE_TYPE.search(declaration or ""):
+    if _WIDE_TYPE.search(_IN_PARENTHESES.sub("", declaration or "")):
         raise WideElementsError
     if "," in text and _DECIMAL_LIST.fullmatch(text):
         # No key or signature in hex goes without a letter.
@@ -107,6 +109,13 @@ def refuse_wide_elements(data: bytes) -> None:
         raise
     except ValueError:
         pass
+
+
+def may_be_words(data: bytes) -> bool:
+    """Whether it is bare hex in groups of a machine's word, as `od` and `$readmemh` have it."""
+    groups = _C_COMMENT.sub(" ", _FRAME.sub("", as_text(data))).split()
+    widths = {len(group) for group in groups[:-1]}
+    return widths in ({4}, {8}, {16}) and not _count_others("".join(groups))
 
 
 def _require_bytes(text: str, is_array: bool) -> None:

@@ -24,9 +24,12 @@ class Turns:
     @contextmanager
     def take(self, seconds: float = -1) -> Iterator[None]:
         """Wait for at most so many seconds; by default, for as long as it takes."""
-        if not self._lock.acquire(timeout=seconds):
-            raise NoTurnError(f"another thread has kept the IP for more than {seconds:g} s")
+        acquired: list[bool] = []
         try:
+            # One call into C takes the lock and notes that, so no Ctrl-C can come between the two.
+            acquired.extend(map(self._lock.acquire, [True], [seconds]))
+            if acquired == [False]:
+                raise NoTurnError(f"another thread has kept the IP for more than {seconds:g} s")
             if self._taken:
                 raise ReenteredError(
                     "this thread is already in a call, which a signal handler has interrupted; "
@@ -38,7 +41,8 @@ class Turns:
             finally:
                 self._taken = False
         finally:
-            self._lock.release()
+            if acquired == [True]:
+                self._lock.release()
 
     def is_another_threads(self) -> bool:
         if not self._lock.acquire(blocking=False):

@@ -91,7 +91,8 @@ def test_ml_dsas_check_gives_the_python_packages_verdict(make_rig, scheme):
     damaged = [
         flipped(rig.secret_key, bit) for bit in [*range(0, 1024, 255), *range(bits - 1, 0, -997)]
     ]
-    for variant in [*damaged, bytes(len(rig.secret_key))]:
+    blank_k = [rig.secret_key[:32] + bytes([fill]) * 32 + rig.secret_key[64:] for fill in (0, 255)]
+    for variant in [*damaged, *blank_k, bytes(len(rig.secret_key))]:
         try:
             expected = Status.OK, keys.public_key_of(rig.params, variant)
         except ValueError as error:

@@ -99,6 +99,17 @@ def test_a_blank_call_is_owed_until_one_has_ended(make_rig):
     assert signer.is_clear
 
 
+def test_the_blank_call_of_open_is_owed_too(make_rig):
+    rig = make_rig("ml-dsa-87")
+    signer, calls = rig.signer, watch_starts(rig.signer)
+    signer.hangs_at = signer.starts + 2  # the first start asks for its identity
+    assert signer.open() == Error.TIMEOUT
+    signer.hangs_at = None
+    assert signer.call("recover") == Status.OK
+    assert calls[-1] == blank_call(rig, "sign")
+    assert rig.sign(rig.jobs(1))[0] == Status.OK
+
+
 def instrumented(top):
     return open_instrumented(project_kernel(top), progress=False)
 

@@ -5,6 +5,8 @@ import hashlib
 import json
 import os
 import random
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -14,6 +16,7 @@ from mldsa_files import KEYS, armour, public_file, secret_file, tlv
 from pqfpga import Accelerator
 
 ALICE = KEYS[65]
+MAIN = "import sys, pqfpga.cli; sys.exit(pqfpga.cli.main())"
 
 
 @pytest.mark.parametrize(
@@ -101,8 +104,8 @@ def test_a_public_key_that_cannot_be_read_confirms_nothing(run, scheme):
 
 @pytest.mark.parametrize(
     "zeros",
-    [bytes(32), b"00" * 32, armour("PRIVATE KEY", ALICE.pkcs8(tlv(0x80, bytes(32))))],
-    ids=["raw", "hex", "pem"],
+    [bytes(32), b"\xff" * 32, b"00" * 32, armour("PRIVATE KEY", ALICE.pkcs8(tlv(0x80, bytes(32))))],
+    ids=["raw", "erased", "hex", "pem"],
 )
 @pytest.mark.parametrize("level", ["", "--scheme ml-dsa-65"])
 def test_a_seed_of_zeros_is_refused_by_every_command(run, zeros, level):
@@ -138,3 +141,34 @@ def test_prehashed_takes_the_ready_digest(run):
     assert run("verify --key m.pub --prehash sha2-512 digest")[0] == 1
     assert "64 bytes, not 33" in refusal(run, "sign --key m.key --prehashed sha2-512 --out x file")
     assert "falcon-512 has no --prehashed" in refusal(run, "sign --key a.key --prehashed x file")
+
+
+@pytest.mark.parametrize("left", [b"", b"cut sho"])
+def test_a_ruined_public_key_can_be_made_again_under_its_own_name(run, scheme, left):
+    sound = Path("mine.pub").read_bytes()
+    Path("mine.pub").write_bytes(left)
+    assert "cannot check" in refusal(run, "convert --to public --out other.pub mine.key")
+    assert run("convert --to public --force --out mine.pub mine.key")[0] == 0
+    assert Path("mine.pub").read_bytes() == sound
+
+
+def test_a_public_key_can_be_redirected_to_its_own_name(scheme):
+    sound = Path("mine.pub").read_bytes()
+    with Path("mine.pub").open("wb") as output:
+        arguments = ["convert", "--to", "public", "--out", "-", "mine.key"]
+        subprocess.run([sys.executable, "-c", MAIN, *arguments], stdout=output, check=True)
+    assert Path("mine.pub").read_bytes() == sound
+
+
+@pytest.mark.parametrize(
+    ("line", "option"),
+    [
+        ("verify --key a.pub --sig junk --sig file.sig file", "--sig"),
+        ("sign --key=a.key --no-verify --key mine.key file", "--key"),
+        ("kat --rsp a.pub --rsp a.key", "--rsp"),
+    ],
+)
+def test_a_second_value_of_an_option_does_not_silently_replace_the_first(run, line, option):
+    status, _, err = run(line)
+    assert (status, f"{option} is given more than once" in err) == (2, True)
+    assert run("verify --key a.pub --key a.pub file")[0] == 0

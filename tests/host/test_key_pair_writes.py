@@ -94,6 +94,7 @@ def test_a_kill_after_any_step_loses_nothing_and_the_next_command_says_so(run, m
         err = run("sign --key a.key --out new ../file")[2]
         assert set(left.values()) <= set(contents(path).values())
         assert all(f"note: {file.name}: a command was killed" in err for file in path.glob(".*"))
+        assert "a.key" in left or "note: a.old-1.key" in err
 
 
 @pytest.mark.parametrize("hard_links", [True, False])

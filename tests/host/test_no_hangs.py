@@ -2,8 +2,10 @@
 
 import contextlib
 import faulthandler
+import functools
 import itertools
 import os
+import random
 import signal
 import sys
 import threading
@@ -228,3 +230,26 @@ def test_ctrl_c_in_a_long_batch_waits_for_one_short_start(monkeypatch, scheme, p
 
 def test_rtl_which_sees_ctrl_c_within_a_start_keeps_whole_batches():
     assert simulation.open_fabric("rtl", None, download=True).max_jobs is None
+
+
+def test_ctrl_c_at_any_moment_leaves_no_lock_held(accelerators):
+    """The lock is reentrant, so only another thread would notice. A timer stands for the key."""
+    public_key = accelerators("falcon-512", "csim").keygen(seed=SEED)[0]
+
+    def work():
+        acc, draw = Accelerator("falcon-512", backend="csim"), random.Random(1)
+        verify = functools.partial(acc.verify, public_key, b"", b"")
+        verify()
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        for _ in range(1000):
+            with contextlib.suppress(KeyboardInterrupt):
+                signal.setitimer(signal.ITIMER_REAL, draw.uniform(2e-5, 1e-3))
+                # Python drops an exception that lands in a finaliser, so this is no endless loop.
+                while signal.getitimer(signal.ITIMER_REAL)[0]:
+                    verify()
+            other = threading.Thread(target=verify, daemon=True)
+            other.start()
+            other.join(PATIENCE_SECONDS)
+            assert not other.is_alive()
+
+    assert in_child(work)

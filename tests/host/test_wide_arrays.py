@@ -69,6 +69,17 @@ def test_other_arrays_of_words(array):
         saved.identify(array.encode("utf-16"), scheme=ALICE.scheme)
 
 
+@pytest.mark.parametrize("size", [2, 4, 8])
+@pytest.mark.parametrize("separator", [" ", "\n"], ids=["od", "readmemh"])
+def test_bare_words_are_refused_where_nothing_would_show_their_order(size, separator):
+    for data in (ALICE.seed, ALICE.public):
+        dump = separator.join(f"{word:0{2 * size}x}" for word in words(data, size))
+        with pytest.raises(ValueError, match=CAUSE):
+            saved.identify(f" {dump}\n".encode(), scheme=ALICE.scheme)
+    for data in (RECORD.pk, RECORD.sk, ALICE.expanded):
+        assert saved.identify(data.hex(separator, -size).encode()).data == data
+
+
 def test_the_commands_exit_with_2(run):
     Path("m.pub").write_bytes(ALICE.public)
     Path("seed.h").write_bytes(spelled(ALICE.seed))
@@ -104,6 +115,7 @@ def test_the_api_refuses_them():
         lambda data: f"[{data.hex(' ')}]",
         lambda data: f"0x{textwrap.fill(data.hex(), 16)}",
         lambda data: f"\\x{data.hex()}",
+        lambda data: f"alignas(uint32_t) uint8_t k[] = {{{', '.join(map(hex, data))}}};",
         lambda data: ",\n".join(textwrap.wrap(data.hex(), 48)),
         lambda data: f"uint32_t n = 1;\nuint8_t key_u32[] = {{{', '.join(map(hex, data))}}};",
     ],

@@ -125,9 +125,18 @@ def test_a_damaged_expanded_key_is_not_read_out(csim, key_pair):
                 read(key)
 
 
-def test_a_seed_of_zeros_makes_no_key(csim):
-    with pytest.raises(ValueError, match="all zeros"):
-        csim.keygen(seed=bytes(32))
+@pytest.mark.parametrize("blank", [bytes(32), b"\xff" * 32], ids=["wiped", "erased"])
+def test_a_blank_seed_makes_no_key(csim, blank):
+    with pytest.raises(ValueError, match="all zeros or all ones"):
+        csim.keygen(seed=blank)
+
+
+@pytest.mark.parametrize("blank", [bytes(32), b"\xff" * 32], ids=["wiped", "erased"])
+def test_an_ml_dsa_key_with_a_blank_signing_seed_is_refused(blank):
+    key = bytearray(MLDSA.keys(44).secret)
+    key[K] = blank
+    with pytest.raises(ValueError, match="K is blank"):
+        accelerator("ml-dsa-44").sign(key, b"", deterministic=True, verify=False)
 
 
 @pytest.mark.parametrize("form", ["raw", "der", "pem", "der with its expanded key"])

@@ -79,7 +79,7 @@ def convert(
     streams.check_inputs(inputs)
     streams.check_outputs([out], inputs, binary=encoding in conversion.BINARY_ENCODINGS)
     leftovers.clear_beside([out])
-    item = _read(file, scheme, raw, public_key)
+    item = _read(file, scheme, raw, public_key, out)
     signed = None if message is None else streams.read(message, MAX_MESSAGE_BYTES, "an sm")
     result = conversion.convert(item, target, signed)
     kind = result.kind if isinstance(result, Item) else "message"
@@ -115,12 +115,12 @@ def convert(
     emit(as_json, {**fields, **ran_fields}, line, err=destination is None)
 
 
-def _read(name: str, scheme: str | None, raw: bool, public_key: str | None) -> Item:
+def _read(name: str, scheme: str | None, raw: bool, public_key: str | None, out: str) -> Item:
     contents = streams.read(name, MAX_INPUT_BYTES, "converting")
     item = streams.identify(name, contents, None, scheme, raw=raw)
     if item.kind == "secret key":
         # Or a damaged seed would become a sound key of nobody's, with no NAME.pub to show it.
-        partner.check(item, name, public_key)
+        partner.check(item, name, public_key, out)
     elif public_key is not None:
         raise ValueError(f"--public-key is to check a secret key, and this is {item}")
     return item

@@ -20,6 +20,31 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return getattr(load(cmd_name), cmd_name) if cmd_name in COMMANDS else None
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, arguments = super().resolve_command(ctx, args)
+        if command:
+            _refuse_repeated_options(command, arguments)
+        return name, command, arguments
+
+
+def _refuse_repeated_options(command: click.Command, arguments: Sequence[str]) -> None:
+    """click keeps an option's last value, so `verify --sig A --sig B` would pass over A."""
+    options = [p for p in command.params if isinstance(p, click.Option) and not p.is_flag]
+    collector = click.Command(
+        None,
+        params=[click.Option([*o.opts, f"{o.name}"], multiple=True) for o in options],
+        context_settings={"ignore_unknown_options": True, "allow_extra_args": True},
+        add_help_option=False,
+    )
+    given = collector.make_context(None, list(arguments), resilient_parsing=True).params
+    for option in options:
+        if not option.multiple and len(set(given.get(f"{option.name}") or ())) > 1:
+            raise click.UsageError(
+                f"{option.opts[0]} is given more than once, with different values"
+            )
+
 
 def _show_version(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
     if wanted:

@@ -12,13 +12,20 @@ from .common import note, shown
 def clear_beside(names: Iterable[str | Path]) -> None:
     """Remove those that hold nothing of value, and report the rest."""
     for folder in {path.resolve(): path for path in {Path(name).parent for name in names}}.values():
-        for path in abandoned_temporaries(folder):
-            if not _remove_if_worthless(path) and path.exists():
-                note(
-                    shown(path),
-                    "a command was killed before it gave this file its name. It may be the only "
-                    "copy of a key: rename it or remove it",
-                )
+        left = [
+            p for p in abandoned_temporaries(folder) if not _remove_if_worthless(p) and p.exists()
+        ]
+        for path in left:
+            note(
+                shown(path),
+                "a command was killed before it gave this file its name. It may be the only "
+                "copy of a key: rename it or remove it",
+            )
+        for path in sorted(folder.glob("*.old-[0-9]*.key")) if left else ():
+            note(
+                shown(path),
+                "this may be the old key, which a killed `keygen --force` had set aside",
+            )
 
 
 def _remove_if_worthless(path: Path) -> bool:

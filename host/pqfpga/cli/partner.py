@@ -24,8 +24,11 @@ _SECRET_NAME = re.compile(r"(.+)\.key(\.[^.]+)?", re.DOTALL)
 _USUAL_ENDINGS = ("", ".pem", ".der")
 
 
-def check(secret_key: Item, name: str, given: str | None) -> str | None:
-    """Refuse a key that is not that of `given`, or of the file beside it. Gives the file used."""
+def check(secret_key: Item, name: str, given: str | None, out: str | None = None) -> str | None:
+    """Refuse a key that is not that of `given`, or of the file beside it. Gives the file used.
+
+    A file that holds no key is passed over if it is `out`, where the command is about to write.
+    """
     public_name = _beside(name) if given is None else given
     if public_name is None:
         return None
@@ -40,6 +43,8 @@ def check(secret_key: Item, name: str, given: str | None) -> str | None:
         if stated.kind != "public key":
             raise ValueError(f"it is {stated}")
     except (ValueError, OSError) as error:
+        if given is None and out is not None and streams.is_output(public_name, out):
+            return None
         cause = error.strerror if isinstance(error, OSError) else error
         raise ValueError(f"cannot check {secret} against {public}: {cause}{advice}") from None
     if stated.scheme != secret_key.scheme:

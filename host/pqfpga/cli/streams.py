@@ -5,7 +5,7 @@ import re
 import stat
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -95,6 +95,14 @@ def can_read_twice(name: str) -> bool:
 def is_standard_output(name: str | None) -> bool:
     """Whether a result goes there, so that the report must go to standard error."""
     return name in _STANDARD_OUTPUT
+
+
+def is_output(name: str, out: str) -> bool:
+    """Whether `out` is that file, by its name or as the target of standard output."""
+    with suppress(OSError):
+        status = os.fstat(sys.stdout.fileno()) if is_standard_output(out) else Path(out).stat()
+        return os.path.samestat(status, Path(name).stat())
+    return False
 
 
 def open_input(name: str) -> AbstractContextManager[BinaryIO]:

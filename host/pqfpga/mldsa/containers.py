@@ -5,7 +5,7 @@ import hmac
 from .. import containers
 from ..containers import Container
 from ..formats import Item, Kind
-from ..scheme import refuse_zero_seed
+from ..scheme import refuse_blank_seed
 from .interface import SEED_BYTES
 from .keys import key_pair_of, public_key_of
 from .params import PARAMETER_SETS, KeyKind, Params
@@ -16,7 +16,7 @@ _KINDS: dict[KeyKind, Kind] = {"public": "public key", "secret": "secret key"}
 def secret_key(params: Params, seed: bytes | None, expanded: bytes | None) -> Item:
     """One of the RFC's three forms. With both parts, signing needs no key generation."""
     if seed is not None:
-        refuse_zero_seed(seed)
+        refuse_blank_seed(seed)
     form = "expanded" if seed is None else "seed" if expanded is None else "both"
     return Item(params.name, "secret key", expanded or seed or b"", form, seed=seed)
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from ..containers import Container
 from ..formats import Expected, Formats, Item, Kind
+from ..scheme import is_blank
 from . import containers, recovery
 from .interface import EXPANDED_TAG, SEED_BYTES
 from .keys import key_pair_of, public_key_of
@@ -37,7 +38,12 @@ class MlDsaFormats(Formats):
             with suppress(ValueError):
                 return _read(data)
         params = PARAMETER_SETS.get(expected.scheme or "")
-        if params and len(data) == SEED_BYTES and any(data) and expected.kind != "signature":
+        if (
+            params
+            and len(data) == SEED_BYTES
+            and not is_blank(data)
+            and expected.kind != "signature"
+        ):
             return replace(containers.secret_key(params, data, None), by_chance=True)
         return None
 
@@ -47,8 +53,8 @@ class MlDsaFormats(Formats):
                 _read(data)
             except ValueError as error:
                 return str(error)
-        if data == bytes(SEED_BYTES) and expected.kind != "signature":
-            return f"it is {SEED_BYTES} bytes of zeros: as a seed, anyone could sign with it"
+        if len(data) == SEED_BYTES and is_blank(data) and expected.kind != "signature":
+            return "it is all zeros or all ones: as a seed, anyone could sign with it"
         if len(data) == SEED_BYTES and expected.kind in (None, "secret key"):
             return (
                 f"{SEED_BYTES} bytes may be an ML-DSA seed, which does not tell its level; "

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..messages import Bytes
+from ..scheme import is_blank
 from .interface import MU_BYTES, SEED_BYTES
 from .params import TR, N, Params, Q
 
@@ -55,6 +56,10 @@ def public_key_of(params: Params, secret_key: Bytes) -> bytes:
     public_key, tail = _complete(params, key[:SEED_BYTES], fields)
     if not hmac.compare_digest(tail, key[TR.start :]):
         raise ValueError(f"{malformed}: its t0 or tr does not follow from its rho, s1 and s2")
+    # Nothing follows from K, so only this damage shows. A known K gives away s1 in one
+    # deterministic signature.
+    if is_blank(key[SEED_BYTES : TR.start]):
+        raise ValueError(f"{malformed}: its signing seed K is blank, all zeros or all ones")
     return public_key
 
 

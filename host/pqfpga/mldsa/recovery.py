@@ -3,17 +3,12 @@
 import numpy as np
 
 from . import keys
-from .interface import SEED_BYTES
 from .params import TR, N, Params, Q
 
 
 def secret_key_of(params: Params, body: bytes) -> bytes:
     """`body` is what follows the tag. Whether the parts agree is left to the caller's check."""
     head = body[: TR.stop]
-    # K follows from nothing else, so only the damage that blank memory does can be seen.
-    signing_seed = head[SEED_BYTES : TR.start]
-    if signing_seed in (bytes(SEED_BYTES), b"\xff" * SEED_BYTES):
-        raise ValueError("its signing seed K is blank")
     short = params.columns + params.rows
     residues = np.frombuffer(body, "<i4", (short + params.rows) * N, TR.stop).astype(np.int64)
     inverse = keys.transforms()[1]
