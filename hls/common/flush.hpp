@@ -6,6 +6,7 @@
 // wipe.
 //
 // These are loops because Vitis keeps a loop that uses a stream in order with the code round it.
+// They count as a Countdown does, in 8 bits, which keeps their exit test out of the deepest path.
 // A flush fits its FIFO, so it waits for nothing but the data ahead of it.
 #ifndef PQFPGA_COMMON_FLUSH_HPP
 #define PQFPGA_COMMON_FLUSH_HPP
@@ -19,7 +20,7 @@ constexpr uint8_t DEFAULT_DEPTH = 2;
 template <typename Item> void flush(hls::stream<Item> &out, uint8_t depth = DEFAULT_DEPTH) {
 #pragma HLS inline
 flush:
-  for (uint8_t i = 0; i != depth; i++) {
+  for (int8_t left = static_cast<int8_t>(depth - 1); left >= 0; left--) {
 #pragma HLS pipeline II = 1
     out.write(Item{});
   }
@@ -28,7 +29,7 @@ flush:
 template <typename Item> void drop_flush(hls::stream<Item> &in, uint8_t depth = DEFAULT_DEPTH) {
 #pragma HLS inline
 drop_flush:
-  for (uint8_t i = 0; i != depth; i++) {
+  for (int8_t left = static_cast<int8_t>(depth - 1); left >= 0; left--) {
 #pragma HLS pipeline II = 1
     in.read();
   }
@@ -37,7 +38,7 @@ drop_flush:
 template <typename Item> void relay_flush(hls::stream<Item> &in, hls::stream<Item> &out) {
 #pragma HLS inline
 relay_flush:
-  for (uint8_t i = 0; i != DEFAULT_DEPTH; i++) {
+  for (int8_t left = DEFAULT_DEPTH - 1; left >= 0; left--) {
 #pragma HLS pipeline II = 1
     out.write(in.read());
   }
