@@ -45,6 +45,7 @@ def test_only_the_fixed_class_repeats_its_secret(monkeypatch, top):
 def test_the_key_shows_where_it_passes_and_the_control_shows_nothing(top, never_see_a_secret):
     with open_instrumented(project_kernel(top)) as device, STIMULI[top](device) as stimulus:
         leakage = measure_leakage(device, stimulus, 20)
-    assert {INTERFACES, "read_words"} <= set(leakage.leaking)
+    assert INTERFACES in leakage.leaking
+    assert any(name.endswith("key_and_jobs") for name in leakage.leaking)
     assert never_see_a_secret <= {stage.name for stage in leakage.stages} - set(leakage.leaking)
     assert leakage.false_alarms == []
