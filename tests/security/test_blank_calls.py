@@ -171,10 +171,8 @@ def test_a_simulator_that_is_thrown_away_gets_none(monkeypatch, scheme):
 
 def words_left(device, signature):
     """How many of its distinct words, padding aside, lie anywhere in the RTL's state."""
-    # Falcon's starts with its nonce, which owes nothing to the key and stays in a FIFO.
-    data = signature[48:]
     state = b"".join(device.contents(storage).tobytes() for storage in device.storage)
-    words = {data[start : start + 8] for start in range(0, len(data) - 7, 8)}
+    words = {signature[at : at + 8] for at in range(0, len(signature) - 7, 8)}
     return sum(word in state for word in words if word.count(0) < 4)
 
 
