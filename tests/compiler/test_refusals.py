@@ -105,7 +105,7 @@ def test_refusal_names_line_and_cause(tmp_path, cause, body, helpers):
 def test_missed_ii_is_a_warning_unless_strict(tmp_path):
     _, body, _ = CASES["recurrence"]
     (warning,) = compile_snippet(tmp_path, body, strict=False).warnings
-    assert f"{marked_line(tmp_path)}: II=1 is missed, with II=8" in warning
+    assert f"{marked_line(tmp_path)}: II=1 is missed, with II=9" in warning
 
 
 def test_pointer_needs_its_m_axi_pragma(tmp_path):

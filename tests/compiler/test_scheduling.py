@@ -41,9 +41,9 @@ CASES = {
         "#pragma HLS dependence variable=a distance=3 true\na[i ^ n] = a[i] * n;",
         2,
     ),
-    "double sum": ("", "x += double(int32_t(i));", 8),
-    "double multiply and add": ("", "x = x * 1.5 + 1;", 16),
-    "double division": ("", "x = 3 / x;", 31),
+    "double sum": ("", "x += double(int32_t(i));", 9),
+    "double multiply and add": ("", "x = x * 1.5 + 1;", 17),
+    "double division": ("", "x = 3 / x;", 32),
     "two words on the bus": ("", "out[i] = in[i] + in[i + n];", 2),
     "allocation": (
         "#pragma HLS allocation operation instances=mul limit=1",

@@ -225,7 +225,7 @@ def on_terminal(line):
 def test_a_large_file_takes_constant_memory_and_shows_progress(scheme, size, total):
     assert command(f"keygen --scheme {scheme} --force --out a").returncode == 0
     # Builds the IPs, which takes memory of its own.
-    assert command("sign --key a.key file").returncode == 0
+    assert command("sign --force --key a.key file").returncode == 0
     with Path("large").open("wb") as large:
         large.truncate(size)
     for line in ("sign --key a.key", "verify --key a.pub"):

@@ -192,7 +192,7 @@ def test_progress_is_reported_once_a_run():
     ],
 )
 def test_a_mistake_is_named(arguments, message, capsys):
-    assert main([*QUICK, "--backend", "csim", *arguments]) == 2
+    assert main(["bench", "--scheme", "falcon-512", "--backend", "csim", *arguments]) == 2
     assert message in capsys.readouterr().err
 
 
