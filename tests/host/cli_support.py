@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from pqfpga.cli import main
 from pqfpga.kat import rsp, store
 
 RECORD = store.load_first_record("falcon-512")
+# A build announces itself if it lasts a second, which depends on the cache and the machine's load.
+PROGRESS = re.compile(r"^\w+: .+ \.\.\.( \d+ s)?\n", re.MULTILINE)
 
 
 def contents(folder):
@@ -37,11 +40,12 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def run(folder, capsys):
-    """run(line, *more) gives the exit status, the output and the error output."""
+    """run(line, *more) gives the exit status, the output and the errors, less any progress."""
 
     def run(line, *more):
         status = main([*line.split(), *more])
-        return status, *capsys.readouterr()
+        out, err = capsys.readouterr()
+        return status, out, PROGRESS.sub("", err)
 
     return run
 

@@ -13,7 +13,7 @@ import termios
 from pathlib import Path
 
 import pytest
-from cli_support import RECORD
+from cli_support import PROGRESS, RECORD
 from host_support import ROOT
 
 PROGRAM = Path(sys.executable).with_name("pqfpga")
@@ -90,7 +90,7 @@ def test_a_closed_pipe_is_silent_and_no_verdict(line):
     os.close(reader)
     done = command(line, stdout=writer)
     os.close(writer)
-    assert (done.returncode, done.stderr) == (141, b"")
+    assert (done.returncode, PROGRESS.sub("", done.stderr.decode())) == (141, "")
 
 
 @pytest.mark.slow
