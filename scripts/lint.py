@@ -1,7 +1,7 @@
 """Lint one kind of source.
 
 cpp       C and C++, with clang-format and clang-tidy
-kernels   the tops in hls/top, against the rules for source that Vitis synthesises
+kernels   the tops in hls/*/top, against the rules for source that Vitis synthesises
 tcl       Tcl, with tclint and tclfmt
 verilog   the hand-written Verilog, with Verilator
 """

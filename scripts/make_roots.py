@@ -1,4 +1,4 @@
-"""Write hls/common/roots.hpp, the correctly rounded roots of unity of the FFT."""
+"""Write hls/fft/roots.hpp, the correctly rounded roots of unity of the FFT."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import mpmath
 
-TARGET = Path(__file__).resolve().parent.parent / "hls" / "common" / "roots.hpp"
+TARGET = Path(__file__).resolve().parent.parent / "hls" / "fft" / "roots.hpp"
 ENTRIES = 512
 
 HEAD = """\
@@ -15,10 +15,10 @@ HEAD = """\
 // Let w[k] = exp(i pi rev(k) / 1024), where rev reverses ten bits. A transform uses only w[2b + i]
 // for b a power of two and i < b, which is entry b + i here. Entry 0 is not used. Both parts are
 // correctly rounded, and printed with enough digits to read back exactly.
-#ifndef PQFPGA_COMMON_ROOTS_HPP
-#define PQFPGA_COMMON_ROOTS_HPP
+#ifndef PQFPGA_FFT_ROOTS_HPP
+#define PQFPGA_FFT_ROOTS_HPP
 
-#include "common/complex.hpp"
+#include "fft/complex.hpp"
 
 // clang-format off
 static const Complex FFT_ROOTS[512] = {

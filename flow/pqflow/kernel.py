@@ -28,18 +28,26 @@ class Kernel:
 
 
 def project_tops() -> list[str]:
-    return sorted(source.stem for source in (paths.HLS / "top").glob("*.cpp"))
+    return sorted(_project_sources())
 
 
 def project_kernel(top: str) -> Kernel:
-    """The kernel in hls/top/TOP.cpp."""
-    known = project_tops()
+    """The kernel in hls/*/top/TOP.cpp."""
+    known = _project_sources()
     if not known:
-        raise FlowError(f"no kernels in {paths.HLS / 'top'}; run from a clone of the project")
+        raise FlowError(f"no kernels in {paths.HLS}; run from a clone of the project")
     if top not in known:
-        raise FlowError(f"unknown top {top!r}; the project has {', '.join(known)}")
-    return Kernel(paths.HLS / "top" / f"{top}.cpp", top, [paths.HLS])
+        raise FlowError(f"unknown top {top!r}; the project has {', '.join(sorted(known))}")
+    return Kernel(known[top], top, [paths.HLS])
 
 
 def project_bench(top: str) -> Path:
-    return paths.HLS / "tb" / f"{top}_tb.cpp"
+    return project_kernel(top).source.parent.with_name("tb") / f"{top}_tb.cpp"
+
+
+def _project_sources() -> dict[str, Path]:
+    sources: dict[str, Path] = {}
+    for source in sorted(paths.HLS.glob("*/top/*.cpp")):
+        if (first := sources.setdefault(source.stem, source)) != source:
+            raise FlowError(f"two tops have one name: {first} and {source}")
+    return sources

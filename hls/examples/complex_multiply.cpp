@@ -1,5 +1,5 @@
 // The four products of a complex multiplication, on at most MULTIPLIERS operators.
-#include "common/complex.hpp"
+#include "fft/complex.hpp"
 
 #ifndef MULTIPLIERS
 #define MULTIPLIERS 4

@@ -1,5 +1,5 @@
 // Products of small Gaussian integers are exact.
-#include "tb/checks.hpp"
+#include "bench/checks.hpp"
 
 void complex_multiply(double a_re, double a_im, double b_re, double b_im, double *product);
 

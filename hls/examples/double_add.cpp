@@ -2,7 +2,7 @@
 // processor without one would do it. The operands and the sum are normal numbers or zero.
 #include <stdint.h>
 
-#include "common/real.hpp"
+#include "fft/real.hpp"
 
 #ifndef EMULATED
 #define EMULATED 0

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <random>
 
-#include "common/real.hpp"
-#include "tb/checks.hpp"
+#include "bench/checks.hpp"
+#include "fft/real.hpp"
 
 uint64_t double_add(uint64_t a, uint64_t b);
 

@@ -1,9 +1,10 @@
 // Falcon's FFT of 1024 coefficients, in place on one array as software does it, or with STAGED=1
-// from one array into another at each layer. hls/top/fft.cpp is the version made for hardware.
+// from one array into another at each layer. hls/falcon/top/fft.cpp is the version made for
+// hardware.
 #include <stdint.h>
 
-#include "common/complex.hpp"
-#include "common/roots.hpp"
+#include "fft/complex.hpp"
+#include "fft/roots.hpp"
 
 #ifndef STAGED
 #define STAGED 0

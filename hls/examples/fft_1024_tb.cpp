@@ -3,7 +3,7 @@
 #include <complex>
 #include <vector>
 
-#include "tb/checks.hpp"
+#include "bench/checks.hpp"
 
 void fft_1024(double *polynomial);
 

@@ -8,11 +8,11 @@
 #include <stdint.h>
 
 #include "common/countdown.hpp"
-#include "common/fft_layers.hpp"
 #include "common/flush.hpp"
 #include "falcon/modq.hpp"
 #include "falcon/ntt.hpp"
 #include "falcon/secret_key.hpp"
+#include "fft/fft_layers.hpp"
 
 namespace falcon {
 

@@ -42,7 +42,7 @@ def types(unit: Unit) -> Iterator[Violation]:
         for word in _LOOSE_TYPE.findall(code):
             yield Violation(file, number, "type", f"'{word}': use a fixed-width integer or Real")
         if re.search(r"\bdouble\b", code) and Path(file).name not in _REAL_HEADERS:
-            yield Violation(file, number, "real", "'double' outside common/real.hpp: use Real")
+            yield Violation(file, number, "real", "'double' outside fft/real.hpp: use Real")
 
 
 def constructs(unit: Unit) -> Iterator[Violation]:

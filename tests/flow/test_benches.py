@@ -1,4 +1,4 @@
-"""Every bench in hls/tb, in C simulation and on the RTL."""
+"""Every bench in hls/*/tb, in C simulation and on the RTL."""
 
 import hashlib
 import subprocess
@@ -20,7 +20,7 @@ IPS_ARE_SLOW = [pytest.param(name, marks=[pytest.mark.slow] * ("_" in name)) for
 
 def test_tops_and_benches_pair_up():
     assert TOPS
-    assert set((paths.HLS / "tb").glob("*.cpp")) == {project_bench(top) for top in TOPS}
+    assert set(paths.HLS.glob("*/tb/*.cpp")) == {project_bench(top) for top in TOPS}
 
 
 @pytest.mark.parametrize("name", KERNELS)
@@ -36,7 +36,7 @@ def test_the_anchor_of_the_plain_mldsa_model_is_another_librarys_answer(level):
     public_key, secret_key = peer.key_derive(noise.digest(32))
     signature = peer.sign(secret_key, noise.digest(33), deterministic=True)
     digest = hashlib.shake_256(public_key + secret_key + signature).hexdigest(16)
-    assert f'"{digest}"' in (paths.HLS / "tb" / "mldsa_samples.hpp").read_text()
+    assert f'"{digest}"' in (paths.HLS / "mldsa/tb/mldsa_samples.hpp").read_text()
 
 
 @pytest.mark.slow

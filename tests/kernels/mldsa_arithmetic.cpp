@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <vector>
 
-#include "mldsa/keygen.hpp"
+#include "mldsa/keygen/keygen.hpp"
 #include "mldsa/modq.hpp"
 #include "mldsa/ntt.hpp"
 #include "mldsa/rounding.hpp"

@@ -1,8 +1,8 @@
-// A bench for the signatures that take too many attempts for hls/tb: one that counts kappa past a
+// A bench for the signatures that take too many attempts for a bench: one that counts kappa past a
 // byte, and one that is given up. Only a key whose t0 is as large as can be gets that far.
+#include "bench/batch_bench.hpp"
+#include "mldsa/tb/mldsa_samples.hpp"
 #include "mldsa/tops.hpp"
-#include "tb/batch_bench.hpp"
-#include "tb/mldsa_samples.hpp"
 
 using namespace batch;
 using namespace fips204;

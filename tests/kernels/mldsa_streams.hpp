@@ -6,7 +6,7 @@
 
 #include "common/bus.hpp"
 #include "mldsa/modq.hpp"
-#include "tb/plain_mldsa_parts.hpp"
+#include "mldsa/tb/plain_mldsa_parts.hpp"
 
 // From `lowest` to `highest`, inclusive.
 inline int64_t draw(int64_t lowest, int64_t highest) {

@@ -3,8 +3,8 @@
 #include <random>
 #include <string>
 
-#include "falcon/sampler.hpp"
-#include "tb/plain_sampler.hpp"
+#include "falcon/sign/sampler/sampler.hpp"
+#include "falcon/tb/plain_sampler.hpp"
 
 namespace {
 

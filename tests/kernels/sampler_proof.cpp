@@ -10,8 +10,8 @@
 #include <cstdlib>
 #include <initializer_list>
 
-#include "falcon/sampler_estimate.hpp"
-#include "falcon/sampler_exact.hpp"
+#include "falcon/sign/sampler/estimate.hpp"
+#include "falcon/sign/sampler/exact.hpp"
 
 namespace {
 

@@ -4,7 +4,7 @@
 // receives the 2n centres in the order of the calls, then s2 at a word a coefficient. They are
 // those of the last way; any others sign other points with other seeds.
 #include "common/bus.hpp"
-#include "falcon/sign_attempt.hpp"
+#include "falcon/sign/attempt.hpp"
 
 using namespace falcon;
 

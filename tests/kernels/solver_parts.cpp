@@ -1,5 +1,5 @@
 // Top functions for the solver's checks that no candidate is known to reach.
-#include "falcon/solver/solver.hpp"
+#include "falcon/keygen/solver/solver.hpp"
 
 using namespace falcon;
 using namespace falcon::solver;

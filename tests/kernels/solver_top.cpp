@@ -1,6 +1,6 @@
 // The NTRU solver as a top function of its own. A word of `candidate` holds a coefficient of f in
 // its low byte and that of g in the next. A word of `solution` is a coefficient of F.
-#include "falcon/solver/solver.hpp"
+#include "falcon/keygen/solver/solver.hpp"
 
 uint32_t solver_top(const uint64_t *candidate, uint64_t *solution, uint32_t logn) {
 #pragma HLS interface mode = m_axi port = candidate bundle = gmem offset = slave depth = 1024

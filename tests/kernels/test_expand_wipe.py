@@ -16,7 +16,7 @@ SECRET_KEY_BYTES = {9: 1281, 10: 2305}
 def build(tmp_path_factory):
     """The top function, and the memory of each function's static array, by its symbol."""
     folder = tmp_path_factory.mktemp("expand")
-    source = paths.HLS / "top" / "falcon_expand_privkey.cpp"
+    source = paths.HLS / "falcon/top/falcon_expand_privkey.cpp"
     flags = ["-std=c++14", "-O2", "-fPIC", f"-I{paths.HLS}", f"-I{paths.INCLUDE}"]
     tools.cxx().run(*flags, "-S", source, "-o", "ip.s", cwd=folder)
     tools.cxx().run("-shared", "ip.s", *native.link_flags(), "-o", "ip.so", cwd=folder)

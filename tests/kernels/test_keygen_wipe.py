@@ -18,7 +18,7 @@ RECORD_WORDS = {9: 275, 10: 515}
 def build(tmp_path_factory):
     """The top function, and the memory of each static variable by its symbol."""
     folder = tmp_path_factory.mktemp("keygen")
-    source = paths.HLS / "top" / "falcon_keygen.cpp"
+    source = paths.HLS / "falcon/top/falcon_keygen.cpp"
     flags = ["-std=c++14", "-O2", "-ffp-contract=off", "-fPIC", f"-I{paths.HLS}"]
     tools.cxx().run(*flags, f"-I{paths.INCLUDE}", "-S", source, "-o", "ip.s", cwd=folder)
     # Without its .local line, a variable of file scope can be looked up.

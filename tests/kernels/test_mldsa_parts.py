@@ -1,4 +1,4 @@
-"""ML-DSA's small functions against their definitions. The benches in hls/tb cover its tops."""
+"""ML-DSA's small functions against their definitions. The benches in hls/*/tb cover its tops."""
 
 from dataclasses import replace
 from pathlib import Path

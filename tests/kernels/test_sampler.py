@@ -1,6 +1,6 @@
 """SamplerZ and its generator, through the samplerz top, in C simulation and in RTL.
 
-Its bench, hls/tb/samplerz_tb.cpp, compares it with a plain sampler on rare and bad inputs.
+Its bench, hls/falcon/tb/samplerz_tb.cpp, compares it with a plain sampler on rare and bad inputs.
 """
 
 import json

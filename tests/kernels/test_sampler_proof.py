@@ -17,7 +17,7 @@ import pytest
 from pqflow import native, paths, tools
 from pqflow.errors import BuildError
 
-PROOF = Path(__file__).with_name("sampler_proof.cpp")
+PROOF = Path(__file__).with_name("proof.cpp")
 ROUNDING = Fraction(1, 2**53)
 
 
@@ -104,19 +104,19 @@ def test_fast_decision_is_exact_on_the_whole_domain(tmp_path):
 @pytest.mark.parametrize(
     ("header", "sound", "broken", "complaint"),
     [
-        ("sampler_estimate", "FRACTION_BITS = 12", "FRACTION_BITS = 10", "exceeds the margin"),
-        ("sampler_estimate", "(halves + 1) >> 1", "halves >> 1", "nearest step"),
-        ("sampler_estimate", "(cheap || !byte.highest)", "true", "exactly two bytes"),
-        ("sampler_tables", " 11123,", " 11223,", "exceeds the margin"),
-        ("sampler_tables", " 53113,", " 47113,", "exceeds the margin"),
-        ("sampler_exact", "0x155555555581ff00", "0x165555555581ff00", "exceeds the margin"),
-        ("sampler_exact", "0x3ff71547652b82fe", "0x3ff71547652b8300", "remainder is negative"),
+        ("estimate", "FRACTION_BITS = 12", "FRACTION_BITS = 10", "exceeds the margin"),
+        ("estimate", "(halves + 1) >> 1", "halves >> 1", "nearest step"),
+        ("estimate", "(cheap || !byte.highest)", "true", "exactly two bytes"),
+        ("tables", " 11123,", " 11223,", "exceeds the margin"),
+        ("tables", " 53113,", " 47113,", "exceeds the margin"),
+        ("exact", "0x155555555581ff00", "0x165555555581ff00", "exceeds the margin"),
+        ("exact", "0x3ff71547652b82fe", "0x3ff71547652b8300", "remainder is negative"),
     ],
 )
 @pytest.mark.slow
 def test_proof_fails_for_a_broken_kernel(tmp_path, header, sound, broken, complaint):
     hls = shutil.copytree(paths.HLS, tmp_path / "hls")
-    file = hls / "falcon" / f"{header}.hpp"
+    file = hls / "falcon/sign/sampler" / f"{header}.hpp"
     assert file.read_text().count(sound) == 1
     file.write_text(file.read_text().replace(sound, broken))
     with pytest.raises((AssertionError, BuildError), match=complaint):

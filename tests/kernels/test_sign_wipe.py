@@ -21,7 +21,7 @@ def build(hls, folder, defines=()):
     """The top function, and the memory of each static variable by its name."""
     flags = ["-std=c++14", "-O2", "-ffp-contract=off", "-fPIC", f"-I{hls}", f"-I{paths.INCLUDE}"]
     flags += [f"-D{define}" for define in defines]
-    tools.cxx().run(*flags, "-S", hls / "top" / "falcon_sign.cpp", "-o", "ip.s", cwd=folder)
+    tools.cxx().run(*flags, "-S", hls / "falcon/top/falcon_sign.cpp", "-o", "ip.s", cwd=folder)
     # Without its .local line, a variable of file scope can be looked up.
     assembly = re.sub(r"\.local\s+_Z\w+", "", (folder / "ip.s").read_text())
     # A unique symbol would be shared with every other build that this process has loaded.
@@ -67,6 +67,6 @@ def test_every_static_ends_zeroed(tmp_path, defines):
 @pytest.mark.slow
 def test_a_missing_wipe_is_seen(tmp_path):
     hls = shutil.copytree(paths.HLS, tmp_path / "hls")
-    source = hls / "falcon" / "sign_transforms.hpp"
+    source = hls / "falcon/sign/transforms.hpp"
     source.write_text(source.read_text().replace("wipe_pair(z1[way][j]);", ""))
     assert left_after_signing(*build(hls, tmp_path), 9) == {"y1"}

@@ -10,7 +10,7 @@ from pqflow.kernel import Kernel
 PRELUDE = """\
 #include <hls_stream.h>
 #include <stdint.h>
-#include "common/real.hpp"
+#include "fft/real.hpp"
 using Stream = hls::stream<uint32_t>;
 inline void put(uint32_t n, Stream &out) { out.write(n); }
 inline void get(Stream &in, uint64_t *out) { out[0] = in.read(); }

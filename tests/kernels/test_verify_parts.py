@@ -1,4 +1,4 @@
-"""The verifier's arithmetic, decoders and sponge. The benches in hls/tb cover its tops."""
+"""The verifier's arithmetic, decoders and sponge. The benches in hls/*/tb cover its tops."""
 
 import hashlib
 import random

@@ -7,8 +7,8 @@
 
 #include "falcon/hash_to_point.hpp"
 #include "falcon/ntt.hpp"
-#include "falcon/signature_decoder.hpp"
-#include "tb/plain_verifier.hpp"
+#include "falcon/tb/plain_verifier.hpp"
+#include "falcon/verify/signature_decoder.hpp"
 
 namespace {
 

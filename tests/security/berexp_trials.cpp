@@ -8,8 +8,8 @@
 #include <random>
 #include <string>
 
-#include "falcon/sampler_estimate.hpp"
-#include "falcon/sampler_exact.hpp"
+#include "falcon/sign/sampler/estimate.hpp"
+#include "falcon/sign/sampler/exact.hpp"
 
 namespace {
 

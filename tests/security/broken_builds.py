@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pqflow import paths
 from pqflow.cache import cached, digest_files
-from pqflow.kernel import Kernel
+from pqflow.kernel import Kernel, project_kernel
 
 
 class Change(NamedTuple):
@@ -38,4 +38,9 @@ def broken_hls(*changes):
 
 def broken_kernel(top, *changes):
     hls = broken_hls(*changes)
-    return Kernel(hls / "top" / f"{top}.cpp", top, [hls])
+    return Kernel(hls / top_file(top), top, [hls])
+
+
+def top_file(top):
+    """Relative to hls/."""
+    return project_kernel(top).source.relative_to(paths.HLS).as_posix()

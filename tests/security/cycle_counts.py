@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from broken_builds import Change, broken_kernel
+from broken_builds import Change, broken_kernel, top_file
 from scipy import stats
 
 from pqflow.device import Device, open_kernel
@@ -15,7 +15,7 @@ T_LIMIT = 4.5
 def stall_on_a_bit(top: str, call: str, word: str, cycles: int) -> Change:
     """Before that call, the top function waits so many cycles if a word of its input is odd."""
     wait = f"for (uint32_t i = 0, end = ({word} & 1) * {cycles}; i != end; i++) {{}}\n"
-    return Change(f"top/{top}.cpp", call, wait + call)
+    return Change(top_file(top), call, wait + call)
 
 
 def open_rtl(top: str, *changes: Change) -> Device:

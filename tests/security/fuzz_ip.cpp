@@ -7,8 +7,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "bench/plain_checksum.hpp"
 #include "call_top.hpp"
-#include "tb/plain_checksum.hpp"
 
 namespace {
 

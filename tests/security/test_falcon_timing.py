@@ -26,7 +26,7 @@ SLOW_ON_A_KEY_BIT = {
 }
 # Without BerExp's factor sigma_min / sigma, the number of trials depends on sigma.
 UNSCALED_ACCEPTANCE = Change(
-    "falcon/sampler_estimate.hpp",
+    "falcon/sign/sampler/estimate.hpp",
     "const uint32_t step = isigma >> (ISIGMA_BITS - ISIGMA_STEP_BITS);",
     "const uint32_t step = ISIGMA_FIRST_STEP + (isigma & 1);",
 )

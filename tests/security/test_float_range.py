@@ -10,7 +10,7 @@ from pqflow import native, tools
 
 KEYGEN, EXPAND, SIGN = IPS = (FALCON.keygen, FALCON.expand, FALCON.sign)
 DIVIDES_THROUGH_SUBNORMALS = Change(
-    "common/complex.hpp", "(1 / squared_norm(b))", "(1e-302 / squared_norm(b) * 1e302)"
+    "fft/complex.hpp", "(1 / squared_norm(b))", "(1e-302 / squared_norm(b) * 1e302)"
 )
 
 

@@ -33,7 +33,7 @@ ONE_WORD_SHORT = Change(
 )
 WRITES_ANY_ATTEMPT = Change("mldsa/sign/round.hpp", "wanted = status == STATUS_OK", "wanted = true")
 NO_DOMAIN_CHECK = Change(
-    "falcon/sampler_estimate.hpp", "return bits >= ISIGMA_MIN_BITS &&", "return bits != 1 ||"
+    "falcon/sign/sampler/estimate.hpp", "return bits >= ISIGMA_MIN_BITS &&", "return bits != 1 ||"
 )
 
 

@@ -14,7 +14,7 @@ from pqfpga.interface import Status
 from pqfpga.records import Job
 
 REAL_PART_ONLY = Change(
-    "falcon/ntru_equation.hpp", "(real_part_fits && imaginary_part_fits)", "real_part_fits"
+    "falcon/expand/ntru_equation.hpp", "(real_part_fits && imaginary_part_fits)", "real_part_fits"
 )
 
 

@@ -57,14 +57,14 @@ SECRET_ADDRESSES = {
 
 LEAKS = {
     FALCON.expand: Change(
-        "falcon/ntru_equation.hpp", "step < 2 * fft_slots(logn);", "step < 512 && satisfied;"
+        "falcon/expand/ntru_equation.hpp", "step < 2 * fft_slots(logn);", "step < 512 && satisfied;"
     ),
     FALCON.keygen: Change(
-        "falcon/solver/bezout.hpp",
+        "falcon/keygen/solver/bezout.hpp",
         "batch < gcd_batches + 2;",
         "batch < gcd_batches + 2 + (y_inverse >> 1 & 1);",
     ),
-    FALCON.sign: Change("falcon/signature_encoder.hpp", "= declassified(s2[", "= (s2["),
+    FALCON.sign: Change("falcon/sign/signature_encoder.hpp", "= declassified(s2[", "= (s2["),
     MLDSA.expand: Change(
         "mldsa/packing.hpp", "in_range &= !is_short", "if (!in_range) break; in_range &= !is_short"
     ),

@@ -37,7 +37,7 @@ OUTLIER_CYCLES = 400
 SLOW_EXPANSION = stall_on_a_bit(EXPAND, "mldsa::expand_batch(", "jobs[5]", 1)
 SLOW_SIGNING = stall_on_a_bit(SIGN, "mldsa::sign_batch(", "key[4]", 200)
 SLOW_ON_THE_WEIGHT = Change(
-    f"top/{KEYGEN}.cpp",
+    f"mldsa/top/{KEYGEN}.cpp",
     "return mldsa::STATUS_OK;",
     # Words 180 to 275 of an ML-DSA-44 result are s1 and s2.
     """for (uint32_t i = 180; i != 276; i++) {

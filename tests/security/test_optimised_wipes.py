@@ -31,11 +31,11 @@ PUBLIC = re.compile(r"mldsa.*E6matrix\b|ioinit")
 UNUSED_WITH_LOW_MEMORY = re.compile("E(6matrix|1y)$")
 
 MISSING_WIPES = {
-    FALCON.keygen: Change("falcon/keygen.hpp", "key_g[i] = 0;", ""),
-    FALCON.expand: Change("falcon/ldl_tree.hpp", "leaves[slot] = {0, 0};", ""),
-    FALCON.sign: Change("falcon/signing_key.hpp", "wipe_pair(key[address | 1]);", ""),
-    MLDSA.keygen: Change("mldsa/keygen.hpp", "wipe_words<DIGEST_WORDS>(secret_seed);", ""),
-    MLDSA.expand: Change("mldsa/expand.hpp", "held[i % HELD_ROWS] = 0;", ""),
+    FALCON.keygen: Change("falcon/keygen/keygen.hpp", "key_g[i] = 0;", ""),
+    FALCON.expand: Change("falcon/expand/ldl_tree.hpp", "leaves[slot] = {0, 0};", ""),
+    FALCON.sign: Change("falcon/sign/signing_key.hpp", "wipe_pair(key[address | 1]);", ""),
+    MLDSA.keygen: Change("mldsa/keygen/keygen.hpp", "wipe_words<DIGEST_WORDS>(secret_seed);", ""),
+    MLDSA.expand: Change("mldsa/expand/expand.hpp", "held[i % HELD_ROWS] = 0;", ""),
     MLDSA.sign: Change("mldsa/sign/sequence.hpp", "wipe_words<PASS_SEED_WORDS>(seeds);", ""),
 }
 
@@ -121,6 +121,6 @@ def test_a_missing_wipe_is_seen(extra_tools, tmp_path, top):
 @pytest.mark.full
 def test_a_wipe_of_only_the_first_job_of_a_group_is_seen(extra_tools, tmp_path):
     clang = tools.Tool(extra_tools("sanitizers") / "clang++")
-    change = Change("falcon/sign.hpp", "group_size(batch_size(count)), seeds", "1, seeds")
+    change = Change("falcon/sign/sign.hpp", "group_size(batch_size(count)), seeds", "1, seeds")
     kernel = replace(broken_kernel(FALCON.sign, change), defines=("PQFPGA_SIGN_INTERLEAVE=4",))
     assert any("seeds" in name for name in residue(clang, kernel, tmp_path))

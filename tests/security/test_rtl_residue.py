@@ -118,8 +118,8 @@ def test_without_spare_result_words_the_write_buffer_keeps_a_secret(monkeypatch)
 def test_a_flush_ahead_of_the_wipes_lets_done_come_early():
     wipe = "  wipe_signing_key(logn, key);\n"
     changes = (
-        Change("falcon/sign.hpp", "seeds, s2);\n  flush(records);\n", "seeds, s2);\n"),
-        Change("falcon/sign.hpp", wipe, f"  flush(records);\n{wipe}"),
+        Change("falcon/sign/sign.hpp", "seeds, s2);\n  flush(records);\n", "seeds, s2);\n"),
+        Change("falcon/sign/sign.hpp", wipe, f"  flush(records);\n{wipe}"),
     )
     differing, working = residue_of_one(broken_kernel(FALCON.sign, *changes), 9)
     assert any("sign_jobs" in name for name in working)
@@ -128,7 +128,7 @@ def test_a_flush_ahead_of_the_wipes_lets_done_come_early():
 
 @pytest.mark.full
 def test_a_missing_wipe_is_found():
-    change = Change("falcon/sign.hpp", "  wipe_signing_key(logn, key);\n", "")
+    change = Change("falcon/sign/sign.hpp", "  wipe_signing_key(logn, key);\n", "")
     names = variables(residue_of_one(broken_kernel(FALCON.sign, change), 9)[0])
     assert names and all("_key" in name for name in names)
 
@@ -137,7 +137,9 @@ def test_a_missing_wipe_is_found():
 def test_a_missing_wipe_or_last_hash_is_found_in_the_ml_dsa_signer():
     changes = (
         Change("mldsa/sign/multiply.hpp", "c[i % PAIRS] = {0, 0};", ""),
-        Change("mldsa/sign.hpp", "count) {\n      wipe_words<PREFIX_WORDS>(prefixes);", "count) {"),
+        Change(
+            "mldsa/sign/sign.hpp", "count) {\n      wipe_words<PREFIX_WORDS>(prefixes);", "count) {"
+        ),
     )
     differing, _ = residue_of_one(broken_kernel(MLDSA.sign, *changes), 44)
     assert variables(differing) and all("_c_" in name for name in variables(differing))
@@ -148,8 +150,8 @@ def test_a_missing_wipe_or_last_hash_is_found_in_the_ml_dsa_signer():
 @pytest.mark.full
 def test_a_missing_flush_is_found():
     changes = (
-        Change("mldsa/keygen.hpp", "  flush(t0, T0_DEPTH);\n", ""),
-        Change("mldsa/keygen.hpp", "  drop_flush(t0, T0_DEPTH);\n", ""),
+        Change("mldsa/keygen/keygen.hpp", "  flush(t0, T0_DEPTH);\n", ""),
+        Change("mldsa/keygen/keygen.hpp", "  drop_flush(t0, T0_DEPTH);\n", ""),
     )
     differing, _ = residue_of_one(broken_kernel(MLDSA.keygen, *changes), 44)
     assert streams(differing) - PUBLIC_STREAMS[MLDSA.keygen] == {"t0"}

@@ -17,7 +17,7 @@ SAMPLES_PER_CALL = 2048
 # The chance that a sound sampler fails one kind of test anywhere on the grid.
 FALSE_ALARM = 1e-3
 
-ESTIMATE = "falcon/sampler_estimate.hpp"
+ESTIMATE = "falcon/sign/sampler/estimate.hpp"
 COARSE_SQUARE = Change(ESTIMATE, "NARROW_BITS = 13;", "NARROW_BITS = 7;")
 COARSE_CENTRE = Change(ESTIMATE, "| part << 1 | 1;", "| (part & 0xe00) << 1 | 1;")
 

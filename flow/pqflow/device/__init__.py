@@ -20,7 +20,7 @@ __all__ = [
 def open_device(
     top: str, backend: Backend, *, stall_seed: int | None = None, progress: bool = True
 ) -> Device:
-    """Open the project's hls/top/TOP.cpp, building it unless the cache has it."""
+    """Open the project's hls/*/top/TOP.cpp, building it unless the cache has it."""
     return open_kernel(project_kernel(top), backend, stall_seed=stall_seed, progress=progress)
 
 

@@ -9,9 +9,9 @@
 
 #include <stdint.h>
 
-#include "common/complex.hpp"
-#include "common/fft_layers.hpp"
 #include "falcon/params.hpp"
+#include "fft/complex.hpp"
+#include "fft/fft_layers.hpp"
 
 namespace falcon {
 

@@ -1,0 +1,135 @@
+// Makes a batch of key pairs from their seeds. docs/kernels/keygen.md describes the search.
+#ifndef PQFPGA_FALCON_KEYGEN_HPP
+#define PQFPGA_FALCON_KEYGEN_HPP
+
+#include <hls_stream.h>
+#include <stdint.h>
+
+#include "common/bus.hpp"
+#include "common/declassify.hpp"
+#include "common/flush.hpp"
+#include "falcon/jobs.hpp"
+#include "falcon/keygen/candidates.hpp"
+#include "falcon/keygen/key_pair.hpp"
+#include "falcon/keygen/orthogonal_norm.hpp"
+#include "falcon/keygen/solver/solver.hpp"
+
+// No seed is known to reach the real bound, so a test of exhaustion lowers it.
+#ifndef PQFPGA_KEYGEN_CANDIDATES
+#define PQFPGA_KEYGEN_CANDIDATES falcon::MAX_KEYGEN_CANDIDATES
+#endif
+
+namespace falcon {
+
+// Finds the seed's first candidate that passes every test, if there is one within the bound. The
+// cheapest tests come first.
+inline bool find_key(uint32_t logn, int8_t f[MAX_N], int8_t g[MAX_N], int8_t big_f[MAX_N],
+                     ResidueBanks &h) {
+#pragma HLS inline off
+  CandidateSource source;
+  bool found = false;
+candidate_loop:
+  for (uint16_t tried = 0; tried != PQFPGA_KEYGEN_CANDIDATES && !found; tried++) {
+#pragma HLS pipeline off
+#pragma HLS loop_tripcount min = 1 max = 100 avg = 16
+    const Candidate candidate = source.next(logn);
+    // Declassified, here and below: a candidate that fails is discarded, and the key passes all.
+    if (!declassified(candidate.small)) {
+      continue;
+    }
+    fetch_candidate(logn, candidate, f, g);
+    if (declassified(orthogonal_norm(logn, f, g) >= ORTHOGONAL_BOUND)) {
+      continue;
+    }
+    bool invertible = false;
+    derive_public_key(logn, f, g, h, invertible);
+    found = declassified(invertible) && solve_ntru(logn, f, g, big_f) == SOLVER_SOLVED;
+  }
+  return found;
+}
+
+// Gives keygen_record_words(logn) words for each job, a refused one too.
+inline void generate_keys(uint32_t logn, uint32_t count, hls::stream<Job> &jobs, WordStream &seeds,
+                          WordStream &records) {
+#pragma HLS inline off
+  static int8_t key_f[MAX_N];
+  static int8_t key_g[MAX_N];
+  static int8_t key_big_f[MAX_N];
+  static ResidueBanks key_h;
+#pragma HLS array_partition variable = key_h type = complete dim = 1
+#pragma HLS bind_storage variable = key_h type = ram_s2p
+
+job_loop:
+  for (uint16_t index = 0; index != batch_size(count); index++) {
+#pragma HLS pipeline off
+#pragma HLS loop_tripcount min = 1 max = 1
+    const Job job = jobs.read();
+    uint8_t status = job.status;
+    // A blank call's job is refused too. But it searches from the empty seed, since every stage
+    // clears its own RAM as it ends.
+    const bool is_blank = index == 0 && job.blob_bytes == 0;
+    if (status == STATUS_OK || is_blank) {
+      seed_coefficients(seeds, job.blob_bytes);
+      const bool found = find_key(logn, key_f, key_g, key_big_f, key_h);
+      status = found || is_blank ? status : uint8_t{STATUS_KEYGEN_EXHAUSTED};
+    }
+    encode_public_key(logn, status == STATUS_OK, key_h, records);
+    encode_secret_key(logn, status == STATUS_OK, key_f, key_g, key_big_f, records);
+    records.write(keygen_status_word(logn, status));
+  }
+
+  wipe_coefficients();
+wipe_loop:
+  for (uint32_t i = 0; i < MAX_N; i++) {
+#pragma HLS pipeline II = 1
+    key_f[i] = 0;
+    key_g[i] = 0;
+    key_big_f[i] = 0;
+    key_h[0][i / 2] = 0;
+    key_h[1][i / 2] = 0;
+  }
+  drop_flush(seeds);
+  flush(records);
+}
+
+// A burst for each record, so that none stays open through the search for the next key.
+inline void write_key_records(uint32_t logn, uint32_t count, WordStream &records,
+                              uint64_t *results) {
+#pragma HLS inline off
+  const uint32_t words = keygen_record_words(logn);
+  uint32_t first = 0;
+record_loop:
+  for (uint16_t index = 0; index != batch_size(count); index++) {
+#pragma HLS pipeline off
+#pragma HLS loop_tripcount min = 1 max = 1
+  write_loop:
+    for (uint32_t i = 0; i < words; i++) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_flatten off
+#pragma HLS loop_tripcount min = 275 max = 515
+      results[first + i] = records.read();
+    }
+    first += words;
+  }
+  drop_flush(records);
+}
+
+// The arguments have passed check_call.
+inline void keygen_batch(const uint64_t *job_records, uint64_t *results, uint32_t logn,
+                         uint32_t count, uint32_t job_words) {
+#pragma HLS inline off
+#pragma HLS dataflow
+  WordStream words("words");
+  WordStream seeds("seeds");
+  WordStream records("records");
+  hls::stream<Job> jobs("jobs");
+
+  read_words(job_records, job_words, words);
+  frame_jobs<JobRules<JOB_KEYGEN>>(logn, count, job_words, words, jobs, seeds);
+  generate_keys(logn, count, jobs, seeds, records);
+  write_key_records(logn, count, records, results);
+}
+
+} // namespace falcon
+
+#endif

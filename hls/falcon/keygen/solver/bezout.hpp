@@ -1,0 +1,260 @@
+// The deepest level: from the resultants X and Y to F = q v and G = q u, where X u - Y v = 1 and
+// 0 <= u < Y.
+//
+// The method is Bernstein and Yang's division steps ("Fast constant-time gcd computation and
+// modular inversion", 2019). A batch of 25 steps depends on the lowest limbs alone and gives a
+// matrix, which one pass then applies to the whole numbers. Limbs have 25 bits here, so that a
+// product takes two DSPs and a sum of three fits 64 bits.
+#ifndef PQFPGA_FALCON_KEYGEN_SOLVER_BEZOUT_HPP
+#define PQFPGA_FALCON_KEYGEN_SOLVER_BEZOUT_HPP
+
+#include <stdint.h>
+
+#include "falcon/keygen/solver/words.hpp"
+
+namespace falcon {
+namespace solver {
+
+constexpr uint32_t LIMB_BITS = 25;
+constexpr uint32_t LIMB_MASK = (1U << LIMB_BITS) - 1;
+
+// Cofactors stay below 2^2 times the bound of X and Y, and have a sign.
+constexpr uint32_t limbs_for(uint32_t words) {
+  return (WORD_BITS * words + 3 + LIMB_BITS - 1) / LIMB_BITS;
+}
+
+// (49 d + 57) / 17 steps bring numbers of d bits to their gcd and zero: theorem 11.2 of the paper.
+constexpr uint32_t batches_for(uint32_t words) {
+  return ((49 * WORD_BITS * words + 57) / 17 + LIMB_BITS - 1) / LIMB_BITS;
+}
+
+constexpr uint32_t MAX_LIMBS = limbs_for(SHORT_WORDS[MAX_LOGN]);
+
+// Two rows (r, u, v), each with r = X u - Y v and -2 Y < u < Y. The r of row 0 is odd.
+enum Number : uint32_t { R0, R1, U0, U1, V0, V1, RESULTANT_X, RESULTANT_Y, NUMBERS };
+constexpr uint32_t ROW_NUMBERS = V1 + 1;
+
+// A limb is a signed number of 26 bits. Only the top one is negative, but for V0 at the start.
+using Limbs = int32_t[NUMBERS][MAX_LIMBS];
+
+// A row of a batch's matrix: 2^25 times the new row is from0 * row 0 + from1 * row 1, and
+// |from0| + |from1| <= 2^25.
+struct Mix {
+  int32_t from0;
+  int32_t from1;
+};
+
+inline int32_t as_limb(int64_t value) {
+#pragma HLS inline
+  return static_cast<int32_t>(narrow<LIMB_BITS + 1>(value));
+}
+
+inline int32_t as_factor(int64_t value) {
+#pragma HLS inline
+  return static_cast<int32_t>(narrow<LIMB_BITS + 2>(value));
+}
+
+// Cuts X and Y into limbs, and sets up the rows (Y, 0, -1) and (X, 1, 0).
+inline void start_rows(const Words &tower, uint32_t base, uint32_t words, uint32_t count,
+                       Limbs &limbs) {
+#pragma HLS inline
+  uint32_t word = 0;
+  uint32_t bit = 0;
+cut_loop:
+  for (uint32_t i = 0; i < count; i++) {
+#pragma HLS pipeline II = 2
+#pragma HLS loop_tripcount min = 132 max = 260
+    int32_t cut[SIDES];
+  side_loop:
+    for (uint32_t side = 0; side < SIDES; side++) {
+#pragma HLS unroll
+      const uint32_t lower = tower[side][(base + word) % ROWS] & WORD_MASK;
+      const uint32_t upper = tower[side][(base + word + 1) % ROWS] & WORD_MASK;
+      const uint64_t both = static_cast<uint64_t>(word + 1 < words ? upper : 0) << WORD_BITS |
+                            (word < words ? lower : 0);
+      cut[side] = static_cast<int32_t>(both >> bit & LIMB_MASK);
+    }
+    limbs[RESULTANT_X][i] = limbs[R1][i] = cut[0];
+    limbs[RESULTANT_Y][i] = limbs[R0][i] = cut[1];
+    limbs[U0][i] = limbs[V1][i] = 0;
+    limbs[U1][i] = i == 0 ? 1 : 0;
+    limbs[V0][i] = i == 0 ? -1 : 0;
+    const bool crosses = bit >= WORD_BITS - LIMB_BITS;
+    word = (word + (crosses ? 1 : 0)) & 0xff;
+    bit = (crosses ? bit - (WORD_BITS - LIMB_BITS) : bit + LIMB_BITS) & 31;
+  }
+}
+
+// 1 / odd modulo 2^25, a bit a trip.
+inline uint32_t limb_inverse(uint32_t odd) {
+#pragma HLS inline
+  uint32_t inverse = 0;
+  uint32_t rest = 1;
+inverse_loop:
+  for (uint32_t bit = 0; bit < LIMB_BITS; bit++) {
+#pragma HLS pipeline II = 1
+    inverse = inverse >> 1 | (rest & 1) << (LIMB_BITS - 1);
+    rest = (((rest & 1) != 0 ? rest - odd : rest) & LIMB_MASK) >> 1;
+  }
+  return inverse;
+}
+
+// One batch of division steps. The paper's delta is kept negated, so that its test is a sign bit.
+inline void division_steps(uint32_t r0, uint32_t r1, int16_t &minus_delta, Mix &row0, Mix &row1) {
+#pragma HLS inline
+  row0 = {1, 0};
+  row1 = {0, 1};
+step_loop:
+  for (uint32_t step = 0; step < LIMB_BITS; step++) {
+#pragma HLS pipeline II = 1
+    const bool odd = (r1 & 1) != 0;
+    const bool swap = odd && (static_cast<uint16_t>(minus_delta) >> 15) != 0;
+    const uint32_t even = swap ? r1 - r0 : odd ? r1 + r0 : r1;
+    const int32_t from0 = swap  ? row1.from0 - row0.from0
+                          : odd ? row1.from0 + row0.from0
+                                : row1.from0;
+    const int32_t from1 = swap  ? row1.from1 - row0.from1
+                          : odd ? row1.from1 + row0.from1
+                                : row1.from1;
+    row0 = {as_factor(2 * (swap ? row1.from0 : row0.from0)),
+            as_factor(2 * (swap ? row1.from1 : row0.from1))};
+    row1 = {as_factor(from0), as_factor(from1)};
+    r0 = swap ? r1 : r0;
+    r1 = (even & LIMB_MASK) >> 1;
+    minus_delta = static_cast<int16_t>(swap ? ~minus_delta : minus_delta - 1);
+  }
+}
+
+// Adding t (Y, X) to a row's (u, v) leaves its r as it is. This t first lifts a negative u0 or u1
+// by Y, then takes off less than 2^25 Y to make the mixed u, and with it v, a multiple of 2^25.
+inline int32_t correction(const Mix &mix, uint32_t u0, uint32_t u1, bool u0_negative,
+                          bool u1_negative, uint32_t y_inverse) {
+#pragma HLS inline
+  const int32_t lift = (u0_negative ? mix.from0 : 0) + (u1_negative ? mix.from1 : 0);
+  const uint32_t mixed =
+      static_cast<uint32_t>(mix.from0) * u0 + static_cast<uint32_t>(mix.from1) * u1;
+  const uint32_t excess = (mixed * y_inverse + static_cast<uint32_t>(lift)) & LIMB_MASK;
+  return as_factor(lift - static_cast<int32_t>(excess));
+}
+
+// Replaces both rows by their mixes, divided by 2^25, and tells which numbers are now negative.
+inline void mix_rows(const Mix &row0, const Mix &row1, int32_t t0, int32_t t1, uint32_t count,
+                     Limbs &limbs, bool (&negative)[ROW_NUMBERS]) {
+#pragma HLS inline
+  int64_t carry[ROW_NUMBERS] = {};
+#pragma HLS array_partition variable = carry type = complete dim = 1
+mix_loop:
+  for (uint32_t i = 0; i < count; i++) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_tripcount min = 132 max = 260
+    int64_t old[NUMBERS];
+#pragma HLS array_partition variable = old type = complete dim = 1
+  load_loop:
+    for (uint32_t number = 0; number < NUMBERS; number++) {
+#pragma HLS unroll
+      old[number] = as_limb(limbs[number][i]);
+    }
+  number_loop:
+    for (uint32_t number = 0; number < ROW_NUMBERS; number++) {
+#pragma HLS unroll
+      const bool second = number % 2 == 1;
+      const uint32_t first = number - number % 2;
+      const int64_t mixed = (second ? row1.from0 : row0.from0) * old[first] +
+                            (second ? row1.from1 : row0.from1) * old[first + 1];
+      const int64_t resultant = first == R0 ? 0 : old[first == U0 ? RESULTANT_Y : RESULTANT_X];
+      const int64_t sum = carry[number] + (mixed + (second ? t1 : t0) * resultant);
+      if (i != 0) {
+        limbs[number][i - 1] = static_cast<int32_t>(sum & LIMB_MASK);
+      }
+      carry[number] = narrow<LIMB_BITS + 5>(sum >> LIMB_BITS);
+    }
+  }
+top_loop:
+  for (uint32_t number = 0; number < ROW_NUMBERS; number++) {
+#pragma HLS unroll
+    limbs[number][count - 1] = as_limb(carry[number]);
+    negative[number] = carry[number] < 0;
+  }
+}
+
+struct BezoutVerdict {
+  bool coprime;
+  bool fits; // F and G are below 2^(31 words)
+};
+
+// Writes q v and q u of row 0 as words. The limbs hold `words` whole words and less than one more.
+inline BezoutVerdict write_solution(const Limbs &limbs, uint32_t count, uint32_t words, Words &work,
+                                    uint32_t base) {
+#pragma HLS inline
+  uint64_t pending[SIDES] = {}; // the bits not yet written
+  uint32_t carry[SIDES] = {};
+  uint32_t pending_bits = 0;
+  uint32_t word = 0;
+  bool is_one = true;
+pack_loop:
+  for (uint32_t i = 0; i < count; i++) {
+#pragma HLS pipeline II = 2
+#pragma HLS loop_tripcount min = 132 max = 260
+    is_one &= as_limb(limbs[R0][i]) == (i == 0 ? 1 : 0);
+    const bool full = pending_bits >= WORD_BITS - LIMB_BITS;
+  side_loop:
+    for (uint32_t side = 0; side < SIDES; side++) {
+#pragma HLS unroll
+      const uint64_t limb = limbs[side == 0 ? V0 : U0][i] & LIMB_MASK;
+      const uint64_t scaled = limb * Q + carry[side];
+      carry[side] = scaled >> LIMB_BITS & 0x3fff;
+      const uint64_t bits = pending[side] | (scaled & LIMB_MASK) << pending_bits;
+      if (full) {
+        work[side][(base + word) % ROWS] =
+            stored_word(static_cast<uint32_t>(bits), word + 1 == words);
+      }
+      pending[side] = (full ? bits >> WORD_BITS : bits) & WORD_MASK;
+    }
+    word = (word + (full ? 1 : 0)) & 0xff;
+    pending_bits = (full ? pending_bits - (WORD_BITS - LIMB_BITS) : pending_bits + LIMB_BITS) & 31;
+  }
+  return {is_one, (pending[0] | pending[1] | carry[0] | carry[1]) == 0};
+}
+
+// X and Y are in `tower` at tower_base, and are read as unsigned. The time depends on logn alone.
+inline BezoutVerdict solve_bezout(uint32_t logn, const Words &tower, uint32_t tower_base,
+                                  Words &work, Limbs &limbs) {
+#pragma HLS inline off
+  constexpr uint32_t WORDS_512 = SHORT_WORDS[MIN_LOGN];
+  constexpr uint32_t WORDS_1024 = SHORT_WORDS[MAX_LOGN];
+  const uint32_t words = by_degree(logn, WORDS_512, WORDS_1024);
+  const uint32_t count = by_degree(logn, limbs_for(WORDS_512), limbs_for(WORDS_1024));
+  const uint32_t gcd_batches = by_degree(logn, batches_for(WORDS_512), batches_for(WORDS_1024));
+
+  start_rows(tower, tower_base, words, count, limbs);
+  const bool both_odd = (limbs[RESULTANT_X][0] & limbs[RESULTANT_Y][0] & 1) != 0;
+  const uint32_t y_inverse = limb_inverse(limbs[RESULTANT_Y][0] & LIMB_MASK);
+  int16_t minus_delta = -1;
+  bool negative[ROW_NUMBERS] = {};
+#pragma HLS array_partition variable = negative type = complete dim = 1
+
+  // Once r1 is zero, a batch only lifts a negative u0 by Y. Of two more batches, the first also
+  // makes r0 positive, and the second leaves 0 <= u0 < Y.
+batch_loop:
+  for (uint32_t batch = 0; batch < gcd_batches + 2; batch++) {
+#pragma HLS pipeline off
+#pragma HLS loop_tripcount min = 381 max = 750
+    Mix row0;
+    Mix row1;
+    division_steps(limbs[R0][0] & LIMB_MASK, limbs[R1][0] & LIMB_MASK, minus_delta, row0, row1);
+    row0.from0 = as_factor(negate_if(batch == gcd_batches && negative[R0], row0.from0));
+    const uint32_t u0 = limbs[U0][0] & LIMB_MASK;
+    const uint32_t u1 = limbs[U1][0] & LIMB_MASK;
+    const int32_t t0 = correction(row0, u0, u1, negative[U0], negative[U1], y_inverse);
+    const int32_t t1 = correction(row1, u0, u1, negative[U0], negative[U1], y_inverse);
+    mix_rows(row0, row1, t0, t1, count, limbs, negative);
+  }
+
+  const BezoutVerdict verdict = write_solution(limbs, count, words, work, region_of(logn));
+  return {both_odd && verdict.coprime, verdict.fits};
+}
+
+} // namespace solver
+} // namespace falcon
+
+#endif

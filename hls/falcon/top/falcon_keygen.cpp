@@ -1,0 +1,24 @@
+// The IP that turns seeds into key pairs.
+#include "falcon/keygen/keygen.hpp"
+#include "falcon/tops.hpp"
+
+// The depths hold the bench's largest batch.
+uint32_t falcon_keygen(const uint64_t *jobs, uint64_t *results, uint32_t logn, uint32_t count,
+                       uint32_t job_words, uint32_t result_words) {
+#pragma HLS interface mode = m_axi port = jobs bundle = gmem offset = slave depth = 64
+#pragma HLS interface mode = m_axi port = results bundle = gmem offset = slave depth = 2048
+#pragma HLS interface mode = s_axilite port = jobs bundle = control
+#pragma HLS interface mode = s_axilite port = results bundle = control
+#pragma HLS interface mode = s_axilite port = logn bundle = control
+#pragma HLS interface mode = s_axilite port = count bundle = control
+#pragma HLS interface mode = s_axilite port = job_words bundle = control
+#pragma HLS interface mode = s_axilite port = result_words bundle = control
+#pragma HLS interface mode = s_axilite port = return bundle = control
+  const uint32_t status = falcon::check_call<falcon::IDENTITY_KEYGEN>(
+      logn, count, job_words, result_words, falcon::keygen_record_words(logn));
+  if (status == falcon::STATUS_OK) {
+    falcon::keygen_batch(jobs, results, logn, count, job_words);
+    falcon::flush_results(results, count, falcon::keygen_record_words(logn), result_words);
+  }
+  return status;
+}

@@ -1,0 +1,32 @@
+// The IP that signs a batch of messages with one expanded key.
+#include "falcon/sign/sign.hpp"
+#include "falcon/tops.hpp"
+
+// The depths hold the bench's largest batch, and a Falcon-1024 key.
+uint32_t falcon_sign(const uint64_t *jobs, uint64_t *results, uint32_t logn, uint32_t count,
+                     uint32_t job_words, uint32_t result_words, const uint64_t *key,
+                     uint32_t key_bytes) {
+#pragma HLS interface mode = m_axi port = jobs bundle = gmem offset = slave depth = 1024
+#pragma HLS interface mode = m_axi port = results bundle = gmem offset = slave depth = 2048
+#pragma HLS interface mode = m_axi port = key bundle = gmem offset = slave depth = 15362
+#pragma HLS interface mode = s_axilite port = jobs bundle = control
+#pragma HLS interface mode = s_axilite port = results bundle = control
+#pragma HLS interface mode = s_axilite port = logn bundle = control
+#pragma HLS interface mode = s_axilite port = count bundle = control
+#pragma HLS interface mode = s_axilite port = job_words bundle = control
+#pragma HLS interface mode = s_axilite port = result_words bundle = control
+#pragma HLS interface mode = s_axilite port = key bundle = control
+#pragma HLS interface mode = s_axilite port = key_bytes bundle = control
+#pragma HLS interface mode = s_axilite port = return bundle = control
+  const uint32_t status = falcon::check_call<falcon::IDENTITY_SIGN>(
+      logn, count, job_words, result_words, falcon::sign_record_words(logn));
+  if (status != falcon::STATUS_OK) {
+    return status;
+  }
+  if (key_bytes != falcon::expanded_key_bytes(logn)) {
+    return falcon::STATUS_KEY_LENGTH;
+  }
+  falcon::sign_batch(jobs, results, logn, count, job_words, key);
+  falcon::flush_results(results, count, falcon::sign_record_words(logn), result_words);
+  return falcon::STATUS_OK;
+}

@@ -1,0 +1,31 @@
+// The verification IP. falcon/interface.hpp gives the layout of its buffers.
+#include "falcon/jobs.hpp"
+#include "falcon/tops.hpp"
+#include "falcon/verify/verify.hpp"
+
+uint32_t falcon_verify(const uint64_t *jobs, uint64_t *results, uint32_t logn, uint32_t count,
+                       uint32_t job_words, uint32_t result_words, const uint64_t *key,
+                       uint32_t key_bytes) {
+#pragma HLS interface mode = m_axi port = jobs bundle = gmem offset = slave depth = 16384
+#pragma HLS interface mode = m_axi port = results bundle = gmem offset = slave depth = 128
+#pragma HLS interface mode = m_axi port = key bundle = gmem offset = slave depth = 225
+#pragma HLS interface mode = s_axilite port = jobs bundle = control
+#pragma HLS interface mode = s_axilite port = results bundle = control
+#pragma HLS interface mode = s_axilite port = logn bundle = control
+#pragma HLS interface mode = s_axilite port = count bundle = control
+#pragma HLS interface mode = s_axilite port = job_words bundle = control
+#pragma HLS interface mode = s_axilite port = result_words bundle = control
+#pragma HLS interface mode = s_axilite port = key bundle = control
+#pragma HLS interface mode = s_axilite port = key_bytes bundle = control
+#pragma HLS interface mode = s_axilite port = return bundle = control
+  const uint32_t status = falcon::check_call<falcon::IDENTITY_VERIFY>(
+      logn, count, job_words, result_words, falcon::VERIFY_RESULT_WORDS);
+  if (status != falcon::STATUS_OK) {
+    return status;
+  }
+  if (key_bytes != falcon::public_key_bytes(logn)) {
+    return falcon::STATUS_KEY_LENGTH;
+  }
+  falcon::verify_batch(jobs, results, key, logn, count, count + 1, job_words);
+  return falcon::STATUS_OK;
+}

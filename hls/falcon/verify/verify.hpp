@@ -1,0 +1,180 @@
+// Verification of a batch of signatures under one public key, as one dataflow pipeline.
+// docs/kernels/verify.md draws it, and says why it cannot deadlock.
+#ifndef PQFPGA_FALCON_VERIFY_HPP
+#define PQFPGA_FALCON_VERIFY_HPP
+
+#include <hls_stream.h>
+#include <stdint.h>
+
+#include "common/bus.hpp"
+#include "falcon/hash_to_point.hpp"
+#include "falcon/jobs.hpp"
+#include "falcon/modq.hpp"
+#include "falcon/ntt.hpp"
+#include "falcon/params.hpp"
+#include "falcon/public_key.hpp"
+#include "falcon/verify/signature_decoder.hpp"
+
+namespace falcon {
+
+constexpr uint32_t VERIFY_RESULT_WORDS = 1;
+
+inline void read_key_and_jobs(const uint64_t *key, const uint64_t *jobs, uint32_t logn,
+                              uint32_t job_words, WordStream &key_out, WordStream &jobs_out) {
+  read_words(key, words_for(public_key_bytes(logn)), key_out);
+  read_words(jobs, job_words, jobs_out);
+}
+
+// h goes through the one forward NTT ahead of the signatures.
+inline void queue_polynomials(uint32_t logn, uint32_t count, NttStream &h, NttStream &s2,
+                              NttStream &out) {
+  copy_pairs(logn, h, out);
+queue_batch:
+  for (uint16_t index = 0; index != batch_size(count); index++) {
+#pragma HLS pipeline off
+    copy_pairs(logn, s2, out);
+  }
+}
+
+// Keeps the first transform, h, and gives 9 * h * s2 for each of the others.
+inline void multiply_by_key(uint32_t logn, uint32_t count, NttStream &in, NttStream &products) {
+  uint32_t h[MAX_N / 2];
+
+store_key:
+  for (uint16_t i = 0; i != pair_count(logn); i++) {
+#pragma HLS pipeline II = 1
+    h[i] = in.read().packed();
+  }
+multiply_batch:
+  for (uint16_t index = 0; index != batch_size(count); index++) {
+#pragma HLS pipeline off
+  multiply:
+    for (uint16_t i = 0; i != pair_count(logn); i++) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_flatten off
+      const NttPair s2 = in.read();
+      const NttPair key = NttPair::unpacked(h[i]);
+      const NttPair product = {modq_mul9(s2.low, key.low), modq_mul9(s2.high, key.high)};
+      products.write(product);
+    }
+  }
+}
+
+// The square of a coefficient of s1 = c - s2 * h: at most 6144^2 < 2^26.
+inline uint32_t s1_square(int16_t c, int16_t product) {
+#pragma HLS inline
+  const int16_t s1 = modq_center(static_cast<int16_t>(c - product));
+  return static_cast<uint32_t>(s1 * s1) & 0x3ffffff;
+}
+
+// Sums the norms, and gives each job its verdict or the first of its faults: key, record,
+// signature.
+inline void judge_signatures(uint32_t logn, uint32_t count, hls::stream<uint8_t> &key_statuses,
+                             NttStream &points, NttStream &products,
+                             hls::stream<uint8_t> &job_statuses,
+                             hls::stream<DecodedSignature> &signatures,
+                             hls::stream<uint8_t> &verdicts) {
+  constexpr uint64_t NORM_MASK = (1ULL << 36) - 1; // 1024 * (6144^2 + 2047^2) < 2^36
+  const uint8_t key_status = key_statuses.read();
+
+judge_batch:
+  for (uint16_t index = 0; index != batch_size(count); index++) {
+#pragma HLS pipeline off
+    const DecodedSignature signature = signatures.read();
+    uint64_t squared_norm = signature.squared_norm;
+  sum_squares:
+    for (uint16_t i = 0; i != pair_count(logn); i++) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_flatten off
+      const NttPair c = points.read();
+      const NttPair product = products.read();
+      const uint32_t squares = s1_square(c.low, product.low) + s1_square(c.high, product.high);
+      squared_norm = (squared_norm + squares) & NORM_MASK;
+    }
+
+    const uint8_t job_status = job_statuses.read();
+    uint8_t verdict = squared_norm <= norm_bound(logn) ? STATUS_VALID : STATUS_INVALID;
+    if (key_status != STATUS_OK) {
+      verdict = key_status;
+    } else if (job_status != STATUS_OK) {
+      verdict = job_status;
+    } else if (!signature.well_formed) {
+      verdict = STATUS_SIGNATURE_MALFORMED;
+    }
+    verdicts.write(verdict);
+  }
+}
+
+inline void write_verdicts(uint32_t count, hls::stream<uint8_t> &verdicts, uint64_t *results) {
+write_burst:
+  for (uint32_t i = 0; i < batch_size(count); i++) {
+#pragma HLS pipeline II = 1
+    results[i] = static_cast<uint64_t>(verdicts.read()) << RESULT_STATUS_SHIFT;
+  }
+}
+
+// The arguments have been checked. `transforms` is count + 1, since a dataflow region may not
+// compute an argument.
+inline void verify_batch(const uint64_t *jobs, uint64_t *results, const uint64_t *key,
+                         uint32_t logn, uint32_t count, uint32_t transforms, uint32_t job_words) {
+#pragma HLS dataflow
+  WordStream key_words("key_words");
+  WordStream key_low("key_low");
+#pragma HLS stream variable = key_low depth = 128
+  WordStream key_high("key_high");
+#pragma HLS stream variable = key_high depth = 128
+  NttStream h("h");
+  hls::stream<uint8_t> key_status("key_status");
+
+  WordStream words("words");
+  hls::stream<Job> framed_jobs("framed_jobs");
+  WordStream payload("payload");
+
+  hls::stream<Job> message_jobs("message_jobs");
+  WordStream messages("messages");
+#pragma HLS stream variable = messages depth = 32
+  hls::stream<int16_t> point("point");
+  NttStream point_pairs("point_pairs");
+  // Points wait here for their products, which are up to three jobs behind.
+#pragma HLS stream variable = point_pairs depth = 1024
+  hls::stream<uint8_t> job_statuses("job_statuses");
+#pragma HLS stream variable = job_statuses depth = 4
+
+  hls::stream<SignatureBody> layouts("layouts");
+  WordStream bodies("bodies");
+#pragma HLS stream variable = bodies depth = BODIES_DEPTH
+  hls::stream<int16_t> s2("s2");
+  NttStream s2_pairs("s2_pairs");
+#pragma HLS stream variable = s2_pairs depth = 32
+  hls::stream<DecodedSignature> signatures("signatures");
+#pragma HLS stream variable = signatures depth = 4
+
+  NttStream polynomials("polynomials");
+  NttStream transformed("transformed");
+  NttStream transformed_products("transformed_products");
+  NttStream products("products");
+  hls::stream<uint8_t> verdicts("verdicts");
+
+  read_key_and_jobs(key, jobs, logn, job_words, key_words, words);
+  split_public_key(logn, key_words, key_low, key_high);
+  decode_public_key(logn, key_low, key_high, h, key_status);
+
+  frame_jobs<JobRules<JOB_VERIFY>>(logn, count, job_words, words, framed_jobs, payload);
+  split_signatures(logn, count, framed_jobs, payload, message_jobs, messages, layouts, bodies);
+  hash_messages(logn, count, message_jobs, messages, point, job_statuses);
+  pair_halves(logn, count, point, point_pairs);
+  decode_signatures(logn, count, layouts, bodies, s2, signatures);
+  pair_halves(logn, count, s2, s2_pairs);
+
+  queue_polynomials(logn, count, h, s2_pairs, polynomials);
+  ntt_forward(logn, transforms, polynomials, transformed);
+  multiply_by_key(logn, count, transformed, transformed_products);
+  ntt_inverse<9>(logn, count, transformed_products, products);
+  judge_signatures(logn, count, key_status, point_pairs, products, job_statuses, signatures,
+                   verdicts);
+  write_verdicts(count, verdicts, results);
+}
+
+} // namespace falcon
+
+#endif

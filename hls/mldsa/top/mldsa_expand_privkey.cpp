@@ -1,0 +1,25 @@
+// The IP that expands a batch of secret keys for the signer.
+#include "mldsa/expand/expand.hpp"
+#include "mldsa/tops.hpp"
+
+// The depths hold the bench's largest batch.
+uint32_t mldsa_expand_privkey(const uint64_t *jobs, uint64_t *results, uint32_t level,
+                              uint32_t count, uint32_t job_words, uint32_t result_words) {
+#pragma HLS interface mode = m_axi port = jobs bundle = gmem offset = slave depth = 2048
+#pragma HLS interface mode = m_axi port = results bundle = gmem offset = slave depth = 32768
+#pragma HLS interface mode = s_axilite port = jobs bundle = control
+#pragma HLS interface mode = s_axilite port = results bundle = control
+#pragma HLS interface mode = s_axilite port = level bundle = control
+#pragma HLS interface mode = s_axilite port = count bundle = control
+#pragma HLS interface mode = s_axilite port = job_words bundle = control
+#pragma HLS interface mode = s_axilite port = result_words bundle = control
+#pragma HLS interface mode = s_axilite port = return bundle = control
+  const uint32_t status = mldsa::check_call<mldsa::JOB_EXPAND, mldsa::IDENTITY_EXPAND_PRIVKEY>(
+      level, count, job_words, result_words);
+  if (status != mldsa::STATUS_OK) {
+    return status;
+  }
+  mldsa::expand_batch(jobs, results, level, mldsa::batch_size(count), job_words);
+  mldsa::flush_results(results, count, mldsa::record_words<mldsa::JOB_EXPAND>(level), result_words);
+  return mldsa::STATUS_OK;
+}
