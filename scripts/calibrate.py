@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pqflow import hardware
-from pqflow.area import estimate_area
+from pqflow.area.estimate import estimate_area
+from pqflow.build import hardware
+from pqflow.build.kernel import Kernel
 from pqflow.compiler import Design
 from pqflow.device import open_kernel
-from pqflow.kernel import Kernel
-from pqflow.resources import Resources
+from pqplatform.boards import Resources
 
 CLOCK_MHZ = 100
 SOURCES = Path(__file__).resolve().parent.parent / "flow" / "calibration"

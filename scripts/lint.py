@@ -16,10 +16,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import source_rules
-from pqflow import paths, tools, verilate
+from pqflow import paths
+from pqflow.build import tools, verilate
+from pqflow.build.kernel import Kernel, project_kernel, project_tops
+from pqflow.build.knobs import kernel_of
 from pqflow.errors import FlowError
-from pqflow.kernel import Kernel, project_kernel, project_tops
-from pqflow.overlay import shipped_overlays
+from pqplatform.overlay import shipped_overlays
 
 Check = Callable[[], object]
 
@@ -90,7 +92,7 @@ def kernel_checks(files: Sequence[Path]) -> list[Check]:
     if not kernels:
         # A knob can bring in code that the default leaves out.
         tuned = [ip for overlay in shipped_overlays(None) for ip in overlay.ips if ip.knobs]
-        kernels = [*map(project_kernel, project_tops()), *(ip.kernel() for ip in tuned)]
+        kernels = [*map(project_kernel, project_tops()), *(kernel_of(ip) for ip in tuned)]
     return [functools.partial(check_kernel, kernel) for kernel in kernels]
 
 

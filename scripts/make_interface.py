@@ -20,7 +20,7 @@ def stale_files(root: Path) -> dict[Path, str]:
     headers = read_headers(root / "hls")
     package, document = root / "host/pqfpga", root / "docs/ip.md"
     wanted = {
-        package / "interface.py": render_common_module(headers.common),
+        package / "runtime/interface.py": render_common_module(headers.common),
         **{
             package / name / "interface.py": render_family_module(name, family)
             for name, family in headers.families.items()

@@ -1,4 +1,4 @@
-"""Regenerate kat/ from NIST's Falcon files and an independent software model.
+"""Regenerate Falcon's data/ from NIST's Falcon files and an independent software model.
 
 The digests come from the official files. Record 0's key pair and signed message come from the
 model, run on that record's seed, and must have the official digests.
@@ -6,35 +6,34 @@ model, run on that record's seed, and must have the official digests.
 
 import argparse
 import importlib
-import json
 import sys
 from pathlib import Path
 
 from pqfpga.falcon.params import PARAMETER_SETS, Params
-from pqfpga.files import write_atomically
-from pqfpga.kat import rsp, store
+from pqfpga.kat import rsp, rsp_store, store
 from pqfpga.kat.drbg import nist_inputs
+from pqfpga.keyfiles.files import write_atomically
 
 ROOT = Path(__file__).resolve().parents[1]
 
 
-def digests_of(path: Path, params: Params) -> store.Digests:
+def digests_of(path: Path, params: Params) -> rsp_store.Digests:
     records = rsp.read(path)
     title = params.name.capitalize()
     if [(record.seed, record.msg) for record in records] != list(nist_inputs()):
         raise ValueError(f"{path} does not have NIST's seeds and messages")
     if rsp.render(title, records) != path.read_bytes():
         raise ValueError(f"{path} is not laid out as NIST's generator writes {title}")
-    return store.Digests(
-        title, store.sha256(path.read_bytes()), [store.RecordDigests.of(r) for r in records]
+    return rsp_store.Digests(
+        title, store.sha256(path.read_bytes()), [rsp_store.RecordDigests.of(r) for r in records]
     )
 
 
-def first_record(params: Params, official: store.RecordDigests) -> rsp.Record:
+def first_record(params: Params, expected: rsp_store.RecordDigests) -> rsp.Record:
     seed, message = next(nist_inputs())
     made = importlib.import_module("model.nist").make_record(params.n, seed, message)
     record = rsp.Record(0, seed, message, made.pk, made.sk, made.sm)
-    if store.RecordDigests.of(record) != official:
+    if rsp_store.RecordDigests.of(record) != expected:
         raise ValueError(f"the model does not reproduce record 0 of {params.name}")
     return record
 
@@ -45,7 +44,7 @@ def main() -> int:
         "--shared",
         type=Path,
         default=ROOT.parent / "shared",
-        help="holds data/falcon/kat, data/falcon/edge and the package spec/model",
+        help="holds data/falcon/kat and the package spec/model",
     )
     shared = parser.parse_args().shared
     sys.path.insert(0, str(shared / "spec"))
@@ -55,12 +54,10 @@ def main() -> int:
         for name, params in PARAMETER_SETS.items():
             digests = digests_of(shared / f"data/falcon/kat/falcon{params.n}-KAT.rsp", params)
             record = first_record(params, digests.records[0])
-            files[store.path_of(name, store.DIGESTS)] = store.render_digests(name, digests)
-            files[store.path_of(name, store.FIRST_RECORD)] = store.render_first_record(name, record)
-            edge = json.loads(
-                (shared / f"data/falcon/edge/falcon{params.n}-keygen.json").read_bytes()
+            files[store.path_of(name, rsp_store.DIGESTS)] = rsp_store.render_digests(name, digests)
+            files[store.path_of(name, rsp_store.FIRST_RECORD)] = rsp_store.render_first_record(
+                name, record
             )
-            files[store.path_of(name, store.KEYGEN_CASES)] = store.render_keygen_cases(name, edge)
     except (OSError, ValueError, ImportError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2

@@ -11,10 +11,10 @@ from dataclasses import replace
 from mldsa_cases import forge, search
 from mldsa_cases.model import LEVELS
 from mldsa_cases.oracle import Oracle
-from pqfpga.files import write_atomically
 from pqfpga.kat import store
-from pqfpga.kat.mldsa import rule, stored
-from pqfpga.kat.mldsa.record import Record
+from pqfpga.keyfiles.files import write_atomically
+from pqfpga.mldsa.known_answers import rule, stored
+from pqfpga.mldsa.known_answers.record import Record
 from pqfpga.mldsa.params import PARAMETER_SETS
 
 

@@ -5,10 +5,11 @@ import contextlib
 import io
 from typing import NamedTuple
 
-from pqflow import bench, hardware, paths
-from pqflow.area import estimate_area
+from pqflow import paths
+from pqflow.area.estimate import estimate_area
+from pqflow.build import bench, hardware
+from pqflow.build.kernel import Kernel
 from pqflow.compiler import Design
-from pqflow.kernel import Kernel
 
 CLOCK_MHZ = 100  # the thesis's
 

@@ -3,18 +3,17 @@
 import os
 from pathlib import Path
 
+import platformdirs
+
+from pqplatform import paths as platform
+
 PACKAGE = Path(__file__).resolve().parent
 INCLUDE = PACKAGE / "include"
 RTL = PACKAGE / "rtl"
 SIM = PACKAGE / "sim"
 
-# A wheel carries the project's data folders inside the package; pyproject.toml lists them.
-INSTALLED = (PACKAGE / "data").is_dir()
-PROJECT = PACKAGE / "data" if INSTALLED else PACKAGE.parent.parent
+PROJECT = platform.PROJECT
 HLS = PROJECT / "hls"
-KAT = PROJECT / "kat"
-NOTEBOOKS = PROJECT / "host" / "notebooks"
-OVERLAYS = PROJECT / "overlays"
 TCL = PROJECT / "tcl"
 TOOLS = PROJECT / ".tools"
 VIVADO = PROJECT / "vivado"
@@ -27,17 +26,5 @@ def build_dir() -> Path:
     """
     if named := os.environ.get("PQFLOW_BUILD_DIR"):
         return Path(named).resolve()
-    if not INSTALLED:
-        return (PROJECT / "build").resolve()
-    import platformdirs  # here, because run_test.py starts under a bare Python
-
-    return platformdirs.user_cache_path("pqfpga").resolve()
-
-
-def built_overlays() -> Path:
-    """The folder of .bit and .hwh files: overlays/ in a clone, or in the user's data folder."""
-    if not INSTALLED:
-        return OVERLAYS
-    import platformdirs
-
-    return platformdirs.user_data_path("pqfpga") / "overlays"
+    folder = platformdirs.user_cache_path("pqfpga") if platform.INSTALLED else PROJECT / "build"
+    return folder.resolve()

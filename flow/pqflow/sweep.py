@@ -9,14 +9,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from pqflow import bench, hardware
-from pqflow.area import estimate_area
+from pqflow.area.estimate import estimate_area
+from pqflow.build import bench, hardware
+from pqflow.build.kernel import Kernel
 from pqflow.errors import BenchError, BuildError, FlowError
-from pqflow.kernel import Kernel
 from pqflow.reports import store
 from pqflow.reports.document import Table, number
 from pqflow.reports.store import RESOURCES, Report
-from pqflow.resources import Board
+from pqplatform.boards import Board
 
 Setting = Mapping[str, int]
 

@@ -7,14 +7,14 @@ if TYPE_CHECKING:
     from .accelerator import Accelerator
     from .backends import default_backend
     from .errors import AcceleratorError, SimulatorWarning
-    from .expanded_key import ExpandedKey
+    from .runtime.expanded_key import ExpandedKey
 
 __all__ = ["Accelerator", "AcceleratorError", "ExpandedKey", "SimulatorWarning", "default_backend"]
 
 _MODULES = {
     "Accelerator": ".accelerator",
     "AcceleratorError": ".errors",
-    "ExpandedKey": ".expanded_key",
+    "ExpandedKey": ".runtime.expanded_key",
     "SimulatorWarning": ".errors",
     "default_backend": ".backends",
 }

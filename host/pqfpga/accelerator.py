@@ -5,14 +5,16 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from . import backends, conversion, schemes, signing
-from .checked_keys import CheckedKeys
-from .driver import Call, Driver
+from . import backends, families
 from .errors import SimulatorWarning, warn_caller
-from .expanded_key import ExpandedKey, refuse_stored_form
-from .messages import Bytes, Message, as_bytes, as_messages, as_signed
-from .scheme import JobMaker
-from .verdicts import Verdicts
+from .keyfiles import conversion
+from .runtime import signing
+from .runtime.checked_keys import CheckedKeys
+from .runtime.driver import Call, Driver
+from .runtime.expanded_key import ExpandedKey, refuse_stored_form
+from .runtime.messages import Bytes, Message, as_bytes, as_messages, as_signed
+from .runtime.scheme import JobMaker
+from .runtime.verdicts import Verdicts
 
 
 class Accelerator:
@@ -33,7 +35,7 @@ class Accelerator:
         overlay: str | os.PathLike[str] | None = None,
         download: bool = True,
     ) -> None:
-        self._scheme = schemes.find(scheme)
+        self._scheme = families.find(scheme)
         self._backend = backends.find(backend)
         self._driver = Driver(self._backend.open_fabric(overlay, download))
         self._checked_keys = CheckedKeys(self._scheme)

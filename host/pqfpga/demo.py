@@ -8,15 +8,16 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from . import baselines
 from .accelerator import Accelerator
+from .backends.simulation import SimulatedDevice
 from .errors import AcceleratorError
 from .falcon.interface import FALCON_EXPAND_PRIVKEY, FALCON_SIGN, FALCON_VERIFY
+from .falcon.known_answers import records as falcon
 from .falcon.params import PARAMETER_SETS as FALCON_SCHEMES
-from .kat import falcon, store
+from .kat import rsp_store, store
 from .kat.drbg import nist_inputs
-from .kat.mldsa import stored
 from .mldsa.interface import MLDSA_SIGN, MLDSA_VERIFY
+from .mldsa.known_answers import stored
 from .mldsa.params import PARAMETER_SETS as MLDSA_SCHEMES
-from .simulation import SimulatedDevice
 
 OPERATIONS = ("keygen", "expand_privkey", "sign", "verify")
 
@@ -81,7 +82,7 @@ class FalconDemonstration(Demonstration):
         super().__init__(accelerator, cycles)
         seed, self._message = next(nist_inputs())
         self._drawn = falcon.randomness(seed)
-        self._official = store.load_digests(accelerator.scheme).records[0]
+        self._official = rsp_store.load_digests(accelerator.scheme).records[0]
 
     def keygen(self) -> tuple[bytes, bytes]:
         public_key, secret_key = self._accelerator.keygen(seed=self._drawn.keygen_seed)

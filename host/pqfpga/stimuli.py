@@ -4,18 +4,17 @@ The classes differ in the long-term secret alone. The message is the same in bot
 randomness is fresh in both, as it is in use. Each family has a module `stimuli` with its `INPUTS`.
 """
 
-import importlib
 import random
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from typing import NamedTuple
 
-from . import schemes
+from . import families
 from .accelerator import Accelerator
-from .driver import Call, Device, Driver, Instances
-from .signing import signer_words
-from .simulation import Simulation
+from .backends.simulation import Simulation
+from .runtime.driver import Call, Device, Driver, Instances
+from .runtime.signing import signer_words
 
 # Runs an IP once: on the fixed secret if told True, and else on one drawn from the generator.
 Stimulus = Callable[[bool, random.Random], None]
@@ -33,14 +32,10 @@ class Inputs(NamedTuple):
 
 def stimuli() -> dict[str, Callable[[Device], AbstractContextManager[Stimulus]]]:
     """For each IP that has a secret: given a device, a context with its stimulus."""
-    packages = dict.fromkeys(
-        type(s).__module__.rpartition(".")[0] for s in schemes.SCHEMES.values()
-    )
-    families = (importlib.import_module(f"{package}.stimuli").INPUTS for package in packages)
     return {
         ip.name: partial(_stimulus, inputs, ip.name)
-        for inputs in families
-        for ip in schemes.find(inputs.scheme).ips
+        for inputs in (family.part("stimuli") for family in families.FAMILIES)
+        for ip in families.find(inputs.scheme).ips
         if not ip.name.endswith("_verify")
     }
 
@@ -48,7 +43,7 @@ def stimuli() -> dict[str, Callable[[Device], AbstractContextManager[Stimulus]]]
 @contextmanager
 def _stimulus(inputs: Inputs, top: str, device: Device) -> Iterator[Stimulus]:
     """Whatever else the IP needs comes from the C model."""
-    scheme = schemes.find(inputs.scheme)
+    scheme = families.find(inputs.scheme)
     driver = Driver(Simulation(lambda ip, _: Instances(ip, [device])))
     fixed_seed = bytes(range(inputs.seed_bytes))
     with Accelerator(inputs.scheme, backend="csim") as model:

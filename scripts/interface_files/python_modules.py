@@ -43,7 +43,10 @@ def render_family_module(family: str, interface: Interface) -> str:
     lines = [f'"""Generated from hls/{family}/ by scripts/make_interface.py; do not edit."""', ""]
     if interface.formats:
         lines += ["from enum import IntEnum", ""]
-    lines += ["from ..driver import Argument, Ip", "from ..interface import INTERFACE_VERSION"]
+    lines += [
+        "from ..runtime.driver import Argument, Ip",
+        "from ..runtime.interface import INTERFACE_VERSION",
+    ]
     if interface.formats:
         lines += render_enum("Format", interface.formats)
     lines += ["", *map(render_constant, interface.constants)]

@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import mldsa
 from dilithium_py import ml_dsa
 
-from pqfpga.kat.mldsa.record import Record
+from pqfpga.mldsa.known_answers.record import Record
 
 # In the order of their identifiers, 2.16.840.1.101.3.4.2.1 onwards. Kept apart from the driver's
 # table, so that a slip there does not become the known answer.

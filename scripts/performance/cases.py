@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
-from pqflow.overlay import OverlayIp
-from pqfpga.bench.families import family_of, workload_of
+from pqfpga.bench.workload import workload_of
+from pqfpga.families import family_of
+from pqplatform.overlay import OverlayIp
 
 CLOCK_MHZ = 250
 BATCH = 64
@@ -36,7 +37,7 @@ class Case:
 
     @property
     def family(self) -> str:
-        return family_of(self.scheme)
+        return family_of(self.scheme).name
 
     @property
     def ip(self) -> OverlayIp:

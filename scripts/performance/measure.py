@@ -3,15 +3,17 @@
 import statistics
 from pathlib import Path
 
-from pqflow import hardware, reports
-from pqflow.area import estimate_area
-from pqflow.overlay import OverlayIp
+from pqflow import reports
+from pqflow.area.estimate import estimate_area
+from pqflow.build import hardware
+from pqflow.build.knobs import kernel_of
 from pqflow.reports import store
 from pqflow.reports.store import Report
 from pqflow.reports.summary import variant_of
-from pqflow.resources import BOARDS
 from pqfpga import baselines
-from pqfpga.bench.families import workload_of
+from pqfpga.bench.workload import workload_of
+from pqplatform.boards import BOARDS
+from pqplatform.overlay import OverlayIp
 
 from .cases import CLOCK_MHZ, Case, Samples
 from .families import FAMILIES
@@ -49,7 +51,7 @@ def samples(case: Case, runs: int) -> Samples:
 
 def area(ip: OverlayIp) -> Report:
     """At the highest clock, which takes the most registers. This also writes the IP's report."""
-    kernel = ip.kernel()
+    kernel = kernel_of(ip)
     design = hardware.compile_kernel(kernel, clock_mhz=CLOCK_MHZ)
     found = estimate_area(ip.top, design.verilog, hardware.library_files(design))
     report = store.load_report(

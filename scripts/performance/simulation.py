@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from unittest import mock
 
-from pqflow import overlay
 from pqfpga import Accelerator, bench
+from pqplatform import overlay
 
 from .cases import CLOCK_MHZ, Case
 

@@ -1,8 +1,8 @@
 """What is measured in all families, and the most that each figure may be."""
 
-from pqflow.overlay import Overlay, OverlayIp, shipped_overlays
 from pqflow.reports.summary import variant_of
-from pqflow.resources import BOARDS
+from pqplatform.boards import BOARDS
+from pqplatform.overlay import Overlay, OverlayIp, shipped_overlays
 
 from .cases import CLOCK_MHZ
 from .families import FAMILIES

@@ -3,7 +3,7 @@
 The open flow accepts some code that Vitis refuses or miscompiles, and only this check sees it.
 """
 
-from pqflow.kernel import Kernel
+from pqflow.build.kernel import Kernel
 from source_rules import conversions, dataflow, interface, language
 from source_rules.syntax import Unit, Violation
 

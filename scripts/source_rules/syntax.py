@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pqflow import paths, tools
+from pqflow import paths
+from pqflow.build import tools
+from pqflow.build.kernel import Kernel
 from pqflow.compiler.front import pragmas
 from pqflow.errors import FlowError
-from pqflow.kernel import Kernel
 
 # Its hls::stream has only the blocking accesses.
 _INCLUDE = paths.PACKAGE / "compiler" / "include"

@@ -26,10 +26,10 @@ import pynq
 from fake_logic import ChipHang, Logic, Memory
 from pynq.pl_server import embedded_device, global_state
 
-from pqflow import paths
-from pqflow.overlay import shipped_overlays
-from pqflow.resources import BOARDS
-from pqfpga.board import fabric, lock
+from pqfpga.backends.board import fabric, lock
+from pqplatform import paths
+from pqplatform.boards import BOARDS
+from pqplatform.overlay import shipped_overlays
 
 PL_ADDRESSES = range(0xA000_0000, 0xC000_0000)
 # The PS's clock controller, and in it the words of the I/O PLL and of the four PL clocks.

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 import fake_overlay
 import numpy as np
 
+from pqflow.build.knobs import kernel_of
 from pqflow.device import open_kernel
-from pqflow.overlay import OverlayIp
-from pqfpga.driver import CONTROL_IDLE, CONTROL_OFFSET, CONTROL_START
-from pqfpga.ips import IPS
+from pqfpga.backends.ips import IPS
+from pqfpga.runtime.driver import CONTROL_IDLE, CONTROL_OFFSET, CONTROL_START
+from pqplatform.overlay import OverlayIp
 
 # Bit 31 of the low word is set too, for a driver that would take it for a sign.
 FIRST_ADDRESS = 0x8_8000_0000
@@ -54,7 +55,7 @@ class Memory:
 @functools.cache
 def _simulator(backend, cell_name, top, knobs):
     """Opened once, since an IP depends on no earlier call."""
-    return open_kernel(OverlayIp(top, 1, dict(knobs)).kernel(), backend, progress=False)
+    return open_kernel(kernel_of(OverlayIp(top, 1, dict(knobs))), backend, progress=False)
 
 
 class Cell:

@@ -13,8 +13,8 @@ import zlib
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
-from pqflow.overlay import load_overlay
-from pqfpga.ips import IPS
+from pqfpga.backends.ips import IPS
+from pqplatform.overlay import load_overlay
 
 DESIGN_ID_ADDRESS = 0xA000_0000
 INTERRUPTS_ADDRESS = 0xA001_0000

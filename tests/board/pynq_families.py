@@ -7,11 +7,11 @@ import fake_board
 import pytest
 from pynq_support import build, holds_data, loads, verify
 
-from pqflow import paths
 from pqfpga import AcceleratorError
 from pqfpga.cli import main
 from pqfpga.mldsa.keys import key_pair_of
 from pqfpga.mldsa.params import PARAMETER_SETS
+from pqplatform import paths
 
 SCHEME = "ml-dsa-44"
 SEED = bytes(range(32))

@@ -10,12 +10,12 @@ import pynq
 import pytest
 from pynq_support import RECORD, build, edit, holds_data, loads, verify
 
-from pqfpga import Accelerator, AcceleratorError, backends, schemes
-from pqfpga.board import runtime
-from pqfpga.board.buffers import Buffer
-from pqfpga.board.handoff import read_handoff, vlnv_of
-from pqfpga.board.instance import HlsDriver
-from pqfpga.driver import Argument, Ip
+from pqfpga import Accelerator, AcceleratorError, backends, families
+from pqfpga.backends.board import runtime
+from pqfpga.backends.board.buffers import Buffer
+from pqfpga.backends.board.handoff import read_handoff, vlnv_of
+from pqfpga.backends.board.instance import HlsDriver
+from pqfpga.runtime.driver import Argument, Ip
 
 
 def test_overlays_are_loaded_when_an_operation_needs_one(board, accelerator):
@@ -146,10 +146,10 @@ def test_another_ip_or_interface_version_is_refused(board, accelerator, monkeypa
     fake_overlay.write_overlay(design, bit)
     with pytest.raises(AcceleratorError, match="identify call with 0x505103"):
         verify(accelerator(overlay="swapped"))
-    scheme = schemes.find("falcon-512")
+    scheme = families.find("falcon-512")
     ip = scheme.verifying.ip
     later = dataclasses.replace(ip, identity=ip.identity + 1)
-    monkeypatch.setattr(scheme, "verifying", scheme.verifying._replace(ip=later))
+    monkeypatch.setitem(scheme.operations, "verify", scheme.verifying._replace(ip=later))
     version = ip.identity & 0xFF
     with pytest.raises(AcceleratorError, match=f"version {version}, .* version {version + 1}"):
         verify(accelerator(overlay="kv260-signer"))

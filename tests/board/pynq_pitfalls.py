@@ -8,7 +8,7 @@ import pytest
 from pynq_support import RECORD, build, edit, loads, verify
 
 from pqfpga import AcceleratorError
-from pqfpga.board import fabric
+from pqfpga.backends.board import fabric
 from pqfpga.falcon.interface import FALCON_VERIFY
 
 

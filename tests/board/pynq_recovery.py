@@ -7,8 +7,8 @@ import sys
 import pytest
 from pynq_support import RECORD, build, holds_data, loads, run_elsewhere, verify
 
-from pqfpga import AcceleratorError, schemes
-from pqfpga.board import fabric, instance, lock
+from pqfpga import AcceleratorError, families
+from pqfpga.backends.board import fabric, instance, lock
 
 
 def hang_until_reloaded(board):
@@ -214,7 +214,7 @@ def test_attaching_clears_every_ip_once(board, accelerator):
 
 
 def test_a_withheld_signature_clears_the_verifier_and_the_signer(board, acc, monkeypatch):
-    monkeypatch.setitem(vars(schemes.find(acc.scheme)), "_read_verdict", lambda result: False)
+    monkeypatch.setitem(vars(families.find(acc.scheme)), "_read_verdict", lambda result: False)
     blanks = note_blanks(board)
     with pytest.raises(AcceleratorError, match="withheld"):
         acc.sign(RECORD.sk, b"message")

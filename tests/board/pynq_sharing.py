@@ -9,7 +9,7 @@ import pytest
 from pynq_support import RECORD, build, loads, other_process, run_elsewhere, verify
 
 from pqfpga import AcceleratorError
-from pqfpga.board import lock
+from pqfpga.backends.board import lock
 
 
 def test_two_accelerators_share_an_overlay_and_outlive_each_other(board, accelerator):

@@ -12,13 +12,14 @@ import pytest
 from fake_logic import RESIDUE
 
 from pqfpga import Accelerator
-from pqfpga.board import instance
-from pqfpga.kat import falcon, store
+from pqfpga.backends.board import instance
+from pqfpga.falcon.known_answers import records as falcon
+from pqfpga.kat import rsp_store
 
 # A shell starts background jobs with SIGINT ignored, and a test of Ctrl-C would then never end.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
-RECORD = store.load_first_record("falcon-512")
+RECORD = rsp_store.load_first_record("falcon-512")
 SIGNATURE = falcon.detach(RECORD.sm)[1]
 
 

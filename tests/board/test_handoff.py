@@ -8,8 +8,8 @@ import pytest
 
 from pqflow import paths
 from pqfpga import AcceleratorError
-from pqfpga.board import handoff
-from pqfpga.board.handoff import read_handoff
+from pqfpga.backends.board import handoff
+from pqfpga.backends.board.handoff import read_handoff
 
 LOW_DDR, HIGH_DDR = range(1 << 31), range(0x8_0000_0000, 0x10_0000_0000)
 
@@ -71,7 +71,7 @@ def test_an_oversized_file_is_not_parsed(hwh):
 
 def test_the_package_and_its_commands_load_without_pynq_or_the_compiler():
     code = (
-        "import sys, pqfpga.board.designs, pqfpga.cli.group;"
+        "import sys, pqfpga.backends.board.designs, pqfpga.cli.group;"
         "print([m for m in ('pynq', 'pqflow.compiler', 'matplotlib') if m in sys.modules])"
     )
     output = subprocess.check_output([sys.executable, "-c", code], cwd=paths.PROJECT, text=True)

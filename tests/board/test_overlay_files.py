@@ -2,11 +2,12 @@
 
 import pytest
 
-from pqflow import overlay
+from pqflow.build.kernel import project_kernel
+from pqflow.build.knobs import buildable_overlay, kernel_of
 from pqflow.errors import FlowError
-from pqflow.kernel import project_kernel
-from pqflow.overlay import OverlayIp, load_overlay, shipped_overlays
-from pqfpga.ips import IPS
+from pqfpga.backends.ips import IPS
+from pqplatform import overlay
+from pqplatform.overlay import OverlayIp, shipped_overlays
 
 TEXT = """\
 # Größer als nötig
@@ -23,7 +24,7 @@ falcon_keygen = { count = 1, knobs = { SOLVER_LOG_LANES = 2 } }
 def load(folder, data, name="mine.toml"):
     path = folder / name
     path.write_bytes(data.encode() if isinstance(data, str) else data)
-    return load_overlay(path)
+    return buildable_overlay(path)
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
@@ -58,8 +59,8 @@ def test_no_break_spaces_and_an_upper_case_extension(tmp_path):
 
 def test_knobs_become_defines_and_a_plain_ip_is_the_projects_kernel(tmp_path):
     verify, keygen = load(tmp_path, TEXT).ips
-    assert keygen.kernel().defines == ("PQFPGA_SOLVER_LOG_LANES=2",)
-    assert verify.kernel() == project_kernel("falcon_verify")
+    assert kernel_of(keygen).defines == ("PQFPGA_SOLVER_LOG_LANES=2",)
+    assert kernel_of(verify) == project_kernel("falcon_verify")
     assert verify.instance_names == ["falcon_verify_0", "falcon_verify_1"]
 
 
@@ -101,16 +102,18 @@ def test_files_that_are_no_overlay(tmp_path):
     with pytest.raises(FlowError, match="an overlay's name has"):
         load(tmp_path, TEXT, "a [b].toml")
     with pytest.raises(FlowError, match=r"absent\.toml: cannot be read: No such file"):
-        load_overlay(tmp_path / "absent.toml")
+        buildable_overlay(tmp_path / "absent.toml")
     with pytest.raises(FlowError, match=r"nor a \.toml file"):
-        load_overlay("overlays/kv260-signer.bit")
+        buildable_overlay("overlays/kv260-signer.bit")
     with pytest.raises(FlowError, match=r"unknown overlay 'signer'.*kv260-signer"):
-        load_overlay("signer")
+        buildable_overlay("signer")
 
 
 @pytest.mark.parametrize("board", ["zcu104", "kv260"])
 def test_each_boards_overlays_cover_every_ip_without_a_knob(board):
     overlays = shipped_overlays(board)
-    assert all(each.name.startswith(board) and load_overlay(each.name) == each for each in overlays)
+    assert all(
+        each.name.startswith(board) and buildable_overlay(each.name) == each for each in overlays
+    )
     plain = [each for each in overlays if not any(ip.knobs for ip in each.ips)]
     assert {ip.top for each in plain for ip in each.ips} == {ip.name for ip in IPS}

@@ -3,14 +3,16 @@
 import pytest
 from dilithium_py.ml_dsa import ML_DSA_44
 
-from pqflow import hardware
+from pqflow.build import hardware
 from pqflow.device import DeviceGroup
 from pqflow.errors import BuildError
-from pqfpga import Accelerator, AcceleratorError, records, schemes
-from pqfpga.kat import falcon, store
-from pqfpga.records import Job, split, spread
+from pqfpga import Accelerator, AcceleratorError, families
+from pqfpga.falcon.known_answers import records as falcon
+from pqfpga.kat import rsp_store
+from pqfpga.runtime import records
+from pqfpga.runtime.records import Job, split, spread
 
-RECORD = store.load_first_record("falcon-512")
+RECORD = rsp_store.load_first_record("falcon-512")
 SIGNATURE = falcon.detach(RECORD.sm)[1]
 
 
@@ -50,7 +52,7 @@ def test_a_batch_of_long_messages_stays_within_8_mib():
 
 
 def test_the_results_of_a_batch_stay_within_8_mib():
-    words = schemes.find("ml-dsa-87").signing.record_words
+    words = families.find("ml-dsa-87").signing.record_words
     sizes = [8 * len(batch) * words for batch in split([Job(bytes(32))] * 4096, words)]
     assert len(sizes) == 3
     assert max(sizes) <= 8 << 20
@@ -98,10 +100,12 @@ def test_cycles_run_from_the_first_start_to_the_last_done(overlay):
 
 
 def test_a_timeout_of_several_instances_is_an_error_and_the_next_call_works(overlay, monkeypatch):
-    scheme = schemes.find("falcon-512")
+    scheme = families.find("falcon-512")
     with Accelerator("falcon-512", backend="rtl", overlay=overlay("falcon_verify = 2")) as acc:
         with monkeypatch.context() as patch:
-            patch.setattr(scheme, "verifying", scheme.verifying._replace(max_cycles_per_job=100))
+            patch.setitem(
+                scheme.operations, "verify", scheme.verifying._replace(max_cycles_per_job=100)
+            )
             patch.setattr(records, "_MAX_CYCLES_PER_WORD", 0)
             with pytest.raises(AcceleratorError, match="falcon_verify failed: timeout"):
                 verify_batch(acc, 4)

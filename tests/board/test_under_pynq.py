@@ -57,6 +57,8 @@ def test_the_wheel_joins_pynqs_environment_and_runs_without_any_tool(extra_tools
     states = json.loads(run(programs / "pqfpga", "info", "--json", env=bare))["backends"]
     assert not states["csim"]["usable"]
     assert "PYNQ finds no programmable logic" in states["board"]["detail"]
-    where = "from pqfpga.board import designs, fabric; print(designs.locate('kv260-signer'))"
+    where = (
+        "from pqfpga.backends.board import designs, fabric; print(designs.locate('kv260-signer'))"
+    )
     found = run(programs / "python", "-c", where, env=bare)
     assert found == f"{tmp_path}/.local/share/pqfpga/overlays/kv260-signer.bit\n"

@@ -19,10 +19,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pqflow import tools
+from pqflow.build import tools
 from pqflow.device.base import CONTROL, START
+from pqfpga.backends.ips import IPS
 from pqfpga.falcon import interface as falcon
-from pqfpga.ips import IPS
 from pqfpga.mldsa import interface as mldsa
 
 FOLDER = Path(__file__).resolve().parents[2] / "host" / "c"

@@ -10,9 +10,9 @@ from dilithium_py.ml_dsa import ML_DSA_44, ML_DSA_65, ML_DSA_87
 from pqfpga import Accelerator
 from pqfpga.falcon import params as falcon_params
 from pqfpga.falcon.interface import Format
-from pqfpga.interface import Status
-from pqfpga.kat import store
+from pqfpga.kat import rsp_store
 from pqfpga.mldsa import params as mldsa_params
+from pqfpga.runtime.interface import Status
 
 SCHEMES = falcon_params.PARAMETER_SETS | mldsa_params.PARAMETER_SETS
 ORACLES = {44: ML_DSA_44, 65: ML_DSA_65, 87: ML_DSA_87}
@@ -23,7 +23,7 @@ MESSAGE = b"a message"
 def key_pair(scheme):
     """A public and a secret key that the C driver had no part in."""
     if scheme in falcon_params.PARAMETER_SETS:
-        record = store.load_first_record(scheme)
+        record = rsp_store.load_first_record(scheme)
         return record.pk, record.sk
     return ORACLES[SCHEMES[scheme].level].key_derive(bytes(range(32)))
 

@@ -5,7 +5,7 @@ from c_binding import Ip, build_library
 from c_schemes import Rig
 
 from pqflow.device import open_device
-from pqfpga.interface import Status
+from pqfpga.runtime.interface import Status
 
 
 @pytest.fixture(scope="session")

@@ -9,12 +9,13 @@ from c_binding import Device, Error, FalconSignJob, FalconVerifyJob, Maintain, m
 from pqfpga import Accelerator
 from pqfpga.falcon import interface
 from pqfpga.falcon.interface import Format
+from pqfpga.falcon.known_answers import records as falcon
 from pqfpga.falcon.params import PARAMETER_SETS
-from pqfpga.interface import IDENTIFY, MAX_BATCH, Status
-from pqfpga.kat import falcon, runner, store
+from pqfpga.kat import rsp_store, runner, store
+from pqfpga.runtime.interface import IDENTIFY, MAX_BATCH, Status
 
 SMALL = PARAMETER_SETS["falcon-512"]
-RECORD = store.load_first_record(SMALL.name)
+RECORD = rsp_store.load_first_record(SMALL.name)
 MESSAGE, SIGNATURE = falcon.detach(RECORD.sm)
 
 
@@ -50,7 +51,7 @@ def test_nist_records(attach, params, backend, numbers):
     operations = ("keygen", "expand_privkey", "sign", "verify")
     ips = keygen, expander, signer, verifier = [attach(o, backend, params.logn) for o in operations]
     assert all(ip.platform.memory_address >> 32 for ip in ips)
-    records, digests = runner.nist_records(), store.load_digests(params.name).records
+    records, digests = runner.nist_records(), rsp_store.load_digests(params.name).records
     for number in numbers:
         message, drawn = records[number].msg, falcon.randomness(records[number].seed)
         made, public_key, secret_key = keygen.keygen(params, drawn.keygen_seed)

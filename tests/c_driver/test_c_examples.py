@@ -7,15 +7,16 @@ from pathlib import Path
 import pytest
 from c_binding import FAMILIES, FOLDER, SOURCES, STRICT, Error, c_compiler
 
-from pqflow import native, paths, tools
+from pqflow import paths
+from pqflow.build import native, tools
+from pqflow.build.kernel import project_kernel
 from pqflow.errors import FlowError
-from pqflow.kernel import project_kernel
 from pqfpga import Accelerator
-from pqfpga.interface import Status
-from pqfpga.kat import store
+from pqfpga.kat import rsp_store
+from pqfpga.runtime.interface import Status
 
 MOCKS = Path(__file__).parent / "mocks"
-RECORD = store.load_first_record("falcon-512")
+RECORD = rsp_store.load_first_record("falcon-512")
 IMAGE = bytes(range(251)) * 400
 STANDALONE = [f"-I{MOCKS / 'standalone'}", "-DFALCON_VERIFY_BASE=0xA0020000u"]
 
@@ -165,7 +166,7 @@ def linux(tmp_path_factory):
     ids=["empty", "largest", "1024"],
 )
 def test_the_linux_example_signs(linux, tmp_path, scheme, message):
-    record = store.load_first_record(scheme)
+    record = rsp_store.load_first_record(scheme)
     (tmp_path / "key").write_bytes(record.sk)
     (tmp_path / "message").write_bytes(message)
     command = ["./example", "uio4", "uio5", "uio6", tmp_path / "key", tmp_path / "message"]

@@ -3,7 +3,7 @@
 import pytest
 from c_binding import REMEMBERED_VALUES, Error
 
-from pqfpga.interface import MAX_BATCH, Status
+from pqfpga.runtime.interface import MAX_BATCH, Status
 
 each_member = pytest.mark.parametrize(
     ("scheme", "member", "error"),

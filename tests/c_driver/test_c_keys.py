@@ -13,8 +13,8 @@ from c_schemes import SCHEMES, flipped
 
 from pqfpga import Accelerator
 from pqfpga.falcon import encoding
-from pqfpga.interface import Status
 from pqfpga.mldsa import keys
+from pqfpga.runtime.interface import Status
 
 each_scheme = pytest.mark.parametrize("scheme", SCHEMES)
 each_degree = pytest.mark.parametrize("scheme", ["falcon-512", "falcon-1024"])

@@ -8,9 +8,9 @@ import pytest
 from c_binding import Error, MlDsaSignJob, MlDsaVerifyJob, make_key
 from dilithium_py.ml_dsa import ML_DSA_44, ML_DSA_65, ML_DSA_87
 
-from pqfpga.interface import IDENTIFY, MAX_BATCH, Status
 from pqfpga.mldsa.message import PREHASHES
 from pqfpga.mldsa.params import PARAMETER_SETS, TR
+from pqfpga.runtime.interface import IDENTIFY, MAX_BATCH, Status
 
 DETERMINISTIC, EXTERNAL_MU = 1, 2
 OPERATIONS = ("keygen", "expand_privkey", "sign", "verify")

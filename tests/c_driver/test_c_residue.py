@@ -6,9 +6,9 @@ import pytest
 from c_binding import Error
 from c_schemes import SCHEMES
 
+from pqflow.build.kernel import project_kernel
 from pqflow.device.instrumented import open_instrumented
-from pqflow.kernel import project_kernel
-from pqfpga.interface import BLANK_VERIFICATIONS, BUS_BUFFER_WORDS, Status
+from pqfpga.runtime.interface import BLANK_VERIFICATIONS, BUS_BUFFER_WORDS, Status
 
 OPERATIONS = ("keygen", "expand_privkey", "sign", "verify")
 each_family = pytest.mark.parametrize("scheme", ["falcon-512", "ml-dsa-44"])

@@ -6,7 +6,7 @@ import pytest
 from c_binding import Device, Error
 from c_schemes import SCHEMES, flipped, resealed
 
-from pqfpga.interface import Status
+from pqfpga.runtime.interface import Status
 
 
 def assert_nothing_released(outcome, jobs, expected):

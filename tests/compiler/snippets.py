@@ -1,8 +1,8 @@
 """Kernels written inside a test. Each has the top `top(in, out, n)`."""
 
-from pqflow import tools
+from pqflow.build import tools
+from pqflow.build.kernel import Kernel
 from pqflow.compiler import compile_top
-from pqflow.kernel import Kernel
 
 
 def write_kernel(folder, body, helpers=""):

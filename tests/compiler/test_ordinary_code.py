@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from snippets import write_kernel
 
-from pqflow import bench, hardware, tools
+from pqflow.build import bench, hardware, tools
+from pqflow.build.kernel import Kernel
 from pqflow.compiler import CompileError, compile_top
 from pqflow.device import open_kernel
-from pqflow.kernel import Kernel
 
 HERE = Path(__file__).parent
 

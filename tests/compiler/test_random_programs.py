@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from random_programs import CASES, WORDS, generate
 
+from pqflow.build.kernel import Kernel
 from pqflow.device import open_kernel
-from pqflow.kernel import Kernel
 
 SEEDS = [
     *range(2),

@@ -3,7 +3,7 @@
 import pytest
 from snippets import compile_snippet, marked_line, write_kernel
 
-from pqflow import tools
+from pqflow.build import tools
 from pqflow.compiler import CompileError, compile_top
 
 PRODUCER = "static void put(hls::stream<int> &s) { s.write(1); } // HERE\n"

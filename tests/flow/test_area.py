@@ -5,12 +5,12 @@ import functools
 import pytest
 from scripts.performance import measure, targets
 
-from pqflow.area import count_resources, estimate_area
+from pqflow.area.estimate import count_resources, estimate_area
 from pqflow.compiler.timing import Clock
 from pqflow.errors import BuildError
 from pqflow.reports import store
 from pqflow.reports.summary import sum_of_ips, variant_of
-from pqflow.resources import BOARDS, Resources
+from pqplatform.boards import BOARDS, Resources
 
 
 def test_cells_add_up_through_the_hierarchy():
@@ -50,7 +50,7 @@ def test_fitting_looks_at_each_resource():
 @pytest.mark.slow
 def test_modules_mapped_apart_add_up_and_outlast_a_shift_of_lines(tmp_path, monkeypatch):
     monkeypatch.setenv("PQFLOW_BUILD_DIR", str(tmp_path))
-    monkeypatch.setattr("pqflow.synthesis._GROUP_MODULES", 1)
+    monkeypatch.setattr("pqflow.area.synthesis._GROUP_MODULES", 1)
     verilog = """
         module stage #(parameter W = 1) (input clk, input [W-1:0] a, b, output reg [W-1:0] y);
           always @(posedge clk) y <= a ^ b;

@@ -7,8 +7,9 @@ from dataclasses import replace
 import pytest
 from dilithium_py import ml_dsa
 
-from pqflow import bench, hardware, native, paths, tools
-from pqflow.kernel import project_bench, project_kernel, project_tops
+from pqflow import paths
+from pqflow.build import bench, hardware, native, tools
+from pqflow.build.kernel import project_bench, project_kernel, project_tops
 
 TOPS = project_tops()
 KERNELS = {top: project_kernel(top) for top in TOPS} | {

@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-from pqflow import native, progress, tools
-from pqflow.cache import cached
+from pqflow.build import native, progress, tools
+from pqflow.build.cache import cached
+from pqflow.build.kernel import Kernel
 from pqflow.errors import BuildError, MissingToolError
-from pqflow.kernel import Kernel
 
 
 @pytest.fixture(autouse=True)
@@ -93,7 +93,7 @@ def test_an_unwritable_cache_is_explained(copier, monkeypatch):
 
 # Writes half its output, says so, and writes the rest when told to.
 PAUSING_BUILD = """
-from pqflow.cache import cached
+from pqflow.build.cache import cached
 def build(folder):
     (folder / "out").write_text("half")
     print("building", flush=True)
@@ -134,7 +134,7 @@ def test_a_killed_build_leaves_neither_a_result_nor_a_lock(copier, tmp_path):
 # Its compiler outlives it, and writes to the old place when its input ends.
 BUILD_WITH_A_CHILD = """
 import subprocess
-from pqflow.cache import cached
+from pqflow.build.cache import cached
 script = 'echo started; cat; mkdir -p "$0"; echo late > "$0/out"; echo ended'
 cached("copy", [], lambda folder: subprocess.run(["sh", "-c", script, folder]) and [])
 """

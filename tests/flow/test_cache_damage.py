@@ -11,9 +11,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pqflow import cache_entry, hardware, native, paths
-from pqflow.area import estimate_area
-from pqflow.cache import cached
+from pqflow import paths
+from pqflow.area.estimate import estimate_area
+from pqflow.build import cache_entry, hardware, native
+from pqflow.build.cache import cached
 from pqflow.device import DeviceError, Kernel, loading, open_kernel
 from pqflow.errors import BuildError
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pqflow import hardware
+from pqflow.build import hardware
 from pqflow.device import DeviceError, Kernel, open_device, open_kernel
 from pqflow.errors import BuildError, FlowError
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pqflow import forking, tools
-from pqflow.cache import cached
+from pqflow.build import forking, tools
+from pqflow.build.cache import cached
 from pqflow.device import DeviceGroup, Kernel, open_kernel
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pqflow import paths, verilate
+from pqflow import paths
+from pqflow.build import verilate
 from pqflow.device import Argument, DeviceError
 from pqflow.device.rtl import RtlDevice, RtlSystem
 

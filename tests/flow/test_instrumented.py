@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pqflow import hardware, paths, tools
+from pqflow import paths
+from pqflow.build import hardware, tools
 from pqflow.device import DeviceError, Kernel, open_kernel
 from pqflow.device.instrumented import open_instrumented
 from pqflow.device.storage import stored_signals

@@ -2,11 +2,11 @@
 
 import pytest
 
-from pqflow.area import estimate_area
+from pqflow.area.depth import deepest_paths
+from pqflow.area.estimate import estimate_area
+from pqflow.area.netlist import CONSTANT, Cell, MappedModule
 from pqflow.compiler import timing
-from pqflow.depth import deepest_paths
 from pqflow.errors import BuildError
-from pqflow.netlist import CONSTANT, Cell, MappedModule
 
 
 def lut(source, target, kind="LUT1"):

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from pqflow import bench, hardware, paths
+from pqflow import paths
+from pqflow.build import bench, hardware
+from pqflow.build.kernel import Kernel
 from pqflow.cli import main
 from pqflow.errors import FlowError, MissingToolError
-from pqflow.kernel import Kernel
 from pqflow.profile import callgrind
 from pqflow.profile.cycles import profile_cycles
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from pqflow import cli, paths
-from pqflow.resources import BOARDS, Resources
+from pqplatform.boards import BOARDS, Resources
 
 SOURCE = Path(__file__).with_name("accumulate.cpp")
 BENCH = """

@@ -11,9 +11,9 @@ from host_support import signature_of
 
 from pqfpga import Accelerator
 from pqfpga.cli import main
-from pqfpga.kat import rsp, store
+from pqfpga.kat import rsp, rsp_store
 
-RECORD = store.load_first_record("falcon-512")
+RECORD = rsp_store.load_first_record("falcon-512")
 # A build announces itself if it lasts a second, which depends on the cache and the machine's load.
 PROGRESS = re.compile(r"^\w+: .+ \.\.\.( \d+ s)?\n", re.MULTILINE)
 

@@ -5,7 +5,7 @@ from cli_support import folder, run, scheme  # noqa: F401 (fixtures)
 
 from pqfpga import Accelerator
 from pqfpga.falcon.params import PARAMETER_SETS
-from pqfpga.kat import store
+from pqfpga.kat import rsp_store
 
 
 @pytest.fixture(params=list(PARAMETER_SETS))
@@ -46,4 +46,4 @@ def csim(accelerators, params):
 @pytest.fixture
 def record(params):
     """NIST's record 0, which the project stores."""
-    return store.load_first_record(params.name)
+    return rsp_store.load_first_record(params.name)

@@ -1,13 +1,16 @@
 """Inputs that several host tests share."""
 
 import importlib.util
+import shutil
 from pathlib import Path
 
 from pqfpga import backends
+from pqfpga.backends.simulation import Simulation, alone
+from pqfpga.falcon.known_answers import records as falcon
 from pqfpga.falcon.point import Q
-from pqfpga.interface import Status
-from pqfpga.kat import falcon
-from pqfpga.simulation import Simulation, alone
+from pqfpga.families import FAMILIES
+from pqfpga.kat import store
+from pqfpga.runtime.interface import Status
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -89,3 +92,9 @@ def bad_secret_keys(params, secret_key):
         "f with one root": (with_one_root(params, secret_key), Status.KEY_NOT_INVERTIBLE),
         "F changed": (with_field(secret_key, last_big_f, 8, other_value), Status.KEY_G_RANGE),
     }
+
+
+def use_copy_of_stored_answers(monkeypatch, folder):
+    for family in FAMILIES:
+        shutil.copytree(family.data, folder / "kat", dirs_exist_ok=True)
+    monkeypatch.setattr(store, "folder_of", lambda _: folder / "kat")

@@ -12,12 +12,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from host_support import ROOT, bad_secret_keys, fg_width, known_answer, signature_of, with_field
 
-from pqfpga import Accelerator, AcceleratorError, backends, unchecked
+from pqfpga import Accelerator, AcceleratorError, backends
 from pqfpga.falcon import point
 from pqfpga.falcon.point import Q
-from pqfpga.interface import MAX_BATCH, STATUS_MEANINGS
-from pqfpga.kat import store
-from pqfpga.messages import MAX_INLINE_BYTES
+from pqfpga.kat import rsp_store, unchecked
+from pqfpga.runtime.interface import MAX_BATCH, STATUS_MEANINGS
+from pqfpga.runtime.messages import MAX_INLINE_BYTES
 
 FORMATS = ("padded", "compressed", "ct")
 
@@ -30,7 +30,7 @@ def small(accelerators):
 
 @pytest.fixture
 def keys():
-    return store.load_first_record("falcon-512")
+    return rsp_store.load_first_record("falcon-512")
 
 
 def test_a_generator_may_refill_one_buffer(small, keys):
@@ -131,7 +131,7 @@ def test_hashing_on_the_host_or_in_the_ip_gives_one_signature(monkeypatch, csim,
         (signature,) = {csim.sign_known_answer(key, form(message), **options) for form in forms}
         assert all(csim.verify(record.pk, form(message), signature) for form in forms)
         assert not csim.verify(record.pk, message + b"\0", signature)
-        monkeypatch.setattr("pqfpga.messages.MAX_INLINE_BYTES", size)
+        monkeypatch.setattr("pqfpga.runtime.messages.MAX_INLINE_BYTES", size)
         assert csim.sign_known_answer(key, message, **options) == signature
 
 
@@ -191,7 +191,7 @@ def test_malformed_keys_name_the_cause(params, csim, record):
 
 
 def test_keys_of_the_wrong_shape_name_the_cause(small, keys):
-    other = store.load_first_record("falcon-1024")
+    other = rsp_store.load_first_record("falcon-1024")
     for key, cause in [
         (b"", "has 897 bytes, not 0"),
         (keys.pk + b"\n", "has 897 bytes, not 898"),
@@ -306,7 +306,7 @@ def test_threads_share_accelerators(accelerators):
 
     def work(index):
         scheme = ("falcon-512", "falcon-1024")[index % 2]
-        acc, record = shared[scheme], store.load_first_record(scheme)
+        acc, record = shared[scheme], rsp_store.load_first_record(scheme)
         signature = acc.sign_known_answer(record.sk, record.msg, **known_answer(record))
         return signature == signature_of(record) and acc.verify(record.pk, record.msg, signature)
 

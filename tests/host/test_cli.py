@@ -257,7 +257,7 @@ def test_info_finds_vendor_tools_and_built_overlays(run, folder, monkeypatch):
     Path("vivado").write_text("#!/bin/sh\necho Vivado v2024.1\n")
     Path("vivado").chmod(0o755)
     monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
-    monkeypatch.setattr("pqflow.paths.built_overlays", lambda: folder)
+    monkeypatch.setattr("pqplatform.paths.built_overlays", lambda: folder)
     for name in ("mine.bit", "mine.hwh", "kv260-signer.bit"):
         Path(name).touch()
     fields = json.loads(run("info --json")[1])

@@ -2,14 +2,14 @@
 
 import contextlib
 import re
-import shutil
 import subprocess
 import sys
 
 import pytest
+from host_support import use_copy_of_stored_answers
 
 from pqfpga import Accelerator, demo
-from pqfpga.kat import store
+from pqfpga.kat import rsp_store, store
 
 
 @pytest.mark.slow
@@ -28,7 +28,7 @@ def test_the_demo_checks_and_compares_on_rtl():
 
 
 def test_the_demos_steps_need_no_stored_key(monkeypatch, capsys, csim):
-    monkeypatch.delattr(store, "load_first_record")
+    monkeypatch.delattr(rsp_store, "load_first_record")
     cycles = {}
     demonstration = demo.FalconDemonstration(csim, cycles)
     demonstration.sign_and_verify(*demonstration.keygen())
@@ -37,11 +37,10 @@ def test_the_demos_steps_need_no_stored_key(monkeypatch, capsys, csim):
 
 
 def test_the_demo_fails_on_a_key_that_is_not_nists(monkeypatch, tmp_path, capsys):
-    record = store.load_first_record("falcon-512")
-    shutil.copytree(store.DIRECTORY, tmp_path / "kat")
-    monkeypatch.setattr(store, "DIRECTORY", tmp_path / "kat")
+    record = rsp_store.load_first_record("falcon-512")
+    use_copy_of_stored_answers(monkeypatch, tmp_path)
     monkeypatch.setattr(demo, "_background_build", contextlib.nullcontext)
-    path = store.path_of("falcon-512", store.DIGESTS)
+    path = store.path_of("falcon-512", rsp_store.DIGESTS)
     path.write_text(path.read_text().replace(store.sha256(record.sk), "0" * 64))
     assert demo.main() == 1
     assert "FAIL  falcon-512" in capsys.readouterr().out

@@ -6,13 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from host_support import bad_secret_keys, replace_backend, signature_of
 
-from pqfpga import Accelerator, AcceleratorError, interface, schemes
+from pqfpga import Accelerator, AcceleratorError, families
+from pqfpga.backends.simulation import SimulatedDevice
 from pqfpga.falcon.params import PARAMETER_SETS
-from pqfpga.interface import RESULT_LENGTH_SHIFT, Status
-from pqfpga.kat import store
-from pqfpga.simulation import SimulatedDevice
+from pqfpga.kat import rsp_store
+from pqfpga.runtime import interface
+from pqfpga.runtime.interface import RESULT_LENGTH_SHIFT, Status
 
-KEYS = store.load_first_record("falcon-512")
+KEYS = rsp_store.load_first_record("falcon-512")
 SIGNATURE = signature_of(KEYS)
 CYCLES_PER_RUN = 1000
 
@@ -181,11 +182,13 @@ def test_an_impossible_signature_length_is_an_error(rig):
 
 
 def test_the_wait_on_rtl_is_bounded_and_the_next_call_works(monkeypatch):
-    scheme = schemes.find("falcon-512")
+    scheme = families.find("falcon-512")
     with Accelerator("falcon-512", backend="rtl") as acc:
         with monkeypatch.context() as patch:
-            patch.setattr(scheme, "verifying", scheme.verifying._replace(max_cycles_per_job=300))
-            patch.setattr("pqfpga.records._MAX_CYCLES_PER_WORD", 0)
+            patch.setitem(
+                scheme.operations, "verify", scheme.verifying._replace(max_cycles_per_job=300)
+            )
+            patch.setattr("pqfpga.runtime.records._MAX_CYCLES_PER_WORD", 0)
             with pytest.raises(AcceleratorError, match=r"falcon_verify failed: .*300"):
                 verify(acc)
         assert verify(acc)

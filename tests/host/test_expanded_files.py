@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 from cli_support import key_pair, refusal
 
-from pqfpga import Accelerator, saved, schemes
+from pqfpga import Accelerator, families
+from pqfpga.keyfiles import saved
 
 # Of ML-DSA's words, the seed that follows from nothing else.
 K = range(40, 72)
@@ -31,7 +32,7 @@ def flipped(data, bit):
     return bytes(damaged)
 
 
-@pytest.mark.parametrize("name", schemes.SCHEMES)
+@pytest.mark.parametrize("name", families.SCHEMES)
 def test_every_form_gives_its_keys_and_todays_version(run, name):
     public_key, secret_key = key_pair(name, "mine")
     for form, data in forms(name).items():

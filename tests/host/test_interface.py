@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from make_interface import ROOT, stale_files
-from pqfpga.interface import STATUS_MEANINGS, Status
+from pqfpga.runtime.interface import STATUS_MEANINGS, Status
 
 COPIED = ("hls/*/interface.hpp", "hls/*/tops.hpp", "docs/ip.md")
 C_HEADER = "host/c/pqfpga_interface.h"
@@ -35,7 +35,7 @@ def test_a_changed_header_reaches_every_output(root):
     edit(root / "hls/common/interface.hpp", "STATUS_VALID = 2,", "STATUS_VALID = 7,")
     edit(root / "hls/mldsa/interface.hpp", "SIGNATURE_BYTES_65 = 3309", "SIGNATURE_BYTES_65 = 5")
     files = stale_files(root)
-    assert "    VALID = 7\n" in files[root / "host/pqfpga/interface.py"]
+    assert "    VALID = 7\n" in files[root / "host/pqfpga/runtime/interface.py"]
     assert "SIGNATURE_BYTES_65 = 5\n" in files[root / "host/pqfpga/mldsa/interface.py"]
     assert "#define PQFPGA_VALID 7u " in files[root / C_HEADER]
     assert "(level) == 65 ? 5u : 4627u)" in files[root / C_HEADER]

@@ -8,9 +8,10 @@ import pytest
 from cli_support import write_samples
 from host_support import known_answer
 
-from pqfpga import conversion, saved
 from pqfpga.falcon import encoding
-from pqfpga.kat import falcon, rsp, runner, store
+from pqfpga.falcon.known_answers import records as falcon
+from pqfpga.kat import rsp, rsp_store, runner, store
+from pqfpga.keyfiles import conversion, saved
 
 # On both sides of a SHAKE256 block after the nonce, and of the size that the driver hashes itself.
 MESSAGES = [random.Random(size).randbytes(size) for size in (0, 1, 95, 96, 97, 16384, 16385)]
@@ -73,7 +74,7 @@ def test_known_answer_82_is_not_retried_to_fit_the_padded_size(oversized):
     acc, _, secret, record = oversized
     signature = acc.sign_known_answer(secret, record.msg, **known_answer(record))
     digest = store.sha256(falcon.attach(record.msg, signature))
-    assert (len(signature), digest) == (1281, store.load_digests(acc.scheme).records[82].sm)
+    assert (len(signature), digest) == (1281, rsp_store.load_digests(acc.scheme).records[82].sm)
 
 
 def test_the_format_is_explicit_and_padded_has_one_size(csim, params, record):

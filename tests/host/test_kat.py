@@ -3,19 +3,19 @@
 import codecs
 import json
 import re
-import shutil
 import subprocess
 import sys
 from dataclasses import replace
 
 import pytest
-from host_support import ROOT
+from host_support import ROOT, use_copy_of_stored_answers
 
 from pqfpga import Accelerator
-from pqfpga.kat import falcon, rsp, runner, store
+from pqfpga.falcon.known_answers import records as falcon
+from pqfpga.kat import rsp, rsp_store, runner, store
 from pqfpga.kat.drbg import nist_inputs
 
-RECORD = store.load_first_record("falcon-512")
+RECORD = rsp_store.load_first_record("falcon-512")
 TEXT = rsp.render("Falcon-512", [RECORD, replace(RECORD, count=1, msg=b"")]).decode()
 
 
@@ -26,16 +26,16 @@ def flipped(data, index):
 
 
 def test_the_stored_record_has_the_stored_digests(params, record):
-    digests = store.load_digests(params.name)
-    assert store.RecordDigests.of(record) == digests.records[0]
+    digests = rsp_store.load_digests(params.name)
+    assert rsp_store.RecordDigests.of(record) == digests.records[0]
     assert len(set(digests.records)) == 100
 
 
 def test_the_official_file_is_what_the_store_describes(shared, params):
     path = shared / f"data/falcon/kat/falcon{params.n}-KAT.rsp"
-    records, digests = rsp.read(path), store.load_digests(params.name)
+    records, digests = rsp.read(path), rsp_store.load_digests(params.name)
     assert [(record.seed, record.msg) for record in records] == list(nist_inputs())
-    assert [store.RecordDigests.of(record) for record in records] == digests.records
+    assert [rsp_store.RecordDigests.of(record) for record in records] == digests.records
     assert store.sha256(path.read_bytes()) == digests.file_sha256
     assert rsp.render(digests.title, records) == path.read_bytes()
 
@@ -44,12 +44,14 @@ def test_the_official_file_is_what_the_store_describes(shared, params):
 def test_the_store_is_what_its_script_makes(shared, tmp_path):
     program = (
         "import pathlib, runpy, sys; from pqfpga.kat import store;"
-        "store.DIRECTORY = pathlib.Path(sys.argv.pop());"
+        "out = pathlib.Path(sys.argv.pop()); store.folder_of = lambda _: out;"
         f"runpy.run_path({str(ROOT / 'scripts/make_kat.py')!r}, run_name='__main__')"
     )
     subprocess.run([sys.executable, "-c", program, "--shared", shared, tmp_path], check=True)
     made = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
-    assert made == {path.name: path.read_bytes() for path in store.DIRECTORY.glob("falcon*.json")}
+    assert made == {
+        path.name: path.read_bytes() for path in store.folder_of("falcon-512").iterdir()
+    }
 
 
 @pytest.mark.parametrize(
@@ -57,12 +59,11 @@ def test_the_store_is_what_its_script_makes(shared, tmp_path):
     [({"version": 2}, "its version is 2, not 1"), ({"records": [{}]}, "is damaged")],
 )
 def test_a_store_of_another_version_or_shape_is_refused(monkeypatch, tmp_path, change, cause):
-    shutil.copytree(store.DIRECTORY, tmp_path / "kat")
-    monkeypatch.setattr(store, "DIRECTORY", tmp_path / "kat")
-    path = store.path_of("falcon-512", store.DIGESTS)
+    use_copy_of_stored_answers(monkeypatch, tmp_path)
+    path = store.path_of("falcon-512", rsp_store.DIGESTS)
     path.write_text(json.dumps(json.loads(path.read_bytes()) | change))
     with pytest.raises(ValueError, match=cause):
-        store.load_digests("falcon-512")
+        rsp_store.load_digests("falcon-512")
 
 
 SAVED = {

@@ -1,21 +1,21 @@
 """`pqfpga kat` with the project's own answers and with .rsp files."""
 
 import json
-import shutil
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
 import pytest
 from cli_support import RECORD
+from host_support import use_copy_of_stored_answers
 
-from pqfpga import Accelerator, AcceleratorError, schemes
-from pqfpga.kat import families, rsp, runner, store
-from pqfpga.simulation import Simulation
+from pqfpga import Accelerator, AcceleratorError, families
+from pqfpga.backends.simulation import Simulation
+from pqfpga.kat import rsp, rsp_store, runner, store
 
 
 def test_kat_regenerates_nists_files_from_their_seeds(run, monkeypatch):
-    monkeypatch.delattr(store, "load_first_record")
+    monkeypatch.delattr(rsp_store, "load_first_record")
     status, out, _ = run("kat --overlay zcu104-falcon")
     assert status == 0
     assert out.count("checked 100 of the 100 records") == 2
@@ -33,9 +33,8 @@ def test_kat_without_keygen_says_how_little_it_checked(run):
 
 
 def test_kat_fails_on_a_wrong_digest(run, folder, monkeypatch):
-    shutil.copytree(store.DIRECTORY, folder / "kat")
-    monkeypatch.setattr(store, "DIRECTORY", folder / "kat")
-    path = store.path_of("falcon-512", store.DIGESTS)
+    use_copy_of_stored_answers(monkeypatch, folder)
+    path = store.path_of("falcon-512", rsp_store.DIGESTS)
     path.write_text(path.read_text().replace(store.sha256(RECORD.sm), "0" * 64))
     status, out, _ = run("kat --scheme falcon-512 --count 1")
     assert status == 1
@@ -61,10 +60,6 @@ def test_kat_with_count_and_ops(run):
     assert {mismatch["record"] for mismatch in result["mismatches"]} == {1}
 
 
-def test_every_scheme_has_known_answers():
-    assert [name for family in families.FAMILIES for name in family.schemes] == [*schemes.SCHEMES]
-
-
 def test_kat_finishes_with_each_ip_before_it_uses_the_next(run, monkeypatch):
     """A small board would otherwise be reprogrammed for every record."""
     used, claim = [], Simulation.claim
@@ -72,7 +67,7 @@ def test_kat_finishes_with_each_ip_before_it_uses_the_next(run, monkeypatch):
         Simulation, "claim", lambda self, ip: used.append(ip.name) or claim(self, ip)
     )
     status, out, _ = run("kat --count 2")
-    assert (status, out.count("checked 2 of")) == (0, len(schemes.SCHEMES))
+    assert (status, out.count("checked 2 of")) == (0, len(families.SCHEMES))
     # Falcon's signing is two IPs, which every overlay keeps together.
     turns = [name for name, _ in groupby(n for n in used if n != "falcon_expand_privkey")]
     assert turns == [
@@ -133,8 +128,7 @@ def test_ml_dsa_in_json(run):
 
 def test_ml_dsa_fails_on_a_wrong_digest_and_names_the_branch(run, folder, monkeypatch):
     record = runner.known_records("ml-dsa-44")[101]
-    shutil.copytree(store.DIRECTORY, folder / "kat")
-    monkeypatch.setattr(store, "DIRECTORY", folder / "kat")
+    use_copy_of_stored_answers(monkeypatch, folder)
     path = store.path_of("ml-dsa-44", "rare-cases")
     path.write_text(path.read_text().replace(record.digests["sk"], "0" * 64))
     status, out, _ = run("kat --scheme ml-dsa-44 --ops keygen")

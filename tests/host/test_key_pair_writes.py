@@ -13,7 +13,7 @@ import pytest
 from cli_support import RECORD, contents
 from host_support import signature_of
 
-from pqfpga.files import KeyPaths, write_key_pair
+from pqfpga.keyfiles.files import KeyPaths, write_key_pair
 
 KEYGEN = "keygen --scheme falcon-512 --out a --force"
 OLD = {"a.pub": RECORD.pk, "a.key": RECORD.sk}
@@ -26,7 +26,7 @@ TEMPORARY = ".pqfpga-0123456789abcdef.tmp"
 _SIGNALLER = f"""
 import itertools, os, shutil, signal, sys, threading, time
 from pathlib import Path
-from pqfpga.files import KeyPaths, write_key_pair
+from pqfpga.keyfiles.files import KeyPaths, write_key_pair
 
 def child(step):
     # Like numpy's, this thread would take a signal that the main one had only masked.

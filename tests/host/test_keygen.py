@@ -5,6 +5,7 @@ Its RTL is the longest build, so only tests marked `slow` or `full` use it.
 
 import functools
 import importlib
+import json
 import os
 import statistics
 from contextlib import closing
@@ -12,18 +13,19 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from host_support import fg_width, replace_backend, signed_fields
+from host_support import ROOT, fg_width, replace_backend, signed_fields
 
+from pqflow.build.kernel import project_kernel
 from pqflow.device import open_kernel
-from pqflow.kernel import project_kernel
-from pqfpga import Accelerator, AcceleratorError, schemes
-from pqfpga.driver import Call, Driver
+from pqfpga import Accelerator, AcceleratorError, families
+from pqfpga.backends.simulation import SimulatedDevice, Simulation, alone
 from pqfpga.falcon.interface import MAX_SEED_BYTES
+from pqfpga.falcon.known_answers import records as falcon
 from pqfpga.falcon.point import Q
-from pqfpga.interface import Status
-from pqfpga.kat import falcon, rsp, runner, store
-from pqfpga.records import Job, run_jobs
-from pqfpga.simulation import SimulatedDevice, Simulation, alone
+from pqfpga.kat import rsp, rsp_store, runner, store
+from pqfpga.runtime.driver import Call, Driver
+from pqfpga.runtime.interface import Status
+from pqfpga.runtime.records import Job, run_jobs
 
 CSIM_OR_FULL_RTL = pytest.mark.parametrize(
     "backend", ["csim", pytest.param("rtl", marks=pytest.mark.full)]
@@ -39,7 +41,7 @@ def nist_seeds():
 
 def run_batch(open_device, scheme, seeds):
     """The status and the two keys of each seed, from one start of the IP."""
-    params = schemes.find(scheme).params
+    params = families.find(scheme).params
 
     def read(result):
         body = result.body.tobytes()
@@ -50,11 +52,11 @@ def run_batch(open_device, scheme, seeds):
         return store.sha256(body[: params.public_key_bytes]), store.sha256(secret_key)
 
     with closing(Driver(Simulation(alone(open_device)))) as driver:
-        return run_jobs(Call(driver), schemes.find(scheme).generating, map(Job, seeds), read)
+        return run_jobs(Call(driver), families.find(scheme).generating, map(Job, seeds), read)
 
 
 def nist_digests(scheme, count):
-    official = store.load_digests(scheme).records[count]
+    official = rsp_store.load_digests(scheme).records[count]
     return official.pk, official.sk
 
 
@@ -115,7 +117,7 @@ def test_exhaustion_is_a_status_and_then_an_error(monkeypatch, backend):
 
 @CSIM_OR_FULL_RTL
 def test_keygen_edge_cases(params, acc):
-    cases = store.load_keygen_cases(params.name)
+    cases = json.loads((ROOT / f"tests/falcon/data/{params.name}.keygen-cases.json").read_bytes())
     assert any("solver" in case["why"] for case in cases)
     for case in cases:
         digests = [store.sha256(key) for key in acc.keygen(seed=bytes.fromhex(case["seed"]))]

@@ -10,10 +10,10 @@ import pytest
 from host_support import known_answer, replace_backend, signature_of
 
 from pqfpga import Accelerator
-from pqfpga.expanded_key import copy_words
+from pqfpga.backends.simulation import SimulatedDevice
 from pqfpga.falcon.interface import EXPANDED_TAG
-from pqfpga.kat import rsp, runner, store
-from pqfpga.simulation import SimulatedDevice
+from pqfpga.kat import rsp, rsp_store, runner
+from pqfpga.runtime.expanded_key import copy_words
 
 # Most RTL runs are left to the slower suites, and a sample stands in for them.
 ALL_OR_SAMPLE = pytest.mark.parametrize(
@@ -139,7 +139,7 @@ def test_verify_edge_cases(shared, params, acc):
     ],
 )
 def test_rtl_under_random_stalls(monkeypatch, accelerators, scheme, stall_seed):
-    record = store.load_first_record(scheme)
+    record = rsp_store.load_first_record(scheme)
     signature = signature_of(record)
     steady = accelerators(scheme, "rtl")
     steady.verify(record.pk, record.msg, signature)

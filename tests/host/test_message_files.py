@@ -11,7 +11,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from pqfpga import AcceleratorError, schemes
+from pqfpga import AcceleratorError, families
 
 FIRMWARE = b"firmware" * 1000
 
@@ -117,7 +117,7 @@ def test_a_file_is_read_from_where_the_caller_puts_it(acc, pair, file_of, kind):
 def test_a_retry_after_a_withheld_signature_is_refused(acc, pair, monkeypatch):
     file = io.BytesIO(FIRMWARE)
     with monkeypatch.context() as patch:
-        patch.setitem(vars(schemes.find(acc.scheme)), "_read_verdict", lambda result: False)
+        patch.setitem(vars(families.find(acc.scheme)), "_read_verdict", lambda result: False)
         with pytest.raises(AcceleratorError, match="withheld"):
             acc.sign(pair[1], file)
     with pytest.raises(ValueError, match="at its end"):

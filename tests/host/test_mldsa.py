@@ -8,11 +8,11 @@ import pytest
 from dilithium_py.ml_dsa import ML_DSA_44, ML_DSA_65, ML_DSA_87
 
 from pqfpga import Accelerator, AcceleratorError, ExpandedKey
-from pqfpga.messages import MAX_INLINE_BYTES
 from pqfpga.mldsa import keys
 from pqfpga.mldsa.message import PREHASHES
 from pqfpga.mldsa.params import PARAMETER_SETS, TR
 from pqfpga.mldsa.scheme import MlDsa
+from pqfpga.runtime.messages import MAX_INLINE_BYTES
 
 ORACLES = {"ml-dsa-44": ML_DSA_44, "ml-dsa-65": ML_DSA_65, "ml-dsa-87": ML_DSA_87}
 SEED = bytes(range(32))

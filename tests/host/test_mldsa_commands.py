@@ -12,8 +12,8 @@ from cli_support import RECORD, contents
 from host_support import ROOT, signature_of
 from mldsa_files import KEYS, public_file, secret_file
 
-from pqfpga import saved
 from pqfpga.falcon import encoding, signed_message
+from pqfpga.keyfiles import saved
 
 ALICE = KEYS[44]
 SIGNATURE = ALICE.theirs.sign(RECORD.msg)

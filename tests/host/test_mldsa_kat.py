@@ -1,15 +1,15 @@
 """ML-DSA's own records: what they cover, where they come from, and that they can fail."""
 
 import json
-import shutil
 from dataclasses import replace
 
 import pytest
+from host_support import use_copy_of_stored_answers
 
 import make_mldsa_kat
 from pqfpga import Accelerator, ExpandedKey
 from pqfpga.kat import runner, store
-from pqfpga.kat.mldsa import stored
+from pqfpga.mldsa.known_answers import stored
 from pqfpga.mldsa.message import PREHASHES
 from pqfpga.mldsa.params import PARAMETER_SETS
 
@@ -68,8 +68,7 @@ def test_the_store_is_what_the_other_implementations_give(scheme):
     ],
 )
 def test_a_store_of_another_version_or_shape_is_refused(monkeypatch, tmp_path, kind, change, cause):
-    shutil.copytree(store.DIRECTORY, tmp_path / "kat")
-    monkeypatch.setattr(store, "DIRECTORY", tmp_path / "kat")
+    use_copy_of_stored_answers(monkeypatch, tmp_path)
     path = store.path_of("ml-dsa-44", kind)
     path.write_text(json.dumps(json.loads(path.read_bytes()) | change))
     with pytest.raises(ValueError, match=cause):

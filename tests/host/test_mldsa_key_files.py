@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519
 from mldsa_files import KEYS, Keys, armour, public_file, secret_file, tlv
 
-from pqfpga import saved
+from pqfpga.keyfiles import saved
 from pqfpga.mldsa import containers
 from pqfpga.mldsa.params import PARAMETER_SETS
 

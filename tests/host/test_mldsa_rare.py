@@ -8,11 +8,11 @@ import pytest
 
 from mldsa_cases import branches, forge, model, search
 from mldsa_cases.model import LEVELS
-from pqfpga import Accelerator, unchecked
-from pqfpga.kat import runner, store
-from pqfpga.kat.mldsa import rule, stored
+from pqfpga import Accelerator
+from pqfpga.kat import runner, store, unchecked
 from pqfpga.mldsa.interface import MAX_ATTEMPTS
 from pqfpga.mldsa.keys import key_pair_of
+from pqfpga.mldsa.known_answers import rule, stored
 from pqfpga.mldsa.params import PARAMETER_SETS, TR
 
 # The figures that kat/README.md gives.

@@ -13,8 +13,9 @@ import traceback
 
 import pytest
 
-from pqfpga import Accelerator, AcceleratorError, simulation
-from pqfpga.driver import Instances
+from pqfpga import Accelerator, AcceleratorError
+from pqfpga.backends import simulation
+from pqfpga.runtime.driver import Instances
 
 SEED = bytes(range(32))
 # Only a hang gets this far.

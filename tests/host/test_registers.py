@@ -8,14 +8,16 @@ import numpy as np
 import pytest
 from host_support import bad_secret_keys, known_answer, signature_of, with_field
 
-from pqfpga import schemes
-from pqfpga.driver import run_ip
-from pqfpga.expanded_key import copy_words
+from pqfpga import families
+from pqfpga.backends.simulation import SimulatedDevice
 from pqfpga.falcon import interface
 from pqfpga.falcon.interface import Format
 from pqfpga.falcon.params import PARAMETER_SETS
 from pqfpga.falcon.point import Q, hash_to_point
-from pqfpga.interface import (
+from pqfpga.kat import rsp_store
+from pqfpga.runtime.driver import run_ip
+from pqfpga.runtime.expanded_key import copy_words
+from pqfpga.runtime.interface import (
     BUS_BUFFER_WORDS,
     IDENTIFY,
     JOB_FLAG_HASHED,
@@ -23,9 +25,7 @@ from pqfpga.interface import (
     MAX_JOB_WORDS,
     Status,
 )
-from pqfpga.kat import store
-from pqfpga.records import Job, Result, pack, pack_jobs
-from pqfpga.simulation import SimulatedDevice
+from pqfpga.runtime.records import Job, Result, pack, pack_jobs
 
 GUARD_WORDS = 64
 FILL = np.uint64(0xA5C3_5A3C_0FF0_9669)
@@ -141,7 +141,7 @@ def devices():
 @pytest.fixture
 def bench(request, devices, accelerators):
     kind, operation, name = request.param
-    scheme, record = schemes.find(name), store.load_first_record(name)
+    scheme, record = families.find(name), rsp_store.load_first_record(name)
     expanded = copy_words(accelerators(name, "csim").expand_privkey(record.sk), name).tobytes()
     device = devices(kind, getattr(scheme, operation).ip.name)
     return Bench(device, scheme, operation, record, expanded)

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 from dilithium_py import dilithium, ml_dsa
 
+from pqfpga.falcon.known_answers import records as falcon
 from pqfpga.falcon.params import PARAMETER_SETS
-from pqfpga.kat import falcon, rsp, store
+from pqfpga.kat import rsp, rsp_store
 from pqfpga.kat.drbg import Drbg
 
 LEVELS = {44: ml_dsa.ML_DSA_44, 65: ml_dsa.ML_DSA_65, 87: ml_dsa.ML_DSA_87}
@@ -26,7 +27,7 @@ def mldsa_record(level, count=0, *, hedged=True):
 
 
 def padded_record(params):
-    record = store.load_first_record(params.name)
+    record = rsp_store.load_first_record(params.name)
     signature = falcon.detach(record.sm)[1].ljust(params.padded_signature_bytes, b"\0")
     return replace(record, sm=signature + record.msg)
 

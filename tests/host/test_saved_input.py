@@ -12,11 +12,11 @@ import pytest
 from cli_support import RECORD, write_samples
 from host_support import signature_of
 
-from pqfpga import saved, text
 from pqfpga.falcon import encoding
-from pqfpga.kat import store
+from pqfpga.kat import rsp_store
+from pqfpga.keyfiles import saved, text
 
-LARGER = store.load_first_record("falcon-1024")
+LARGER = rsp_store.load_first_record("falcon-1024")
 
 
 def b64(data):

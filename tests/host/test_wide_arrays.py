@@ -10,7 +10,8 @@ import pytest
 from cli_support import RECORD, refusal
 from mldsa_files import KEYS
 
-from pqfpga import Accelerator, saved, text
+from pqfpga import Accelerator
+from pqfpga.keyfiles import saved, text
 
 CAUSE = "wider than a byte, and the order of the bytes in each is unknown"
 ALICE = KEYS[44]

@@ -1,11 +1,12 @@
 """What the signer's tests share."""
 
-from pqflow.overlay import load_overlay
+from pqflow.build.knobs import kernel_of
 from pqfpga import Accelerator
-from pqfpga.expanded_key import copy_words
+from pqfpga.runtime.expanded_key import copy_words
+from pqplatform.overlay import load_overlay
 
 # The interleaving signer, with the knobs that are shipped.
-WIDE = next(ip for ip in load_overlay("zcu104-signer").ips if ip.top == "falcon_sign").kernel()
+WIDE = kernel_of(next(ip for ip in load_overlay("zcu104-signer").ips if ip.top == "falcon_sign"))
 
 
 def expanded_key(n, secret_key):

@@ -6,7 +6,8 @@ import re
 
 import pytest
 
-from pqflow import native, paths, tools
+from pqflow import paths
+from pqflow.build import native, tools
 
 ARRAYS = {"first_half", "values", "basis", "levels", "leaves"}
 SECRET_KEY_BYTES = {9: 1281, 10: 2305}

@@ -4,8 +4,8 @@ import dataclasses
 
 import pytest
 
-from pqflow import bench, hardware
-from pqflow.kernel import project_bench, project_kernel
+from pqflow.build import bench, hardware
+from pqflow.build.kernel import project_bench, project_kernel
 
 # Calls of the transform benches, in their order.
 ONE_1024 = 0

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from pqflow import paths
+from pqflow.build.kernel import Kernel
 from pqflow.device import open_kernel
-from pqflow.kernel import Kernel
 
 SAMPLES, CANDIDATES, NORM, ALL_EVEN = range(4)
 Q = 12289

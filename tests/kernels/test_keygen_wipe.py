@@ -6,9 +6,10 @@ import re
 import numpy as np
 import pytest
 
-from pqflow import native, paths, tools
-from pqfpga.interface import Status
-from pqfpga.records import Job, Result, pack_jobs
+from pqflow import paths
+from pqflow.build import native, tools
+from pqfpga.runtime.interface import Status
+from pqfpga.runtime.records import Job, Result, pack_jobs
 
 SECRETS = {"resting_sponge", "ring_values", "ring_sums", "spectra", "key_f", "key_g", "key_big_f"}
 RECORD_WORDS = {9: 275, 10: 515}

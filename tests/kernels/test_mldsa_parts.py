@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from pqflow import bench, hardware, native, tools
-from pqflow.kernel import project_kernel
+from pqflow.build import bench, hardware, native, tools
+from pqflow.build.kernel import project_kernel
 
 SIGNER = project_kernel("mldsa_sign")
 LONG_SIGNING = Path(__file__).with_name("mldsa_long_signing.cpp")

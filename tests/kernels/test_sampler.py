@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pqflow import native, tools
+from pqflow.build import native, tools
+from pqflow.build.kernel import project_kernel
 from pqflow.device import open_device
-from pqflow.kernel import project_kernel
 
 STATUS_OK = 1
 MAX_LEAVES = 1024

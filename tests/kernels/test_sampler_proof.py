@@ -14,10 +14,11 @@ from typing import NamedTuple
 
 import pytest
 
-from pqflow import native, paths, tools
+from pqflow import paths
+from pqflow.build import native, tools
 from pqflow.errors import BuildError
 
-PROOF = Path(__file__).with_name("proof.cpp")
+PROOF = Path(__file__).with_name("sampler_proof.cpp")
 ROUNDING = Fraction(1, 2**53)
 
 

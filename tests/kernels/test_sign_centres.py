@@ -13,8 +13,8 @@ import pytest
 from signer_support import WIDE, expanded_key
 
 from pqflow import paths
+from pqflow.build.kernel import Kernel
 from pqflow.device import open_kernel
-from pqflow.kernel import Kernel
 
 OBSERVED = Kernel(Path(__file__).with_name("sign_centres.cpp"), "sign_centres", [paths.HLS])
 LOGN = {512: 9, 1024: 10}

@@ -9,16 +9,17 @@ import numpy as np
 import pytest
 from signer_support import WIDE, expanded_key
 
-from pqflow import bench, hardware
+from pqflow.build import bench, hardware
+from pqflow.build.kernel import project_bench, project_kernel
 from pqflow.device import open_kernel
 from pqflow.errors import FlowError
-from pqflow.kernel import project_bench, project_kernel
-from pqfpga import Accelerator, records
-from pqfpga.driver import words_for
+from pqfpga import Accelerator
 from pqfpga.falcon import interface
 from pqfpga.falcon.interface import Format
-from pqfpga.interface import JOB_FLAG_HASHED, Status
-from pqfpga.kat import rsp, runner, store
+from pqfpga.kat import rsp, rsp_store, runner
+from pqfpga.runtime import records
+from pqfpga.runtime.driver import words_for
+from pqfpga.runtime.interface import JOB_FLAG_HASHED, Status
 
 COMPACT = project_kernel("falcon_sign")
 BENCH = project_bench("falcon_sign")
@@ -96,7 +97,7 @@ def test_a_sampler_that_fails_spares_the_other_ways(backend):
     # left subtree then puts a centre out of range whenever the sample before it is beyond 1.
     rows = np.zeros((14, 512))
     rows[3, ::2], rows[12, 100], rows[13] = 1, 1e7, 0.7
-    key = expanded_key(512, store.load_first_record("falcon-512").sk)
+    key = expanded_key(512, rsp_store.load_first_record("falcon-512").sk)
     key[1:-1] = rows.ravel().view(np.uint64)
     key[-1] = zlib.crc32(key[:-1])
     generator = random.Random(1)

@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 from signer_support import WIDE, expanded_key
 
-from pqflow import native, paths, tools
-from pqfpga.interface import JOB_BLOB_SHIFT, JOB_FORMAT_SHIFT
-from pqfpga.kat import store
+from pqflow import paths
+from pqflow.build import native, tools
+from pqfpga.kat import rsp_store
+from pqfpga.runtime.interface import JOB_BLOB_SHIFT, JOB_FORMAT_SHIFT
 
 SECRETS = {"key", "t0", "t1", "z0", "y1", "fft", "seeds", "s2"}
 SAMPLER_SECRETS = {"prng_seed_words", "prng_output", "trial_windows", "pair_progress"}
@@ -43,7 +44,7 @@ def build(hls, folder, defines=()):
 
 def left_after_signing(top, statics, logn, count=1):
     """The names of the variables that are not zero after one batch."""
-    key = expanded_key(1 << logn, store.load_first_record(f"falcon-{1 << logn}").sk)
+    key = expanded_key(1 << logn, rsp_store.load_first_record(f"falcon-{1 << logn}").sk)
     header = 8 << JOB_BLOB_SHIFT | 1 << JOB_FORMAT_SHIFT
     jobs = np.array([header, 1, 2, 3, 4, 5, 6] * count, np.uint64)  # a seed word and a nonce each
     results = np.zeros((count, RECORD_WORDS[logn]), np.uint64)

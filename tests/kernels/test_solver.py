@@ -11,9 +11,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pqflow import native, paths, tools
+from pqflow import paths
+from pqflow.build import native, tools
+from pqflow.build.kernel import Kernel
 from pqflow.device import open_kernel
-from pqflow.kernel import Kernel
 
 Q = 12289
 SOLVED, NOT_COPRIME, DEEPEST_OVERFLOW, SOLUTION_RANGE, EQUATION = range(1, 6)

@@ -4,8 +4,8 @@ import pytest
 
 import source_rules
 from pqflow import paths
+from pqflow.build.kernel import Kernel
 from pqflow.errors import FlowError
-from pqflow.kernel import Kernel
 
 PRELUDE = """\
 #include <hls_stream.h>

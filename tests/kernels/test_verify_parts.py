@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pqflow import native, tools
+from pqflow.build import native, tools
+from pqflow.build.kernel import project_kernel
 from pqflow.device import open_device
-from pqflow.kernel import project_kernel
 
 SHAKE256_RATE = 136
 

@@ -13,12 +13,12 @@ import numpy as np
 import pytest
 from nbclient import NotebookClient
 
-from pqflow import paths
 from pqfpga import Accelerator, ExpandedKey
 from pqfpga.falcon import encoding
 from pqfpga.falcon.tree import decode_tree
-from pqfpga.kat import store
-from pqfpga.schemes import SCHEMES
+from pqfpga.families import SCHEMES
+from pqfpga.kat import rsp_store
+from pqplatform import paths
 
 # With the number of charts on csim.
 NOTEBOOKS = {
@@ -112,7 +112,7 @@ def test_the_settings_that_they_suggest(name, settings, shown, tmp_path):
 
 @pytest.mark.parametrize(("scheme", "sigma"), [("falcon-512", 165.7366), ("falcon-1024", 168.3886)])
 def test_the_tree_belongs_to_its_key(scheme, sigma):
-    secret_key = store.load_first_record(scheme).sk
+    secret_key = rsp_store.load_first_record(scheme).sk
     with Accelerator(scheme, backend="csim") as acc, acc.expand_privkey(secret_key) as expanded:
         tree = decode_tree(expanded)
     key = encoding.decode_secret_key(secret_key)

@@ -12,18 +12,23 @@ from pathlib import Path
 
 import pytest
 
-from pqflow import paths, tools
+from pqflow.build import tools
+from pqplatform import paths
 
 HERE = Path(__file__).resolve().parent
 LEFT_OUT = shutil.ignore_patterns(
     *(".git", ".venv", ".tools", ".*_cache", ".ipynb_checkpoints", "__pycache__", "*.egg-info"),
-    *("build", "dist", "*.bit", "*.hwh"),
+    *("dist", "*.bit", "*.hwh"),
 )
-DATA = ("docs/performance.json", "hls", "host/notebooks", "kat", "overlays", "tcl", "vivado")
+DATA = ("docs/performance.json", "hls", "host/notebooks", "overlays", "tcl", "vivado")
 NOTEBOOKS = {file.name for file in paths.NOTEBOOKS.glob("*.ipynb")}
 UNSET = ("PYTHONPATH", "PQFLOW_BUILD_DIR", "VIRTUAL_ENV")
 
 pytestmark = pytest.mark.slow
+
+
+def left_out(folder, names):
+    return LEFT_OUT(folder, names) | ({"build"} if Path(folder) == paths.PROJECT else set())
 
 
 def run(*command, cwd=None, variables=None, status=0):
@@ -45,7 +50,7 @@ def run(*command, cwd=None, variables=None, status=0):
 def source(tmp_path_factory):
     """A repository of the work tree as it is now, with what a user's clone may have gathered."""
     folder = tmp_path_factory.mktemp("source") / "pqfpga"
-    shutil.copytree(paths.PROJECT, folder, ignore=LEFT_OUT)
+    shutil.copytree(paths.PROJECT, folder, ignore=left_out)
     git = ["git", "-C", folder, "-c", "user.name=test", "-c", "user.email=test@example.org"]
     run(*git, "init", "--quiet")
     run(*git, "add", ".")
@@ -115,8 +120,8 @@ class Installation:
 
 
 def test_the_wheel_has_every_file_and_no_other(source, wheel):
-    places = {"flow/pqflow": "pqflow", "host/pqfpga": "pqfpga"}
-    places |= {folder: f"pqflow/data/{folder}" for folder in DATA}
+    places = {"flow/pqflow": "pqflow", "host/pqfpga": "pqfpga", "host/pqplatform": "pqplatform"}
+    places |= {folder: f"pqplatform/data/{folder}" for folder in DATA}
     expected = {
         place + name.removeprefix(folder)
         for folder, place in places.items()

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from pqflow.overlay import load_overlay
 from pqflow.reports.store import load_report
-from pqfpga import Accelerator, ExpandedKey, expanded_key
+from pqfpga import Accelerator, ExpandedKey
 from pqfpga.cli import main
+from pqfpga.runtime import expanded_key
+from pqplatform.overlay import load_overlay
 
 HERE = Path(__file__).parent
 ML_DSA_OPTIONS = {

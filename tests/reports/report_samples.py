@@ -4,11 +4,11 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from pqflow import reports
-from pqflow.area import Area, ModuleArea
-from pqflow.depth import LogicPath
-from pqflow.kernel import Kernel
+from pqflow.area.depth import LogicPath
+from pqflow.area.estimate import Area, ModuleArea
+from pqflow.build.kernel import Kernel
 from pqflow.reports.figures import Loop
-from pqflow.resources import BOARDS, Resources
+from pqplatform.boards import BOARDS, Resources
 
 SAMPLES = Path(__file__).parent / "samples"
 BOARD = BOARDS["zcu104"]

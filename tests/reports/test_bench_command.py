@@ -13,12 +13,12 @@ import pytest
 from pqflow import paths
 from pqfpga import Accelerator, AcceleratorError, ExpandedKey, bench
 from pqfpga.bench import peers, pqclean
-from pqfpga.bench.families import workload_of
-from pqfpga.bench.families.falcon_pqclean import PaddedFalcon
 from pqfpga.bench.results import Result, Row, Spread
+from pqfpga.bench.workload import workload_of
 from pqfpga.cli import main
 from pqfpga.falcon.params import PARAMETER_SETS
-from pqfpga.schemes import SCHEMES
+from pqfpga.falcon.pqclean import PaddedFalcon
+from pqfpga.families import SCHEMES
 
 FEW = ["--count", "2", "--batch", "3"]
 QUICK = ["bench", "--scheme", "falcon-512", *FEW]

@@ -12,12 +12,13 @@ import pytest
 from report_samples import BOARD, loop, write_open, write_overlay, write_vitis
 
 from pqflow import reports
-from pqflow.area import Area
+from pqflow.area.estimate import Area
+from pqflow.build.knobs import kernel_of
 from pqflow.cli import main
-from pqflow.overlay import load_overlay
 from pqflow.reports import charts, recorded, store
 from pqflow.reports.document import escape
-from pqflow.resources import Resources
+from pqplatform.boards import Resources
+from pqplatform.overlay import load_overlay
 
 MARKUP = "<script>alert(1)</script> | *x* [a](b) $y$ &amp;"
 
@@ -116,7 +117,7 @@ def test_an_overlay_is_the_sum_of_its_ips_once_each_has_a_report(no_record):
     design = SimpleNamespace(loops=[], warnings=[], verilog="")
     for ip in overlay.ips:
         area = Area("Yosys 0.69", Resources(lut=120_000, dsp=10), [])
-        reports.write_open_report(ip.kernel(), BOARD, 250, design, area)
+        reports.write_open_report(kernel_of(ip), BOARD, 250, design, area)
     page, _, content = pages()
     estimates = {entry["name"]: entry for entry in content["estimated_overlays"]}
     assert estimates["zcu104-signer"]["dsp"] == 10 * sum(ip.count for ip in overlay.ips)

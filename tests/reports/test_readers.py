@@ -14,7 +14,7 @@ from pqflow import reports
 from pqflow.reports import Cosimulation, Power, ReportError, Timing, Utilisation
 from pqflow.reports.figures import Loop
 from pqflow.reports.text import MAX_REPORT_BYTES
-from pqflow.resources import Resources
+from pqplatform.boards import Resources
 
 SAMPLES = Path(__file__).parent / "samples"
 ZCU104, KV260 = "xczu7ev-ffvc1156-2-e", "xck26-sfvc784-2LV-c"

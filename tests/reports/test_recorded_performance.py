@@ -10,12 +10,12 @@ from scripts.performance import __main__ as command
 from scripts.performance import measure, pages, targets
 from scripts.performance.cases import Case, Samples
 
-from pqflow.area import Area
-from pqflow.depth import LogicPath
+from pqflow.area.depth import LogicPath
+from pqflow.area.estimate import Area
 from pqflow.errors import FlowError
 from pqflow.reports import recorded
 from pqflow.reports.summary import variant_of
-from pqflow.resources import Resources
+from pqplatform.boards import Resources
 
 DOCS = recorded.RECORD.parent
 # The first runs of a row stand for it: 3, or one batch. A Falcon key takes seconds to simulate.
@@ -188,7 +188,7 @@ def test_area_is_recorded_for_each_variant_and_added_up_for_each_overlay(tmp_pat
     design = SimpleNamespace(loops=[], warnings=[], verilog="", library=[])
     area = Area("Yosys 0.69", Resources(11_712, 2, 3, 4.5, 0), [], LogicPath(2.5, "a", "b", []))
     monkeypatch.setenv("PQFLOW_BUILD_DIR", str(tmp_path))
-    monkeypatch.setattr("pqflow.hardware.compile_kernel", lambda *_, **__: design)
+    monkeypatch.setattr("pqflow.build.hardware.compile_kernel", lambda *_, **__: design)
     monkeypatch.setattr(measure, "estimate_area", lambda *_: area)
     assert command.main(["area", "--out", str(tmp_path)]) == 0
     page = (tmp_path / "performance.md").read_text()

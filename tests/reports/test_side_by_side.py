@@ -8,7 +8,7 @@ import pytest
 from report_samples import BOARD, KERNEL, loop, write_open, write_overlay, write_vitis
 
 from pqflow import reports
-from pqflow.kernel import Kernel
+from pqflow.build.kernel import Kernel
 from pqflow.reports import ReportError, store
 from pqflow.reports.compare import compare_loops
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from pqflow import sweep
+from pqflow.build.knobs import knob_names
 from pqflow.cli import main
-from pqflow.overlay import knob_names
 from pqflow.reports import store
 
 HERE = Path(__file__).parent

@@ -3,8 +3,9 @@
 import functools
 from pathlib import Path
 
-from pqflow import native, paths, tools
-from pqflow.cache import cached, digest_files
+from pqflow import paths
+from pqflow.build import native, tools
+from pqflow.build.cache import cached, digest_files
 
 LIBRARY = sorted(paths.RTL.glob("*.v"))
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from rtl_build import LIBRARY, RANDOM_START, build_program
 
-from pqflow import tools
+from pqflow.build import tools
 
 _MAIN = """
 int main(int argc, char **argv) {

@@ -3,7 +3,7 @@
 import pytest
 from rtl_build import LIBRARY
 
-from pqflow.area import estimate_area
+from pqflow.area.estimate import estimate_area
 
 pytestmark = pytest.mark.slow
 

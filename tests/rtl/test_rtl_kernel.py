@@ -7,8 +7,8 @@ import cocotb
 from cocotbext.axi import AxiLiteBus, AxiLiteMaster
 from rtl_cocotb import axi_ram, run_case, stall_channels, start
 
-from pqflow.hardware import compile_kernel
-from pqflow.kernel import Kernel
+from pqflow.build.hardware import compile_kernel
+from pqflow.build.kernel import Kernel
 
 # The offsets that Vitis gives to the arguments of scale_kernel.cpp.
 CONTROL, GLOBAL_ENABLE, ENABLE, STATUS = 0x00, 0x04, 0x08, 0x0C

@@ -3,7 +3,8 @@
 import pytest
 from rtl_build import LIBRARY
 
-from pqflow import paths, tools
+from pqflow import paths
+from pqflow.build import tools
 
 SHAPES = [file.stem for file in LIBRARY] + [
     "pq_dadd LATENCY=5",

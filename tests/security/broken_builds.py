@@ -7,8 +7,8 @@ import shutil
 from typing import NamedTuple
 
 from pqflow import paths
-from pqflow.cache import cached, digest_files
-from pqflow.kernel import Kernel, project_kernel
+from pqflow.build.cache import cached, digest_files
+from pqflow.build.kernel import Kernel, project_kernel
 
 
 class Change(NamedTuple):

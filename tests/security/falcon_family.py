@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 from pqflow.device import Device
 from pqfpga.falcon.interface import Format
 from pqfpga.falcon.params import Q
-from pqfpga.interface import JOB_FLAG_HASHED, Status
-from pqfpga.records import Job, pack
+from pqfpga.runtime.interface import JOB_FLAG_HASHED, Status
+from pqfpga.runtime.records import Job, pack
 
 WILD_REALS = [np.nan, np.inf, -np.inf, 1e300, -1e300, 1e-300, 5e-324, 0.0, -0.6, 2.0**63]
 

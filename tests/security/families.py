@@ -9,10 +9,10 @@ from family import Family
 from mldsa_family import MLDSA
 
 from pqflow import paths
+from pqflow.build.kernel import Kernel, project_kernel
 from pqflow.device import Device
-from pqflow.kernel import Kernel, project_kernel
-from pqfpga.interface import Status
-from pqfpga.records import Job, Result, pack, pack_jobs
+from pqfpga.runtime.interface import Status
+from pqfpga.runtime.records import Job, Result, pack, pack_jobs
 
 FAMILIES = (FALCON, MLDSA)
 TOPS = [top for family in FAMILIES for top in family.tops]

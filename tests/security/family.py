@@ -7,12 +7,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from pqflow.kernel import Kernel
-from pqflow.overlay import load_overlay
-from pqfpga import Accelerator, schemes, unchecked
-from pqfpga.expanded_key import ExpandedKey
-from pqfpga.interface import Status
-from pqfpga.records import Job, Operation
+from pqflow.build.kernel import Kernel
+from pqflow.build.knobs import kernel_of
+from pqfpga import Accelerator, families
+from pqfpga.kat import unchecked
+from pqfpga.runtime.expanded_key import ExpandedKey
+from pqfpga.runtime.interface import Status
+from pqfpga.runtime.records import Job, Operation
+from pqplatform.overlay import load_overlay
 
 UNKNOWN_FLAG = 0x80
 
@@ -38,7 +40,7 @@ def accelerator(scheme: str) -> Accelerator:
 
 
 def signer_of(overlay: str) -> Kernel:
-    return next(ip for ip in load_overlay(overlay).ips if ip.top.endswith("_sign")).kernel()
+    return kernel_of(next(ip for ip in load_overlay(overlay).ips if ip.top.endswith("_sign")))
 
 
 def words_of(key: ExpandedKey) -> bytes:
@@ -73,7 +75,7 @@ class Family(ABC):
         self.smallest = next(iter(self.schemes))
 
     def operation(self, top: str, parameter_set: int) -> Operation:
-        scheme = schemes.find(self.schemes[parameter_set])
+        scheme = families.find(self.schemes[parameter_set])
         operations = (scheme.generating, scheme.expanding, scheme.signing, scheme.verifying)
         return operations[self.tops.index(top)]
 

@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 from instrumented_ips import accelerator_with
 
+from pqflow.build.kernel import project_kernel
 from pqflow.device import DeviceError
 from pqflow.device.instrumented import Storage, open_instrumented
-from pqflow.kernel import project_kernel
-from pqfpga import Accelerator, AcceleratorError, unchecked
-from pqfpga.interface import Status
+from pqfpga import Accelerator, AcceleratorError
+from pqfpga.kat import unchecked
+from pqfpga.runtime.interface import Status
 
 MESSAGE = b"a message of thirty-three bytes.."
 # A run is cut short after this many times its usual cycles, which allows more attempts.

@@ -7,7 +7,7 @@ import numpy as np
 from families import family_of, record_words
 from family import resealed
 
-from pqfpga.interface import (
+from pqfpga.runtime.interface import (
     BUS_BUFFER_WORDS,
     JOB_BLOB_SHIFT,
     JOB_FLAGS_SHIFT,
@@ -16,7 +16,7 @@ from pqfpga.interface import (
     MAX_BATCH,
     Status,
 )
-from pqfpga.records import pack, pack_jobs
+from pqfpga.runtime.records import pack, pack_jobs
 
 EDGES = [0, 1, 7, 8, 9, 40, 41, 128, 129, 2048, 3113, 3114, 4096, 4097, 2**16 - 1, 2**31, 2**32 - 1]
 SPARE_WORDS = [0, 0, 0, 1, BUS_BUFFER_WORDS, BUS_BUFFER_WORDS + 1, 2 * BUS_BUFFER_WORDS]

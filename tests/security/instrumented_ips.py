@@ -2,8 +2,8 @@
 
 from pqflow.device import open_device
 from pqfpga import Accelerator, backends
-from pqfpga.driver import Instances
-from pqfpga.simulation import Simulation
+from pqfpga.backends.simulation import Simulation
+from pqfpga.runtime.driver import Instances
 
 
 def fabric_with(top, device):

@@ -9,14 +9,14 @@ from family import UNKNOWN_FLAG, Case, Family, accelerator, resealed, signer_of
 from numpy.typing import NDArray
 
 from pqflow.device import open_device
-from pqfpga import containers
-from pqfpga.formats import Item
-from pqfpga.interface import JOB_FLAG_HASHED, Status
+from pqfpga.keyfiles import containers
+from pqfpga.keyfiles.formats import Item
 from pqfpga.mldsa import containers as mldsa_containers
 from pqfpga.mldsa.interface import SEED_BYTES
 from pqfpga.mldsa.message import mu_of
 from pqfpga.mldsa.params import PARAMETER_SETS, TR, N
-from pqfpga.records import Job, Result, pack_jobs
+from pqfpga.runtime.interface import JOB_FLAG_HASHED, Status
+from pqfpga.runtime.records import Job, Result, pack_jobs
 
 PARAMS = {params.level: params for params in PARAMETER_SETS.values()}
 RHO, K = slice(0, SEED_BYTES), slice(SEED_BYTES, TR.start)  # in an encoded secret key

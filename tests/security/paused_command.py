@@ -14,10 +14,10 @@ import sys
 import pytest
 from broken_host import break_function
 
-from pqflow import cache, tools
-from pqfpga import files
+from pqflow.build import cache, tools
 from pqfpga.cli import main
-from pqfpga.driver import Instances
+from pqfpga.keyfiles import files
+from pqfpga.runtime.driver import Instances
 
 BREAKAGES = {
     "no-lock": (cache.cached, "fcntl.LOCK_EX", "fcntl.LOCK_UN"),

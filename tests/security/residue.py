@@ -8,7 +8,7 @@ import pytest
 from falcon_family import FALCON
 from families import family_of
 
-from pqflow.kernel import project_kernel
+from pqflow.build.kernel import project_kernel
 
 # The rho of a new ML-DSA public key, and the lengths of the interleaving signer's signatures.
 PUBLIC_ARRAYS = re.compile(r"keygen_batch.*_rho\.|sign_jobs\.m\d+_(attempts|results)_")

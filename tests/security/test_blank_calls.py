@@ -9,12 +9,13 @@ from families import family_of_scheme
 from family import accelerator
 from instrumented_ips import accelerator_with
 
+from pqflow.build.kernel import project_kernel
 from pqflow.device.instrumented import open_instrumented
-from pqflow.kernel import project_kernel
-from pqfpga import Accelerator, AcceleratorError, backends, schemes, simulation
-from pqfpga.driver import Instances
-from pqfpga.interface import BLANK_VERIFICATIONS, BUS_BUFFER_WORDS
-from pqfpga.simulation import SimulatedDevice, Simulation
+from pqfpga import Accelerator, AcceleratorError, backends, families
+from pqfpga.backends import simulation
+from pqfpga.backends.simulation import SimulatedDevice, Simulation
+from pqfpga.runtime.driver import Instances
+from pqfpga.runtime.interface import BLANK_VERIFICATIONS, BUS_BUFFER_WORDS
 
 SEED = bytes(range(32))
 INSTANCES = 2
@@ -44,7 +45,7 @@ def bench(monkeypatch, scheme, tmp_path):
     """Its devices outlast a failure, as a board's do."""
     bench, real = Bench(), Instances.run
     path = tmp_path / "double.toml"
-    ips = "".join(f"{ip.name} = {INSTANCES}\n" for ip in schemes.find(scheme).ips)
+    ips = "".join(f"{ip.name} = {INSTANCES}\n" for ip in families.find(scheme).ips)
     path.write_text(f'format = 1\nboard = "zcu104"\nclock_mhz = 250\n[ips]\n{ips}')
     open_in_overlay, kept = simulation._open_in_overlay, {}
 
@@ -74,7 +75,7 @@ def bench(monkeypatch, scheme, tmp_path):
 
 def withhold_a_signature(monkeypatch, acc, key):
     """Returns the signature that nobody was given."""
-    scheme, made = schemes.find(acc.scheme), []
+    scheme, made = families.find(acc.scheme), []
     read = scheme._read_signature
 
     def faulty(result):
@@ -102,7 +103,7 @@ def failing(role, error):
 def test_sound_calls_need_none_and_leave_room_after_a_key(bench):
     bench.acc.keygen()
     bench.acc.sign(bench.acc.expand_privkey(bench.secret_key), b"message")
-    operations = schemes.find(bench.acc.scheme).operations
+    operations = families.find(bench.acc.scheme).operations.values()
     spare = {
         run.role: run.starts[0]["result_words"] - operation.record_words
         for run, operation in zip(bench.runs, operations, strict=True)
@@ -116,7 +117,7 @@ def test_sound_calls_need_none_and_leave_room_after_a_key(bench):
 def test_a_withheld_signature_clears_every_verifier_and_signer(bench, monkeypatch):
     withhold_a_signature(monkeypatch, bench.acc, bench.secret_key)
     assert bench.blanks() == [("verify", INSTANCES), ("sign", INSTANCES)]
-    scheme = schemes.find(bench.acc.scheme)
+    scheme = families.find(bench.acc.scheme)
     shapes = [
         (scheme.verifying, BLANK_VERIFICATIONS, len(bench.public_key)),
         (scheme.signing, 1, scheme.expanding.body_bytes),

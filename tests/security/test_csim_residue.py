@@ -17,7 +17,7 @@ import pytest
 from pqflow import paths
 from pqflow.device import Kernel, open_kernel
 from pqfpga import Accelerator
-from pqfpga.expanded_key import copy_words
+from pqfpga.runtime.expanded_key import copy_words
 
 SEED = bytes(range(1, 33))
 

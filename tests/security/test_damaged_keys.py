@@ -11,12 +11,14 @@ from families import FAMILIES, family_of_scheme, on_schemes
 from family import accelerator
 from mldsa_family import MLDSA, PARAMS, K, flipped
 
-from pqfpga import Accelerator, AcceleratorError, checked_keys, containers, der, pem, schemes
-from pqfpga.expanded_key import secret_key_of
+from pqfpga import Accelerator, AcceleratorError, families
 from pqfpga.falcon import encoding
 from pqfpga.falcon.tree import decode_tree
+from pqfpga.keyfiles import containers, der, pem
 from pqfpga.mldsa import keys
-from pqfpga.scheme import KeyPair, Scheme
+from pqfpga.runtime import checked_keys
+from pqfpga.runtime.expanded_key import secret_key_of
+from pqfpga.runtime.scheme import KeyPair, Scheme
 
 SEED = bytes(range(32))
 DAMAGED = "key is damaged.*expand the secret key again"
@@ -218,7 +220,7 @@ def test_the_checked_keys_are_few_hold_no_secret_and_go_on_closing(monkeypatch, 
     monkeypatch.setattr(checked_keys, "MAX_KEYS", 2)
     family = family_of_scheme(scheme)
     pairs = [family.keys(family.smallest, number) for number in range(3)]
-    checks = counting(monkeypatch, type(schemes.find(scheme)), "check_secret_key")
+    checks = counting(monkeypatch, type(families.find(scheme)), "check_secret_key")
     with Accelerator(scheme, backend="csim") as acc:
         for number in (0, 1, 0, 2, 0):
             acc.sign(pairs[number].secret, b"")

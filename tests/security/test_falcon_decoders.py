@@ -11,14 +11,14 @@ from falcon_family import FALCON
 from families import on_schemes
 from mutations import mutations, outcome
 
-from pqfpga import saved
 from pqfpga.falcon import bits, encoding, signed_message
 from pqfpga.falcon.params import PARAMETER_SETS
 from pqfpga.falcon.scheme import Falcon
-from pqfpga.kat import rsp, store
+from pqfpga.kat import rsp, rsp_store
+from pqfpga.keyfiles import saved
 
 FORMATS = ("padded", "compressed", "ct")
-RECORD = store.load_first_record("falcon-512")
+RECORD = rsp_store.load_first_record("falcon-512")
 
 
 def signatures_of(record):
@@ -60,7 +60,7 @@ def check_canonical(record, count):
 @pytest.mark.parametrize("count", [150, pytest.param(5000, marks=pytest.mark.full)])
 @pytest.mark.parametrize("scheme", PARAMETER_SETS)
 def test_a_decoder_raises_value_error_or_reads_the_one_encoding(scheme, count):
-    check_canonical(store.load_first_record(scheme), count)
+    check_canonical(rsp_store.load_first_record(scheme), count)
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,7 @@ def test_a_file_reader_without_a_guard_is_caught(monkeypatch, function, old, new
 
 def check_against_pqclean(acc, count):
     """The two agree, but that PQClean has no CT format."""
-    record = store.load_first_record(acc.scheme)
+    record = rsp_store.load_first_record(acc.scheme)
     peer = importlib.import_module(f"pqcrypto.sign.{acc.scheme.replace('-', '_')}")
     originals = signatures_of(record)
     signatures = [*originals, *mutations(originals, count, seed=4)]

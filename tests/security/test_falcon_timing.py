@@ -10,8 +10,8 @@ from falcon_family import FALCON, run_sampler, sigma_range
 from families import run_batch
 
 from pqfpga.falcon import encoding
-from pqfpga.interface import Status
-from pqfpga.records import Job
+from pqfpga.runtime.interface import Status
+from pqfpga.runtime.records import Job
 
 EXPAND, SIGN = FALCON.expand, FALCON.sign
 

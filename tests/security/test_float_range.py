@@ -6,7 +6,7 @@ import pytest
 from broken_builds import Change, broken_kernel
 from falcon_family import FALCON
 
-from pqflow import native, tools
+from pqflow.build import native, tools
 
 KEYGEN, EXPAND, SIGN = IPS = (FALCON.keygen, FALCON.expand, FALCON.sign)
 DIVIDES_THROUGH_SUBNORMALS = Change(

@@ -18,8 +18,8 @@ from families import TOPS, call_top_flags, each_shipped_kernel, family_of, prepr
 from hostile_calls import hostile_call
 from mldsa_family import MLDSA
 
-from pqflow.tools import Tool
-from pqfpga.records import pack
+from pqflow.build.tools import Tool
+from pqfpga.runtime.records import pack
 
 SANITIZED = [
     *("-std=c++14", "-O1", "-gline-tables-only", "-ffp-contract=off"),

@@ -11,16 +11,19 @@ from pathlib import Path
 import pytest
 from broken_host import CHECK_FAILED, break_function
 
-from pqflow import overlay
+from pqflow.build.knobs import buildable_overlay
 from pqflow.errors import FlowError
 from pqflow.reports import store as report_store
 from pqflow.reports import text as report_text
-from pqfpga import Accelerator, files, messages, saved
+from pqfpga import Accelerator
 from pqfpga.cli import convert, main, verify
 from pqfpga.falcon import interface, signed_message
-from pqfpga.kat import acvp, rsp, store
+from pqfpga.kat import acvp, rsp, rsp_store
+from pqfpga.keyfiles import files, saved
+from pqfpga.runtime import messages
+from pqplatform import overlay
 
-RECORD = store.load_first_record("falcon-512")
+RECORD = rsp_store.load_first_record("falcon-512")
 SIGNATURE = signed_message.detach(RECORD.sm)[1]
 
 # Room for the other files that a command reads, such as the sources that the cache compares.
@@ -67,7 +70,7 @@ READERS = {
     ),
     "rsp": (command("kat --rsp huge.toml"), rsp.MAX_FILE_BYTES),
     "acvp": (command("kat --acvp huge.toml"), acvp.MAX_FILE_BYTES),
-    "overlay": (flow_reader(overlay.load_overlay), overlay.MAX_FILE_BYTES),
+    "overlay": (flow_reader(buildable_overlay), overlay.MAX_FILE_BYTES),
     "report": (flow_reader(report_store.load_report), report_text.MAX_REPORT_BYTES),
 }
 
@@ -109,7 +112,7 @@ def test_a_reader_that_takes_the_whole_file_is_caught(
 
 
 def test_the_limits_are_above_real_use():
-    largest_key = store.load_first_record("falcon-1024").sk
+    largest_key = rsp_store.load_first_record("falcon-1024").sk
     wordiest = "".join(f"    0x{byte:02x},\r\n" for byte in largest_key).encode("utf-32")
     assert 2 * len(wordiest) < saved.MAX_FILE_BYTES
     assert saved.identify(wordiest).data == largest_key
@@ -169,7 +172,7 @@ def cost(work):
 
 def check_linear(acc, monkeypatch, operation):
     # Small runs of the IP, so that splitting a batch is part of the work.
-    monkeypatch.setattr("pqfpga.interface.MAX_BATCH", 16)
+    monkeypatch.setattr("pqfpga.runtime.interface.MAX_BATCH", 16)
     work = {
         "sign": lambda n: acc.sign_many(RECORD.sk, [RECORD.msg] * n, verify=True),
         "verify": lambda n: acc.verify_many(RECORD.pk, [RECORD.msg] * n, [SIGNATURE] * n),

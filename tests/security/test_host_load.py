@@ -16,15 +16,15 @@ from pathlib import Path
 import pytest
 from broken_host import CHECK_FAILED, break_function
 
-from pqflow import cache
+from pqflow.build import cache
 from pqfpga import Accelerator, AcceleratorError
+from pqfpga.backends.simulation import Simulation
 from pqfpga.cli import main
-from pqfpga.driver import Instances
 from pqfpga.falcon import signed_message
-from pqfpga.kat import store
-from pqfpga.simulation import Simulation
+from pqfpga.kat import rsp_store
+from pqfpga.runtime.driver import Instances
 
-RECORD = store.load_first_record("falcon-512")
+RECORD = rsp_store.load_first_record("falcon-512")
 SIGNATURE = signed_message.detach(RECORD.sm)[1]
 
 VERIFY = "verify --key a.pub file"

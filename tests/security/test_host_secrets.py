@@ -12,18 +12,21 @@ import pytest
 from broken_host import CHECK_FAILED, break_function
 from mldsa_family import MLDSA, K, flipped, key_files, out_of_range
 
-from pqfpga import Accelerator, ExpandedKey, containers, pem, records, saved, text
+from pqfpga import Accelerator, ExpandedKey
 from pqfpga.cli import main, streams
-from pqfpga.driver import Instances
 from pqfpga.errors import AcceleratorError
 from pqfpga.falcon import encoding
+from pqfpga.falcon.known_answers import records as falcon
 from pqfpga.falcon.params import Params
-from pqfpga.kat import falcon, rsp, store
+from pqfpga.kat import rsp, rsp_store
+from pqfpga.keyfiles import containers, pem, saved, text
 from pqfpga.mldsa import containers as mldsa_containers
 from pqfpga.mldsa.params import TR
-from pqfpga.scheme import KeyPair, Scheme
+from pqfpga.runtime import records
+from pqfpga.runtime.driver import Instances
+from pqfpga.runtime.scheme import KeyPair, Scheme
 
-RECORD = store.load_first_record("falcon-512")
+RECORD = rsp_store.load_first_record("falcon-512")
 WINDOW = 6
 
 

@@ -10,10 +10,10 @@ from families import TOPS, family_of, record_words, run_batch
 from hostile_calls import hostile_call
 from mldsa_family import MLDSA, never_short
 
+from pqflow.build.kernel import project_kernel
 from pqflow.device import open_kernel
-from pqflow.kernel import project_kernel
-from pqfpga.interface import BUS_BUFFER_WORDS, Status
-from pqfpga.records import Result
+from pqfpga.runtime.interface import BUS_BUFFER_WORDS, Status
+from pqfpga.runtime.records import Result
 
 GUARD = np.uint64(0xA5A5A5A5A5A5A5A5)
 GUARD_WORDS = 16

@@ -10,8 +10,8 @@ from family import accelerator
 from pqflow.device import open_kernel
 from pqfpga.falcon import encoding, ring
 from pqfpga.falcon.params import Q
-from pqfpga.interface import Status
-from pqfpga.records import Job
+from pqfpga.runtime.interface import Status
+from pqfpga.runtime.records import Job
 
 REAL_PART_ONLY = Change(
     "falcon/expand/ntru_equation.hpp", "(real_part_fits && imaginary_part_fits)", "real_part_fits"

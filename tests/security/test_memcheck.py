@@ -21,10 +21,10 @@ from families import (
 from if_conversion import if_convert
 from mldsa_family import MLDSA
 
-from pqflow.tools import Tool
+from pqflow.build.tools import Tool
 from pqfpga.falcon.interface import Format
-from pqfpga.interface import Status
-from pqfpga.records import pack_jobs
+from pqfpga.runtime.interface import Status
+from pqfpga.runtime.records import pack_jobs
 
 pytestmark = pytest.mark.slow
 

@@ -19,9 +19,10 @@ from mldsa_family import MLDSA, PARAMS, K, flipped, key_files
 from mutations import mutated, mutations, outcome
 
 from pqflow.device import open_kernel
-from pqfpga import Accelerator, containers, saved
-from pqfpga.formats import Item
+from pqfpga import Accelerator
 from pqfpga.kat import acvp, plans
+from pqfpga.keyfiles import containers, saved
+from pqfpga.keyfiles.formats import Item
 from pqfpga.mldsa import containers as mldsa_containers
 from pqfpga.mldsa import keys as mldsa_keys
 

@@ -11,8 +11,8 @@ from mldsa_family import MLDSA, PARAMS, RHO, TAG_BYTES, K, flipped, share_a_mask
 
 from pqflow.device import open_kernel
 from pqfpga import AcceleratorError, ExpandedKey
-from pqfpga.messages import MAX_INLINE_BYTES
 from pqfpga.mldsa.params import TR
+from pqfpga.runtime.messages import MAX_INLINE_BYTES
 
 LEVEL, SCHEME = 44, "ml-dsa-44"
 MESSAGES = [bytes([number]) for number in range(40)]

@@ -22,11 +22,11 @@ from mldsa_family import (
 )
 from scipy import stats
 
+from pqflow.build.kernel import Kernel
 from pqflow.device import Device, open_kernel
-from pqflow.kernel import Kernel
-from pqfpga.interface import Status
 from pqfpga.mldsa.attempts import count_attempts
-from pqfpga.records import Job
+from pqfpga.runtime.interface import Status
+from pqfpga.runtime.records import Job
 
 KEYGEN, EXPAND, SIGN = MLDSA.keygen, MLDSA.expand, MLDSA.sign
 

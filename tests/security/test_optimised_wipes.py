@@ -21,8 +21,8 @@ from families import (
 )
 from mldsa_family import MLDSA
 
-from pqflow import native, tools
-from pqfpga.records import Result, pack, pack_jobs
+from pqflow.build import native, tools
+from pqfpga.runtime.records import Result, pack, pack_jobs
 
 VARIABLE = re.compile(r"^@(_Z[\w.]*) = internal (?:\w+_addr )?global ", re.M)
 ARRAY = re.compile(VARIABLE.pattern + r"\[", re.M)

@@ -17,8 +17,8 @@ from residue import (
 
 from pqflow.device import DeviceError
 from pqflow.device.instrumented import open_instrumented
-from pqfpga.interface import BLANK_VERIFICATIONS, BUS_BUFFER_WORDS, Status
-from pqfpga.records import pack, pack_jobs
+from pqfpga.runtime.interface import BLANK_VERIFICATIONS, BUS_BUFFER_WORDS, Status
+from pqfpga.runtime.records import pack, pack_jobs
 
 RESETS = 4
 WHILE_LOADING = 500  # a cycle in which every IP is still reading its input

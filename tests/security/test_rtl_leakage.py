@@ -5,9 +5,9 @@ import random
 import pytest
 from families import TOPS_WITH_SECRETS, family_of
 
+from pqflow.build.kernel import project_kernel
 from pqflow.device import open_device
 from pqflow.device.instrumented import INTERFACES, open_instrumented
-from pqflow.kernel import project_kernel
 from pqflow.leakage.experiment import measure_leakage
 from pqfpga.stimuli import stimuli
 

@@ -20,11 +20,11 @@ from residue import (
 )
 from tabulate import tabulate
 
+from pqflow.build.kernel import project_kernel
 from pqflow.device.instrumented import open_instrumented
-from pqflow.kernel import project_kernel
-from pqfpga import records
-from pqfpga.driver import Call, Driver
-from pqfpga.records import pack, run_jobs
+from pqfpga.runtime import records
+from pqfpga.runtime.driver import Call, Driver
+from pqfpga.runtime.records import pack, run_jobs
 
 # These end with a part of the public key or of a signature, or with what is made from those alone.
 PUBLIC_STREAMS = {

@@ -9,7 +9,7 @@ from broken_builds import Change, broken_kernel
 from falcon_family import run_sampler, sigma_range
 from scipy import stats
 
-from pqflow import native, tools
+from pqflow.build import native, tools
 from pqflow.device import open_kernel
 
 CENTRES = [0.0, -(2.0**-40), 0.25, -0.5, -7.3, 1_000_000.9]

@@ -9,9 +9,11 @@ from families import family_of_scheme
 from family import accelerator
 from mldsa_family import flipped
 
-from pqfpga import Accelerator, ExpandedKey, stored_key, unchecked
-from pqfpga.expanded_key import secret_key_of
+from pqfpga import Accelerator, ExpandedKey
 from pqfpga.falcon.tree import decode_tree
+from pqfpga.kat import unchecked
+from pqfpga.runtime import stored_key
+from pqfpga.runtime.expanded_key import secret_key_of
 
 # Written by the first release that had each scheme, from the key of this label's seed. Every later
 # one must read them.

@@ -11,9 +11,10 @@ from families import family_of_scheme, on_schemes
 from family import accelerator
 from mldsa_family import MLDSA
 
-from pqfpga import Accelerator, AcceleratorError, interface, schemes
-from pqfpga.driver import Instances
-from pqfpga.messages import MAX_INLINE_BYTES
+from pqfpga import Accelerator, AcceleratorError, families
+from pqfpga.runtime import interface
+from pqfpga.runtime.driver import Instances
+from pqfpga.runtime.messages import MAX_INLINE_BYTES
 
 LONG_MESSAGE = bytes(MAX_INLINE_BYTES + 1)
 
@@ -47,7 +48,7 @@ def outcomes_of_damage(acc, key_pair, *, verify, flips, bits):
 
 def corrupt_signature(monkeypatch, acc, number, byte):
     """Flips a bit in one of the signatures that the signer gives from now on."""
-    family = type(schemes.find(acc.scheme))
+    family = type(families.find(acc.scheme))
     read, count = family._read_signature, iter(range(1000))
 
     def faulty(scheme, result):

@@ -8,13 +8,15 @@ from pathlib import Path
 import pytest
 from dilithium_py import ml_dsa
 
-from pqflow import native, paths
-from pqflow.kernel import project_bench, project_kernel, project_tops
-from pqflow.tools import Tool
+from pqflow import paths
+from pqflow.build import native
+from pqflow.build.kernel import project_bench, project_kernel, project_tops
+from pqflow.build.tools import Tool
 from pqfpga import Accelerator
-from pqfpga.expanded_key import copy_words
+from pqfpga.falcon.known_answers import records as falcon
 from pqfpga.falcon.params import PARAMETER_SETS
-from pqfpga.kat import falcon, runner, store
+from pqfpga.kat import rsp_store, runner, store
+from pqfpga.runtime.expanded_key import copy_words
 
 HERE = Path(__file__).resolve().parent
 C_DRIVER = paths.PROJECT / "host" / "c"
@@ -95,7 +97,7 @@ def test_known_answers_on_aarch64(aarch64, scheme, count, tmp_path):
     answers = falcon_answers(
         aarch64, aarch64.kernels("falcon"), PARAMETER_SETS[scheme], records, tmp_path
     )
-    official = store.load_digests(scheme).records[:count]
+    official = rsp_store.load_digests(scheme).records[:count]
     for record, digests, answer in zip(records, official, answers, strict=True):
         public_key, secret_key, expanded, signature = answer
         fields = (public_key, secret_key, falcon.attach(record.msg, signature))

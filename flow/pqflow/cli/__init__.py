@@ -8,6 +8,7 @@ from pqflow.cli.options import parse
 from pqflow.cli.plan import carry_out
 from pqflow.cli.request import resolve
 from pqflow.errors import FlowError
+from pqplatform.overlay import OverlayError
 
 
 def main(argv: Sequence[str] | None = None, *, stimuli: Stimuli = dict) -> int:
@@ -19,7 +20,7 @@ def main(argv: Sequence[str] | None = None, *, stimuli: Stimuli = dict) -> int:
     options.stimuli = stimuli
     try:
         carry_out(resolve(options))
-    except (FlowError, OSError) as error:
+    except (FlowError, OverlayError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

@@ -8,11 +8,11 @@ from pqflow.cli.console import say, show_area
 from pqflow.cli.flows import Flow
 from pqflow.cli.request import Bitstream, Request, Target
 from pqflow.errors import BuildError, MissingToolError
-from pqflow.resources import Resources
 from pqflow.vendor import export, vivado
 from pqflow.vendor.fit import require_fit
 from pqflow.vendor.handoff import publish
 from pqflow.vendor.launchers import find_vivado
+from pqplatform.boards import Resources
 
 
 def check_fit(flow: Flow, request: Request, bitstream: Bitstream) -> None:

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import asdict
 
 from pqflow import reports
+from pqflow.build.kernel import Kernel
 from pqflow.compiler import LoopReport
-from pqflow.kernel import Kernel
 from pqflow.reports.figures import Loop
-from pqflow.resources import Board, Resources
+from pqplatform.boards import Board, Resources
 
 
 def say(line: str) -> None:

@@ -7,9 +7,9 @@ from pqflow.cli import open_stages, vitis_stages
 from pqflow.cli.console import say
 from pqflow.cli.request import Request, Target
 from pqflow.errors import MissingToolError
-from pqflow.resources import Resources
 from pqflow.vendor.launchers import find_vitis
 from pqflow.vendor.workspace import Files
+from pqplatform.boards import Resources
 
 
 class Flow(Protocol):

@@ -5,12 +5,13 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
-from pqflow import paths, tools
+from pqflow import paths
+from pqflow.build import tools
+from pqflow.build.progress import announce
 from pqflow.cli import values
 from pqflow.cli.console import say
 from pqflow.cli.request import Request, Target
 from pqflow.errors import FlowError
-from pqflow.progress import announce
 
 if TYPE_CHECKING:
     from pqflow.device import Device

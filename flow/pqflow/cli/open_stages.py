@@ -1,16 +1,17 @@
 """The stages of one kernel in the open flow."""
 
-from pqflow import bench, hardware, reports
-from pqflow.area import Area, estimate_area
+from pqflow import reports
+from pqflow.area.estimate import Area, estimate_area
+from pqflow.build import bench, hardware
 from pqflow.cli.console import say, show_area, show_comparison, show_loops
 from pqflow.cli.request import Request, Target
 from pqflow.compiler import Design
 from pqflow.compiler.timing import Clock
 from pqflow.reports.provenance import digest_sources
-from pqflow.resources import Resources
 from pqflow.vendor import open_ip
 from pqflow.vendor.fit import require_fit
 from pqflow.vendor.workspace import Files
+from pqplatform.boards import Resources
 
 NAME = "open"
 

@@ -4,12 +4,12 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from pqflow import bench
+from pqflow.build import bench
+from pqflow.build.kernel import project_tops
 from pqflow.cli import values
 from pqflow.cli.actions import ACTIONS
 from pqflow.cli.request import DEFAULT_BOARD
-from pqflow.kernel import project_tops
-from pqflow.resources import BOARDS
+from pqplatform.boards import BOARDS
 
 _ONLY_ONE = {
     "src": "a kernel is one source file, which may #include others",

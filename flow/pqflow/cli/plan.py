@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from pqflow import paths
+from pqflow.build.kernel import Kernel
 from pqflow.cli import board_stages, flows, vitis_stages
 from pqflow.cli.actions import ACTIONS
 from pqflow.cli.console import say
@@ -15,9 +15,9 @@ from pqflow.cli.options import has_stages
 from pqflow.cli.request import Bitstream, Request, Target
 from pqflow.compiler.timing import Clock
 from pqflow.errors import MissingToolError
-from pqflow.kernel import Kernel
 from pqflow.reports import store, verdicts
 from pqflow.vendor import boards, export, launchers, workspace
+from pqplatform import paths
 
 
 @dataclass(frozen=True)

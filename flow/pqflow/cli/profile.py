@@ -2,7 +2,8 @@
 
 import argparse
 
-from pqflow import hardware, paths
+from pqflow import paths
+from pqflow.build import hardware
 from pqflow.cli import values
 from pqflow.cli.console import say
 from pqflow.cli.request import Request, Target

@@ -2,7 +2,7 @@
 
 import argparse
 
-from pqflow import tools
+from pqflow.build import tools
 from pqflow.cli.console import say
 from pqflow.cli.request import Request
 

@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pqflow import paths
+from pqflow.build.kernel import Kernel, project_bench, project_tops
+from pqflow.build.knobs import buildable_overlay, kernel_of, knob_names
 from pqflow.errors import FlowError
-from pqflow.kernel import Kernel, project_bench, project_tops
-from pqflow.overlay import Overlay, OverlayIp, knob_names, load_overlay, shipped_overlays
-from pqflow.resources import BOARDS, Board
 from pqflow.vendor.sources import snapshot
+from pqplatform import paths as platform_paths
+from pqplatform.boards import BOARDS, Board
+from pqplatform.overlay import Overlay, OverlayIp, shipped_overlays
 
 DEFAULT_BOARD = "zcu104"
 
@@ -82,15 +84,15 @@ def _overlays(options: argparse.Namespace, board: Board, clock_mhz: float) -> li
         shipped = shipped_overlays(board.name)
         if overlays := [o for o in shipped if all(ip.top in family for ip in o.ips)]:
             return overlays
-        raise FlowError(f"{paths.OVERLAYS} has no overlay of {name} for the {board.name}")
+        raise FlowError(f"{platform_paths.OVERLAYS} has no overlay of {name} for the {board.name}")
 
-    known = sorted(file.stem for file in paths.OVERLAYS.glob("*.toml"))
+    known = sorted(file.stem for file in platform_paths.OVERLAYS.glob("*.toml"))
     if name not in known and not name.endswith(".toml"):
         raise FlowError(
             f"unknown top {name!r}; the IPs are {', '.join(project_tops())}, "
             f"and the overlays are {', '.join(known)} or any FILE.toml"
         )
-    overlay = load_overlay(name)
+    overlay = buildable_overlay(name)
     if options.board not in (None, overlay.board.name):
         raise FlowError(f"{overlay.name} is for the {overlay.board.name}, not the {options.board}")
     return [overlay]
@@ -117,7 +119,7 @@ def _bitstream(
     )
     overlay = replace(overlay, ips=ips, clock_mhz=options.clock or overlay.clock_mhz)
     targets = (
-        Target(ip.kernel(), options.tb or project_bench(ip.top), True, overlay.clock_mhz)
+        Target(kernel_of(ip), options.tb or project_bench(ip.top), True, overlay.clock_mhz)
         for ip in ips
     )
     return Bitstream(overlay, tuple(targets))

@@ -2,13 +2,14 @@
 
 import argparse
 
-from pqflow import sweep, tools
+from pqflow import sweep
+from pqflow.build import tools
+from pqflow.build.kernel import Kernel
+from pqflow.build.knobs import knob_names
 from pqflow.cli.console import say
 from pqflow.cli.request import Request, resolve
 from pqflow.cli.values import knob
 from pqflow.errors import FlowError
-from pqflow.kernel import Kernel
-from pqflow.overlay import knob_names
 
 NEEDS_TOP = True
 RUNS_BENCH = False

@@ -4,10 +4,10 @@ from pqflow import reports
 from pqflow.cli.console import say, show_area, show_comparison, show_loops
 from pqflow.cli.request import Request, Target
 from pqflow.reports.provenance import digest_sources
-from pqflow.resources import Resources
 from pqflow.vendor.fit import require_fit
 from pqflow.vendor.vitis import HlsProject
 from pqflow.vendor.workspace import Files
+from pqplatform.boards import Resources
 
 NAME = "vitis"
 

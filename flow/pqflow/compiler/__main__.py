@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from pqflow import tools
+from pqflow.build import tools
 from pqflow.compiler import compile_top
 from pqflow.errors import FlowError
 

@@ -1,9 +1,9 @@
 """Simulated IPs, seen as a driver sees a real one: registers, and buffers in memory."""
 
+from pqflow.build.kernel import Kernel, project_kernel
 from pqflow.device.base import Argument, Device
 from pqflow.device.group import Backend, DeviceGroup
 from pqflow.errors import DeviceError
-from pqflow.kernel import Kernel, project_kernel
 
 __all__ = [
     "Argument",

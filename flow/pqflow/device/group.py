@@ -4,14 +4,14 @@ import weakref
 from collections.abc import Iterable
 from typing import Literal
 
-from pqflow import native
+from pqflow.build import native
+from pqflow.build.forking import no_fork
+from pqflow.build.kernel import Kernel
 from pqflow.device.address_space import AddressSpace
 from pqflow.device.base import Device
 from pqflow.device.csim import CsimDevice
 from pqflow.device.rtl import RtlDevice, RtlSystem, arguments_of
 from pqflow.errors import DeviceError
-from pqflow.forking import no_fork
-from pqflow.kernel import Kernel
 
 Backend = Literal["csim", "rtl"]
 
@@ -61,7 +61,7 @@ class DeviceGroup:
         # Imported here, so that C simulation does not pay for loading the compiler. A child
         # would wait for ever for a module that another thread had half imported.
         with no_fork:
-            from pqflow import hardware
+            from pqflow.build import hardware
 
         design = hardware.compile_kernel(
             kernel,

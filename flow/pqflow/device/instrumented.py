@@ -10,13 +10,13 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from pqflow import hardware
+from pqflow.build import hardware
+from pqflow.build.kernel import Kernel
 from pqflow.compiler import Design
 from pqflow.device.harness import check
 from pqflow.device.rtl import RtlDevice, RtlSystem, arguments_of
 from pqflow.device.storage import stored_signals
 from pqflow.errors import DeviceError
-from pqflow.kernel import Kernel
 
 # The function of the storage outside the kernel: the AXI master and the control registers.
 INTERFACES = "(bus interfaces)"

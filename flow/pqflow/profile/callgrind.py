@@ -11,9 +11,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pqflow import native, paths, tools
+from pqflow import paths
+from pqflow.build import native, tools
+from pqflow.build.kernel import Kernel
 from pqflow.errors import BenchError, FlowError, MissingToolError
-from pqflow.kernel import Kernel
 
 _DEEPEST_CALL = 64
 # What these call is no part of the kernel, so they count as leaves.

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from pqflow import bench
+from pqflow.build import bench
+from pqflow.build.kernel import Kernel
 from pqflow.compiler import Design, Part
 from pqflow.errors import FlowError
-from pqflow.kernel import Kernel
 
 
 @dataclass(frozen=True)

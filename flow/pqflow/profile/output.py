@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from pqflow.kernel import Kernel
+from pqflow.build.kernel import Kernel
 from pqflow.profile.callgrind import Call, CallProfile
 from pqflow.profile.cycles import CycleProfile, Usage
 

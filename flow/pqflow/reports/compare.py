@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from pqflow.kernel import Kernel
+from pqflow.build.kernel import Kernel
 from pqflow.reports import store
 from pqflow.reports.document import Table, number
 from pqflow.reports.figures import Loop
 from pqflow.reports.store import Report
-from pqflow.resources import Board
+from pqplatform.boards import Board
 
 # Vitis's name for a loop without a label holds its line.
 _UNLABELLED = r"VITIS_LOOP_(\d+)_\d+"

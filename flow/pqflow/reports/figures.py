@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from pqflow.resources import Resources
+from pqplatform.boards import Resources
 
 
 @dataclass(frozen=True)

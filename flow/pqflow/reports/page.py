@@ -8,7 +8,7 @@ from pqflow.reports.compare import LoopPair, loops_table
 from pqflow.reports.document import Chart, Section, Table, number, render
 from pqflow.reports.figures import Loop
 from pqflow.reports.store import RESOURCES, Report
-from pqflow.resources import BOARDS
+from pqplatform.boards import BOARDS
 
 RESOURCE_HEADINGS = [name.upper() for name in RESOURCES]
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from pqflow.cache_entry import digest_file
-from pqflow.includes import with_headers
-from pqflow.kernel import Kernel
+from pqflow.build.cache_entry import digest_file
+from pqflow.build.includes import with_headers
+from pqflow.build.kernel import Kernel
 
 # SHA-256 by absolute path.
 Sources = dict[str, str]

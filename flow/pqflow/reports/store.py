@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from pqflow import paths, tools
-from pqflow.area import Area
+from pqflow import paths
+from pqflow.area.estimate import Area
+from pqflow.build import tools
+from pqflow.build.kernel import Kernel
 from pqflow.compiler import Design
-from pqflow.kernel import Kernel
 from pqflow.reports.figures import Cosimulation, Loop, Power, Synthesis, Timing, Utilisation
 from pqflow.reports.provenance import Sources, unchanged
 from pqflow.reports.text import ReportError, read_report
-from pqflow.resources import Board, Resources
+from pqplatform.boards import Board, Resources
 
 # Goes up when a key is removed or changes its meaning.
 FORMAT_VERSION = 1

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from pqflow.overlay import Overlay, OverlayIp, shipped_overlays
+from pqflow.build.knobs import kernel_of
 from pqflow.reports import recorded, store
 from pqflow.reports.compare import compare_loops
 from pqflow.reports.store import Report
 from pqflow.reports.text import ReportError
-from pqflow.resources import BOARDS, Board, Resources
+from pqplatform.boards import BOARDS, Board, Resources
+from pqplatform.overlay import Overlay, OverlayIp, shipped_overlays
 
 
 def collect() -> Report:
@@ -54,7 +55,7 @@ def shares(used: Resources, board: Board) -> dict[str, float]:
 
 
 def variant_of(ip: OverlayIp) -> str:
-    return store.variant_name(ip.top, ip.kernel().defines)
+    return store.variant_name(ip.top, kernel_of(ip).defines)
 
 
 def sum_of_ips(overlay: Overlay, reports: Sequence[Report]) -> Report:

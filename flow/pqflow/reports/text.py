@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from pqflow.errors import FlowError
-from pqflow.plain_text import as_text
+from pqplatform.plain_text import as_text
 
 # The report of a design that fills a KV260 has about 1 MiB.
 MAX_REPORT_BYTES = 64 << 20

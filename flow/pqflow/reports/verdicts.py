@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from pqflow.kernel import Kernel
+from pqflow.build.kernel import Kernel
 from pqflow.reports import store
 from pqflow.reports.provenance import digest_sources, unchanged
 from pqflow.reports.store import Report

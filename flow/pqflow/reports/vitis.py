@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 
 from pqflow.reports.figures import Cosimulation, Loop, Module, Synthesis
 from pqflow.reports.text import Row, cell, field, find, read_report, require_whole, table, tables
-from pqflow.resources import Resources
+from pqplatform.boards import Resources
 
 # How the XML, the summary, a module's report and co-simulation each spell "unknown".
 _UNKNOWN = ("undef", "-", "?", "NA", "")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pqflow.reports.figures import Power, Timing, Utilisation
 from pqflow.reports.text import cell, field, find, read_report, require_whole, tables
-from pqflow.resources import Resources
+from pqplatform.boards import Resources
 
 
 def read_utilisation(path: Path) -> Utilisation:

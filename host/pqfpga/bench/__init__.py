@@ -8,16 +8,14 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from pqflow.errors import FlowError
-from pqflow.overlay import load_overlay
+from pqplatform.overlay import OverlayError, load_overlay
 
-from .. import backends, schemes
+from .. import backends, families
 from ..accelerator import Accelerator
-from .families import workload_of
 from .measurement import check_request, measure
 from .peers import Peer
 from .results import Result, Row, Spread, table
-from .workload import BATCHED, OPERATIONS
+from .workload import BATCHED, OPERATIONS, workload_of
 
 __all__ = ["OPERATIONS", "Peer", "Result", "Row", "Spread", "measure", "plan", "run", "table"]
 
@@ -33,7 +31,7 @@ class Step(NamedTuple):
 def plan(
     operations: Sequence[str] | None = None,
     *,
-    scheme: str = next(iter(schemes.SCHEMES)),
+    scheme: str = next(iter(families.SCHEMES)),
     overlay: str | os.PathLike[str] | None = None,
     count: int | None = None,
     batch: int = DEFAULT_BATCH,
@@ -98,10 +96,10 @@ def run(
 
 def operations_of(scheme: str, overlay: str | os.PathLike[str] | None) -> Sequence[str]:
     """Those that the overlay has an IP for."""
+    operations = families.find(scheme).operations
     # A wrong name is for the Accelerator to report, and a built overlay may have no definition.
-    with contextlib.suppress(FlowError):
+    with contextlib.suppress(OverlayError):
         if overlay is not None:
             tops = [ip.top for ip in load_overlay(overlay).ips]
-            ips = zip(OPERATIONS, schemes.find(scheme).ips, strict=True)
-            return [operation for operation, ip in ips if ip.name in tops]
-    return OPERATIONS
+            return [name for name, operation in operations.items() if operation.ip.name in tops]
+    return list(operations)

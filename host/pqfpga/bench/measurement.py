@@ -9,10 +9,9 @@ from typing import TypeVar
 
 from ..accelerator import Accelerator
 from ..errors import AcceleratorError
-from ..expanded_key import ExpandedKey
-from .families import workload_of
+from ..runtime.expanded_key import ExpandedKey
 from .results import Row
-from .workload import BATCHED, MAX_BATCH, OPERATIONS, Workload, messages
+from .workload import BATCHED, MAX_BATCH, OPERATIONS, Workload, messages, workload_of
 
 _Value = TypeVar("_Value")
 

@@ -5,8 +5,8 @@ import platform
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from pqflow import tools
-from pqflow.cache import cached
+from pqflow.build import tools
+from pqflow.build.cache import cached
 from pqflow.errors import FlowError
 
 from ..errors import AcceleratorError

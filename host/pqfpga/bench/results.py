@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass
 from tabulate import tabulate
 
 from .. import baselines
-from .families import workload_of
 from .peers import Peer
+from .workload import workload_of
 
 _METHODS = {
     "rtl": "cycles in Verilator, start to done; times are those cycles at an assumed {mhz:g} MHz",

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import ClassVar
 
+from .. import families
 from .peers import Peer
 
 OPERATIONS = ("keygen", "expand_privkey", "sign", "verify")
@@ -45,6 +46,11 @@ class Workload(ABC):
     @abstractmethod
     def peer_from_package(self) -> Peer | None:
         """None if the package is absent, or its release lacks the scheme."""
+
+
+def workload_of(scheme: str) -> Workload:
+    benchmark: type[Workload] = families.family_of(scheme).part("bench")
+    return benchmark(scheme)
 
 
 def messages(run: int, batch: int) -> list[bytes]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from .. import backends, schemes
+from .. import backends, families
 from .. import bench as benchmarks
 from .common import backend_option, emit, json_option, overlay_option, progress_bar
 
@@ -13,7 +13,7 @@ from .common import backend_option, emit, json_option, overlay_option, progress_
 @click.option(
     "--scheme",
     "scheme_names",
-    type=click.Choice(list(schemes.SCHEMES)),
+    type=click.Choice(list(families.SCHEMES)),
     multiple=True,
     help="May be repeated. By default, every scheme that the overlay has.",
 )
@@ -72,7 +72,7 @@ def bench(
 
 
 def _schemes_of(overlay: str | None) -> list[str]:
-    names = [name for name in schemes.SCHEMES if benchmarks.operations_of(name, overlay)]
+    names = [name for name in families.SCHEMES if benchmarks.operations_of(name, overlay)]
     if not names:
         raise ValueError(f"the overlay {overlay!r} has no IP of a signature scheme")
     return names

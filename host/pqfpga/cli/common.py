@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from .. import backends
 from ..accelerator import Accelerator
-from ..files import blaming
+from ..keyfiles.files import blaming
 
 JSON_VERSION = 1
 

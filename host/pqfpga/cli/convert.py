@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from .. import conversion, expanded_files, schemes, text
-from ..files import Destination, is_stream
-from ..formats import Item
+from ..keyfiles import conversion, expanded_files, known, text
+from ..keyfiles.files import Destination, is_stream
+from ..keyfiles.formats import Item
 from . import leftovers, partner, replacing, streams
 from .common import (
     backend_option,
@@ -34,7 +34,7 @@ MAX_INPUT_BYTES = 16 << 20
     metavar="FORM",
     help=" ".join(
         ["By default the form stays. For a secret key: public or secret."]
-        + [family.conversions for family in schemes.FORMATS]
+        + [family.conversions for family in known.FORMATS]
     ),
 )
 @click.option(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import click
 
-from .. import backends, schemes
+from .. import backends, families
 from ..errors import AcceleratorError
 from .common import backend_option, emit, json_option, shown
 from .release import release
@@ -43,9 +43,9 @@ def info(backend: str, as_json: bool) -> None:
         lines += ["", heading]
         for name, (usable, detail) in states.items():
             lines.append(f"  {name:<{width}} {'' if usable else 'not usable: '}{detail}")
-    fields["schemes"] = {name: dict(scheme.sizes) for name, scheme in schemes.SCHEMES.items()}
+    fields["schemes"] = {name: dict(scheme.sizes) for name, scheme in families.SCHEMES.items()}
     lines += ["", "schemes (sizes in bytes)"]
-    for name, scheme in schemes.SCHEMES.items():
+    for name, scheme in families.SCHEMES.items():
         sizes = (f"{what.replace('_', ' ')} {size}" for what, size in scheme.sizes.items())
         lines.append(f"  {name:<{width}} {', '.join(sizes)}")
     emit(as_json, fields, "\n".join(lines))
@@ -67,7 +67,7 @@ def _backend(name: str) -> str:
 
 def _tools() -> dict[str, _State]:
     # Imported here and below, since --help loads this module too.
-    from pqflow import tools
+    from pqflow.build import tools
     from pqflow.vendor import launchers
 
     try:
@@ -84,7 +84,7 @@ def _tools() -> dict[str, _State]:
 
 def _overlays() -> dict[str, _State]:
     """The shipped overlays, and any others that have been built."""
-    from pqflow import paths
+    from pqplatform import paths
 
     folder = paths.built_overlays()
     names = {path.stem for path in (*paths.OVERLAYS.glob("*.toml"), *folder.glob("*.bit"))}

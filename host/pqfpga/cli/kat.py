@@ -8,12 +8,11 @@ from typing import Any, NamedTuple
 
 import click
 
-from .. import backends, schemes
+from .. import backends, families
 from ..accelerator import Accelerator
 from ..errors import AcceleratorError, MissingIpError
 from ..kat import acvp, plans, rsp, runner
-from ..kat.families import family_of
-from ..kat.family import OPERATIONS, Selection
+from ..kat.answers import OPERATIONS, Selection
 from . import streams
 from .common import backend_option, emit, json_option, overlay_option, progress_bar, where
 from .status import EXIT_NO, EXIT_OK
@@ -72,7 +71,7 @@ def kat(
 
 def _plan(scheme: str | None, rsp_file: str | None, acvp_file: str | None, ops: str) -> plans.Plan:
     operations = runner.parse_operations(ops)
-    name = None if scheme is None else schemes.find(scheme).name
+    name = None if scheme is None else families.find(scheme).name
     if rsp_file is not None and acvp_file is not None:
         raise ValueError("give --rsp or --acvp, not both")
     if rsp_file is not None:
@@ -89,28 +88,28 @@ def _run(plan: plans.Plan, open_accelerator: Callable[[str], Accelerator]) -> It
 
     One that has no IP at all in the overlay is passed over, provided that another is checked.
     """
-    families = [list(names) for _, names in groupby(plan.selections, family_of)]
+    groups = [list(names) for _, names in groupby(plan.selections, families.family_of)]
     records = sum(len(selection.records) for selection in plan.selections.values())
     absent = []
     with ExitStack() as stack:
         bar = stack.enter_context(progress_bar(len(plan.operations) * records, "check"))
-        for names in families:
+        for names in groups:
             accelerators = [stack.enter_context(open_accelerator(name)) for name in names]
             selections = [plan.selections[name] for name in names]
             work = [(a, chosen.records) for a, chosen in zip(accelerators, selections, strict=True)]
             try:
                 reports = runner.run_together(work, plan.operations, progress=bar.update)
             except MissingIpError as error:
-                present = [ip for ip in schemes.find(names[0]).ips if ip.name in error.present]
+                operations = families.find(names[0]).operations
+                present = [name for name, op in operations.items() if op.ip.name in error.present]
                 if present:
-                    ops = [ip.name.partition("_")[2] for ip in present]
-                    wanted = ",".join(name for name in OPERATIONS if name in ops)
+                    wanted = ",".join(name for name in OPERATIONS if name in present)
                     hint = f". Try --ops {wanted}" if wanted else ""
                     raise AcceleratorError(f"{error}{hint}") from None
                 absent.append(error)
             else:
                 yield from map(Outcome, accelerators, selections, reports)
-    if len(absent) == len(families):
+    if len(absent) == len(groups):
         raise absent[0]
 
 

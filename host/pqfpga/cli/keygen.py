@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from .. import containers, conversion, schemes
 from ..accelerator import Accelerator
-from ..files import KeyPaths, is_stream, write_key_pair
+from ..keyfiles import containers, conversion, known
+from ..keyfiles.files import KeyPaths, is_stream, write_key_pair
 from . import leftovers
 from .common import (
     backend_option,
@@ -79,7 +79,7 @@ def _generate(accelerator: Accelerator, encoding: str, as_seed: bool) -> tuple[b
     """The contents of the two files. PEM and DER keep the seed, if the scheme can."""
     if encoding == "raw" and not as_seed:
         return accelerator.keygen()
-    seed_bytes = schemes.formats_of(accelerator.scheme).seed_bytes
+    seed_bytes = known.formats_of(accelerator.scheme).seed_bytes
     if encoding != "raw":
         conversion.require_containers(accelerator.scheme)
     if as_seed and seed_bytes is None:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from .. import saved
-from ..files import abandoned_temporaries, read_limited
+from ..keyfiles import saved
+from ..keyfiles.files import abandoned_temporaries, read_limited
 from .common import note, shown
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from pqflow import paths
+from pqplatform import paths
 
-from ..files import Destination
+from ..keyfiles.files import Destination
 from .common import emit, json_option, shown
 
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import click
 
-from ..scheme import UnknownOptionError
+from ..runtime.scheme import UnknownOptionError
 
 _Command = TypeVar("_Command", bound=Callable[..., object])
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import click
 
-from .. import saved, schemes
-from ..formats import Item
+from ..keyfiles import known, saved
+from ..keyfiles.formats import Item
 from . import streams
 
 public_key_option = click.option(
@@ -49,7 +49,7 @@ def check(secret_key: Item, name: str, given: str | None, out: str | None = None
         raise ValueError(f"cannot check {secret} against {public}: {cause}{advice}") from None
     if stated.scheme != secret_key.scheme:
         cause = f"that is {stated}, and {secret} was read as {secret_key}"
-    elif stated.data != schemes.formats_of(stated.scheme).public_key_of(secret_key):
+    elif stated.data != known.formats_of(stated.scheme).public_key_of(secret_key):
         cause = "one of them is damaged, or they are of different pairs"
     else:
         return public_name

@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from .. import saved, schemes
-from ..files import Destination
-from ..formats import KEY_KINDS, Item, Kind
+from ..keyfiles import known, saved
+from ..keyfiles.files import Destination
+from ..keyfiles.formats import KEY_KINDS, Item, Kind
 from .common import shown
 
 # Room for the largest expanded key as a C array.
@@ -98,8 +98,8 @@ def _is_read_only(path: Path) -> bool:
 def _public_key(key: Item) -> bytes:
     if key.kind == "public key":
         return key.data
-    return schemes.formats_of(key.scheme).public_key_of(key)
+    return known.formats_of(key.scheme).public_key_of(key)
 
 
 def _secret_key(key: Item) -> bytes:
-    return schemes.formats_of(key.scheme).encoded_secret_key(key)
+    return known.formats_of(key.scheme).encoded_secret_key(key)

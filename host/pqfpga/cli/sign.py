@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
-from .. import schemes
 from ..accelerator import Accelerator
 from ..errors import MissingIpError
-from ..files import Destination
-from ..formats import Item
+from ..keyfiles import known
+from ..keyfiles.files import Destination
+from ..keyfiles.formats import Item
 from . import leftovers, options, partner, replacing, streams
 from .common import (
     backend_option,
@@ -153,7 +153,7 @@ def _forget_own_signatures(
     due = [(task, task.old) for task in tasks if task.old and streams.can_read_twice(task.file)]
     if not due:
         return
-    public_key = schemes.formats_of(key.scheme).public_key_of(key)
+    public_key = known.formats_of(key.scheme).public_key_of(key)
     try:
         with streams.open_messages([task.file for task, _ in due]) as messages:
             verdicts = accelerator.verify_many(

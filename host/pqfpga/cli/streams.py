@@ -11,10 +11,11 @@ from typing import BinaryIO
 
 import click
 
-from .. import saved, schemes
-from ..files import blaming, read_stream
-from ..formats import Item, Kind, with_article
-from ..messages import BinaryFile
+from .. import families
+from ..keyfiles import saved
+from ..keyfiles.files import blaming, read_stream
+from ..keyfiles.formats import Item, Kind, with_article
+from ..runtime.message_files import BinaryFile
 from . import leftovers
 from .common import note, progress_bar, shown
 
@@ -130,7 +131,7 @@ def read_key(name: str, kind: Kind, scheme: str | None, *, raw: bool) -> Item:
 def identify(name: str, data: bytes, kind: Kind | None, scheme: str | None, *, raw: bool) -> Item:
     """What a file holds, which must be of the kind and of the scheme that are given."""
     if scheme is not None:
-        schemes.find(scheme)
+        families.find(scheme)
     try:
         item = saved.identify(data, raw=raw, kind=kind, scheme=scheme)
     except ValueError as error:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import click
 
-from .. import saved, schemes
-from ..files import require_end
-from ..formats import Item, with_article
-from ..text import WideElementsError
+from ..keyfiles import known, saved
+from ..keyfiles.files import require_end
+from ..keyfiles.formats import Item, with_article
+from ..keyfiles.text import WideElementsError
 from . import leftovers, options, streams
 from .common import (
     backend_option,
@@ -117,4 +117,4 @@ def _read_signature(name: str, key: Item, encoding: object, raw: bool) -> _Signa
     streams.note_repairs(name, item)
     if encoding not in (None, item.format):
         return _Signature(item.data, f"--format asks for {encoding}, and this is {item}")
-    return _Signature(item.data, NO_MATCH + schemes.formats_of(key.scheme).mismatch_hint)
+    return _Signature(item.data, NO_MATCH + known.formats_of(key.scheme).mismatch_hint)

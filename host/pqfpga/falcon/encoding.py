@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..messages import Bytes, Message, as_bytes, check_message, chunks
+from ..runtime.messages import Bytes, Message, as_bytes, check_message, chunks
 from . import bits, ring
 from .interface import MAX_SIGNATURE_BYTES, NONCE_BYTES
 from .params import PARAMETER_SETS, KeyKind, Params, Q, preview_error

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from ..formats import KEY_KINDS, Expected, Formats, Item, Kind
+from ..keyfiles.formats import KEY_KINDS, Expected, Formats, Item, Kind
 from . import encoding, interface, recovery, signed_message
 from .params import PARAMETER_SETS, KeyKind, Params
 
@@ -114,3 +114,6 @@ def _meant_key(data: bytes) -> tuple[Params, KeyKind] | None:
     if data.startswith(_SIGNATURE_HEADERS):
         return None
     return next((key for key in keys if key[0].key_bytes(key[1]) - len(data) in (0, 1)), None)
+
+
+FORMATS = FalconFormats()

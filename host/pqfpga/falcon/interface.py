@@ -2,8 +2,8 @@
 
 from enum import IntEnum
 
-from ..driver import Argument, Ip
-from ..interface import INTERFACE_VERSION
+from ..runtime.driver import Argument, Ip
+from ..runtime.interface import INTERFACE_VERSION
 
 
 class Format(IntEnum):

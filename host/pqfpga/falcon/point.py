@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..messages import Message, Payload, chunks, inline_or_hashed
+from ..runtime.messages import Message, Payload, chunks, inline_or_hashed
 from .params import Q
 
 

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterable
 
-from ..driver import WORD_BYTES, Call, words_for
 from ..errors import AcceleratorError
-from ..messages import Message, as_bytes
-from ..records import Job, Operation, Result
-from ..scheme import JobMaker, KeyPair, Options, Scheme
+from ..runtime.driver import WORD_BYTES, Call, words_for
+from ..runtime.messages import Message, as_bytes
+from ..runtime.records import Job, Operation, Result
+from ..runtime.scheme import EXPAND, KEYGEN, SIGN, VERIFY, JobMaker, KeyPair, Options, Scheme
 from . import interface, ring
 from .encoding import decode_secret_key, public_key_of
 from .interface import NONCE_BYTES, Format
@@ -45,33 +45,35 @@ class Falcon(Scheme):
             "secret_key": params.secret_key_bytes,
             "signature": params.padded_signature_bytes,
         }
-        self.generating = Operation(
-            interface.FALCON_KEYGEN,
-            params.logn,
-            words_for(params.public_key_bytes) * WORD_BYTES + params.secret_key_bytes,
-            _MAX_KEYGEN_CYCLES,
-        )
-        self.expanding = Operation(
-            interface.FALCON_EXPAND_PRIVKEY,
-            params.logn,
-            params.expanded_key_bytes,
-            _MAX_EXPAND_CYCLES,
-        )
-        self.signing = Operation(
-            interface.FALCON_SIGN,
-            params.logn,
-            params.ct_signature_bytes,
-            _MAX_SIGN_CYCLES,
-            key_bytes=params.expanded_key_bytes,
-        )
-        self.verifying = Operation(
-            interface.FALCON_VERIFY,
-            params.logn,
-            0,
-            _MAX_VERIFY_CYCLES,
-            reads_secrets=False,
-            key_bytes=params.public_key_bytes,
-        )
+        self.operations = {
+            KEYGEN: Operation(
+                interface.FALCON_KEYGEN,
+                params.logn,
+                words_for(params.public_key_bytes) * WORD_BYTES + params.secret_key_bytes,
+                _MAX_KEYGEN_CYCLES,
+            ),
+            EXPAND: Operation(
+                interface.FALCON_EXPAND_PRIVKEY,
+                params.logn,
+                params.expanded_key_bytes,
+                _MAX_EXPAND_CYCLES,
+            ),
+            SIGN: Operation(
+                interface.FALCON_SIGN,
+                params.logn,
+                params.ct_signature_bytes,
+                _MAX_SIGN_CYCLES,
+                key_bytes=params.expanded_key_bytes,
+            ),
+            VERIFY: Operation(
+                interface.FALCON_VERIFY,
+                params.logn,
+                0,
+                _MAX_VERIFY_CYCLES,
+                reads_secrets=False,
+                key_bytes=params.public_key_bytes,
+            ),
+        }
 
     def check_seed_length(self, seed: bytes) -> None:
         if not MIN_KEY_SEED_BYTES <= len(seed) <= interface.MAX_SEED_BYTES:

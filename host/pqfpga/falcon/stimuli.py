@@ -4,6 +4,6 @@ from ..stimuli import Inputs
 from .interface import NONCE_BYTES
 from .scheme import SEED_BYTES
 
-INPUTS = Inputs(
+STIMULI = Inputs(
     "falcon-512", SEED_BYTES, {"nonce": NONCE_BYTES, "seed": SEED_BYTES}, signs_expanded=True
 )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..expanded_key import ExpandedKey, copy_words, require_sound_words
+from ..runtime.expanded_key import ExpandedKey, copy_words, require_sound_words
 from . import interface
 from .params import PARAMETER_SETS
 

@@ -4,9 +4,9 @@ import json
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, TypeVar
 
-from pqflow.plain_text import as_text
+from pqplatform.plain_text import as_text
 
-from ..text import from_hex
+from ..keyfiles.text import from_hex
 
 # Many times NIST's ML-DSA files, whose tests take about 20 kB each.
 MAX_FILE_BYTES = 64 << 20

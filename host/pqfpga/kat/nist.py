@@ -6,10 +6,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..accelerator import Accelerator
-from . import rsp, store
+from . import rsp, rsp_store, store
+from .answers import OPERATIONS, Check, KnownAnswers, Report, Selection
 from .drbg import NIST_RECORDS, nist_inputs
-from .family import OPERATIONS, Check, Family, Report
-from .rsp import Record
+from .rsp import Record, nist_records
+
+SOURCE = "NIST's KAT"
+STORED_ONLY = "only record 0 has stored keys; put keygen and sign in --ops, or give --rsp FILE"
 
 Options = Mapping[str, Any]
 
@@ -57,7 +60,7 @@ class NistCheck(Check):
     """
 
     def __init__(
-        self, record: Record, layout: Layout, official: store.RecordDigests | None
+        self, record: Record, layout: Layout, official: rsp_store.RecordDigests | None
     ) -> None:
         super().__init__(record.count, OPERATIONS)
         self.record = record
@@ -132,13 +135,24 @@ class NistCheck(Check):
             self.causes.append(f"{what} {fault}")
 
 
-class NistFamily(Family[Record, NistCheck]):
+class NistAnswers(KnownAnswers[Record, NistCheck]):
     """Schemes that have .rsp files."""
 
     record_type = Record
     # Fields by which its files of some layout that is not NIST's are known, and what to call those.
     foreign_fields: tuple[str, ...] = ()
     foreign_name = ""
+
+    def built_in(self, scheme: str, operations: Sequence[str]) -> Selection[Record]:
+        if "keygen" not in operations:
+            return Selection(
+                [rsp_store.load_first_record(scheme)], NIST_RECORDS, SOURCE, STORED_ONLY
+            )
+        if "verify" in operations and "sign" not in operations:
+            raise ValueError(
+                f"verify has no {scheme} signatures to check; add sign to --ops, or give --rsp FILE"
+            )
+        return Selection(nist_records(), NIST_RECORDS, SOURCE)
 
     @abstractmethod
     def layout(self, scheme: str, record: Record) -> Layout: ...
@@ -153,7 +167,7 @@ class NistFamily(Family[Record, NistCheck]):
         layouts = [self.layout(scheme, record) for record in records]
         known = {}
         if any(layout.has_digests for layout in layouts):
-            known = dict(zip(nist_inputs(), store.load_digests(scheme).records, strict=True))
+            known = dict(zip(nist_inputs(), rsp_store.load_digests(scheme).records, strict=True))
         return [
             NistCheck(r, layout, known.get((r.seed, r.msg)) if layout.has_digests else None)
             for r, layout in zip(records, layouts, strict=True)
@@ -166,7 +180,7 @@ class NistFamily(Family[Record, NistCheck]):
         report.notes.append(f"{len(official)} of these compared with the digests of NIST's records")
         regenerated = {record.count: record for record in official}
         if "sign" in operations and sorted(regenerated) == list(range(NIST_RECORDS)):
-            digests = store.load_digests(scheme)
+            digests = rsp_store.load_digests(scheme)
             text = rsp.render(digests.title, (regenerated[count] for count in range(NIST_RECORDS)))
             report.whole_file = store.sha256(text) == digests.file_sha256
             has = "has" if report.whole_file else "does NOT have"
@@ -174,8 +188,8 @@ class NistFamily(Family[Record, NistCheck]):
         return report
 
 
-def _digest_faults(record: Record, official: store.RecordDigests) -> list[str]:
-    found = store.RecordDigests.of(record)
+def _digest_faults(record: Record, official: rsp_store.RecordDigests) -> list[str]:
+    found = rsp_store.RecordDigests.of(record)
     return [
         f"the record has NIST's seed and message, but its {name} is not NIST's"
         for name, one, other in zip(official._fields, found, official, strict=True)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from .. import saved, schemes
+from .. import families
+from ..keyfiles import saved
 from . import acvp, rsp
-from .families import ACVP_SCHEMES, RSP_FAMILIES, family_of, rsp_family_of
-from .family import Selection
+from .answers import Selection
+from .lookup import acvp_schemes, answers_of, foreign_rsp_fields, rsp_answers_of
 
 
 @dataclass(frozen=True)
@@ -28,13 +29,12 @@ class Plan:
 
 
 def built_in(scheme: str | None, operations: Sequence[str]) -> Plan:
-    names = list(schemes.SCHEMES) if scheme is None else [scheme]
-    return Plan({name: family_of(name).built_in(name, operations) for name in names}, operations)
+    names = list(families.SCHEMES) if scheme is None else [scheme]
+    return Plan({name: answers_of(name).built_in(name, operations) for name in names}, operations)
 
 
 def from_rsp(data: bytes, path: str, scheme: str | None, operations: Sequence[str]) -> Plan:
-    foreign = {name: kind.foreign_name for kind in RSP_FAMILIES for name in kind.foreign_fields}
-    records = rsp.load(data, path, foreign)
+    records = rsp.load(data, path, foreign_rsp_fields())
     try:
         found = saved.identify(records[0].pk).scheme
     except ValueError as error:
@@ -42,7 +42,7 @@ def from_rsp(data: bytes, path: str, scheme: str | None, operations: Sequence[st
         if scheme is None:
             raise ValueError(f"{path}: the first record's pk: {error}") from None
         found = scheme
-    if other := rsp_family_of(found).lookalike(found, records[0]):
+    if other := rsp_answers_of(found).lookalike(found, records[0]):
         raise ValueError(f"{path} holds records of {other}")
     if scheme not in (None, found):
         raise ValueError(f"{path} holds {found} records, not {scheme}")
@@ -72,8 +72,8 @@ def _select(
         elif not chosen:
             left_out[_shown(name)] = ops_option
         else:
-            family = family_of(chosen[0].choice("parameterSet", ACVP_SCHEMES))
-            records = [family.from_acvp(name, test) for test in chosen]
+            answers = answers_of(chosen[0].choice("parameterSet", acvp_schemes()))
+            records = [answers.from_acvp(name, test) for test in chosen]
             reason = ops_option if len(chosen) < len(its_tests) else None
             selections[name] = Selection(records, len(its_tests), path, reason)
     if not selections:
@@ -87,6 +87,6 @@ def _select(
 
 def _shown(parameter_set: str) -> str:
     """A name from the file, for a line of output."""
-    if parameter_set in schemes.SCHEMES:
+    if parameter_set in families.SCHEMES:
         return parameter_set
     return f"the parameter set {acvp.quoted(parameter_set)}"

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pqflow.plain_text import as_text
+from pqplatform.plain_text import as_text
 
-from ..files import read_limited
-from ..text import from_hex
+from ..keyfiles.files import read_limited
+from ..keyfiles.text import from_hex
 from .drbg import SEED_BYTES, nist_inputs
 
 # NIST's largest Falcon file has under 2 MB.

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from ..accelerator import Accelerator
-from .families import family_for, family_of
-from .family import OPERATIONS, Report
+from .answers import OPERATIONS, Report
+from .lookup import answers_for, answers_of
 from .rsp import nist_records
 
 __all__ = [
@@ -29,7 +29,7 @@ def parse_operations(text: str) -> tuple[str, ...]:
 
 def known_records(scheme: str) -> Sequence[object]:
     """The scheme's records that need no outside file."""
-    return family_of(scheme).built_in(scheme, OPERATIONS).records
+    return answers_of(scheme).built_in(scheme, OPERATIONS).records
 
 
 def run(
@@ -59,11 +59,11 @@ def run_together(
     """
     if not operations or not set(operations) <= set(OPERATIONS):
         raise ValueError(f"the operations must be among {', '.join(OPERATIONS)}")
-    families, groups = [], []
+    checkers, groups = [], []
     for accelerator, given in work:
         records = list(given)
-        families.append(family_for(accelerator.scheme, records))
-        groups.append((accelerator, families[-1].checks(accelerator.scheme, records, operations)))
+        checkers.append(answers_for(accelerator.scheme, records))
+        groups.append((accelerator, checkers[-1].checks(accelerator.scheme, records, operations)))
     for operation in (name for name in OPERATIONS if name in operations):
         due = [(a, c) for a, checks in groups for c in checks if operation in c.operations]
         if operation == "sign":
@@ -75,6 +75,6 @@ def run_together(
         for _ in range(sum(len(checks) for _, checks in groups) - len(due)):
             progress()
     return [
-        family.report(accelerator.scheme, checks, operations)
-        for family, (accelerator, checks) in zip(families, groups, strict=True)
+        checker.report(accelerator.scheme, checks, operations)
+        for checker, (accelerator, checks) in zip(checkers, groups, strict=True)
     ]

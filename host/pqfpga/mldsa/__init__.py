@@ -1,6 +1,7 @@
 """ML-DSA-44, ML-DSA-65 and ML-DSA-87 (FIPS 204) on the ML-DSA IPs."""
 
+from ..runtime.family import Family
 from .params import PARAMETER_SETS
 from .scheme import MlDsa
 
-SCHEMES = tuple(MlDsa(params) for params in PARAMETER_SETS.values())
+FAMILY = Family(__name__, "ML-DSA", tuple(map(MlDsa, PARAMETER_SETS.values())))

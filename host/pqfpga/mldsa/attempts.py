@@ -2,7 +2,7 @@
 
 import hashlib
 
-from ..messages import Bytes
+from ..runtime.messages import Bytes
 from .interface import MAX_ATTEMPTS, MU_BYTES, SEED_BYTES
 from .message import mu_of
 from .params import PARAMETER_SETS, TR

@@ -2,10 +2,10 @@
 
 import hmac
 
-from .. import containers
-from ..containers import Container
-from ..formats import Item, Kind
-from ..scheme import refuse_blank_seed
+from ..keyfiles import containers
+from ..keyfiles.containers import Container
+from ..keyfiles.formats import Item, Kind
+from ..runtime.scheme import refuse_blank_seed
 from .interface import SEED_BYTES
 from .keys import key_pair_of, public_key_of
 from .params import PARAMETER_SETS, KeyKind, Params
@@ -68,7 +68,7 @@ def read(container: Container) -> Item | None:
 
 
 def write(key: Item) -> Container:
-    from .. import der
+    from ..keyfiles import der
 
     content = key.data
     if key.kind == "secret key":
@@ -99,7 +99,7 @@ def _parts(params: Params, content: bytes) -> tuple[bytes | None, bytes | None, 
     Tools from before the RFC wrote these octets bare, or a seed with the expanded key's tag. No
     two layouts have the same length.
     """
-    from .. import der
+    from ..keyfiles import der
 
     size = params.secret_key_bytes
     bare = (SEED_BYTES, size, size + params.public_key_bytes)

@@ -7,9 +7,9 @@ can then be checked; any bytes of the right length are a public key or a seed.
 from contextlib import suppress
 from dataclasses import replace
 
-from ..containers import Container
-from ..formats import Expected, Formats, Item, Kind
-from ..scheme import is_blank
+from ..keyfiles.containers import Container
+from ..keyfiles.formats import Expected, Formats, Item, Kind
+from ..runtime.scheme import is_blank
 from . import containers, recovery
 from .interface import EXPANDED_TAG, SEED_BYTES
 from .keys import key_pair_of, public_key_of
@@ -156,3 +156,6 @@ def _check_hints(params: Params, signature: bytes) -> None:
         or any(positions[ends[-1] :])
     ):
         raise ValueError(f"malformed {params.name} signature: its hints are not encoded in order")
+
+
+FORMATS = MlDsaFormats()

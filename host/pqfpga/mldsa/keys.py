@@ -11,8 +11,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from ..messages import Bytes
-from ..scheme import is_blank
+from ..runtime.messages import Bytes
+from ..runtime.scheme import is_blank
 from .interface import MU_BYTES, SEED_BYTES
 from .params import TR, N, Params, Q
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..messages import Message, Payload, as_bytes, chunks, inline_or_hashed
-from ..scheme import Options, flag
+from ..runtime.messages import Message, Payload, as_bytes, chunks, inline_or_hashed
+from ..runtime.scheme import Options, flag
 from .interface import MU_BYTES
 from .keys import public_key_hash
 

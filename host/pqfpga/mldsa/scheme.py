@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from ..driver import Call
 from ..errors import AcceleratorError, MissingIpError
-from ..messages import Message, as_bytes
-from ..records import Job, Operation, Result
-from ..scheme import JobMaker, KeyPair, Options, Scheme, flag
+from ..runtime.driver import Call
+from ..runtime.messages import Message, as_bytes
+from ..runtime.records import Job, Operation, Result
+from ..runtime.scheme import EXPAND, KEYGEN, SIGN, VERIFY, JobMaker, KeyPair, Options, Scheme, flag
 from . import containers, interface
 from .interface import SEED_BYTES
 from .keys import key_pair_of, public_key_of
@@ -25,7 +25,6 @@ _MAX_SIGN_CYCLES = interface.MAX_ATTEMPTS * 40_000
 
 class MlDsa(Scheme):
     seed_bytes = SEED_BYTES
-    signs_encoded_keys = True
 
     def __init__(self, params: Params) -> None:
         self.params = params
@@ -37,25 +36,27 @@ class MlDsa(Scheme):
         }
         level = params.level
         pair_bytes = params.public_key_bytes + params.secret_key_bytes
-        self.generating = Operation(interface.MLDSA_KEYGEN, level, pair_bytes, _MAX_CYCLES)
-        self.expanding = Operation(
-            interface.MLDSA_EXPAND_PRIVKEY, level, params.expanded_key_bytes, _MAX_CYCLES
-        )
-        self.signing = Operation(
-            interface.MLDSA_SIGN,
-            level,
-            params.signature_bytes,
-            _MAX_SIGN_CYCLES,
-            key_bytes=params.expanded_key_bytes,
-        )
-        self.verifying = Operation(
-            interface.MLDSA_VERIFY,
-            level,
-            0,
-            _MAX_CYCLES,
-            reads_secrets=False,
-            key_bytes=params.public_key_bytes,
-        )
+        self.operations = {
+            KEYGEN: Operation(interface.MLDSA_KEYGEN, level, pair_bytes, _MAX_CYCLES),
+            EXPAND: Operation(
+                interface.MLDSA_EXPAND_PRIVKEY, level, params.expanded_key_bytes, _MAX_CYCLES
+            ),
+            SIGN: Operation(
+                interface.MLDSA_SIGN,
+                level,
+                params.signature_bytes,
+                _MAX_SIGN_CYCLES,
+                key_bytes=params.expanded_key_bytes,
+            ),
+            VERIFY: Operation(
+                interface.MLDSA_VERIFY,
+                level,
+                0,
+                _MAX_CYCLES,
+                reads_secrets=False,
+                key_bytes=params.public_key_bytes,
+            ),
+        }
 
     def check_seed_length(self, seed: bytes) -> None:
         if len(seed) != SEED_BYTES:

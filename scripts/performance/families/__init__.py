@@ -2,11 +2,10 @@
 
 import importlib
 
-from pqfpga.bench.families import family_of
-from pqfpga.schemes import SCHEMES
+from pqfpga import families
 
 from ..cases import Family
 
 FAMILIES: dict[str, Family] = {
-    name: importlib.import_module(f".{name}", __name__).FAMILY for name in map(family_of, SCHEMES)
+    f.name: importlib.import_module(f".{f.name}", __name__).FAMILY for f in families.FAMILIES
 }

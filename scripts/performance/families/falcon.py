@@ -8,14 +8,14 @@ from unittest import mock
 
 import numpy as np
 
-from pqflow import hardware
+from pqflow.build import hardware
+from pqflow.build.kernel import Kernel
 from pqflow.compiler import Design
 from pqflow.device import open_device
 from pqflow.errors import FlowError
-from pqflow.kernel import Kernel
-from pqflow.overlay import OverlayIp
 from pqfpga.falcon.params import PARAMETER_SETS
-from pqfpga.interface import Status
+from pqfpga.runtime.interface import Status
+from pqplatform.overlay import OverlayIp
 
 from .. import simulation
 from ..cases import BATCH, Case, Family, Samples, for_each, verified_signing

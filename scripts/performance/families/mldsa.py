@@ -2,12 +2,11 @@
 
 from functools import partial
 
-from pqflow.overlay import OverlayIp
-from pqfpga.bench.families import workload_of
-from pqfpga.bench.workload import OPERATIONS, messages
+from pqfpga.bench.workload import OPERATIONS, messages, workload_of
 from pqfpga.mldsa.attempts import count_attempts
 from pqfpga.mldsa.interface import SEED_BYTES
 from pqfpga.mldsa.params import PARAMETER_SETS
+from pqplatform.overlay import OverlayIp
 
 from .. import simulation
 from ..cases import BATCH, Case, Family, Samples, for_each, verified_signing

@@ -1,0 +1,1 @@
+"""Area and logic depth, from Yosys's mapping to UltraScale+ cells."""

@@ -1,0 +1,1 @@
+"""From a kernel's source to programs, libraries and Verilog, through one cache."""

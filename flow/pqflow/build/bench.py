@@ -1,0 +1,166 @@
+"""Running a self-checking C++ bench, against the kernel's C++ or against its RTL."""
+
+import os
+import re
+import signal
+import subprocess
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from pqflow import paths
+from pqflow.build import hardware, native
+from pqflow.build.cache import cached
+from pqflow.build.forking import no_fork
+from pqflow.build.kernel import Kernel
+from pqflow.build.verilate import Exposed
+from pqflow.compiler import Design
+from pqflow.errors import BenchError, FlowError
+
+DEFAULT_MAX_CYCLES = 50_000_000
+
+_CYCLES_LINE = re.compile(r"cosim: call \d+ took (\d+) cycles")
+
+# Compiled after the kernel's source, in which a macro has renamed the top function. The second
+# definition serves a top that is declared extern "C".
+_STAND_IN = """\
+#undef {top}
+using PqTop = pqflow::Signature<decltype(&pq_original_top)>;
+PqTop::Result {top}({parameters}) {{
+  static pqflow::Cosimulation pq_rtl({{{arguments}}});
+  return pq_rtl.call<PqTop::Result>({values});
+}}
+namespace pq_c {{
+extern "C" PqTop::Result {top}({parameters}) {{ return ::{top}({values}); }}
+}}
+"""
+
+
+def run_csim(kernel: Kernel, bench: Path, *, progress: bool = True) -> None:
+    """Raises BenchError unless the bench's main returns 0."""
+    sources = (_existing(bench), kernel.source)
+    objects = [native.compile_object(kernel, source, progress=progress) for source in sources]
+    _run(native.link(objects), f"C simulation of {kernel.top}", {})
+
+
+def run_cosim(
+    kernel: Kernel,
+    bench: Path,
+    design: Design,
+    *,
+    stall_seed: int | None = None,
+    max_cycles: int = DEFAULT_MAX_CYCLES,
+    exposed: Sequence[Exposed] = (),
+    environment: Mapping[str, str] | None = None,
+    progress: bool = True,
+) -> list[int]:
+    """As run_csim, with `design` in place of the top function. Returns the cycles of each call.
+
+    `exposed` and `environment` are for the probes of sim/cosim.hpp.
+    """
+    program = native.link(
+        [
+            native.compile_object(kernel, _existing(bench), progress=progress),
+            *_stand_in(kernel, design, progress),
+            hardware.simulator(kernel.top, design, exposed=exposed, progress=progress),
+        ]
+    )
+    options = {"PQ_COSIM_MAX_CYCLES": str(max_cycles), **(environment or {})}
+    if stall_seed is not None:
+        options["PQ_COSIM_STALL_SEED"] = str(stall_seed)
+    output = _run(program, f"co-simulation of {kernel.top}", options)
+    cycles = [int(count) for count in _CYCLES_LINE.findall(output)]
+    if not cycles:
+        raise BenchError(f"{bench} never called {kernel.top}, so the RTL was not tested")
+    return cycles
+
+
+def _existing(bench: Path) -> Path:
+    if not bench.is_file():
+        raise FlowError(f"there is no test bench {bench}")
+    return bench.resolve()
+
+
+def _stand_in(kernel: Kernel, design: Design, progress: bool) -> list[Path]:
+    """Object files with the kernel's code, in which the top function is a call of the RTL."""
+    indices = range(len(design.arguments))
+    text = _STAND_IN.format(
+        top=kernel.top,
+        parameters=", ".join(f"PqTop::Parameter<{i}> pq_{i}" for i in indices),
+        values=", ".join(f"pq_{i}" for i in indices),
+        arguments=", ".join(
+            f'{{"{a.name}", {a.offset}, {a.depth or 0}}}' for a in design.arguments
+        ),
+    )
+
+    is_c = kernel.source.suffix == ".c"
+    text = _c_prototype(design) + text if is_c else text
+
+    def write(folder: Path) -> list[Path]:
+        (folder / "rename.hpp").write_text(f"#define {kernel.top} pq_original_top\n")
+        (folder / "stand_in.cpp").write_text(text)
+        return []
+
+    def build(source: Path, *headers: Path) -> Path:
+        includes = (word for header in headers for word in ("-include", str(header)))
+        # The kernel's own code comes along, but the top function's does not run.
+        return native.compile_object(kernel, source, ["-O0", *includes], progress=progress)
+
+    folder = cached("stand-in", [text], write)
+    stand_in, cosim, rename = (
+        folder / "stand_in.cpp",
+        paths.SIM / "cosim.hpp",
+        folder / "rename.hpp",
+    )
+    if is_c:
+        return [build(stand_in, cosim), build(kernel.source, rename)]
+    return [build(stand_in, cosim, rename, kernel.source)]
+
+
+def _c_prototype(design: Design) -> str:
+    """C++ cannot read a C source, but C's calls need only the kinds and sizes of the values."""
+
+    def scalar(bits: int, is_double: bool) -> str:
+        return "double" if is_double else f"uint{max(bits, 8)}_t"
+
+    parameters = ", ".join(
+        f"{'' if a.written else 'const '}uint64_t *"
+        if a.is_pointer
+        else scalar(a.bits, a.is_double)
+        for a in design.arguments
+    )
+    returns = design.returns
+    result = scalar(returns.bits, returns.is_double) if returns else "void"
+    return f"{result} pq_original_top({parameters});\n"
+
+
+def _start(program: Path, folder: str, options: Mapping[str, str]) -> subprocess.Popen[str]:
+    with no_fork:  # as in tools.py
+        return subprocess.Popen(
+            [program],
+            cwd=folder,
+            env={**os.environ, **options},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+        )
+
+
+def _run(program: Path, description: str, options: Mapping[str, str]) -> str:
+    """Show the program's output as it comes, and return it. Files that it writes are dropped."""
+    lines = []
+    with tempfile.TemporaryDirectory() as scratch, _start(program, scratch, options) as process:
+        try:
+            for line in process.stdout or ():
+                print(line, end="", flush=True)
+                lines.append(line)
+        except BaseException:
+            process.kill()
+            raise
+    status = process.returncode
+    if status:
+        cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+        raise BenchError(f"{description} failed ({cause})")
+    return "".join(lines)

@@ -1,0 +1,73 @@
+"""The C++-to-Verilog compiler, behind the cache."""
+
+import pickle
+from collections.abc import Sequence
+from pathlib import Path
+
+from pqflow import paths
+from pqflow.build import tools, verilate
+from pqflow.build.cache import cached, digest_files
+from pqflow.build.kernel import Kernel
+from pqflow.compiler import CompileError, Design, compile_top
+from pqflow.errors import BuildError
+
+
+def compile_kernel(
+    kernel: Kernel,
+    *,
+    clock_mhz: float = 250,
+    strict: bool = True,
+    double_cycles: int | None = None,
+    progress: bool = True,
+) -> Design:
+    """The kernel as Verilog. With `strict`, a missed II is an error rather than a warning.
+
+    `double_cycles` slows the double adders and multipliers to that latency.
+    """
+    clang = tools.clang()
+
+    def build(folder: Path) -> list[Path]:
+        try:
+            design = compile_top(
+                kernel.source,
+                kernel.top,
+                include_dirs=kernel.include_dirs,
+                defines=kernel.defines,
+                clock_mhz=clock_mhz,
+                strict=strict,
+                double_cycles=double_cycles,
+                clang=clang.path,
+            )
+        except CompileError as error:
+            raise BuildError(str(error)) from error
+        (folder / "design.pickle").write_bytes(pickle.dumps(design))
+        return [*design.sources, *design.library]
+
+    options = (kernel, float(clock_mhz), strict, double_cycles)
+    recipe = [_COMPILER_DIGEST, clang.version, repr(options)]
+    activity = f"{kernel.top}: compiling to Verilog" if progress else None
+    entry = cached("verilog", recipe, build, activity)
+    design: Design = pickle.loads((entry / "design.pickle").read_bytes())
+    return design
+
+
+def library_files(design: Design) -> list[Path]:
+    """The hand-written Verilog that the design needs, with the headers that it may include."""
+    return sorted({*design.library, *paths.RTL.glob("*.vh")})
+
+
+def simulator(
+    top: str, design: Design, *, exposed: Sequence[verilate.Exposed] = (), progress: bool = True
+) -> Path:
+    """The design as a shared library with the entry points of sim/harness.hpp."""
+    return verilate.build_simulator(
+        top, design.verilog, library_files(design), exposed=exposed, progress=progress
+    )
+
+
+# Taken on import, so that it describes the code that runs even if the files are edited later.
+_COMPILER_DIGEST = digest_files(
+    file
+    for file in (paths.PACKAGE / "compiler").rglob("*")
+    if file.is_file() and "__pycache__" not in file.parts
+)

@@ -1,0 +1,43 @@
+"""From an overlay's definition to kernels: its tops and knobs, checked against the C++."""
+
+import dataclasses
+import os
+import re
+
+from pqflow.build.includes import with_headers, without_comments
+from pqflow.build.kernel import Kernel, project_kernel
+from pqflow.errors import FlowError
+from pqplatform.overlay import Overlay, OverlayError, OverlayIp, load_overlay, locate
+
+# The knob NAME is the macro PQFPGA_NAME, to which the kernel gives a default under #ifndef.
+_PREFIX = "PQFPGA_"
+_DEFAULT = re.compile(rf"^#ifndef {_PREFIX}(\w+)\s+#define {_PREFIX}\1 +\S", re.M)
+
+
+def knob_names(top: str) -> list[str]:
+    """The knobs that the top's source and the headers that it includes declare."""
+    kernel = project_kernel(top)
+    sources = with_headers([kernel.source], kernel.include_dirs).values()
+    return sorted({name for data in sources for name in _DEFAULT.findall(without_comments(data))})
+
+
+def kernel_of(ip: OverlayIp) -> Kernel:
+    known = knob_names(ip.top) if ip.knobs else []
+    for knob in ip.knobs:
+        if knob not in known:
+            raise FlowError(f"{ip.top} has no knob {knob!r}; it has {', '.join(known) or 'none'}")
+    defines = tuple(f"{_PREFIX}{name}={value}" for name, value in sorted(ip.knobs.items()))
+    return dataclasses.replace(project_kernel(ip.top), defines=defines)
+
+
+def buildable_overlay(name_or_path: str | os.PathLike[str]) -> Overlay:
+    """The definition, if the kernels have every top and knob that it names."""
+    try:
+        overlay = load_overlay(name_or_path)
+        for ip in overlay.ips:
+            kernel_of(ip)
+    except OverlayError as error:
+        raise FlowError(str(error)) from None
+    except FlowError as error:
+        raise FlowError(f"{locate(name_or_path)}: {error}") from None
+    return overlay

@@ -1,0 +1,76 @@
+"""Compiling kernels, benches and their glue for this computer."""
+
+import functools
+import platform
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from pqflow import paths
+from pqflow.build import tools
+from pqflow.build.cache import cached
+from pqflow.build.kernel import Kernel
+
+# A fused multiply-add rounds once where the hardware rounds twice. Hidden visibility keeps the
+# static arrays of inline functions private to each loaded library.
+_FLAGS = ("-O2", "-ffp-contract=off", "-fPIC", "-fvisibility=hidden")
+
+
+def compiler_identity() -> str:
+    return f"{tools.cxx().version} {platform.machine()} {platform.libc_ver()}"
+
+
+@functools.cache
+def _runtime_flags(cxx: tools.Tool) -> tuple[str, ...]:
+    """Carry the C++ library along if possible: Python may have loaded an older one already."""
+    if Path(cxx.run("-print-file-name=libstdc++.a").strip()).is_absolute():
+        return ("-static-libstdc++", "-static-libgcc", "-Wl,--exclude-libs,ALL")
+    return ()
+
+
+def link_flags() -> tuple[str, ...]:
+    return ("-pthread", "-Wl,--no-undefined", *_runtime_flags(tools.cxx()))
+
+
+def compile_object(
+    kernel: Kernel, source: Path, extra_flags: Sequence[str] = (), *, progress: bool
+) -> Path:
+    """Compile `source` with the kernel's include path and macros."""
+    flags = [
+        *(("-x", "c", "-std=gnu11") if source.suffix == ".c" else ("-std=c++14",)),
+        *_FLAGS,
+        *(f"-I{folder}" for folder in (*kernel.include_dirs, paths.INCLUDE)),
+        *(f"-D{define}" for define in kernel.defines),
+        *extra_flags,
+    ]
+
+    def build(folder: Path) -> list[Path]:
+        tools.cxx().run(*flags, "-MMD", "-MF", "unit.d", "-c", source, "-o", "unit.o", cwd=folder)
+        return _prerequisites((folder / "unit.d").read_text())
+
+    activity = f"{kernel.top}: compiling C++" if progress else None
+    return cached("object", [compiler_identity(), str(source), *flags], build, activity) / "unit.o"
+
+
+def _prerequisites(rule: str) -> list[Path]:
+    """The files after the colon of a make rule, as the compiler escapes them."""
+    words = re.findall(r"(?:\\[ #]|\S)+", rule.partition(":")[2].replace("\\\n", " "))
+    return [Path(re.sub(r"\\([ #])", r"\1", word).replace("$$", "$")) for word in words]
+
+
+def link(inputs: Sequence[Path], *, shared: bool = False) -> Path:
+    arguments = [*(["-shared"] if shared else []), *map(str, inputs), *link_flags()]
+    name = "library.so" if shared else "program"
+
+    def build(folder: Path) -> list[Path]:
+        tools.cxx().run(*arguments, "-o", folder / name)
+        return list(inputs)
+
+    return cached("link", [compiler_identity(), *arguments], build) / name
+
+
+def csim_library(kernel: Kernel, *, progress: bool) -> Path:
+    """The kernel as a shared library with the entry points of sim/csim.cpp."""
+    glue = ["-include", str(kernel.source), f"-DPQ_TOP={kernel.top}"]
+    unit = compile_object(kernel, paths.SIM / "csim.cpp", glue, progress=progress)
+    return link([unit], shared=True)

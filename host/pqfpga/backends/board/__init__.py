@@ -1,0 +1,39 @@
+"""The board back end: the IPs in a Zynq UltraScale+, reached through PYNQ.
+
+fabric.py is the place to start. PYNQ is imported only once the back end is asked for.
+"""
+
+import os
+
+from pqplatform import paths
+
+from ...errors import AcceleratorError
+from ...runtime.driver import Fabric
+
+
+def open_fabric(overlay: str | os.PathLike[str] | None, download: bool) -> Fabric:
+    _require_pynq()
+    from .fabric import Board
+
+    return Board(overlay, download)
+
+
+def versions() -> list[str]:
+    """PYNQ's version, and the overlays that can be loaded on demand."""
+    version = _require_pynq()
+    from .designs import shipped_designs
+
+    names = ", ".join(design.name for design in shipped_designs()) or "none"
+    return [f"PYNQ {version}", f"overlays in {paths.built_overlays()}: {names}"]
+
+
+def _require_pynq() -> str:
+    try:
+        from . import runtime
+    except Exception as error:  # a broken installation raises more than ImportError
+        raise AcceleratorError(
+            f"the board back end needs PYNQ, which cannot be imported ({error}); "
+            "on a board, install pqfpga into PYNQ's environment. To simulate instead, "
+            'name the simulator: backend="csim" (--backend csim)'
+        ) from error
+    return runtime.require_device()

@@ -1,0 +1,5 @@
+"""Falcon's known answers."""
+
+from .answers import FalconAnswers
+
+KNOWN_ANSWERS = FalconAnswers()

@@ -1,0 +1,30 @@
+"""The registry: the only place outside a family's own folders that names it."""
+
+import importlib
+
+from .runtime.family import Family
+from .runtime.scheme import Scheme
+
+_PACKAGES = [
+    "falcon",
+    "mldsa",
+]
+
+FAMILIES: tuple[Family, ...] = tuple(
+    importlib.import_module(f".{package}", __package__).FAMILY for package in _PACKAGES
+)
+SCHEMES: dict[str, Scheme] = {each.name: each for family in FAMILIES for each in family.schemes}
+
+
+def find(name: str) -> Scheme:
+    if not isinstance(name, str):
+        # Not shown: it may be a key, given in the wrong place.
+        raise TypeError(f"a scheme is named by a str, not by {type(name).__name__}")
+    if name not in SCHEMES:
+        raise ValueError(f"the scheme {name!r} is not available; choose from {', '.join(SCHEMES)}")
+    return SCHEMES[name]
+
+
+def family_of(scheme: str) -> Family:
+    found = find(scheme)
+    return next(family for family in FAMILIES if found in family.schemes)

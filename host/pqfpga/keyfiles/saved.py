@@ -1,0 +1,183 @@
+"""Keys and signatures as people save them, whatever the scheme."""
+
+import codecs
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from . import containers, expanded_files, text
+from .formats import KEY_KINDS, Expected, Item, Kind
+from .known import FORMATS
+
+# Several times the largest key or signature of any scheme, written as 0x-prefixed UTF-16.
+MAX_FILE_BYTES = 256 << 10
+
+# More replacement characters than random bytes of a key's length ever hold.
+_CHANCE_MARKS = 3
+
+
+class _Reading(NamedTuple):
+    """Bytes that a file may stand for, and what it takes to get them."""
+
+    data: bytes
+    repairs: tuple[str, ...] = ()
+
+
+def identify(
+    data: bytes, *, raw: bool = False, kind: Kind | None = None, scheme: str | None = None
+) -> Item:
+    """What a file holds, or a ValueError that names the cause and quotes none of it.
+
+    A repair is made only if the bytes as they are mean nothing and the result decodes in full.
+    With `raw`, needing one is an error. `kind` and `scheme` settle only what the bytes leave open,
+    so the result may be of another.
+    """
+    expected = Expected(kind, scheme)
+    readings = list(_as_binary(data))
+    found = _items(readings, expected)
+    # Text can have the length of a key with no structure: a Falcon signature in hex often does.
+    if all(item.by_chance for item in found) and (spelled := _as_text(data, kind)):
+        readings = [spelled]
+        found = _items(readings, expected)
+    if not found:
+        raise ValueError(_fault(readings[0], expected))
+    item = _choose(found, expected)
+    # With its bytes out of order, no other key would have decoded, and no signature verifies.
+    if item.by_chance and item.kind in KEY_KINDS and text.may_be_words(data):
+        raise text.WideElementsError
+    if raw and item.in_container:
+        raise ValueError(f"--raw takes exact bytes, and this is {item} in PEM or DER")
+    if raw and item.repairs:
+        raise ValueError(
+            f"--raw takes exact bytes, and this is {item} only once it is changed "
+            f"({', '.join(item.repairs)})"
+        )
+    return item
+
+
+def identify_exact(data: bytes, scheme: str) -> Item:
+    """As the Python API reads a key: raw, DER or PEM, with no repair."""
+    expected = Expected(None, scheme)
+    reading = _Reading(containers.from_pem(data, None) or data)
+    found = [item for item in _items([reading], expected) if not item.repairs]
+    if not found:
+        text.refuse_wide_elements(data)
+        raise ValueError(_fault(reading, expected))
+    return _choose(found, expected)
+
+
+def may_be_key(data: bytes) -> bool:
+    """Whether writing over this file could lose a key, even a damaged one or one in text."""
+    with suppress(ValueError):
+        return identify(data).kind in KEY_KINDS
+    readings = list(_as_binary(data))
+    try:
+        readings += filter(None, [_as_text(data, None)])
+    except text.WideElementsError:
+        return True
+    except ValueError:
+        pass
+    shapes = [containers.has_key_shape, expanded_files.has_key_shape]
+    shapes += [family.has_key_shape for family in FORMATS]
+    return any(has_shape(reading.data) for reading in readings for has_shape in shapes)
+
+
+def is_signature(data: bytes) -> bool:
+    try:
+        return identify(data).kind == "signature"
+    except ValueError:
+        return False
+
+
+def _items(readings: Sequence[_Reading], expected: Expected) -> list[Item]:
+    """The first item that shows its structure, or else all that may be chance."""
+    guesses = []
+    for reading in readings:
+        for item in _decode(reading.data, expected):
+            item = replace(item, repairs=reading.repairs + item.repairs)
+            if not item.by_chance:
+                return [item]
+            guesses.append(item)
+    return guesses
+
+
+def _decode(data: bytes, expected: Expected) -> Iterator[Item]:
+    if expanded_files.has_key_shape(data):
+        yield from filter(None, [expanded_files.identify(data)])
+        return
+    container = containers.from_der(data)
+    if container is None:
+        yield from filter(None, (family.identify(data, expected) for family in FORMATS))
+        return
+    key = next(filter(None, (family.unwrap(container) for family in FORMATS)), None)
+    if key is None:
+        ours = ", ".join(name for family in FORMATS for name in family.container_schemes)
+        raise ValueError(
+            f"it is a {container.kind} of another algorithm ({container.algorithm}); PEM and DER "
+            f"are read for {ours}, and any other key must be given bare"
+        )
+    yield replace(key, in_container=True)
+
+
+def _choose(found: list[Item], expected: Expected) -> Item:
+    found = [item for item in found if item.scheme == expected.scheme] or found
+    found = [item for item in found if item.kind == expected.kind] or found
+    found = [item for item in found if not item.repairs] or found
+    if len(names := dict.fromkeys(map(str, found))) > 1:
+        raise ValueError(f"it may be {' or '.join(names)}; say which with --scheme")
+    if len({item.data for item in found}) > 1:
+        raise ValueError(
+            f"it is {found[0]} whose line endings were changed, and they can be undone in more "
+            "than one way; copy it again as binary, or as hex"
+        )
+    return found[0]
+
+
+def _as_text(data: bytes, kind: Kind | None) -> _Reading | None:
+    if (inside := containers.from_pem(data, kind)) is not None:
+        # PEM is a format in its own right, unless it is only armour round bare bytes.
+        return _Reading(inside, () if containers.is_der(inside) else ("taken out of a PEM block",))
+    if spelled := text.decode(data):
+        return _Reading(spelled[0], (f"decoded from {spelled[1]}",))
+    return None
+
+
+def _as_binary(data: bytes) -> Iterator[_Reading]:
+    """The likeliest first."""
+    yield _Reading(data)
+    repairs: tuple[str, ...] = ()
+    if data.startswith(codecs.BOM_UTF8):
+        data, repairs = data.removeprefix(codecs.BOM_UTF8), ("dropped a byte-order mark",)
+        yield _Reading(data, repairs)
+    yield from _without_newline(data, repairs)
+    if b"\r\n" in data:
+        # A transfer in text mode. The last byte of a key or signature may itself be a line feed.
+        data, repairs = data.replace(b"\r\n", b"\n"), (*repairs, "turned CRLF back into LF")
+        yield _Reading(data, repairs)
+        yield from _without_newline(data, repairs)
+
+
+def _without_newline(data: bytes, repairs: tuple[str, ...]) -> Iterator[_Reading]:
+    for newline in (b"\n", b"\r\n"):
+        if data.endswith(newline):
+            yield _Reading(data.removesuffix(newline), (*repairs, "dropped a trailing newline"))
+
+
+def _fault(reading: _Reading, expected: Expected) -> str:
+    data = reading.data
+    if not data:
+        return "it is empty"
+    if cause := expanded_files.fault(data):
+        return cause
+    if data.startswith(codecs.BOM_UTF16_LE) or data.count("\ufffd".encode()) > _CHANCE_MARKS:
+        return (
+            "it looks like raw bytes that were saved as text, as by an editor or PowerShell's >, "
+            "which damages them; write them with --out FILE, or as hex"
+        )
+    meant = [family for family in FORMATS if expected.scheme in family.schemes] or FORMATS
+    causes = filter(None, (family.fault(data, expected) for family in meant))
+    schemes = ", ".join(name for family in FORMATS for name in family.schemes)
+    unknown = f"these {len(data):,} bytes are no key or signature of {schemes}"
+    cause = containers.fault(data) or "; or else ".join(causes) or unknown
+    return cause + "".join(f" ({repair})" for repair in reading.repairs)

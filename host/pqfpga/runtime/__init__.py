@@ -1,0 +1,1 @@
+"""What every family's operations are made of: registers, job records, keys and signing."""
