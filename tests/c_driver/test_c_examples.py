@@ -5,7 +5,6 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from c_binding import FAMILIES, FOLDER, SOURCES, STRICT, Error, c_compiler
 
 from pqflow import paths
 from pqflow.build import native, tools
@@ -14,6 +13,7 @@ from pqflow.errors import FlowError
 from pqfpga import Accelerator
 from pqfpga.kat import rsp_store
 from pqfpga.runtime.interface import Status
+from tests.support.c_binding import FAMILIES, FOLDER, SOURCES, STRICT, Error, c_compiler
 
 MOCKS = Path(__file__).parent / "mocks"
 RECORD = rsp_store.load_first_record("falcon-512")

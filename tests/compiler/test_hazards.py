@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from snippets import compile_snippet, marked_line, write_kernel
 
 from pqflow.device import DeviceError, open_kernel
+from tests.compiler.snippets import compile_snippet, marked_line, write_kernel
 
 RUNNING_PRODUCT = """
   static uint32_t a[64];

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from snippets import write_kernel
 
 from pqflow.build import bench, hardware, tools
 from pqflow.build.kernel import Kernel
 from pqflow.compiler import CompileError, compile_top
 from pqflow.device import open_kernel
+from tests.compiler.snippets import write_kernel
 
 HERE = Path(__file__).parent
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-from random_programs import CASES, WORDS, generate
 
 from pqflow.build.kernel import Kernel
 from pqflow.device import open_kernel
+from tests.compiler.random_programs import CASES, WORDS, generate
 
 SEEDS = [
     *range(2),

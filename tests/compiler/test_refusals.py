@@ -1,10 +1,10 @@
 """What is outside the subset is refused with its file, line and cause."""
 
 import pytest
-from snippets import compile_snippet, marked_line, write_kernel
 
 from pqflow.build import tools
 from pqflow.compiler import CompileError, compile_top
+from tests.compiler.snippets import compile_snippet, marked_line, write_kernel
 
 PRODUCER = "static void put(hls::stream<int> &s) { s.write(1); } // HERE\n"
 LOOP = "for (uint32_t i = 0; i < n; i++) { // HERE\n"

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from snippets import write_kernel
 
 from pqflow.device import open_kernel
+from tests.compiler.snippets import write_kernel
 
 # After its last word, `middle` works on for n trips. What it sums comes out in the next call.
 STAGES = """

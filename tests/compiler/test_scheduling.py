@@ -3,7 +3,8 @@
 import re
 
 import pytest
-from snippets import compile_snippet
+
+from tests.compiler.snippets import compile_snippet
 
 RAM = "static uint32_t a[64]; double x = n;\n"
 

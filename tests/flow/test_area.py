@@ -3,7 +3,6 @@
 import functools
 
 import pytest
-from scripts.performance import measure, targets
 
 from pqflow.area.estimate import count_resources, estimate_area
 from pqflow.compiler.timing import Clock
@@ -11,6 +10,7 @@ from pqflow.errors import BuildError
 from pqflow.reports import store
 from pqflow.reports.summary import sum_of_ips, variant_of
 from pqplatform.boards import BOARDS, Resources
+from scripts.performance import measure, targets
 
 
 def test_cells_add_up_through_the_hierarchy():

@@ -206,7 +206,7 @@ try:
 except PermissionError:
     pass
 from pqflow.errors import BuildError
-from test_cache_damage import sums
+from tests.flow.test_cache_damage import sums
 try:
     print(sums(sys.argv[1]))
 except BuildError as error:

@@ -1,9 +1,9 @@
 """The open flow is within 15 % of Vitis or slower, and the docs' figures are today's."""
 
 import pytest
-from scripts import calibrate, run_examples
 
 from pqflow import paths
+from scripts import calibrate, run_examples
 
 pytestmark = pytest.mark.slow
 

@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from host_support import signature_of
 
 from pqfpga import Accelerator
 from pqfpga.cli import main
 from pqfpga.kat import rsp, rsp_store
+from tests.falcon.samples import signature_of
 
 RECORD = rsp_store.load_first_record("falcon-512")
 # A build announces itself if it lasts a second, which depends on the cache and the machine's load.

@@ -10,7 +10,6 @@ import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from host_support import ROOT, bad_secret_keys, fg_width, known_answer, signature_of, with_field
 
 from pqfpga import Accelerator, AcceleratorError, backends
 from pqfpga.falcon import point
@@ -18,6 +17,8 @@ from pqfpga.falcon.point import Q
 from pqfpga.kat import rsp_store, unchecked
 from pqfpga.runtime.interface import MAX_BATCH, STATUS_MEANINGS
 from pqfpga.runtime.messages import MAX_INLINE_BYTES
+from tests.falcon.samples import bad_secret_keys, fg_width, known_answer, signature_of, with_field
+from tests.support.host import ROOT
 
 FORMATS = ("padded", "compressed", "ct")
 

@@ -6,11 +6,11 @@ from importlib import metadata
 from pathlib import Path
 
 import pytest
-from cli_support import RECORD, contents, write_samples
-from host_support import signature_of, with_field
 
 from pqfpga import Accelerator
 from pqfpga.falcon.scheme import Falcon
+from tests.falcon.samples import signature_of, with_field
+from tests.host.cli_support import RECORD, contents, write_samples
 
 
 @pytest.mark.parametrize("encoding", ["padded", "ct"])

@@ -13,8 +13,9 @@ import termios
 from pathlib import Path
 
 import pytest
-from cli_support import PROGRESS, RECORD
-from host_support import ROOT
+
+from tests.host.cli_support import PROGRESS, RECORD
+from tests.support.host import ROOT
 
 PROGRAM = Path(sys.executable).with_name("pqfpga")
 

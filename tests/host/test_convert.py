@@ -8,8 +8,9 @@ import stat
 from pathlib import Path
 
 import pytest
-from cli_support import RECORD, contents, write_samples
-from host_support import known_answer, signature_of
+
+from tests.falcon.samples import known_answer, signature_of
+from tests.host.cli_support import RECORD, contents, write_samples
 
 FORMATS = ("padded", "compressed", "ct")
 

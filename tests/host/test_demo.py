@@ -6,10 +6,10 @@ import subprocess
 import sys
 
 import pytest
-from host_support import use_copy_of_stored_answers
 
 from pqfpga import Accelerator, demo
 from pqfpga.kat import rsp_store, store
+from tests.support.host import use_copy_of_stored_answers
 
 
 @pytest.mark.slow

@@ -4,7 +4,6 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from host_support import bad_secret_keys, replace_backend, signature_of
 
 from pqfpga import Accelerator, AcceleratorError, families
 from pqfpga.backends.simulation import SimulatedDevice
@@ -12,6 +11,8 @@ from pqfpga.falcon.params import PARAMETER_SETS
 from pqfpga.kat import rsp_store
 from pqfpga.runtime import interface
 from pqfpga.runtime.interface import RESULT_LENGTH_SHIFT, Status
+from tests.falcon.samples import bad_secret_keys, signature_of
+from tests.support.host import replace_backend
 
 KEYS = rsp_store.load_first_record("falcon-512")
 SIGNATURE = signature_of(KEYS)

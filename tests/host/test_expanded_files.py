@@ -8,10 +8,10 @@ import struct
 from pathlib import Path
 
 import pytest
-from cli_support import key_pair, refusal
 
 from pqfpga import Accelerator, families
 from pqfpga.keyfiles import saved
+from tests.host.cli_support import key_pair, refusal
 
 # Of ML-DSA's words, the seed that follows from nothing else.
 K = range(40, 72)

@@ -8,12 +8,12 @@ import sys
 from dataclasses import replace
 
 import pytest
-from host_support import ROOT, use_copy_of_stored_answers
 
 from pqfpga import Accelerator
 from pqfpga.falcon.known_answers import records as falcon
 from pqfpga.kat import rsp, rsp_store, runner, store
 from pqfpga.kat.drbg import nist_inputs
+from tests.support.host import ROOT, use_copy_of_stored_answers
 
 RECORD = rsp_store.load_first_record("falcon-512")
 TEXT = rsp.render("Falcon-512", [RECORD, replace(RECORD, count=1, msg=b"")]).decode()

@@ -6,12 +6,12 @@ from itertools import groupby
 from pathlib import Path
 
 import pytest
-from cli_support import RECORD
-from host_support import use_copy_of_stored_answers
 
 from pqfpga import Accelerator, AcceleratorError, families
 from pqfpga.backends.simulation import Simulation
 from pqfpga.kat import rsp, rsp_store, runner, store
+from tests.host.cli_support import RECORD
+from tests.support.host import use_copy_of_stored_answers
 
 
 def test_kat_regenerates_nists_files_from_their_seeds(run, monkeypatch):

@@ -10,10 +10,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from cli_support import refusal
-from mldsa_files import KEYS, armour, public_file, secret_file, tlv
 
 from pqfpga import Accelerator
+from tests.host.cli_support import refusal
+from tests.mldsa.files import KEYS, armour, public_file, secret_file, tlv
 
 ALICE = KEYS[65]
 MAIN = "import sys, pqfpga.cli; sys.exit(pqfpga.cli.main())"

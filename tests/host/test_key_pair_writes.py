@@ -10,10 +10,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from cli_support import RECORD, contents
-from host_support import signature_of
 
 from pqfpga.keyfiles.files import KeyPaths, write_key_pair
+from tests.falcon.samples import signature_of
+from tests.host.cli_support import RECORD, contents
 
 KEYGEN = "keygen --scheme falcon-512 --out a --force"
 OLD = {"a.pub": RECORD.pk, "a.key": RECORD.sk}

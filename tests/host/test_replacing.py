@@ -6,10 +6,10 @@ import os
 from pathlib import Path
 
 import pytest
-from cli_support import contents, key_pair, refusal
-from mldsa_files import KEYS, armour, secret_file
 
 from pqfpga import Accelerator
+from tests.host.cli_support import contents, key_pair, refusal
+from tests.mldsa.files import KEYS, armour, secret_file
 
 SIGN = "sign --key mine.key"
 PGP = armour("PGP SIGNATURE", bytes(range(119)))

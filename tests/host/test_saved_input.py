@@ -9,12 +9,12 @@ from pathlib import Path
 
 import py_fn_dsa
 import pytest
-from cli_support import RECORD, write_samples
-from host_support import signature_of
 
 from pqfpga.falcon import encoding
 from pqfpga.kat import rsp_store
 from pqfpga.keyfiles import saved, text
+from tests.falcon.samples import signature_of
+from tests.host.cli_support import RECORD, write_samples
 
 LARGER = rsp_store.load_first_record("falcon-1024")
 

@@ -6,7 +6,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from cli_support import refusal
+
+from tests.host.cli_support import refusal
 
 
 @pytest.fixture

@@ -7,11 +7,11 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from cli_support import RECORD, refusal
-from mldsa_files import KEYS
 
 from pqfpga import Accelerator
 from pqfpga.keyfiles import saved, text
+from tests.host.cli_support import RECORD, refusal
+from tests.mldsa.files import KEYS
 
 CAUSE = "wider than a byte, and the order of the bytes in each is unknown"
 ALICE = KEYS[44]

@@ -71,7 +71,7 @@ def test_an_expanded_key_of_the_c_driver_converts(scheme):
 
 @pytest.mark.parametrize("scheme", ["falcon-512", "ml-dsa-44"])
 def test_an_expanded_key_that_python_stored_converts(scheme):
-    shutil.copy(HERE.parent / "security" / "data" / f"{scheme}.format-1.expanded", "old")
+    shutil.copy(next(HERE.parent.glob(f"*/data/{scheme}.format-1.expanded")), "old")
     assert run("convert --out new old") == run("convert --to secret --out secret old") == 0
     assert read("secret") == read("old")[40:][: len(read(f"{scheme}.key"))]
     assert run("convert --to public --out public old") == 0

@@ -9,7 +9,6 @@ from xml.etree import ElementTree
 
 import jinja2
 import pytest
-from report_samples import BOARD, loop, write_open, write_overlay, write_vitis
 
 from pqflow import reports
 from pqflow.area.estimate import Area
@@ -19,6 +18,7 @@ from pqflow.reports import charts, recorded, store
 from pqflow.reports.document import escape
 from pqplatform.boards import Resources
 from pqplatform.overlay import load_overlay
+from tests.reports.report_samples import BOARD, loop, write_open, write_overlay, write_vitis
 
 MARKUP = "<script>alert(1)</script> | *x* [a](b) $y$ &amp;"
 

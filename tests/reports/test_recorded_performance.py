@@ -6,9 +6,6 @@ from dataclasses import asdict
 from types import SimpleNamespace
 
 import pytest
-from scripts.performance import __main__ as command
-from scripts.performance import measure, pages, targets
-from scripts.performance.cases import Case, Samples
 
 from pqflow.area.depth import LogicPath
 from pqflow.area.estimate import Area
@@ -16,6 +13,9 @@ from pqflow.errors import FlowError
 from pqflow.reports import recorded
 from pqflow.reports.summary import variant_of
 from pqplatform.boards import Resources
+from scripts.performance import __main__ as command
+from scripts.performance import measure, pages, targets
+from scripts.performance.cases import Case, Samples
 
 DOCS = recorded.RECORD.parent
 # The first runs of a row stand for it: 3, or one batch. A Falcon key takes seconds to simulate.

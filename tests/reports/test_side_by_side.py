@@ -5,12 +5,12 @@ from dataclasses import asdict
 from pathlib import Path
 
 import pytest
-from report_samples import BOARD, KERNEL, loop, write_open, write_overlay, write_vitis
 
 from pqflow import reports
 from pqflow.build.kernel import Kernel
 from pqflow.reports import ReportError, store
 from pqflow.reports.compare import compare_loops
+from tests.reports.report_samples import BOARD, KERNEL, loop, write_open, write_overlay, write_vitis
 
 
 @pytest.fixture(autouse=True)

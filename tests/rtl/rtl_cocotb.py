@@ -9,7 +9,8 @@ from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles
 from cocotb_tools.runner import get_results, get_runner
 from cocotbext.axi import AxiBus, AxiRam
-from rtl_build import RANDOM_START, build_program
+
+from tests.rtl.rtl_build import RANDOM_START, build_program
 
 CLOCK_NS = 4
 

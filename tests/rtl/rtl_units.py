@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from rtl_build import LIBRARY, RANDOM_START, build_program
 
 from pqflow.build import tools
+from tests.rtl.rtl_build import LIBRARY, RANDOM_START, build_program
 
 _MAIN = """
 int main(int argc, char **argv) {

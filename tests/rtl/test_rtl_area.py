@@ -1,9 +1,9 @@
 """What Yosys makes of the library: the right kind of memory, and operators within their budgets."""
 
 import pytest
-from rtl_build import LIBRARY
 
 from pqflow.area.estimate import estimate_area
+from tests.rtl.rtl_build import LIBRARY
 
 pytestmark = pytest.mark.slow
 

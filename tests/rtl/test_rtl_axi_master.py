@@ -7,9 +7,9 @@ from collections import defaultdict, deque
 import cocotb
 import pytest
 from cocotb.triggers import ClockCycles, gather
-from rtl_cocotb import axi_ram, run_case, stall_channels, stalls, start, watch_stability
 
 from pqflow import paths
+from tests.rtl.rtl_cocotb import axi_ram, run_case, stall_channels, stalls, start, watch_stability
 
 HIGH = 0x8_0000_0000
 LATENCY = 40

@@ -6,7 +6,8 @@ import cocotb
 import pytest
 from cocotb.triggers import ClockCycles
 from cocotbext.axi import AxiLiteBus, AxiLiteMaster
-from rtl_cocotb import run_case, stall_channels, start, watch_stability
+
+from tests.rtl.rtl_cocotb import run_case, stall_channels, start, watch_stability
 
 CONTROL, GLOBAL_ENABLE, ENABLE, STATUS, RETURN = range(0, 0x14, 4)
 START, DONE, IDLE, READY, AUTO_RESTART, INTERRUPT = 1, 2, 4, 8, 0x80, 0x200

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
-import rtl_doubles as cpu
-from rtl_units import Bench, YosysBench, apply_operator, operator
+
+from tests.rtl import rtl_doubles as cpu
+from tests.rtl.rtl_units import Bench, YosysBench, apply_operator, operator
 
 
 class Operation(NamedTuple):

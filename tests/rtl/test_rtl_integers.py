@@ -5,7 +5,8 @@ import random
 
 import numpy as np
 import pytest
-from rtl_units import Bench, Unit, apply_operator, operator
+
+from tests.rtl.rtl_units import Bench, Unit, apply_operator, operator
 
 
 def multiplier(a_width, b_width, y_width, latency):

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import cocotb
 from cocotbext.axi import AxiLiteBus, AxiLiteMaster
-from rtl_cocotb import axi_ram, run_case, stall_channels, start
 
 from pqflow.build.hardware import compile_kernel
 from pqflow.build.kernel import Kernel
+from tests.rtl.rtl_cocotb import axi_ram, run_case, stall_channels, start
 
 # The offsets that Vitis gives to the arguments of scale_kernel.cpp.
 CONTROL, GLOBAL_ENABLE, ENABLE, STATUS = 0x00, 0x04, 0x08, 0x0C

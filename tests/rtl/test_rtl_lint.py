@@ -1,10 +1,10 @@
 """Every module is Verilog-2005 and free of Verilator's warnings, in its unusual shapes too."""
 
 import pytest
-from rtl_build import LIBRARY
 
 from pqflow import paths
 from pqflow.build import tools
+from tests.rtl.rtl_build import LIBRARY
 
 SHAPES = [file.stem for file in LIBRARY] + [
     "pq_dadd LATENCY=5",

@@ -4,7 +4,8 @@ import random
 from collections import deque
 
 import pytest
-from rtl_units import Bench, Unit
+
+from tests.rtl.rtl_units import Bench, Unit
 
 
 def ram(width, depth, address_width, style, reads, writes):

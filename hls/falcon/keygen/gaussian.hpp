@@ -2,7 +2,7 @@
 // two random words: one decides between zero and a sign, and the other gives the magnitude.
 //
 // A threshold is its probability times 2^63, rounded to the nearest integer.
-// tests/kernels/test_keygen_parts.py recomputes each of them.
+// tests/falcon/kernels/test_keygen_parts.py recomputes each of them.
 #ifndef PQFPGA_FALCON_KEYGEN_GAUSSIAN_HPP
 #define PQFPGA_FALCON_KEYGEN_GAUSSIAN_HPP
 

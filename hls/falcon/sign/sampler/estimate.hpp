@@ -4,7 +4,7 @@
 // cost, x - ln(1/sigma), which needs no exponential: it is compared with the costs that bracket the
 // byte. If 256 p is estimated nearest to the integer E, then bytes below E - 1 accept, bytes above
 // E reject, and E - 1 and E (mod 256) are left to the exact path: always two bytes in 256.
-// tests/kernels/sampler_proof.cpp runs these functions over their whole domain.
+// tests/falcon/kernels/sampler_proof.cpp runs these functions over their whole domain.
 #ifndef PQFPGA_FALCON_SIGN_SAMPLER_ESTIMATE_HPP
 #define PQFPGA_FALCON_SIGN_SAMPLER_ESTIMATE_HPP
 

@@ -1,0 +1,150 @@
+"""Seeded calls of the IPs that are nearly right: sound jobs with a few things changed."""
+
+import struct
+from typing import NamedTuple
+
+import numpy as np
+
+from pqfpga.runtime.interface import (
+    BUS_BUFFER_WORDS,
+    JOB_BLOB_SHIFT,
+    JOB_FLAGS_SHIFT,
+    JOB_FORMAT_SHIFT,
+    JOB_MESSAGE_SHIFT,
+    MAX_BATCH,
+    Status,
+)
+from pqfpga.runtime.records import pack, pack_jobs
+from tests.support.families import family_of, record_words
+from tests.support.profile import resealed
+
+EDGES = [0, 1, 7, 8, 9, 40, 41, 128, 129, 2048, 3113, 3114, 4096, 4097, 2**16 - 1, 2**31, 2**32 - 1]
+SPARE_WORDS = [0, 0, 0, 1, BUS_BUFFER_WORDS, BUS_BUFFER_WORDS + 1, 2 * BUS_BUFFER_WORDS]
+NO_FILL = (2**32, 0)
+HEADER_FIELDS = {  # by shift, the bits of each
+    JOB_MESSAGE_SHIFT: 32,
+    JOB_BLOB_SHIFT: 16,
+    JOB_FORMAT_SHIFT: 8,
+    JOB_FLAGS_SHIFT: 8,
+}
+
+
+class Call(NamedTuple):
+    top: str
+    parameter_set: int
+    count: int
+    result_words: int
+    key_bytes: int
+    sound_key: bytes | None  # whatever parameter_set and key_bytes say
+    key_changes: tuple  # two of (index, bits to flip), in the words of that key
+    key_fill: tuple  # (index, word): the key has only that word from there on
+    reseals: bool  # whether the changed key is an expanded one, and gets a sound checksum
+    jobs: np.ndarray
+    intact_jobs: int  # how many of the first are as sound_job() made them
+
+    def key(self):
+        if self.sound_key is None:
+            return None
+        words = pack([self.sound_key])
+        words[self.key_fill[0] :] = self.key_fill[1]
+        for index, bits in self.key_changes:
+            words[index] ^= np.uint64(bits)
+        return pack([resealed(words.tobytes())]) if self.reseals else words
+
+    def refusal(self):
+        """The status that docs/ip.md promises for bad arguments, or None."""
+        family = family_of(self.top)
+        if self.parameter_set not in family.schemes:
+            return Status.BAD_PARAMETER_SET
+        if not 1 <= self.count <= MAX_BATCH:
+            return Status.BAD_COUNT
+        if len(self.jobs) < self.count:
+            return Status.BAD_JOB_WORDS
+        if self.result_words < self.count * record_words(self.top, self.parameter_set):
+            return Status.BAD_RESULT_WORDS
+        sound_keys = family.sound_keys(self.top, self.parameter_set)
+        if self.key_bytes not in (len(key or b"") for key in sound_keys):
+            return Status.KEY_LENGTH
+        return None
+
+    def for_fuzzer(self):
+        """In the layout that fuzz_ip.cpp reads."""
+        numbers = (self.parameter_set, self.count, self.result_words, self.key_bytes)
+        changes = (number for change in self.key_changes for number in change)
+        header = struct.pack("<4I7Q", *numbers, self.reseals, *self.key_fill, *changes)
+        return header + self.jobs.tobytes()
+
+
+def _damage_record(words, draw):
+    kind = draw.randrange(3)
+    if kind == 0:
+        shift, bits = draw.choice(list(HEADER_FIELDS.items()))
+        old = int(words[0]) >> shift
+        new = draw.choice([old - 1, old + 1, old + 8, draw.choice(EDGES)])
+        words[0] ^= np.uint64((old ^ new) % 2**bits << shift)
+    elif kind == 1:
+        words[draw.randrange(len(words))] ^= np.uint64(1 << draw.randrange(64))
+    else:
+        words[draw.randrange(1, len(words)) :] = draw.choice([0, 2**64 - 1, draw.getrandbits(64)])
+
+
+def _key_change(top, key, draw):
+    if key is None or draw.random() < 0.8:
+        return 0, 0
+    # Tags and seeds come first, and are too few words to be met by chance.
+    index = draw.randrange(draw.choice([2, len(key) // 8, len(key) // 8, len(key) // 8]))
+    return index, family_of(top).damage_to_key_word(top, int(pack([key])[index]), draw)
+
+
+def _key_fill(key, draw):
+    if key is None or draw.random() < 0.85:
+        return NO_FILL
+    # Two of the largest or least number of some width, which is where arithmetic would overflow.
+    half = 2 ** draw.choice([0, 23, 25, 31, 32]) - draw.randrange(2)
+    return draw.choice([1, draw.randrange(len(key) // 8)]), half % 2**32 * (2**32 + 1)
+
+
+def hostile_call(top, draw):
+    family = family_of(top)
+    parameter_set = draw.choice([family.smallest, *family.schemes])
+    records, damaged = [], []
+    for _ in range(draw.randint(1, 3)):
+        damaged.append(draw.random() < 0.6)
+        is_unusual = damaged[-1] and draw.random() < 0.6
+        make_job = family.unusual_job if is_unusual else family.sound_job
+        records.append(pack_jobs([make_job(top, parameter_set, draw)]))
+        if damaged[-1] and (not is_unusual or draw.random() < 0.5):
+            _damage_record(records[-1], draw)
+    jobs = np.concatenate(records)
+    intact = [*damaged, True].index(True)
+    if draw.random() < 0.15:
+        jobs, intact = jobs[: draw.randrange(1, len(jobs))].copy(), 0
+
+    count = max(len(records) + draw.choice([0, 0, 0, -1, 1]), 1)
+    key = draw.choice(family.sound_keys(top, parameter_set))
+    key_changes = (_key_change(top, key, draw), _key_change(top, key, draw))
+    key_fill = _key_fill(key, draw)
+    arguments = {
+        "parameter_set": parameter_set,
+        "count": count,
+        "result_words": count * record_words(top, parameter_set) + draw.choice(SPARE_WORDS),
+        "key_bytes": len(key or b""),
+    }
+    if draw.random() < 0.25:
+        name = draw.choice([name for name, value in arguments.items() if value])
+        wrong = [0, arguments[name] - 1]
+        if name != "result_words":  # which has to be the buffer's real size
+            wrong += [arguments[name] + 1, draw.choice(EDGES)]
+        arguments[name], intact = draw.choice(wrong), 0
+    if key_fill != NO_FILL or any(bits for _, bits in key_changes):
+        intact = 0
+    return Call(
+        top,
+        **arguments,
+        sound_key=key,
+        key_changes=key_changes,
+        key_fill=key_fill,
+        reseals=key == family.keys(parameter_set).expanded and draw.random() < 0.75,
+        jobs=jobs,
+        intact_jobs=intact,
+    )

@@ -1,0 +1,1 @@
+from tests.support.c_fixtures import attach_ip, c_library, make_rig, rig  # noqa: F401

@@ -1,0 +1,186 @@
+"""Key generation: known answers, fresh keys, batches, the bounded retry and cycles.
+
+Its RTL is the longest build, so only tests marked `slow` or `full` use it.
+"""
+
+import functools
+import importlib
+import json
+import os
+import statistics
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from pqflow.build.kernel import project_kernel
+from pqflow.device import open_kernel
+from pqfpga import Accelerator, AcceleratorError, families
+from pqfpga.backends.simulation import SimulatedDevice, Simulation, alone
+from pqfpga.falcon.interface import MAX_SEED_BYTES
+from pqfpga.falcon.known_answers import records as falcon
+from pqfpga.falcon.point import Q
+from pqfpga.kat import rsp, rsp_store, runner, store
+from pqfpga.runtime.driver import Call, Driver
+from pqfpga.runtime.interface import Status
+from pqfpga.runtime.records import Job, run_jobs
+from tests.falcon.samples import fg_width, signed_fields
+from tests.support.host import ROOT, replace_backend
+
+CSIM_OR_FULL_RTL = pytest.mark.parametrize(
+    "backend", ["csim", pytest.param("rtl", marks=pytest.mark.full)]
+)
+
+MEAN_CYCLE_LIMITS = {"falcon-512": 1_200_000, "falcon-1024": 3_500_000}
+
+
+@functools.cache
+def nist_seeds():
+    return [falcon.randomness(record.seed).keygen_seed for record in runner.nist_records()]
+
+
+def run_batch(open_device, scheme, seeds):
+    """The status and the two keys of each seed, from one start of the IP."""
+    params = families.find(scheme).params
+
+    def read(result):
+        body = result.body.tobytes()
+        if result.status != Status.OK:
+            assert (result.length, body) == (0, bytes(len(body)))
+            return result.status
+        secret_key = body[result.length - params.secret_key_bytes : result.length]
+        return store.sha256(body[: params.public_key_bytes]), store.sha256(secret_key)
+
+    with closing(Driver(Simulation(alone(open_device)))) as driver:
+        return run_jobs(Call(driver), families.find(scheme).generating, map(Job, seeds), read)
+
+
+def nist_digests(scheme, count):
+    official = rsp_store.load_digests(scheme).records[count]
+    return official.pk, official.sk
+
+
+def test_without_a_seed_it_comes_from_the_operating_system(monkeypatch, csim, record):
+    assert csim.keygen() != csim.keygen()
+    monkeypatch.setattr(os, "urandom", {48: nist_seeds()[0]}.__getitem__)
+    assert csim.keygen() == (record.pk, record.sk)
+
+
+def test_seeds_of_other_sizes_and_types(accelerators):
+    acc = accelerators("falcon-512", "csim")
+    longest = bytes(range(MAX_SEED_BYTES))
+    assert (
+        acc.keygen(seed=bytearray(longest))
+        == acc.keygen(seed=longest)
+        != acc.keygen(seed=longest[:16])
+    )
+    for seed in (b"", b"x", longest[:15], longest + b"\0"):
+        with pytest.raises(ValueError, match=f"16 to {MAX_SEED_BYTES} bytes, not {len(seed)}"):
+            acc.keygen(seed=seed)
+    with pytest.raises(TypeError, match="seed"):
+        acc.keygen(seed="text")
+
+
+@pytest.mark.parametrize(
+    ("backend", "stall_seed", "scheme", "counts"),
+    [
+        # The solver rejects a candidate of record 50 at degree 512, and of record 94 at 1024.
+        ("csim", None, "falcon-512", (50, 6)),
+        ("csim", None, "falcon-1024", (94, 5)),
+        pytest.param("rtl", 1, "falcon-512", (50, 6), marks=pytest.mark.slow),
+        pytest.param("rtl", None, "falcon-1024", (94,), marks=pytest.mark.slow),
+    ],
+)
+def test_a_batch_with_a_refused_job_and_a_solver_rejection(backend, stall_seed, scheme, counts):
+    open_device = functools.partial(SimulatedDevice, backend, stall_seed=stall_seed)
+    made = run_batch(open_device, scheme, [b"", *(nist_seeds()[count] for count in counts)])
+    assert made == [Status.JOB_HEADER, *(nist_digests(scheme, count) for count in counts)]
+
+
+@CSIM_OR_FULL_RTL
+def test_exhaustion_is_a_status_and_then_an_error(monkeypatch, backend):
+    def open_device(name):
+        kernel = replace(project_kernel(name), defines=["PQFPGA_KEYGEN_CANDIDATES=2"])
+        return open_kernel(kernel, backend, progress=False)
+
+    # Record 15's key is its sixth candidate, record 14's its third and record 0's its second.
+    seeds = [nist_seeds()[count] for count in (15, 0, 14)]
+    made = run_batch(open_device, "falcon-512", seeds)
+    assert made == [Status.KEYGEN_EXHAUSTED, nist_digests("falcon-512", 0), Status.KEYGEN_EXHAUSTED]
+    replace_backend(monkeypatch, backend, open_device)
+    with (
+        Accelerator("falcon-512", backend=backend) as acc,
+        pytest.raises(AcceleratorError, match="KEYGEN_EXHAUSTED"),
+    ):
+        acc.keygen(seed=seeds[0])
+
+
+@CSIM_OR_FULL_RTL
+def test_keygen_edge_cases(params, acc):
+    cases = json.loads((ROOT / f"tests/falcon/data/{params.name}.keygen-cases.json").read_bytes())
+    assert any("solver" in case["why"] for case in cases)
+    for case in cases:
+        digests = [store.sha256(key) for key in acc.keygen(seed=bytes.fromhex(case["seed"]))]
+        assert digests == [case["pk_sha256"], case["sk_sha256"]], case["why"]
+
+
+@CSIM_OR_FULL_RTL
+def test_keys_of_the_extra_records(shared, params, acc):
+    records = rsp.read(shared / f"data/falcon/edge/falcon{params.n}-extra.rsp")
+    assert runner.run(acc, records, ["keygen"]) == runner.Report(checked=10)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("backend", ["rtl"])
+def test_nists_file_is_regenerated_on_rtl(acc):
+    report = runner.run(acc, runner.nist_records())
+    assert report == runner.Report(checked=100, official=100, whole_file=True)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("backend", ["rtl"])
+def test_mean_cycles_over_the_first_20_nist_seeds(params, acc):
+    cycles = []
+    for seed in nist_seeds()[:20]:
+        acc.keygen(seed=seed)
+        cycles.append(acc.last_cycles)
+    assert statistics.fmean(cycles) <= MEAN_CYCLE_LIMITS[params.name]
+
+
+def times(a, b):
+    """The product modulo x^n + 1, over the integers."""
+    whole = np.append(np.convolve(a, b), 0)
+    return whole[: len(a)] - whole[len(a) :]
+
+
+def assert_solves_the_ntru_equation(params, public_key, secret_key):
+    n = params.n
+    f, g = np.array(signed_fields(secret_key, 2 * n, fg_width(params))).reshape(2, n)
+    big_f = np.frombuffer(secret_key[-n:], np.int8).astype(np.int64)
+    h = np.array(signed_fields(public_key, n, 14)) % (1 << 14)
+    assert not ((times(f, h) - g) % Q).any()
+    big_g = (times(h, big_f) + Q // 2) % Q - Q // 2
+    assert abs(big_g).max() <= 127
+    assert (times(f, big_g) - times(g, big_f)).tolist() == [Q] + [0] * (n - 1)
+
+
+@pytest.mark.parametrize(
+    ("count", "draw"),
+    [
+        pytest.param(3, lambda index: bytes([index + 1]) * 48, id="fixed"),
+        pytest.param(1000, lambda _: os.urandom(48), id="fresh", marks=pytest.mark.full),
+    ],
+)
+def test_keys_are_sound_and_work_in_pqclean(params, csim, count, draw):
+    pqclean = importlib.import_module(f"pqcrypto.sign.falcon_{params.n}")
+    for index in range(count):
+        seed = draw(index)
+        print("seed", seed.hex())  # shown on a failure
+        public_key, secret_key = csim.keygen(seed=seed)
+        assert_solves_the_ntru_equation(params, public_key, secret_key)
+        theirs = pqclean.sign(secret_key, b"message")
+        assert pqclean.verify(public_key, b"message", theirs)
+        assert not pqclean.verify(public_key, b"other", theirs)
+        assert csim.verify(public_key, b"message", theirs)
+        assert pqclean.verify(public_key, b"message", csim.sign(secret_key, b"message"))

@@ -1,0 +1,74 @@
+"""Run `pqfpga` so that it stops at a chosen point, and goes on when its standard input ends.
+
+    paused_command.py build|call|write [BREAKAGE] -- ARGUMENTS
+
+It prints "locking" before it waits for the build cache, and "paused" at that point.
+"""
+
+import fcntl
+import os
+import signal
+import stat
+import sys
+
+import pytest
+
+from pqflow.build import cache, tools
+from pqfpga.cli import main
+from pqfpga.keyfiles import files
+from pqfpga.runtime.driver import Instances
+from tests.support.broken_host import break_function
+
+BREAKAGES = {
+    "no-lock": (cache.cached, "fcntl.LOCK_EX", "fcntl.LOCK_UN"),
+    "write-in-place": (
+        files._staged,
+        'target.with_name(f".pqfpga-{secrets.token_hex(8)}.tmp")',
+        "target; target.unlink()",
+    ),
+}
+
+
+def before(owner, name, action):
+    real = getattr(owner, name)
+
+    def both(*arguments, **options):
+        action(*arguments, **options)
+        return real(*arguments, **options)
+
+    setattr(owner, name, both)
+
+
+def pause(*_):
+    print("paused", flush=True)
+    sys.stdin.read()
+
+
+def pause_compiler(tool, *arguments, cwd=None):
+    if "-c" in arguments:
+        (cwd / arguments[-1]).write_text("half an object file")
+        pause()
+
+
+def pause_at_secret_key(descriptor):
+    if os.fstat(descriptor).st_mode == stat.S_IFREG | 0o600:
+        pause()
+
+
+if __name__ == "__main__":
+    divider = sys.argv.index("--")
+    point, *breakages = sys.argv[1:divider]
+    for breakage in breakages:
+        break_function(pytest.MonkeyPatch(), *BREAKAGES[breakage])
+    # A job in the background inherits an ignored SIGINT.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    os.umask(0o022)
+    before(fcntl, "flock", lambda *_: print("locking", flush=True))
+    before(
+        *{
+            "build": (tools.Tool, "run", pause_compiler),
+            "call": (Instances, "run", pause),
+            "write": (os, "fsync", pause_at_secret_key),
+        }[point]
+    )
+    sys.exit(main(sys.argv[divider + 1 :]))

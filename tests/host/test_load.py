@@ -1,0 +1,276 @@
+"""Threads, processes, Ctrl-C and kills leave nothing corrupt, and long use leaks nothing."""
+
+import contextlib
+import gc
+import itertools
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from pqflow.build import cache
+from pqfpga import Accelerator, AcceleratorError
+from pqfpga.backends.simulation import Simulation
+from pqfpga.cli import main
+from pqfpga.falcon import signed_message
+from pqfpga.kat import rsp_store
+from pqfpga.runtime.driver import Instances
+from tests.support.broken_host import CHECK_FAILED, break_function
+
+RECORD = rsp_store.load_first_record("falcon-512")
+SIGNATURE = signed_message.detach(RECORD.sm)[1]
+
+VERIFY = "verify --key a.pub file"
+KEYGEN = "keygen --scheme falcon-512 --out a --force"
+
+
+def check_threads(monkeypatch):
+    real = Instances.run
+    busy = defaultdict(threading.Lock)
+    overlaps = []
+
+    def run(instances, *arguments):
+        # An overlap is noted and then prevented, since it could crash the C model.
+        lock = busy[instances.ip.name]
+        if lock.locked():
+            overlaps.append(instances.ip.name)
+        with lock:
+            time.sleep(0.001)  # lets the other threads in
+            return real(instances, *arguments)
+
+    with Accelerator("falcon-512", backend="csim") as acc, acc.expand_privkey(RECORD.sk) as key:
+
+        def work(index):
+            tag = bytes([index])
+            made = acc.sign_known_answer(
+                key if index % 2 else RECORD.sk, tag, nonce=tag * 40, seed=tag
+            )
+            return made, list(acc.verify_many(RECORD.pk, [tag, b"other"], [made, made]))
+
+        alone = [work(index) for index in range(48)]
+        monkeypatch.setattr(Instances, "run", run)
+        with ThreadPoolExecutor(8) as pool:
+            shared = list(pool.map(lambda index: attempt(work, index), range(48)))
+    assert not overlaps
+    assert shared == alone
+    assert all(verdicts == [True, False] for _, verdicts in shared)
+
+
+def attempt(function, *arguments):
+    try:
+        return function(*arguments)
+    except AcceleratorError as error:
+        return error
+
+
+def test_threads_sharing_an_accelerator_get_what_one_thread_gets(monkeypatch):
+    check_threads(monkeypatch)
+
+
+def test_threads_without_the_lock_are_caught(monkeypatch):
+    old = "self._turns.setdefault(ip.name, Turns())"
+    break_function(monkeypatch, Simulation.claim, old, "Turns()")
+    with pytest.raises(CHECK_FAILED, match="assert not"):
+        check_threads(monkeypatch)
+
+
+def interrupted(call, step):
+    """Raise Ctrl-C as the call enters its step-th function of ours. False if it has fewer."""
+    steps = itertools.count()
+
+    def trace(frame, event, argument):
+        ours = frame.f_globals.get("__name__", "").startswith(("pqfpga", "pqflow"))
+        # Python ignores what a finaliser raises.
+        if ours and frame.f_code.co_name != "__del__" and next(steps) == step:
+            raise KeyboardInterrupt
+
+    sys.settrace(trace)
+    try:
+        call()
+    except KeyboardInterrupt:
+        return True
+    finally:
+        sys.settrace(None)
+    return False
+
+
+def check_interrupts(backend, stride):
+    with Accelerator("falcon-512", backend=backend) as acc:
+
+        def verdicts():
+            return list(acc.verify_many(RECORD.pk, [RECORD.msg, b""], [SIGNATURE] * 2))
+
+        for step in itertools.count(0, stride):
+            assert attempt(verdicts) == [True, False], f"after Ctrl-C at step {step - stride}"
+            if not interrupted(verdicts, step):
+                break
+    print(f"{backend}: {step // stride} interrupts")
+    assert step > 50
+
+
+@pytest.mark.parametrize(
+    ("backend", "stride"),
+    [
+        ("csim", 11),
+        pytest.param("csim", 1, marks=pytest.mark.slow),
+        pytest.param("rtl", 11, marks=pytest.mark.slow),
+        pytest.param("rtl", 1, marks=pytest.mark.full),
+    ],
+)
+def test_the_next_call_works_after_ctrl_c_anywhere_in_a_call(backend, stride):
+    check_interrupts(backend, stride)
+
+
+def test_an_interrupted_ip_that_stays_in_use_is_caught(monkeypatch):
+    break_function(monkeypatch, Simulation._release, "self._opened.pop(ip_name, None)", "pass")
+    with pytest.raises(CHECK_FAILED, match="after Ctrl-C"):
+        check_interrupts("csim", 11)
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    samples = {"a.pub": RECORD.pk, "a.key": RECORD.sk, "file": RECORD.msg, "file.sig": SIGNATURE}
+    for name, data in samples.items():
+        Path(name).write_bytes(data)
+    return samples
+
+
+@pytest.fixture
+def empty_cache(folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("PQFLOW_BUILD_DIR", str(tmp_path / "build"))
+
+
+@contextlib.contextmanager
+def started(point, line, until="paused\n"):
+    script = Path(__file__).with_name("paused_command.py")
+    arguments = [sys.executable, script, *point.split(), "--", *line.split()]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    with subprocess.Popen(
+        arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment
+    ) as process:
+        try:
+            if until not in iter(process.stdout.readline, ""):
+                raise RuntimeError(f"the command ended before it was {until}")
+            yield process
+        finally:
+            process.kill()
+
+
+def check_shared_cache(point):
+    with started(point, VERIFY) as first, started(point, VERIFY, "locking\n") as second:
+        outputs = [process.communicate()[0] for process in (first, second)]
+    assert [first.returncode, second.returncode] == [0, 0]
+    assert "paused" not in outputs[1], "both compiled"
+
+
+@pytest.mark.slow
+def test_two_processes_share_one_build(empty_cache):
+    check_shared_cache("build")
+
+
+@pytest.mark.slow
+def test_a_cache_without_its_lock_is_caught(empty_cache):
+    with pytest.raises(CHECK_FAILED):
+        check_shared_cache("build no-lock")
+
+
+def check_ended(samples, point, line, how):
+    with started(point, line) as process:
+        process.send_signal(how)
+        assert process.wait() == (130 if how == signal.SIGINT else -how)
+    assert {name: Path(name).read_bytes() for name in samples} == samples, "a file changed"
+    left = [path for path in Path().glob(".*") if path.stat().st_size == len(RECORD.sk)]
+    assert not left if how == signal.SIGINT else all(p.stat().st_mode == 0o100600 for p in left)
+    assert main(line.split()) == 0, "the next call"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_the_next_build_works_after_one_is_ended(folder, empty_cache, how):
+    check_ended(folder, "build", VERIFY, how)
+
+
+@pytest.mark.slow
+def test_a_cache_that_serves_an_unfinished_build_is_caught(folder, empty_cache, monkeypatch):
+    unfinished = 'current), next(home.glob("work-*"), None))'
+    break_function(monkeypatch, cache._find_entry, "current), None)", unfinished)
+    with pytest.raises(CHECK_FAILED, match="the next call"):
+        check_ended(folder, "build", VERIFY, signal.SIGKILL)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize(("point", "line"), [("call", "sign --key a.key file"), ("write", KEYGEN)])
+def test_a_command_that_is_ended_keeps_the_old_files(folder, point, line, how):
+    check_ended(folder, point, line, how)
+
+
+@pytest.mark.slow
+def test_a_key_written_in_place_is_caught(folder):
+    with pytest.raises(CHECK_FAILED, match="a file changed"):
+        check_ended(folder, "write write-in-place", KEYGEN, signal.SIGKILL)
+
+
+def hundred_operations(acc, index):
+    public, secret = acc.keygen(seed=(index + 1).to_bytes(16, "big"))
+    for _ in range(3):
+        with acc.expand_privkey(secret) as key:
+            for size in (0, 33, 1000, 20_000) * 2:
+                signature = acc.sign(key, bytes(size))
+                assert acc.verify(public, bytes(size), signature)
+                assert not acc.verify(public, b"other", signature)
+                assert not acc.verify(public, b"", signature[:99])
+    # That is 1 + 3 * (1 + 8 * 4) calls. A failure must leak nothing either.
+    with pytest.raises(ValueError, match="malformed"):
+        acc.expand_privkey(secret[:-1] + b"\x80")
+
+
+def holdings():
+    gc.collect()
+    process = Path("/proc/self")
+    return {
+        "Python blocks": sys.getallocatedblocks(),
+        "resident KiB": int((process / "statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
+        >> 10,
+        "descriptors": len(list((process / "fd").iterdir())),
+        "mappings": (process / "maps").read_text().count("\n"),
+    }
+
+
+# Whatever the number of operations. Over 100,000, one block or 50 bytes lost in each would show.
+ALLOWANCE = {"Python blocks": 500, "resident KiB": 4096, "descriptors": 0, "mappings": 4}
+
+
+def check_no_leak(operations):
+    with Accelerator("falcon-512", backend="csim") as acc:
+        for index in range(2):
+            hundred_operations(acc, index)
+        before = holdings()
+        for index in range(operations // 100):
+            hundred_operations(acc, index)
+        growth = {name: value - before[name] for name, value in holdings().items()}
+    print(f"growth over {operations:,} operations:", growth)
+    assert all(growth[name] <= ALLOWANCE[name] for name in growth), f"leak: {growth}"
+
+
+@pytest.mark.parametrize(
+    "operations",
+    [pytest.param(1000, marks=pytest.mark.slow), pytest.param(100_000, marks=pytest.mark.full)],
+)
+def test_operations_leak_no_memory_or_buffers(operations):
+    check_no_leak(operations)
+
+
+@pytest.mark.slow
+def test_buffers_that_stay_mapped_are_caught(monkeypatch):
+    break_function(monkeypatch, Instances.run, "mapped.callback(device.unmap,", "max(0,")
+    with pytest.raises(CHECK_FAILED, match="leak"):
+        check_no_leak(1000)

@@ -1,0 +1,1 @@
+from tests.support.scheme_fixtures import csim, key_pair  # noqa: F401
