@@ -220,7 +220,7 @@ def sums_read_only(build, backend):
         path.chmod(mode & ~0o222)
     try:
         command = [sys.executable, "-c", AS_A_READER, backend]
-        return subprocess.check_output(command, cwd=SOURCE.parent, text=True).strip()
+        return subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True).strip()
     finally:
         for path, mode in modes.items():
             path.chmod(mode)
