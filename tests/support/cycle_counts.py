@@ -1,4 +1,4 @@
-"""What the timing tests share: the statistic, and a leak to plant."""
+"""What the timing tests share."""
 
 from collections.abc import Sequence
 
@@ -6,16 +6,10 @@ import numpy as np
 from scipy import stats
 
 from pqflow.device import Device, open_kernel
-from tests.support.planted import Change, broken_kernel, top_file
+from tests.support.planted import Change, broken_kernel
 
 # Equal means give a larger Welch's t about once in 10^5 tests.
 T_LIMIT = 4.5
-
-
-def stall_on_a_bit(top: str, call: str, word: str, cycles: int) -> Change:
-    """Before that call, the top function waits so many cycles if a word of its input is odd."""
-    wait = f"for (uint32_t i = 0, end = ({word} & 1) * {cycles}; i != end; i++) {{}}\n"
-    return Change(top_file(top), call, wait + call)
 
 
 def open_rtl(top: str, *changes: Change) -> Device:

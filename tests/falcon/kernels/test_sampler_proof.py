@@ -7,7 +7,6 @@ how far the exact path strays from the real function, and puts the two together.
 import json
 import math
 import runpy
-import shutil
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +16,8 @@ import pytest
 from pqflow import paths
 from pqflow.build import native, tools
 from pqflow.errors import BuildError
+from tests.falcon.faults import AGAINST_THE_PROOF
+from tests.support.planted import broken_hls
 
 PROOF = Path(__file__).with_name("sampler_proof.cpp")
 ROUNDING = Fraction(1, 2**53)
@@ -102,24 +103,10 @@ def test_fast_decision_is_exact_on_the_whole_domain(tmp_path):
     assert facts["decision_margin"] > 0.00189
 
 
-@pytest.mark.parametrize(
-    ("header", "sound", "broken", "complaint"),
-    [
-        ("estimate", "FRACTION_BITS = 12", "FRACTION_BITS = 10", "exceeds the margin"),
-        ("estimate", "(halves + 1) >> 1", "halves >> 1", "nearest step"),
-        ("estimate", "(cheap || !byte.highest)", "true", "exactly two bytes"),
-        ("tables", " 11123,", " 11223,", "exceeds the margin"),
-        ("tables", " 53113,", " 47113,", "exceeds the margin"),
-        ("exact", "0x155555555581ff00", "0x165555555581ff00", "exceeds the margin"),
-        ("exact", "0x3ff71547652b82fe", "0x3ff71547652b8300", "remainder is negative"),
-    ],
-)
 @pytest.mark.slow
-def test_proof_fails_for_a_broken_kernel(tmp_path, header, sound, broken, complaint):
-    hls = shutil.copytree(paths.HLS, tmp_path / "hls")
-    file = hls / "falcon/sign/sampler" / f"{header}.hpp"
-    assert file.read_text().count(sound) == 1
-    file.write_text(file.read_text().replace(sound, broken))
+@pytest.mark.parametrize("change", AGAINST_THE_PROOF, ids=lambda change: change.new.strip())
+def test_proof_fails_for_a_broken_kernel(tmp_path, change):
+    hls, complaint = broken_hls(change), AGAINST_THE_PROOF[change]
     with pytest.raises((AssertionError, BuildError), match=complaint):
         prove(hls, tmp_path, stride=61)
 

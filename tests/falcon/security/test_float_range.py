@@ -5,13 +5,11 @@ from pathlib import Path
 import pytest
 
 from pqflow.build import native, tools
+from tests.falcon.faults import DIVIDES_THROUGH_SUBNORMALS
 from tests.falcon.profile import FALCON
-from tests.support.planted import Change, broken_kernel
+from tests.support.planted import broken_kernel
 
 KEYGEN, EXPAND, SIGN = IPS = (FALCON.keygen, FALCON.expand, FALCON.sign)
-DIVIDES_THROUGH_SUBNORMALS = Change(
-    "fft/complex.hpp", "(1 / squared_norm(b))", "(1e-302 / squared_norm(b) * 1e302)"
-)
 
 
 def watch(keys, *expansion_changes):

@@ -8,14 +8,11 @@ from pqfpga.falcon import encoding, ring
 from pqfpga.falcon.params import Q
 from pqfpga.runtime.interface import Status
 from pqfpga.runtime.records import Job
+from tests.falcon.faults import REAL_PART_ONLY
 from tests.falcon.profile import FALCON
 from tests.support.families import run_batch
-from tests.support.planted import Change, broken_kernel
+from tests.support.planted import broken_kernel
 from tests.support.profile import accelerator
-
-REAL_PART_ONLY = Change(
-    "falcon/expand/ntru_equation.hpp", "(real_part_fits && imaginary_part_fits)", "real_part_fits"
-)
 
 
 def rotated(a, places):

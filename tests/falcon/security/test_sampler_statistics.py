@@ -9,17 +9,14 @@ from scipy import stats
 
 from pqflow.build import native, tools
 from pqflow.device import open_kernel
+from tests.falcon.faults import COARSE_CENTRE, COARSE_SQUARE
 from tests.falcon.profile import run_sampler, sigma_range
-from tests.support.planted import Change, broken_kernel
+from tests.support.planted import broken_kernel
 
 CENTRES = [0.0, -(2.0**-40), 0.25, -0.5, -7.3, 1_000_000.9]
 SAMPLES_PER_CALL = 2048
 # The chance that a sound sampler fails one kind of test anywhere on the grid.
 FALSE_ALARM = 1e-3
-
-ESTIMATE = "falcon/sign/sampler/estimate.hpp"
-COARSE_SQUARE = Change(ESTIMATE, "NARROW_BITS = 13;", "NARROW_BITS = 7;")
-COARSE_CENTRE = Change(ESTIMATE, "| part << 1 | 1;", "| (part & 0xe00) << 1 | 1;")
 
 
 def compare_verdicts(trials, *changes):

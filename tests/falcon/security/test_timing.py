@@ -8,28 +8,16 @@ import pytest
 from pqfpga.falcon import encoding
 from pqfpga.runtime.interface import Status
 from pqfpga.runtime.records import Job
+from tests.falcon.faults import SLOW_EXPANSION, SLOW_SIGNING, UNSCALED_ACCEPTANCE
 from tests.falcon.profile import FALCON, run_sampler, sigma_range
-from tests.support.cycle_counts import T_LIMIT, open_rtl, stall_on_a_bit, welch_t
+from tests.support.cycle_counts import T_LIMIT, open_rtl, welch_t
 from tests.support.families import run_batch
-from tests.support.planted import Change
 
 EXPAND, SIGN = FALCON.expand, FALCON.sign
 
 SIGNATURES_PER_CLASS = 150
 LEAVES_PER_CALL = 1024
 CALLS_PER_CLASS = 256  # so that two classes have 2^20 samples
-
-
-SLOW_ON_A_KEY_BIT = {
-    EXPAND: stall_on_a_bit(EXPAND, "falcon::expand_batch(", "jobs[2]", 1),
-    SIGN: stall_on_a_bit(SIGN, "falcon::sign_batch(", "key[1]", 2000),
-}
-# Without BerExp's factor sigma_min / sigma, the number of trials depends on sigma.
-UNSCALED_ACCEPTANCE = Change(
-    "falcon/sign/sampler/estimate.hpp",
-    "const uint32_t step = isigma >> (ISIGMA_BITS - ISIGMA_STEP_BITS);",
-    "const uint32_t step = ISIGMA_FIRST_STEP + (isigma & 1);",
-)
 
 
 def refused_keys(logn):
@@ -101,7 +89,7 @@ def test_every_key_expands_in_the_same_cycles(logn, count):
 
 @pytest.mark.full
 def test_a_leak_of_one_cycle_in_expansion_is_seen():
-    assert len(expansion_cycles(9, 6, SLOW_ON_A_KEY_BIT[EXPAND])) > 1
+    assert len(expansion_cycles(9, 6, SLOW_EXPANSION)) > 1
 
 
 @pytest.mark.full
@@ -111,7 +99,7 @@ def test_signing_time_does_not_depend_on_the_key():
 
 @pytest.mark.full
 def test_a_leak_in_signing_is_seen():
-    assert signing_t("sign with a planted leak", SLOW_ON_A_KEY_BIT[SIGN]) > T_LIMIT
+    assert signing_t("sign with a planted leak", SLOW_SIGNING) > T_LIMIT
 
 
 @pytest.mark.parametrize(

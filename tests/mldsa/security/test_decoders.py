@@ -19,17 +19,16 @@ from pqfpga.keyfiles import containers, saved
 from pqfpga.keyfiles.formats import Item
 from pqfpga.mldsa import containers as mldsa_containers
 from pqfpga.mldsa import keys as mldsa_keys
+from tests.mldsa.faults import ANY_HINT_PADDING
 from tests.mldsa.profile import MLDSA, PARAMS, K, flipped, key_files
 from tests.support.broken_host import CHECK_FAILED, break_function
 from tests.support.instrumented_ips import accelerator_with
 from tests.support.mutations import mutated, mutations, outcome
-from tests.support.planted import Change, broken_kernel
+from tests.support.planted import broken_kernel
 from tests.support.profile import accelerator
 
 DER_HEADER_BYTES = 32  # every tag and length in front of a key
 HINT_BYTES = {44: 84, 65: 61, 87: 83}
-
-ANY_HINT_PADDING = Change("mldsa/hints.hpp", "canonical &= bytes[used % HINT_BYTES] == 0;", "")
 
 
 def mutations_near_the_ends(

@@ -9,9 +9,10 @@ from pqflow.device import open_kernel
 from pqfpga import AcceleratorError, ExpandedKey
 from pqfpga.mldsa.params import TR
 from pqfpga.runtime.messages import MAX_INLINE_BYTES
+from tests.mldsa.faults import FAULT_IN_THE_MASK
 from tests.mldsa.profile import MLDSA, PARAMS, RHO, TAG_BYTES, K, flipped, share_a_mask, short_parts
 from tests.support.instrumented_ips import accelerator_with
-from tests.support.planted import Change, broken_kernel
+from tests.support.planted import broken_kernel
 from tests.support.profile import accelerator
 
 LEVEL, SCHEME = 44, "ml-dsa-44"
@@ -20,11 +21,6 @@ MESSAGES = [bytes([number]) for number in range(40)]
 VECTOR_BYTES = 4 * 1024  # of an expanded key's s1, s2 and t0
 T0_AT = TAG_BYTES + TR.stop + 2 * VECTOR_BYTES
 MATRIX_AT = T0_AT + VECTOR_BYTES
-
-# Every other coefficient of y is one too large.
-FAULT_IN_THE_MASK = Change(
-    "mldsa/packing.hpp", "pair = {top - fields.low,", "pair = {top - fields.low + 1,"
-)
 
 
 def damaged_key(form: str, byte: int) -> ExpandedKey | bytes:

@@ -15,6 +15,7 @@ from pqflow.device import Device, open_kernel
 from pqfpga.mldsa.attempts import count_attempts
 from pqfpga.runtime.interface import Status
 from pqfpga.runtime.records import Job
+from tests.mldsa.faults import BOUND_ON_THE_SECRET, SLOW_EXPANSION, SLOW_ON_THE_WEIGHT, SLOW_SIGNING
 from tests.mldsa.profile import (
     EMPTY_CONTEXT,
     MLDSA,
@@ -24,7 +25,7 @@ from tests.mldsa.profile import (
     out_of_range,
     short_parts,
 )
-from tests.support.cycle_counts import T_LIMIT, open_rtl, stall_on_a_bit, welch_t
+from tests.support.cycle_counts import T_LIMIT, open_rtl, welch_t
 from tests.support.families import each_shipped_kernel, run_batch
 from tests.support.planted import Change, broken_kernel
 
@@ -32,25 +33,6 @@ KEYGEN, EXPAND, SIGN = MLDSA.keygen, MLDSA.expand, MLDSA.sign
 
 # An attempt that gets as far as its hints and fails there takes a pass more, of over this long.
 OUTLIER_CYCLES = 400
-
-# Both wait on the first bit of K.
-SLOW_EXPANSION = stall_on_a_bit(EXPAND, "mldsa::expand_batch(", "jobs[5]", 1)
-SLOW_SIGNING = stall_on_a_bit(SIGN, "mldsa::sign_batch(", "key[4]", 200)
-SLOW_ON_THE_WEIGHT = Change(
-    f"mldsa/top/{KEYGEN}.cpp",
-    "return mldsa::STATUS_OK;",
-    # Words 180 to 275 of an ML-DSA-44 result are s1 and s2.
-    """for (uint32_t i = 180; i != 276; i++) {
-         for (uint64_t word = results[i]; word != 0; word &= word - 1) {}
-       }
-       return mldsa::STATUS_OK;""",
-)
-# An attempt is also rejected for the size of c s2.
-BOUND_ON_THE_SECRET = Change(
-    "mldsa/sign/round.hpp",
-    "const Pair product = read_canonical(in);",
-    "const Pair product = read_canonical(in); in_range &= is_below(modq_center(product.low), 26);",
-)
 
 
 def expansion_cycles(level: int, count: int, *changes: Change) -> set[int]:

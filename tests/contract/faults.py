@@ -1,0 +1,19 @@
+"""The faults that tests plant in what all families share."""
+
+from tests.support.planted import Change
+
+INCLUDE, SIM, C_DRIVER = "flow/pqflow/include", "flow/pqflow/sim", "host/c"
+
+ONE_RESULT_WORD_SHORT = Change(
+    "common/jobs.hpp", "if (result_words < words_of", "if (result_words + 1 < words_of"
+)
+ONE_JOB_WORD_SHORT = Change("common/jobs.hpp", "claimed > left;", "claimed > left + 1;")
+
+STREAM_NOT_WIPED = Change("hls_stream.h", "0, count * sizeof(T));", "0, 0);", INCLUDE)
+# The pages go back to the system as they are. This keeps them where they can be searched.
+STACK_KEPT = Change("wiped_stack.hpp", "munmap(mapping_, GUARD_BYTES + BYTES);", "", SIM)
+STACK_NOT_WIPED = Change("wiped_stack.hpp", "    wipe();\n", "", SIM)
+
+C_STACK_NOT_WIPED = Change("pqfpga_keys.c", "pqfpga_wipe_stack();", "", C_DRIVER)
+_REDUCED = "a - (ring->q & ~pqfpga_mask_below(a, ring->q))"
+C_BRANCH_ON_THE_KEY = Change("pqfpga_ring.c", _REDUCED, f"a < ring->q ? a : {_REDUCED}", C_DRIVER)

@@ -1,0 +1,64 @@
+"""The faults that tests plant in ML-DSA's kernels."""
+
+from tests.support.planted import Change, stall_on_a_bit
+
+# Timing
+
+# Both wait on the first bit of K.
+SLOW_EXPANSION = stall_on_a_bit("mldsa_expand_privkey", "mldsa::expand_batch(", "jobs[5]", 1)
+SLOW_SIGNING = stall_on_a_bit("mldsa_sign", "mldsa::sign_batch(", "key[4]", 200)
+SLOW_ON_THE_WEIGHT = Change(
+    "mldsa/top/mldsa_keygen.cpp",
+    "return mldsa::STATUS_OK;",
+    # Words 180 to 275 of an ML-DSA-44 result are s1 and s2.
+    """for (uint32_t i = 180; i != 276; i++) {
+         for (uint64_t word = results[i]; word != 0; word &= word - 1) {}
+       }
+       return mldsa::STATUS_OK;""",
+)
+# An attempt is also rejected for the size of c s2.
+BOUND_ON_THE_SECRET = Change(
+    "mldsa/sign/round.hpp",
+    "const Pair product = read_canonical(in);",
+    "const Pair product = read_canonical(in); in_range &= is_below(modq_center(product.low), 26);",
+)
+SECRET_JUMPS = {
+    "keygen": Change("mldsa/rejection.hpp", "return declassified(", "return ("),
+    "expand_privkey": Change(
+        "mldsa/packing.hpp", "in_range &= !is_short", "if (!in_range) break; in_range &= !is_short"
+    ),
+    "sign": Change("mldsa/sign/sequence.hpp", "declassified(accepted)", "accepted"),
+}
+
+# Residue
+
+MISSING_WIPES = {
+    "keygen": Change("mldsa/keygen/keygen.hpp", "wipe_words<DIGEST_WORDS>(secret_seed);", ""),
+    "expand_privkey": Change("mldsa/expand/expand.hpp", "held[i % HELD_ROWS] = 0;", ""),
+    "sign": Change("mldsa/sign/sequence.hpp", "wipe_words<PASS_SEED_WORDS>(seeds);", ""),
+}
+CHALLENGE_AND_LAST_HASH_KEPT = (
+    Change("mldsa/sign/multiply.hpp", "c[i % PAIRS] = {0, 0};", ""),
+    Change(
+        "mldsa/sign/sign.hpp", "count) {\n      wipe_words<PREFIX_WORDS>(prefixes);", "count) {"
+    ),
+)
+T0_NOT_FLUSHED = (
+    Change("mldsa/keygen/keygen.hpp", "  flush(t0, T0_DEPTH);\n", ""),
+    Change("mldsa/keygen/keygen.hpp", "  drop_flush(t0, T0_DEPTH);\n", ""),
+)
+
+# Bad input, and faults
+
+WRITES_ANY_ATTEMPT = Change("mldsa/sign/round.hpp", "wanted = status == STATUS_OK", "wanted = true")
+UNBOUNDED_HINTS = (
+    Change("mldsa/hints.hpp", "position = bytes[used % HINT_BYTES]", "position = bytes[used]"),
+    Change("mldsa/hints.hpp", " && claimed <= omega(level)", ""),
+)
+ANY_HINT_PADDING = Change("mldsa/hints.hpp", "canonical &= bytes[used % HINT_BYTES] == 0;", "")
+# Every other coefficient of y is one too large.
+FAULT_IN_THE_MASK = Change(
+    "mldsa/packing.hpp", "pair = {top - fields.low,", "pair = {top - fields.low + 1,"
+)
+# For the fuzzer: many damaged keys never give a signature, and would take up all of its time.
+FEW_ATTEMPTS = Change("mldsa/interface.hpp", "MAX_ATTEMPTS = 1024;", "MAX_ATTEMPTS = 4;")
