@@ -52,13 +52,13 @@ secrets:
 }
 
 // l polynomials of z or of y, which share an encoding. False if one is too large for a z.
-inline bool unpack_masks(uint32_t level, WordStream &words, PairStream &out) {
+inline bool unpack_y_or_z(uint32_t level, WordStream &words, PairStream &out) {
 #pragma HLS inline
   const int32_t top = static_cast<int32_t>(gamma1(level));
   BitReader reader;
   bool in_range = true;
 
-masks:
+unpack:
   for (Countdown left(columns(level) * PAIRS); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
     const Pair fields = take_pair(reader, words, z_bits(level));

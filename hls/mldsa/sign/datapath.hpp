@@ -20,7 +20,7 @@ namespace mldsa {
 
 // `matrices`, `wipe` and `hash_words` follow from `pass`, but a dataflow function cannot compute.
 inline void run_pass(uint32_t level, Pass pass, uint16_t matrices, bool wipe, uint8_t hash_words,
-                     uint16_t kappa, uint8_t masking, uint8_t ended_status,
+                     uint16_t kappa, uint8_t newest, uint8_t ended_status,
                      const uint64_t seeds[PASS_SEED_WORDS], WordStream &key, bool &key_in_range,
                      uint64_t commitment[DIGEST_WORDS], bool &in_bounds, WordStream &records) {
 #pragma HLS inline off
@@ -49,9 +49,9 @@ inline void run_pass(uint32_t level, Pass pass, uint16_t matrices, bool wipe, ui
   serve_shake256<128>(sample_requests, squeezed);
   unpack_samples(level, pass, key, squeezed, samples, precomputed, key_in_range);
   ntt_forward(wipe, samples, transforms);
-  multiply_transforms(level, pass, masking, even, odd, transforms, precomputed, product_transforms);
+  multiply_transforms(level, pass, newest, even, odd, transforms, precomputed, product_transforms);
   ntt_inverse(wipe, product_transforms, products);
-  round_products(level, pass, masking, ended_status, digests, products, w1_requests, in_bounds,
+  round_products(level, pass, newest, ended_status, digests, products, w1_requests, in_bounds,
                  records);
   serve_shake256<2048>(w1_requests, hashed);
   collect_words(hashed, hash_words, commitment);

@@ -18,10 +18,10 @@ namespace mldsa {
 
 enum Secret : uint8_t { SECRET_S1, SECRET_S2, SECRET_T0, SECRET_VECTORS };
 
-constexpr uint32_t MASK_ROWS = MASK_SLOTS * PAIRS;
+constexpr uint32_t Y_ROWS = Y_SLOTS * PAIRS;
 
-constexpr uint32_t mask_row(uint32_t attempt, uint32_t step) {
-  return attempt % MASK_SLOTS * PAIRS | step % PAIRS;
+constexpr uint32_t y_row(uint32_t attempt, uint32_t step) {
+  return attempt % Y_SLOTS * PAIRS | step % PAIRS;
 }
 
 // Counts through s1, s2 and t0, a pair a step.
@@ -96,33 +96,33 @@ store_key:
   }
 }
 
-inline void multiply_mask(uint32_t level, uint32_t attempt,
-                          const Pair matrix[MAX_COLUMNS][VECTOR_PAIRS],
-                          const Pair y[MAX_COLUMNS][MASK_ROWS], PairStream &out) {
+inline void multiply_y(uint32_t level, uint32_t attempt,
+                       const Pair matrix[MAX_COLUMNS][VECTOR_PAIRS],
+                       const Pair y[MAX_COLUMNS][Y_ROWS], PairStream &out) {
 #pragma HLS inline
   start_vector(rows(level), out);
   uint16_t i = 0;
 each_row:
   for (Countdown left(rows(level) * PAIRS); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
-    out.write(modq_reduce(row_product<MASK_ROWS>(level, matrix, i, y, mask_row(attempt, i))));
+    out.write(modq_reduce(row_product<Y_ROWS>(level, matrix, i, y, y_row(attempt, i))));
     i = (i + 1) % VECTOR_PAIRS;
   }
 }
 
 // A module of its own, since the stall logic of one with all these streams is too deep for a cycle.
-inline void multiply_arriving_mask(uint32_t level, PairStream &even, PairStream &odd,
-                                   PairStream &transforms, PairStream &out) {
+inline void multiply_arriving_y(uint32_t level, PairStream &even, PairStream &odd,
+                                PairStream &transforms, PairStream &out) {
 #pragma HLS inline off
   multiply_streamed(level, even, odd, transforms, out);
 }
 
 // One vector of y + c s1 and c s2, or one of c t0. Returns how many pairs of the newest y it stored
 // meanwhile: they come at every other step, which is the sponge's pace, from the third polynomial.
-inline uint16_t multiply_challenge(uint32_t level, Pass pass, uint32_t masking,
+inline uint16_t multiply_challenge(uint32_t level, Pass pass, uint32_t newest,
                                    PairStream &transforms,
                                    const Pair secrets[SECRET_VECTORS][VECTOR_PAIRS], Pair c[PAIRS],
-                                   Pair y[MAX_COLUMNS][MASK_ROWS], PairStream &out) {
+                                   Pair y[MAX_COLUMNS][Y_ROWS], PairStream &out) {
 #pragma HLS inline
   const bool responds = has(pass, STEP_RESPOND);
   const uint32_t polynomials = rows(level) + (responds ? columns(level) : 0);
@@ -154,55 +154,56 @@ products:
 #pragma HLS dependence variable = y type = inter dependent = false
 #pragma HLS dependence variable = y type = intra dependent = false
     const uint32_t i = secret.step();
-    const bool adds_mask = secret.vector() == SECRET_S1;
+    const bool adds_y = secret.vector() == SECRET_S1;
     const bool polynomial_ends = i % PAIRS == PAIRS - 1;
-    const bool stores_mask = arrival == OF_Y && i % 2 != 0;
+    const bool stores_y = arrival == OF_Y && i % 2 != 0;
     Pair arrived = {0, 0};
-    if (LOW_MEMORY ? adds_mask
-                   : arrival == OF_C || (arrival == OF_HEADER && polynomial_ends) || stores_mask) {
+    if (LOW_MEMORY ? adds_y
+                   : arrival == OF_C || (arrival == OF_HEADER && polynomial_ends) || stores_y) {
       arrived = transforms.read();
     }
 
     Pair factor = c[i % PAIRS];
-    Pair mask = arrived;
+    Pair addend = arrived;
     if (!LOW_MEMORY) {
-      mask = {0, 0};
-      if (adds_mask) {
-        mask = y[i / PAIRS][mask_row(responding(masking), i)];
+      addend = {0, 0};
+      if (adds_y) {
+        addend = y[i / PAIRS][y_row(responding(newest), i)];
       }
       if (arrival == OF_C) {
         factor = arrived;
         c[i % PAIRS] = arrived;
       }
-      if (stores_mask) {
-        y[stored / PAIRS][mask_row(masking, stored)] = arrived;
+      if (stores_y) {
+        y[stored / PAIRS][y_row(newest, stored)] = arrived;
         stored = (stored + 1) % VECTOR_PAIRS;
       }
       arrival = (arrival + (polynomial_ends && arrival < OF_Y ? 1 : 0)) & 3;
     }
-    mask = narrow<TRANSFORM_BITS>(mask);
+    addend = narrow<TRANSFORM_BITS>(addend);
     const Pair pair = narrow<TRANSFORM_BITS>(secrets[secret.vector()][i]);
-    out.write(modq_reduce(narrow<TRANSFORM_BITS>(factor) * pair + WidePair{mask.low, mask.high}));
+    out.write(
+        modq_reduce(narrow<TRANSFORM_BITS>(factor) * pair + WidePair{addend.low, addend.high}));
     secret.advance();
   }
   return stored;
 }
 
-inline void store_mask(uint32_t level, uint32_t attempt, uint16_t stored, PairStream &transforms,
-                       Pair y[MAX_COLUMNS][MASK_ROWS]) {
+inline void store_y(uint32_t level, uint32_t attempt, uint16_t stored, PairStream &transforms,
+                    Pair y[MAX_COLUMNS][Y_ROWS]) {
 #pragma HLS inline
-store_mask:
+store_y:
   for (Countdown left(columns(level) * PAIRS - stored); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
-    y[stored / PAIRS][mask_row(attempt, stored)] = transforms.read();
+    y[stored / PAIRS][y_row(attempt, stored)] = transforms.read();
     stored = (stored + 1) % VECTOR_PAIRS;
   }
 }
 
 inline void wipe_transforms(uint32_t level, Pair secrets[SECRET_VECTORS][VECTOR_PAIRS],
-                            Pair c[PAIRS], Pair y[MAX_COLUMNS][MASK_ROWS]) {
+                            Pair c[PAIRS], Pair y[MAX_COLUMNS][Y_ROWS]) {
 #pragma HLS inline
-  static_assert(MASK_ROWS <= rows(44) * PAIRS, "the shortest wipe must cover every slot");
+  static_assert(Y_ROWS <= rows(44) * PAIRS, "the shortest wipe must cover every slot");
 wipe_transforms:
   for (uint16_t i = 0; i != rows(level) * PAIRS; i++) {
 #pragma HLS pipeline II = 1
@@ -215,12 +216,12 @@ wipe_transforms:
   each_column:
     for (uint32_t column = 0; column < (LOW_MEMORY ? 0 : MAX_COLUMNS); column++) {
 #pragma HLS unroll
-      y[column][i % MASK_ROWS] = {0, 0};
+      y[column][i % Y_ROWS] = {0, 0};
     }
   }
 }
 
-inline void multiply_transforms(uint32_t level, Pass pass, uint8_t masking, PairStream &even,
+inline void multiply_transforms(uint32_t level, Pass pass, uint8_t newest, PairStream &even,
                                 PairStream &odd, PairStream &transforms, WordStream &precomputed,
                                 PairStream &out) {
   static Pair secrets[SECRET_VECTORS][VECTOR_PAIRS];
@@ -229,7 +230,7 @@ inline void multiply_transforms(uint32_t level, Pass pass, uint8_t masking, Pair
   // With LOW_MEMORY these two are not touched, and so are not built.
   static Pair matrix[MAX_COLUMNS][VECTOR_PAIRS];
 #pragma HLS array_partition variable = matrix type = complete dim = 1
-  static Pair y[MAX_COLUMNS][MASK_ROWS];
+  static Pair y[MAX_COLUMNS][Y_ROWS];
 #pragma HLS array_partition variable = y type = complete dim = 1
 
   if (has(pass, STEP_EXPAND | STEP_LOAD)) {
@@ -239,21 +240,21 @@ inline void multiply_transforms(uint32_t level, Pass pass, uint8_t masking, Pair
   if (has(pass, STEP_COMMIT)) {
     if (LOW_MEMORY) {
       transforms.read();
-      multiply_arriving_mask(level, even, odd, transforms, out);
+      multiply_arriving_y(level, even, odd, transforms, out);
     } else {
-      multiply_mask(level, committing(masking), matrix, y, out);
+      multiply_y(level, committing(newest), matrix, y, out);
     }
   }
   uint16_t stored = 0;
   if (has(pass, STEP_RESPOND | STEP_HINT)) {
-    stored = multiply_challenge(level, pass, masking, transforms, secrets, c, y, out);
+    stored = multiply_challenge(level, pass, newest, transforms, secrets, c, y, out);
   }
   end_vectors(out);
-  if (!LOW_MEMORY && has(pass, STEP_MASK)) {
+  if (!LOW_MEMORY && has(pass, STEP_SAMPLE)) {
     if (!has(pass, STEP_RESPOND)) {
       transforms.read();
     }
-    store_mask(level, masking, stored, transforms, y);
+    store_y(level, newest, stored, transforms, y);
   }
   if (has(pass, STEP_WIPE)) {
     wipe_transforms(level, secrets, c, y);

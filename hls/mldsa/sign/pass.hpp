@@ -3,8 +3,8 @@
 // Rejection sampling runs backwards, and dataflow only forwards. So the signer is one pipeline of
 // sample, NTT, multiply, inverse NTT and round, which a sequencer calls once for each pass.
 //
-// An attempt has three steps that wait for each other: mask, commit and respond. A pass takes each
-// from another attempt, so that no stage idles, and those begun in vain cost only their RAM.
+// An attempt has three steps that wait for each other: sample, commit and respond. A pass takes
+// each from another attempt, so that no stage idles, and those begun in vain cost only their RAM.
 #ifndef PQFPGA_MLDSA_SIGN_PASS_HPP
 #define PQFPGA_MLDSA_SIGN_PASS_HPP
 
@@ -27,7 +27,7 @@ using Pass = uint8_t;
 
 constexpr Pass STEP_EXPAND = 1;   // unpack and transform a plain secret key, and make A
 constexpr Pass STEP_LOAD = 2;     // take all that from an expanded key
-constexpr Pass STEP_MASK = 4;     // sample and transform y
+constexpr Pass STEP_SAMPLE = 4;   // sample and transform y
 constexpr Pass STEP_COMMIT = 8;   // w = A y, and the commitment hash of its high bits
 constexpr Pass STEP_RESPOND = 16; // z = y + c s1 and w - c s2, and whether both are short
 constexpr Pass STEP_HINT = 32;    // c t0 and the hints, and whether they are few
@@ -38,21 +38,21 @@ constexpr bool has(Pass pass, Pass steps) { return (pass & steps) != 0; }
 
 constexpr bool makes_matrix(Pass pass) { return has(pass, LOW_MEMORY ? STEP_COMMIT : STEP_EXPAND); }
 
-// Attempts take turns in the slots of a RAM. A pass is told the number of the attempt that it
-// masks.
-constexpr uint32_t MASK_SLOTS = 4;
+// Attempts take turns in the slots of a RAM. A pass is told the number of the newest, whose y it
+// samples.
+constexpr uint32_t Y_SLOTS = 4;
 constexpr uint32_t COMMITMENT_SLOTS = LOW_MEMORY ? 1 : 2;
 
-constexpr uint32_t committing(uint32_t masking) { return masking - 1; }
-constexpr uint32_t responding(uint32_t masking) { return masking - 2; }
+constexpr uint32_t committing(uint32_t newest) { return newest - 1; }
+constexpr uint32_t responding(uint32_t newest) { return newest - 2; }
 
 // Of the FIFOs into and out of the last stage, which carry what is hashed for a commitment.
 constexpr uint8_t COMMITMENT_DEPTH = 16;
 
 // Where the sequencer keeps the seeds of a pass, in words.
 constexpr uint32_t MU_AT = 0;
-constexpr uint32_t MASK_SEED_AT = MU_AT + DIGEST_WORDS;
-constexpr uint32_t COMMITMENT_AT = MASK_SEED_AT + DIGEST_WORDS;
+constexpr uint32_t Y_SEED_AT = MU_AT + DIGEST_WORDS;
+constexpr uint32_t COMMITMENT_AT = Y_SEED_AT + DIGEST_WORDS;
 constexpr uint32_t RHO_AT = COMMITMENT_AT + DIGEST_WORDS;
 constexpr uint32_t PASS_SEED_WORDS = 32;
 

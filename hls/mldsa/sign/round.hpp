@@ -187,7 +187,7 @@ wipe_hints:
 }
 
 // `digests` has the commitment hash of a signature to write, and then the mu of one to commit to.
-inline void round_products(uint32_t level, Pass pass, uint8_t masking, uint8_t ended_status,
+inline void round_products(uint32_t level, Pass pass, uint8_t newest, uint8_t ended_status,
                            WordStream &digests, PairStream &in, WordStream &requests,
                            bool &in_bounds, WordStream &records) {
   static Commitments w;
@@ -196,7 +196,7 @@ inline void round_products(uint32_t level, Pass pass, uint8_t masking, uint8_t e
   static uint8_t positions[2][HINT_BYTES / 2];
 #pragma HLS array_partition variable = positions type = complete dim = 1
   static uint8_t ends[MAX_ROWS];
-  const uint32_t older = responding(masking) % COMMITMENT_SLOTS;
+  const uint32_t older = responding(newest) % COMMITMENT_SLOTS;
   bool in_range = false;
 
   // The last w1 may be of an attempt that was begun in vain. A hash of zeros replaces it.
@@ -209,7 +209,7 @@ inline void round_products(uint32_t level, Pass pass, uint8_t masking, uint8_t e
     write_signature(level, ended_status, digests, w, response, positions, ends, records);
   }
   if (has(pass, STEP_COMMIT)) {
-    commit(level, digests, in, w[committing(masking) % COMMITMENT_SLOTS], requests);
+    commit(level, digests, in, w[committing(newest) % COMMITMENT_SLOTS], requests);
   }
   requests.write(NO_MORE_REQUESTS);
   if (has(pass, STEP_RESPOND)) {

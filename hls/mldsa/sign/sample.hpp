@@ -41,10 +41,10 @@ inline void request_samples(uint32_t level, Pass pass, uint16_t kappa,
     send_seed(seeds, COMMITMENT_AT, commitment_words(level), requests);
   }
   send_seed(seeds, MU_AT, has(pass, STEP_COMMIT) ? DIGEST_WORDS : 0, to_round);
-masks:
-  for (uint8_t i = 0; i != (has(pass, STEP_MASK) ? columns(level) : 0); i++) {
+request_y:
+  for (uint8_t i = 0; i != (has(pass, STEP_SAMPLE) ? columns(level) : 0); i++) {
 #pragma HLS pipeline off
-    request_numbered(&seeds[MASK_SEED_AT], static_cast<uint16_t>(kappa + i),
+    request_numbered(&seeds[Y_SEED_AT], static_cast<uint16_t>(kappa + i),
                      static_cast<uint8_t>(packed_words(z_bits(level))), requests);
   }
   if (has(pass, STEP_WIPE)) {
@@ -74,9 +74,9 @@ precomputed_key:
     start_vector(1, out);
     sample_challenge(level, squeezed, out);
   }
-  if (has(pass, STEP_MASK)) {
+  if (has(pass, STEP_SAMPLE)) {
     start_vector(columns(level), out);
-    unpack_masks(level, squeezed, out);
+    unpack_y_or_z(level, squeezed, out);
   }
   end_vectors(out);
   if (has(pass, STEP_WIPE)) {

@@ -15,15 +15,15 @@
 
 namespace mldsa {
 
-constexpr Pass FIRST_PASS = LOW_MEMORY ? STEP_MASK | STEP_COMMIT : STEP_MASK;
-constexpr Pass RESPONSE_PASS = STEP_MASK | STEP_RESPOND | (LOW_MEMORY ? 0 : STEP_COMMIT);
+constexpr Pass FIRST_PASS = LOW_MEMORY ? STEP_SAMPLE | STEP_COMMIT : STEP_SAMPLE;
+constexpr Pass RESPONSE_PASS = STEP_SAMPLE | STEP_RESPOND | (LOW_MEMORY ? 0 : STEP_COMMIT);
 
 // Of a job that has not ended. `accepted` is the verdict of the pass, if it gave one.
 constexpr Pass pass_after(Pass pass, bool accepted) {
   if (has(pass, STEP_RESPOND | STEP_HINT)) {
     return accepted ? STEP_HINT : LOW_MEMORY ? FIRST_PASS : RESPONSE_PASS;
   }
-  return has(pass, STEP_COMMIT) ? RESPONSE_PASS : STEP_MASK | STEP_COMMIT;
+  return has(pass, STEP_COMMIT) ? RESPONSE_PASS : STEP_SAMPLE | STEP_COMMIT;
 }
 
 inline void receive_seeds(WordStream &in, uint8_t first, uint8_t words,
@@ -51,7 +51,7 @@ inline void sequence_passes(uint32_t level, uint16_t count, uint32_t key_bytes, 
   uint16_t started = 0;
   uint16_t rejections = 0;
   uint16_t kappa = 0;
-  uint8_t masking = 0;
+  uint8_t newest = 0;
   uint8_t status = STATUS_OK;
   uint8_t ended_status = STATUS_OK;
 passes:
@@ -60,7 +60,7 @@ passes:
     bool key_in_range = false;
     bool accepted = false;
     run_pass(level, pass, makes_matrix(pass) ? 1 : 0, has(pass, STEP_WIPE),
-             has(pass, STEP_COMMIT | STEP_WIPE) ? commitment_words(level) : 0, kappa, masking,
+             has(pass, STEP_COMMIT | STEP_WIPE) ? commitment_words(level) : 0, kappa, newest,
              ended_status, seeds, key, key_in_range, commitment, accepted, records);
     if (has(pass, STEP_WIPE)) {
       break;
@@ -85,7 +85,7 @@ passes:
     if (!has_job || (has_verdict && status != STATUS_OK) || (has(pass, STEP_HINT) && accepted)) {
       pass = (has_job ? STEP_WRITE : 0) | (started == count ? STEP_WIPE : FIRST_PASS);
       ended_status = status;
-      if (has(pass, STEP_MASK)) {
+      if (has(pass, STEP_SAMPLE)) {
         const uint8_t job_status = statuses.read();
         status = key_status != STATUS_OK ? key_status : job_status;
         started++;
@@ -96,11 +96,11 @@ passes:
       continue;
     }
 
-    // Every commitment but a job's first overlaps, or holds, the mask of a new attempt.
+    // Every commitment but a job's first overlaps, or holds, the sampling of a new y.
     pass = pass_after(pass, accepted);
     if (has(pass, STEP_COMMIT)) {
       kappa = static_cast<uint16_t>(kappa + columns(level));
-      masking = (masking + 1) % MASK_SLOTS;
+      newest = (newest + 1) % Y_SLOTS;
     }
     if (has(pass, STEP_RESPOND)) {
     keep_commitment:

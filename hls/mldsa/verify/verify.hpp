@@ -116,7 +116,7 @@ each_job:
 #pragma HLS pipeline off
     start_vector(1 + columns(level), out);
     sample_challenge(level, challenges, out);
-    z_is_short.write(unpack_masks(level, packed, out));
+    z_is_short.write(unpack_y_or_z(level, packed, out));
   }
   end_vectors(out);
 }
