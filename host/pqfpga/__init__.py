@@ -4,10 +4,10 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .accelerator import Accelerator
     from .backends import default_backend
     from .errors import AcceleratorError, SimulatorWarning
     from .runtime.expanded_key import ExpandedKey
+    from .typed import Accelerator
 
 __all__ = ["Accelerator", "AcceleratorError", "ExpandedKey", "SimulatorWarning", "default_backend"]
 

@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TypeVar
 
 from . import backends, families
 from .errors import SimulatorWarning, warn_caller
@@ -13,18 +14,20 @@ from .runtime.checked_keys import CheckedKeys
 from .runtime.driver import Call, Driver
 from .runtime.expanded_key import ExpandedKey, refuse_stored_form
 from .runtime.messages import Bytes, Message, as_bytes, as_messages, as_signed
-from .runtime.scheme import JobMaker
+from .runtime.options import refuse_unknown
+from .runtime.scheme import EXPAND, JobMaker
 from .runtime.verdicts import Verdicts
+
+_Self = TypeVar("_Self")
 
 
 class Accelerator:
     """One signature scheme on one back end. Threads may share it.
 
     An IP is loaded, or for simulation built, when an operation first needs it. `overlay` is a name
-    or a path; `download=False` attaches to the one that a board has loaded. Falcon takes the
-    option `format`: "padded", "compressed" or "ct". ML-DSA takes `context`, `prehash`, `prehashed`,
-    `external_mu` and, to sign, `deterministic`; its keys may be in PEM or DER, and a secret one may
-    be its seed. Signing returns no signature unless all are valid, or it is given `verify=False`.
+    or a path; `download=False` attaches to the one that a board has loaded. A family's options.py
+    has the options of its calls. Signing returns no signature unless all are valid, or it is given
+    `verify=False`.
     """
 
     def __init__(
@@ -91,6 +94,7 @@ class Accelerator:
     def expand_privkey(self, secret_key: Bytes) -> ExpandedKey:
         """Do once the part of signing that depends on the key alone."""
         with self._call(has_secret=True) as call:
+            self._scheme.require(EXPAND)
             pair = self._checked_keys.pair(call, _secret_key(secret_key))
             words = self._scheme.run_expander(call, pair.secret)
             return ExpandedKey(self.scheme, words, pair.secret, pair.public)
@@ -111,6 +115,7 @@ class Accelerator:
     ) -> list[bytes]:
         """A signature for each message. A generator is read as the work goes on."""
         with self._call(has_secret=True) as call:
+            refuse_unknown(self.scheme, options, self._scheme.option_types.sign)
             return self._sign(call, key, messages, self._scheme.signing_jobs(options), verify)
 
     def sign_known_answer(
@@ -118,6 +123,7 @@ class Accelerator:
     ) -> bytes:
         """Sign with the randomness that is given. For tests only: reuse can reveal the key."""
         with self._call(has_secret=True) as call:
+            refuse_unknown(self.scheme, options, self._scheme.option_types.known_answer)
             make_job = self._scheme.known_answer_jobs(options)
             return self._sign(call, key, [message], make_job, verify)[0]
 
@@ -136,6 +142,7 @@ class Accelerator:
     ) -> Sequence[bool]:
         """A verdict for each pair. The sequence has no truth value: use all()."""
         with self._call() as call:
+            refuse_unknown(self.scheme, options, self._scheme.option_types.verify)
             key = as_bytes(public_key, "the public key")
             signed = as_signed(messages, signatures)
             return Verdicts(self._scheme.verify(call, key, signed, options))
@@ -148,7 +155,7 @@ class Accelerator:
         self._driver.close()
         self._checked_keys.clear()
 
-    def __enter__(self) -> "Accelerator":
+    def __enter__(self: _Self) -> _Self:
         return self
 
     def __exit__(self, *exception: object) -> None:

@@ -1,4 +1,4 @@
-"""Measure cycles and area, and rewrite docs/performance.json, its page and its chart.
+"""Measure cycles and area, and rewrite docs/performance.json, its pages and its chart.
 
 Each figure is saved as it arrives, and those of the sections that do not run are kept.
 """
@@ -18,15 +18,16 @@ from pqflow.errors import FlowError
 from pqflow.reports import recorded, store
 from pqflow.reports.store import Report
 from pqflow.reports.summary import sum_of_ips, variant_of
-from pqfpga import AcceleratorError
+from pqfpga import AcceleratorError, families
+from pqfpga.bench.targets import CLOCK_MHZ
+from pqfpga.families import SCHEMES
 
 from . import measure, pages
-from .cases import CLOCK_MHZ
-from .families import FAMILIES
-from .targets import CASES, SCHEMES, overlays, variants
+from .targets import CASES, TARGETS, family_of, overlays, variants
 
 SECTIONS = [*dict.fromkeys(case.section for case in CASES), "area", "software"]
 DOCS = recorded.RECORD.parent
+README = DOCS.parent / "README.md"
 
 
 class Task(NamedTuple):
@@ -39,7 +40,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m scripts.performance", description=__doc__)
     add = parser.add_argument
     add("sections", nargs="*", help=f"of {', '.join(SECTIONS)} (all); `page` measures nothing")
-    add("--family", choices=FAMILIES, help="measure only this one")
+    add("--family", choices=TARGETS, help="measure only this one")
     add("--count", type=whole_number(1), help="items of a row (as in `pqfpga bench`)")
     add("--jobs", type=whole_number(1), default=2, help="measurements at a time (2)")
     add("--pqclean", type=Path, metavar="DIR", help="PQClean's source, which `software` needs")
@@ -51,7 +52,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         parser.error("the section software needs --pqclean")
     if options.pqclean and not options.pqclean.is_dir():
         parser.error(f"there is no folder {options.pqclean}")
-    options.families = [options.family] if options.family else list(FAMILIES)
+    options.families = [options.family] if options.family else list(TARGETS)
     present = {case.section for case in CASES if case.family in options.families}
     if absent := set(options.sections) - {*present, "area", "software", "page"}:
         parser.error(f"{options.family} has no section {min(absent)!r}")
@@ -63,14 +64,14 @@ def hardware_tasks(options: argparse.Namespace) -> list[Task]:
     # Scheme by scheme, so that two workers build different IPs rather than wait for one.
     tasks = [
         Task("cycles", f"{case.name}, {case.scheme}", partial(measure.cycles, case, options.count))
-        for case in sorted(CASES, key=lambda case: SCHEMES.index(case.scheme))
+        for case in sorted(CASES, key=lambda case: list(SCHEMES).index(case.scheme))
         if case.section in options.sections and case.family in options.families
     ]
     if "area" in options.sections:
         tasks += [
             Task("area", f"area of {name}", partial(measure.area, ip))
             for name, ip in variants().items()
-            if ip.top.partition("_")[0] in options.families
+            if family_of(ip) in options.families
         ]
     return tasks
 
@@ -80,8 +81,8 @@ def software_tasks(options: argparse.Namespace) -> list[Task]:
         return []
     return [
         Task("software", f"software, {scheme}, {origin}", partial(measure.software, scheme, source))
-        for family in options.families
-        for scheme in FAMILIES[family].schemes
+        for scheme in SCHEMES
+        if families.family_of(scheme).name in options.families
         for origin, source in zip(pages.PEER_ORIGINS, (options.pqclean, None), strict=True)
     ]
 
@@ -102,6 +103,9 @@ def tidy(record: Report) -> None:
         record[part] = [entries[key] for key in order if key in entries]
 
     latest("cycles", ("name", "scheme"), (case.key for case in CASES))
+    for case in CASES:
+        for row in (row for row in record["cycles"] if (row["name"], row["scheme"]) == case.key):
+            row["published"] = measure.published(case)
     latest("software", ("scheme", "origin"), itertools.product(SCHEMES, pages.PEER_ORIGINS))
     latest("area", ("name",), ((name,) for name in variants()))
     areas = {entry["name"]: entry for entry in record["area"]}
@@ -117,6 +121,8 @@ def save(record: Report, folder: Path) -> None:
     store.write_json(folder / recorded.RECORD.name, record)
     page = pages.fill((DOCS / pages.PAGE).read_text("utf-8"), record)
     store.replace_file(folder / pages.PAGE, page)
+    if folder.resolve() == DOCS:
+        store.replace_file(README, pages.fill_readme(README.read_text("utf-8"), record))
     if svg := pages.chart(record):
         store.replace_file(folder / pages.CHART, svg)
 

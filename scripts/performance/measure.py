@@ -1,23 +1,28 @@
 """Each entry of the record."""
 
+import re
 import statistics
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from pqflow import reports
+from pqflow import paths, reports
 from pqflow.area.estimate import estimate_area
-from pqflow.build import hardware
+from pqflow.build import hardware, tools
+from pqflow.build.cache import digest_files
+from pqflow.build.cache_entry import digest
 from pqflow.build.knobs import kernel_of
 from pqflow.reports import store
 from pqflow.reports.store import Report
 from pqflow.reports.summary import variant_of
-from pqfpga import baselines
-from pqfpga.bench.workload import workload_of
+from pqfpga import baselines, families
+from pqfpga.bench.targets import CLOCK_MHZ, Case
+from pqfpga.bench.workload import messages, workload_of
 from pqplatform.boards import BOARDS
 from pqplatform.overlay import OverlayIp
 
-from .cases import CLOCK_MHZ, Case, Samples
-from .families import FAMILIES
-from .targets import AREA_CAPS
+from . import simulation
+from .targets import AREA_CAPS, TARGETS
 
 _RECORDED_FIELDS = (
     *("section", "name", "operation", "scheme", "limit"),
@@ -25,12 +30,16 @@ _RECORDED_FIELDS = (
 )
 
 
+class Samples(NamedTuple):
+    cycles: Sequence[float]  # an item, in each call
+    attempts: Sequence[int] = ()  # of each signature, where they can be told
+
+
 def cycles(case: Case, count: int | None) -> Report:
     found, attempts = samples(case, case.runs(count))
-    published = baselines.published(case.operation, case.scheme) if case.is_plain else []
     return {
         **{name: getattr(case, name) for name in _RECORDED_FIELDS},
-        "family": FAMILIES[case.family].title,
+        "family": families.family_of(case.scheme).title,
         "strategy": case.strategy and {"name": case.strategy, "ip": variant_of(case.ip)},
         "tool": store.simulator(),
         "mean": round(statistics.fmean(found)),
@@ -38,15 +47,42 @@ def cycles(case: Case, count: int | None) -> Report:
         "max": round(max(found)),
         "attempts": round(statistics.fmean(attempts), 3) if attempts else None,
         "samples": list(found),
-        "published": [
-            {"name": b.name, "source": b.source, "standing": b.standing, "cycles": figure}
-            for b, figure in published
-        ],
     }
 
 
+def published(case: Case) -> list[Report]:
+    figures = baselines.published(case.operation, case.scheme) if case.is_plain else []
+    return [
+        {"name": design.name, "source": design.source, "standing": design.standing, "cycles": count}
+        for design, count in figures
+    ]
+
+
 def samples(case: Case, runs: int) -> Samples:
-    return FAMILIES[case.family].simulate(case, runs)
+    targets = TARGETS[case.family]
+    if case.is_block:
+        return Samples([simulation.run_block(case, targets.blocks[case.operation](case.scheme))])
+    cycles, signatures = simulation.run(case, runs)
+    workload, draw, attempts = workload_of(case.scheme), simulation.seeded_urandom(), []
+    if count := targets.count_attempts:
+        for run, made in enumerate(signatures):
+            _, secret_key = workload.key_pair(run)
+            signed = zip(messages(run, case.batch), made, strict=True)
+            attempts += [count(secret_key, *each, draw) for each in signed]
+    return Samples(cycles, attempts)
+
+
+def mapping_digest(ip: OverlayIp) -> str:
+    """Of all that decides an IP's area and depth: its logic, Yosys's version, and our use of it."""
+    design = hardware.compile_kernel(kernel_of(ip), clock_mhz=CLOCK_MHZ)
+    sources = [
+        design.verilog,
+        *(file.read_text("utf-8") for file in hardware.library_files(design)),
+    ]
+    # Comments name source lines, which move with every edit.
+    logic = [re.sub(r"[ \t]*//.*", "", source) for source in sources]
+    method = [*(paths.PACKAGE / "area").glob("*.py"), paths.PACKAGE / "compiler/timing.py"]
+    return digest([*logic, tools.yosys().version.partition(" (")[0], digest_files(method)])
 
 
 def area(ip: OverlayIp) -> Report:
@@ -58,7 +94,12 @@ def area(ip: OverlayIp) -> Report:
         reports.write_open_report(kernel, BOARDS["zcu104"], CLOCK_MHZ, design, found)
     )
     name, kept = variant_of(ip), ("tool", *store.RESOURCES, "logic_depth_ns", "deepest_path")
-    return {"name": name, **{key: report[key] for key in kept}, "caps": AREA_CAPS.get(name)}
+    return {
+        "name": name,
+        **{key: report[key] for key in kept},
+        "caps": AREA_CAPS.get(name),
+        "mapping_digest": mapping_digest(ip),
+    }
 
 
 def software(scheme: str, source: Path | None) -> Report:

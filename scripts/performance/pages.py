@@ -1,7 +1,7 @@
-"""What is made from the record: the tables in docs/performance.md, and the README's chart."""
+"""What is made from the record: docs/performance.md's tables and chart, and the README's tables."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from pqflow.compiler.timing import Clock
@@ -9,32 +9,55 @@ from pqflow.reports import recorded
 from pqflow.reports.document import Table, escape, number
 from pqflow.reports.page import RESOURCE_HEADINGS, overlays_table
 from pqflow.reports.store import RESOURCES, Report
+from pqfpga.families import FAMILIES
 
-from .families import FAMILIES
+from .targets import TARGETS
 
 PAGE, CHART = "performance.md", "cycles.svg"
 # Where a software peer comes from, and the heading of its column.
 PEER_ORIGINS = {"source": "PQClean's source", "package": "Package"}
 
+# Gives its text, or none while the record lacks the figures.
+Block = Callable[[Report], str]
 _BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def fill(page: str, record: Report) -> str:
     """The page with each marked block rewritten. The prose around them is written by hand."""
-    if (marked := sorted(match[2] for match in _BLOCK.finditer(page))) != sorted(_BLOCKS):
-        raise ValueError(f"{PAGE} must mark the blocks {sorted(_BLOCKS)}, and has {marked}")
+    return _fill(PAGE, page, _BLOCKS, record)
+
+
+def fill_readme(page: str, record: Report) -> str:
+    return _fill("README.md", page, {"headlines": _headlines}, record)
+
+
+def chart(record: Report) -> str | None:
+    """Of the first scheme of each family."""
+    return recorded.cycles_svg(record, [family.scheme_names[0] for family in FAMILIES])
+
+
+def _fill(name: str, page: str, blocks: Mapping[str, Block], record: Report) -> str:
+    if (marked := sorted(match[2] for match in _BLOCK.finditer(page))) != sorted(blocks):
+        raise ValueError(f"{name} must mark the blocks {sorted(blocks)}, and has {marked}")
 
     def rewrite(match: re.Match[str]) -> str:
-        text = _BLOCKS[match[2]](record) or "Not recorded yet."
+        text = blocks[match[2]](record) or "Not recorded yet."
         return f"{match[1]}\n{text}\n\n{match[3]}"
 
     return _BLOCK.sub(rewrite, page)
 
 
-def chart(record: Report) -> str | None:
-    """Of the first scheme of each family."""
-    firsts = [family.schemes[0] for family in FAMILIES.values()]
-    return recorded.cycles_svg(record, firsts)
+def _headlines(record: Report) -> str:
+    means = {(row["name"], row["scheme"]): row["mean"] for row in record["cycles"]}
+    tables = []
+    for family in FAMILIES:
+        rows: dict[str, list[str]] = {}
+        for case in TARGETS[family.name].cases:
+            if case.headline:
+                rows.setdefault(case.headline, [case.headline]).append(number(means.get(case.key)))
+        table = Table("", ["Mean RTL cycles", *family.scheme_names], list(rows.values()))
+        tables.append(_markdown(table).strip())
+    return "\n\n".join(filter(None, tables))
 
 
 def _markdown(table: Table) -> str:
@@ -73,9 +96,9 @@ def _software(record: Report) -> str:
     headings = ["Operation", "Scheme", "pqfpga", *PEER_ORIGINS.values(), "Ratio"]
     tools = dict.fromkeys(
         f"- {family.title}, {origin}: {escape(entry['tool'])}."
-        for family in FAMILIES.values()
+        for family in FAMILIES
         for (scheme, origin), entry in peers.items()
-        if scheme in family.schemes
+        if scheme in family.scheme_names
     )
     table = _markdown(Table(caption, headings, rows))
     return table and "\n".join([table, "", *tools])
@@ -100,13 +123,12 @@ def _area(record: Report) -> str:
     return _markdown(Table(caption, headings, rows))
 
 
-# Each gives its text, or none while the record lacks the figures.
-_BLOCKS: dict[str, Callable[[Report], str]] = {
-    **{f"{name}_cycles": partial(_cycles, family.title) for name, family in FAMILIES.items()},
+_BLOCKS: dict[str, Block] = {
+    **{f"{family.name}_cycles": partial(_cycles, family.title) for family in FAMILIES},
     **{
-        f"{name}_strategies": partial(_strategies, family.title)
-        for name, family in FAMILIES.items()
-        if any(case.strategy for case in family.cases)
+        f"{family.name}_strategies": partial(_strategies, family.title)
+        for family in FAMILIES
+        if any(case.strategy for case in TARGETS[family.name].cases)
     },
     "published": _published,
     "software": _software,

@@ -8,10 +8,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from unittest import mock
 
+from pqflow.build import hardware
+from pqflow.build.kernel import Kernel
+from pqflow.compiler import Design
+from pqflow.device import open_device
+from pqflow.errors import FlowError
 from pqfpga import Accelerator, bench
+from pqfpga.bench.targets import CLOCK_MHZ, Case
+from pqfpga.runtime.driver import Words
+from pqfpga.runtime.interface import Status
 from pqplatform import overlay
-
-from .cases import CLOCK_MHZ, Case
 
 
 class Outcome(NamedTuple):
@@ -29,6 +35,7 @@ def run(case: Case, runs: int) -> Outcome:
     # The driver rightly has no way to seed a batch, so this stands in for the operating system.
     with (
         _overlay_of(case) as name,
+        _slower_doubles(case),
         mock.patch("os.urandom", seeded_urandom()),
         Accelerator(case.scheme, backend="rtl", overlay=name) as accelerator,
         _signatures_of(accelerator) as signatures,
@@ -42,6 +49,32 @@ def run(case: Case, runs: int) -> Outcome:
             verified=case.verified,
         )
     return Outcome(row.cycle_samples, signatures)
+
+
+def run_block(case: Case, arguments: Sequence[Words | int]) -> int:
+    with open_device(case.operation, "rtl") as device:
+        status = device.call(*arguments)
+        if status != Status.OK or device.cycles is None:
+            raise FlowError(f"{case.operation} returned the status {status}")
+        return device.cycles
+
+
+@contextmanager
+def _slower_doubles(case: Case) -> Iterator[None]:
+    """A what-if that the driver has no option for."""
+    compile_kernel, slowed = hardware.compile_kernel, []
+
+    def compile_slowly(kernel: Kernel, **options: Any) -> Design:
+        if case.double_cycles and kernel.top == case.ip.top:
+            # A loop that misses its II with them is part of the answer, not an error.
+            options |= {"double_cycles": case.double_cycles, "strict": False}
+            slowed.append(kernel)
+        return compile_kernel(kernel, **options)
+
+    with mock.patch.object(hardware, "compile_kernel", compile_slowly):
+        yield
+    if case.double_cycles and not slowed:
+        raise FlowError(f"{case.ip.top} was built without the slower doubles")
 
 
 @contextmanager

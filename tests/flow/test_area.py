@@ -1,13 +1,14 @@
 """Counting Yosys's cells, and whether the IPs fit."""
 
 import functools
+from types import SimpleNamespace
 
 import pytest
 
 from pqflow.area.estimate import count_resources, estimate_area
 from pqflow.compiler.timing import Clock
 from pqflow.errors import BuildError
-from pqflow.reports import store
+from pqflow.reports import recorded, store
 from pqflow.reports.summary import sum_of_ips, variant_of
 from pqplatform.boards import BOARDS, Resources
 from scripts.performance import measure, targets
@@ -64,20 +65,57 @@ def test_modules_mapped_apart_add_up_and_outlast_a_shift_of_lines(tmp_path, monk
         assert len(list(tmp_path.glob("cache/cells/*"))) == 2
 
 
+def recorded_area(variant):
+    return next(entry for entry in recorded.load_record()["area"] if entry["name"] == variant)
+
+
 @functools.cache
 def area_of(variant):
-    """One Yosys run for each variant of an IP, which the build cache shares between workers."""
-    return measure.area(targets.variants()[variant])
+    """Yosys takes minutes, so the record stands for it while all that it was given is the same."""
+    ip, entry = targets.variants()[variant], recorded_area(variant)
+    return entry if entry.get("mapping_digest") == measure.mapping_digest(ip) else measure.area(ip)
 
 
-def case(value, name, ips):
-    """A variant with knobs costs another Yosys run of minutes, which CI has no room for."""
-    marks = [pytest.mark.full] if any(ip.knobs for ip in ips) else []
-    return pytest.param(value, id=name, marks=marks)
+def check_against_record(found, entry):
+    """Yosys's count of LUTs moves by a little when only names and order change."""
+    tolerances = {"lut": 0.02, "ff": 0.02, "dsp": 0, "bram36": 0, "uram": 0}
+    expected = {name: pytest.approx(entry[name], rel=share) for name, share in tolerances.items()}
+    assert {name: found[name] for name in tolerances} == expected, "run scripts.performance area"
+
+
+def case(value, name, ip):
+    return pytest.param(value, id=name, marks=pytest.mark.family(targets.family_of(ip)))
 
 
 def variant_cases(names):
-    return [case(name, name, [targets.variants()[name]]) for name in names]
+    return [case(name, name, targets.variants()[name]) for name in names]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("variant", variant_cases(targets.variants()))
+def test_the_recorded_area_is_that_of_todays_rtl(variant):
+    check_against_record(area_of(variant), recorded_area(variant))
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("variant", variant_cases(targets.variants()))
+def test_yosys_gives_the_recorded_area_again(variant):
+    check_against_record(measure.area(targets.variants()[variant]), recorded_area(variant))
+
+
+def test_other_logic_is_mapped_again_and_held_against_the_record(monkeypatch):
+    variant = "falcon_verify"
+    entry, design = recorded_area(variant), SimpleNamespace(library=[])
+    monkeypatch.setattr(measure.hardware, "compile_kernel", lambda *_, **__: design)
+    monkeypatch.setattr(measure, "area", lambda _: entry | {"lut": entry["lut"] * 1.03})
+
+    def digest_of(verilog):
+        design.verilog = verilog
+        return measure.mapping_digest(targets.variants()[variant])
+
+    assert digest_of("wire a; // x.hpp:1") == digest_of("wire a; // x.hpp:2") != digest_of("reg a;")
+    with pytest.raises(AssertionError, match=r"run scripts\.performance area"):
+        check_against_record(area_of.__wrapped__(variant), entry)
 
 
 @pytest.mark.slow
@@ -99,7 +137,7 @@ def test_no_logic_is_deeper_than_the_clock_allows(variant):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("overlay", [case(o, o.name, o.ips) for o in targets.overlays()])
+@pytest.mark.parametrize("overlay", [case(o, o.name, o.ips[0]) for o in targets.overlays()])
 def test_an_overlay_leaves_a_fifth_of_its_board_free(overlay):
     total = sum_of_ips(overlay, [area_of(variant_of(ip)) for ip in overlay.ips])
     shares = total["shares"][overlay.board.name]

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from pqfpga import Accelerator, demo
+from pqfpga.families import FAMILIES, SCHEMES
 from pqfpga.kat import rsp_store, store
 from tests.support.host import use_copy_of_stored_answers
 
@@ -18,21 +19,25 @@ def test_the_demo_checks_and_compares_on_rtl():
         [sys.executable, "-m", "pqfpga.demo"], capture_output=True, check=False, text=True
     )
     assert done.returncode == 0, done.stderr
-    assert len(re.findall(r"^ok ", done.stdout, re.MULTILINE)) == 12 + 15
+    checks = 5 * len(SCHEMES) + len(FAMILIES[0].schemes)
+    assert len(re.findall(r"^ok ", done.stdout, re.MULTILINE)) == checks
     assert re.search(r"^keygen +falcon-1024 +[\d,]+ +32,000,000 \[1\]$", done.stdout, re.M)
-    assert re.search(r"^sign +falcon-512 +[\d,]+ +787,441 \[1\] +160,000 \[2\]$", done.stdout, re.M)
-    assert re.search(r"^sign +ml-dsa-44 +[\d,]+ +30,000 \[4\]$", done.stdout, re.M)
-    assert re.search(r"^verify +ml-dsa-65 +[\d,]+$", done.stdout, re.M)
-    for caveat in ("Verilator simulation", "assumed for 250 MHz", "second-hand", "recalled"):
+    assert re.search(r"^sign +ml-dsa-44 +[\d,]+ +16,200 \[2\]$", done.stdout, re.M)
+    for caveat in ("Verilator simulation", "assumed for 250 MHz", "[1] second-hand"):
         assert caveat in done.stdout
 
 
-def test_the_demos_steps_need_no_stored_key(monkeypatch, capsys, csim):
+@pytest.fixture(params=FAMILIES, ids=lambda family: family.name)
+def smallest(request, accelerators):
+    return accelerators(request.param.scheme_names[0], "csim")
+
+
+def test_the_demos_steps_need_no_stored_key(monkeypatch, capsys, smallest):
     monkeypatch.delattr(rsp_store, "load_first_record")
     cycles = {}
-    demonstration = demo.FalconDemonstration(csim, cycles)
+    demonstration = demo.Demonstration(smallest, cycles)
     demonstration.sign_and_verify(*demonstration.keygen())
-    assert list(cycles) == [(operation, csim.scheme) for operation in demo.OPERATIONS]
+    assert [name for name, _ in cycles] == demo.operations_shown(SCHEMES[smallest.scheme])
     assert capsys.readouterr().out.count("ok ") == 5
 
 
@@ -46,30 +51,20 @@ def test_the_demo_fails_on_a_key_that_is_not_nists(monkeypatch, tmp_path, capsys
     assert "FAIL  falcon-512" in capsys.readouterr().out
 
 
-def test_the_demo_fails_on_a_signature_that_is_not_nists(monkeypatch, accelerators):
-    def other_randomness(self, key, message, **options):
-        return self.sign(key, message, format="compressed")
-
-    monkeypatch.setattr(Accelerator, "sign_known_answer", other_randomness)
-    demonstration = demo.FalconDemonstration(accelerators("falcon-512", "csim"), {})
-    with pytest.raises(demo.CheckFailedError, match="reproduce NIST's signature"):
-        demonstration.sign_and_verify(*demonstration.keygen())
-
-
 @pytest.mark.parametrize(
     ("method", "fake", "claim"),
     [
-        ("keygen", lambda self, seed: (b"", b""), "dilithium-py's key pair"),
+        ("keygen", lambda self, seed: (b"", b""), "'s key pair"),
         (
             "sign_known_answer",
-            lambda self, key, message, seed, verify: self.sign(key, message),
-            "dilithium-py's signature",
+            lambda self, key, message, **_: self.sign(key, message),
+            "'s signature",
         ),
         ("verify_many", lambda *arguments: [True, True], "tampered"),
     ],
 )
-def test_each_ml_dsa_step_of_the_demo_can_fail(monkeypatch, accelerators, method, fake, claim):
+def test_each_step_of_the_demo_can_fail(monkeypatch, smallest, method, fake, claim):
     monkeypatch.setattr(Accelerator, method, fake)
-    demonstration = demo.MlDsaDemonstration(accelerators("ml-dsa-44", "csim"), {})
+    demonstration = demo.Demonstration(smallest, {})
     with pytest.raises(demo.CheckFailedError, match=claim):
         demonstration.sign_and_verify(*demonstration.keygen())

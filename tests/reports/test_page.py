@@ -91,7 +91,7 @@ def test_one_page_has_every_figure_with_its_tool():
     linked = re.findall(r"\]\((.+\.svg)\)", markdown)
     assert embedded == [(store.reports_dir() / name).read_bytes() for name in linked]
     assert all(re.search(r"(Verilator|Yosys|Vivado) \d", svg_text(svg)) for svg in embedded)
-    assert "Beckwith et al. (recalled)" in svg_text(embedded[0])
+    assert "Falcon Takes Off (second-hand)" in svg_text(embedded[0])
 
 
 def test_each_recorded_family_has_its_tables_and_each_scheme_its_chart(monkeypatch):

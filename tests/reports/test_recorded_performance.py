@@ -2,7 +2,6 @@
 
 import json
 import statistics
-from dataclasses import asdict
 from types import SimpleNamespace
 
 import pytest
@@ -11,15 +10,15 @@ from pqflow.area.depth import LogicPath
 from pqflow.area.estimate import Area
 from pqflow.errors import FlowError
 from pqflow.reports import recorded
-from pqflow.reports.summary import variant_of
+from pqfpga.bench.targets import Case
+from pqfpga.bench.workload import workload_of
+from pqfpga.families import FAMILIES, SCHEMES
 from pqplatform.boards import Resources
 from scripts.performance import __main__ as command
 from scripts.performance import measure, pages, targets
-from scripts.performance.cases import Case, Samples
+from scripts.performance.measure import Samples
 
 DOCS = recorded.RECORD.parent
-# The first runs of a row stand for it: 3, or one batch. A Falcon key takes seconds to simulate.
-CHECKED_RUNS = {("falcon", "keygen"): 1}
 
 
 @pytest.fixture
@@ -42,11 +41,13 @@ def check_cycles(row, case, now):
 def test_the_page_and_the_chart_show_the_record(record):
     page = (DOCS / pages.PAGE).read_text("utf-8")
     assert page == pages.fill(page, record)
+    readme = command.README.read_text("utf-8")
+    assert readme == pages.fill_readme(readme, record)
     chart = (DOCS / pages.CHART).read_text("utf-8")
     for row in record["cycles"]:
         assert row["mean"] == round(statistics.fmean(row["samples"]))
         assert f"| {row['mean']:,} | {row['min']:,} | {row['max']:,} |" in page
-        if row["published"] and row["scheme"] in ("falcon-512", "ml-dsa-44"):
+        if row["published"] and row["scheme"] in [family.scheme_names[0] for family in FAMILIES]:
             assert f">{row['mean']:,}<" in chart
 
 
@@ -61,9 +62,10 @@ def test_the_record_is_whole(record):
     assert [(row["name"], row["scheme"], row["limit"]) for row in record["cycles"]] == [
         (*case.key, case.limit) for case in targets.CASES
     ]
-    for case in (case for case in targets.CASES if case.section != "transforms"):
+    for case in (case for case in targets.CASES if not case.is_block):
         assert len(row_of(record, case)["samples"]) == case.runs(None), case
-    assert {entry["scheme"] for entry in record["software"]} == set(targets.SCHEMES)
+    with_peers = {scheme for scheme in SCHEMES if workload_of(scheme).peer_package}
+    assert {entry["scheme"] for entry in record["software"]} == with_peers
     assert [entry["name"] for entry in record["area"]] == list(targets.variants())
     assert [(entry["name"], sum(entry["ips"].values())) for entry in record["overlays"]] == [
         (overlay.name, sum(ip.count for ip in overlay.ips)) for overlay in targets.overlays()
@@ -76,14 +78,17 @@ def test_the_record_is_whole(record):
         pytest.param(
             case,
             id=f"{case.section}-{case.operation}-{case.batch}-{case.scheme}",
-            marks=pytest.mark.slow if case.in_ci else pytest.mark.full,
+            marks=[
+                pytest.mark.full if case.is_costly else pytest.mark.slow,
+                pytest.mark.family(case.family),
+            ],
         )
         for case in targets.CASES
     ],
 )
 def test_cycles_have_not_risen(case, record):
     row = row_of(record, case)
-    runs = case.runs(CHECKED_RUNS.get((case.family, case.operation), 3))
+    runs = case.runs(case.checked_runs)
     check_cycles(row, case, measure.samples(case, runs).cycles)
 
 
@@ -135,36 +140,23 @@ def test_a_section_replaces_its_own_figures_and_a_failure_loses_none(tmp_path, m
     )
     assert run("transforms", samples=ntt_fails) == (1, {("keygen", 20), ("fft", 5001), ("ntt", 20)})
     assert "ntt, falcon-1024 FAILED: it does not build" in capsys.readouterr().out
-    page = (tmp_path / "performance.md").read_text()
-    assert "| fft | falcon-1024 | 1 | 5,001 | 5,001 | 5,001 | 5,000 | MISSED | 20.0 |" in page
+    assert (tmp_path / "performance.md").read_text().count("MISSED") == 1
 
 
-def test_a_family_is_measured_alone_and_its_strategies_stand_side_by_side(tmp_path, monkeypatch):
-    def run(*arguments):
-        assert command.main([*arguments, "--out", str(tmp_path)]) == 0
-        return (tmp_path / "performance.md").read_text()
+def test_a_family_is_measured_alone_and_only_plain_rows_meet_published_ones(tmp_path, monkeypatch):
+    monkeypatch.setattr(measure, "samples", lambda _, runs: Samples([100] * runs, [1, 4]))
+    assert command.main(["sign", "low-memory", "--family", "mldsa", "--out", str(tmp_path)]) == 0
+    rows = recorded.load_record(tmp_path / "performance.json")["cycles"]
+    assert {(r["family"], r["name"], r["attempts"], bool(r["published"])) for r in rows} == {
+        ("ML-DSA", "sign", 2.5, True),
+        ("ML-DSA", "sign, low memory", 2.5, False),
+    }
 
-    def samples(case, runs):
-        return Samples([int(case.scheme[-2:]) * (3 if case.knobs else 2)] * runs, [1, 4])
 
-    def area(ip):
-        used = Resources(bram36=7 if ip.knobs else 9, uram=1)
-        found = {"name": variant_of(ip), "tool": "Yosys", "logic_depth_ns": 1, "caps": None}
-        return found | asdict(used)
-
-    monkeypatch.setattr(measure, "samples", samples)
-    page = run("sign", "low-memory", "--family", "mldsa")
-    assert "| sign | ml-dsa-65 | 200 | 130 | 130 | 130 | 49,000 | met | 0.5 | 2.50 |" in page
-    assert "| A made on chip for each call | mldsa_sign | 88 | 130 | 174 | - | - |" in page
-    assert "| sign | ml-dsa-44 | Beckwith et al. | recalled | 30,000 |" in page
-    assert "| sign, low memory | ml-dsa-44 | Beckwith" not in page
-    assert "falcon-512" not in page
-
-    record = recorded.load_record(tmp_path / "performance.json")
-    record["area"] = [area(ip) for ip in targets.variants().values()]
-    page = pages.fill(page, record)
-    assert "| mldsa_sign | 88 | 130 | 174 | 9 | 1 |" in page
-    assert "| A and y streamed | mldsa_sign-LOW_MEMORY=1 | 132 | 195 | 261 | 7 | 1 |" in page
+def test_each_strategy_stands_beside_the_memory_of_its_own_ip(record):
+    memory = {entry["name"]: f"{entry['bram36']:g}" for entry in record["area"]}
+    shown = {row[1]: row[-2] for row in recorded.strategies_table(record, "ML-DSA").rows}
+    assert shown == {ip: memory[ip] for ip in ("mldsa_sign", "mldsa_sign-LOW_MEMORY=1")}
 
 
 def test_a_section_that_the_family_lacks_is_refused(tmp_path, capsys):
@@ -191,12 +183,11 @@ def test_area_is_recorded_for_each_variant_and_added_up_for_each_overlay(tmp_pat
     monkeypatch.setattr("pqflow.build.hardware.compile_kernel", lambda *_, **__: design)
     monkeypatch.setattr(measure, "estimate_area", lambda *_: area)
     assert command.main(["area", "--out", str(tmp_path)]) == 0
-    page = (tmp_path / "performance.md").read_text()
-    assert "| falcon_verify | 11,712 | 2 | 3 | 4.5 | 0 | 15,000 | 100 | 2.5 |" in page
-    assert "| mldsa_sign-LOW_MEMORY=1 | 11,712 | 2 | 3 | 4.5 | 0 | 55,000 | - | 2.5 |" in page
-    assert "1 × mldsa_sign, 1 × mldsa_verify | Yosys 0.69 | 35,136 (15%) |" in page
-    assert "| kv260-keygen | 1 × falcon_keygen | Yosys 0.69 | 11,712 (10%) |" in page
-    overlays = recorded.load_record(tmp_path / "performance.json")["overlays"]
+    record = recorded.load_record(tmp_path / "performance.json")
+    assert {entry["name"]: entry["lut"] for entry in record["area"]} == dict.fromkeys(
+        targets.variants(), 11_712
+    )
+    overlays = record["overlays"]
     assert [entry["dsp"] for entry in overlays] == [
         3 * sum(ip.count for ip in overlay.ips) for overlay in targets.overlays()
     ]

@@ -49,7 +49,7 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "-t",
         "--top",
-        help=f"{tops}; falcon or mldsa for all its IPs, or with -v its overlays for the board; "
+        help=f"{tops}; a family for all its IPs, or with -v its overlays for the board; "
         "an overlay, by name or as FILE.toml; or a top in --src",
     )
     for short, name, meaning in (

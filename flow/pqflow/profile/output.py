@@ -1,8 +1,10 @@
 """A profile as text and as JSON. docs/simulation.md describes both."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
+
+from tabulate import tabulate
 
 from pqflow.build.kernel import Kernel
 from pqflow.profile.callgrind import Call, CallProfile
@@ -12,6 +14,9 @@ FORMAT = 1
 
 # The text leaves out what takes less than this share of the whole; the JSON has it.
 _SMALLEST_CYCLES, _SMALLEST_INSTRUCTIONS = 0.001, 0.01
+# The figures of a line, and its indented name.
+_Row = tuple[Sequence[int | str | None], str]
+
 _MOST_CALLED = 15
 
 
@@ -38,8 +43,11 @@ def cycles_text(profile: CycleProfile, clock_mhz: float) -> str:
     return "\n".join(
         [
             f"RTL cycles of {which} (Verilator, {clock_mhz:g} MHz latencies)",
-            _usage_row(header, "function, loop: or (wait)"),
-            *_usage_lines(profile.top, profile.top.cycles, ""),
+            *_table(
+                header,
+                "function, loop: or (wait)",
+                _usage_rows(profile.top, profile.top.cycles, ""),
+            ),
         ]
     )
 
@@ -49,34 +57,42 @@ def calls_text(profile: CallProfile) -> str:
     return "\n".join(
         [
             f"Call tree of the unoptimised C model (Callgrind, {profile.tool})",
-            f"{'instructions':>15}{'share':>8}{'calls':>13}  function",
-            *_call_lines(profile.top, profile.top.instructions, ""),
+            *_table(
+                ("instructions", "share", "calls"),
+                "function",
+                _call_rows(profile.top, profile.top.instructions, ""),
+            ),
             "",
             "Most-called functions",
-            *(f"{calls:>15,}  {name}" for name, calls in most_called),
+            *_table(("calls",), "function", (((calls,), name) for name, calls in most_called)),
         ]
     )
 
 
-def _usage_row(cells: tuple[int | str | None, ...], name: str) -> str:
-    texts = (f"{cell:,}" if isinstance(cell, int) else cell or "" for cell in cells)
-    widths = (12, 7, 11, 9, 11, 3, 5)
-    return " ".join(text.rjust(n) for text, n in zip(texts, widths, strict=True)) + f"  {name}"
+def _table(headings: Sequence[str], last_heading: str, rows: Iterable[_Row]) -> list[str]:
+    """The names are added afterwards, since tabulate would strip their indentation."""
+    listed = list(rows)
+    figures = [[f"{c:,}" if isinstance(c, int) else c for c in cells] for cells, _ in listed]
+    lines = tabulate(figures, headings, "plain", disable_numparse=True, stralign="right").split(
+        "\n"
+    )
+    names = [last_heading, *(name for _, name in listed)]
+    return [f"{line:{len(lines[0])}}  {name}" for line, name in zip(lines, names, strict=True)]
 
 
-def _usage_lines(usage: Usage, whole: int, indent: str) -> Iterator[str]:
+def _usage_rows(usage: Usage, whole: int, indent: str) -> Iterator[_Row]:
     name = {"function": "{}", "loop": "{}:", "wait": "({})"}[usage.kind].format(usage.name)
     time = (usage.cycles, f"{usage.cycles / whole:.1%}", usage.stalls)
     cells = (*time, usage.entries, usage.trips, usage.ii, usage.depth)
-    yield _usage_row(cells, f"{indent}{name}  {usage.location}")
+    yield cells, f"{indent}{name}  {usage.location}"
     for part in usage.parts:
         if part.cycles >= whole * _SMALLEST_CYCLES:
-            yield from _usage_lines(part, whole, indent + "  ")
+            yield from _usage_rows(part, whole, indent + "  ")
 
 
-def _call_lines(call: Call, whole: int, indent: str) -> Iterator[str]:
+def _call_rows(call: Call, whole: int, indent: str) -> Iterator[_Row]:
     share = call.instructions / whole
-    yield f"{call.instructions:>15,}{share:>8.1%}{call.calls:>13,}  {indent}{call.name}"
+    yield (call.instructions, f"{share:.1%}", call.calls), indent + call.name
     for callee in call.callees:
         if callee.instructions >= whole * _SMALLEST_INSTRUCTIONS:
-            yield from _call_lines(callee, whole, indent + "  ")
+            yield from _call_rows(callee, whole, indent + "  ")

@@ -121,7 +121,7 @@ def cycles_svg(record: Report, schemes: Sequence[str]) -> str | None:
     }
     source = (
         f"pqfpga: mean cycles in {tools_of(rows)}, at the latencies assumed for "
-        f"{record['assumed_clock_mhz']} MHz; not run on a board. Second-hand and recalled figures "
+        f"{record['assumed_clock_mhz']} MHz; not run on a board. Second-hand figures "
         "were not read in the papers. Each operation has its own scale."
     )
     return bars("Cycles, fewer is better", groups, source) if groups else None

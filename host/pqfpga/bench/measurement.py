@@ -7,11 +7,12 @@ from contextlib import AbstractContextManager, nullcontext
 from itertools import islice
 from typing import TypeVar
 
+from .. import families
 from ..accelerator import Accelerator
 from ..errors import AcceleratorError
 from ..runtime.expanded_key import ExpandedKey
 from .results import Row
-from .workload import BATCHED, MAX_BATCH, OPERATIONS, Workload, messages, workload_of
+from .workload import BATCHED, MAX_BATCH, Workload, messages, workload_of
 
 _Value = TypeVar("_Value")
 
@@ -140,8 +141,8 @@ def measure(
 
 
 def check_request(workload: Workload, operation: str, runs: int, batch: int) -> None:
-    if operation not in OPERATIONS:
-        raise ValueError(f"unknown operation {operation!r}; choose from {', '.join(OPERATIONS)}")
+    if operation not in (known := families.find(workload.scheme).operations):
+        raise ValueError(f"unknown operation {operation!r}; choose from {', '.join(known)}")
     if not 1 <= runs <= workload.max_count:
         raise ValueError(
             f"the count for {workload.scheme} must be from 1 to {workload.max_count}, not {runs}"

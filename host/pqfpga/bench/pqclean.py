@@ -5,10 +5,6 @@ import platform
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from pqflow.build import tools
-from pqflow.build.cache import cached
-from pqflow.errors import FlowError
-
 from ..errors import AcceleratorError
 from .peers import cpu_information
 
@@ -40,14 +36,14 @@ class Library:
         source = source.resolve()
         folder = _fastest(source / "crypto_sign" / name)
         shared = ["fips202.c", "randombytes.c", *(needs or {}).get(folder.name, ())]
-        try:
-            compiler = tools.find("gcc", "clang", "cc", purpose="building PQClean")
-            self.symbols = ctypes.CDLL(str(_build(compiler, folder, source / "common", shared)))
-            release = compiler.run("-dumpversion").strip()
-        except FlowError as error:
-            raise AcceleratorError(f"cannot build the software peer: {error}") from error
+        # Only now, since it brings the flow with it.
+        from .peer_build import build_library
+
+        flags = list(_AVX2_FEATURES.values()) if folder.name == "avx2" else []
+        library, compiler = build_library(folder, source / "common", shared, flags)
+        self.symbols = ctypes.CDLL(str(library))
         self.implementation = folder.name
-        self.description = describe(folder.name, f"built by {compiler.path.name} {release} -O3")
+        self.description = describe(folder.name, f"built by {compiler}")
         self._prefix = f"PQCLEAN_{name.replace('-', '')}_{folder.name}_".upper()
 
     def call(self, name: str, *arguments: object) -> int:
@@ -73,18 +69,3 @@ def _fastest(scheme_folder: Path) -> Path:
         if runs and (scheme_folder / name / "api.h").is_file():
             return scheme_folder / name
     raise ValueError(f"this is not PQClean's source, or it lacks the scheme: no {scheme_folder}")
-
-
-def _build(compiler: tools.Tool, folder: Path, common: Path, shared: Sequence[str]) -> Path:
-    sources = [*sorted(folder.glob("*.[cS]")), *(common / name for name in shared)]
-    flags = ["-O3", "-fPIC", "-shared", "-fno-semantic-interposition", "-ffp-contract=off"]
-    flags += [f"-I{common}", f"-I{folder}"]
-    flags += _AVX2_FEATURES.values() if folder.name == "avx2" else ()
-
-    def build(output: Path) -> list[Path]:
-        compiler.run(*flags, *sources, "-o", "peer.so", cwd=output)
-        return [*sources, *folder.glob("*.h"), *folder.glob("*.inc"), *common.glob("*.h")]
-
-    recipe = [compiler.version, platform.machine(), *flags, *shared]
-    activity = f"compiling PQClean's {folder.name} {folder.parent.name}"
-    return cached("peer", recipe, build, activity) / "peer.so"

@@ -109,12 +109,14 @@ def table(results: Sequence[Result]) -> str:
 
 
 def _describe(result: Result) -> str:
-    a53 = baselines.CORTEX_A53_SECONDS.get(result.scheme) if result.backend == "board" else None
+    a53 = baselines.board_software(result.scheme) if result.backend == "board" else None
     rows = [_cells(row, result.peer, a53) for row in result.rows]
     overlay = f", overlay {result.overlay}" if result.overlay else ""
     alignment = ["left", *["right"] * (len(rows[0]) - 1)]
     workload = workload_of(result.scheme)
-    advice = f"none; name PQClean's source with --pqclean, or pip install {workload.peer_package}"
+    advice = "none"
+    if workload.peer_package:
+        advice += f"; name PQClean's source with --pqclean, or pip install {workload.peer_package}"
     lines = [
         f"{result.scheme} on {result.backend}{overlay}: {result.method}",
         tabulate(rows, "keys", disable_numparse=True, colalign=alignment),
@@ -124,11 +126,11 @@ def _describe(result: Result) -> str:
     if any(row.operation == "sign" for row in result.rows):
         lines.append("sign: with verify=False; by default a verification follows each signature")
     if a53:
-        lines.append(f"A53: {baselines.CORTEX_A53_SOURCE}; not measured here")
+        lines.append(f"A53: {a53.source}; not measured here")
     return "\n".join(lines)
 
 
-def _cells(row: Row, peer: Peer | None, a53: dict[str, float] | None) -> dict[str, str]:
+def _cells(row: Row, peer: Peer | None, a53: baselines.BoardSoftware | None) -> dict[str, str]:
     def micro(seconds: float | None) -> str:
         return "-" if seconds is None else f"{seconds * 1e6:,.1f}"
 
@@ -147,5 +149,5 @@ def _cells(row: Row, peer: Peer | None, a53: dict[str, float] | None) -> dict[st
         )
         cells["speed-up"] = "-" if row.speedup is None else f"{row.speedup:.2f}"
     if a53:
-        cells["A53 µs"] = micro(a53.get(row.operation))
+        cells["A53 µs"] = micro(a53.seconds.get(row.operation))
     return cells

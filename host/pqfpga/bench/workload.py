@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import ClassVar
 
 from .. import families
+from ..runtime.scheme import EXPAND, KEYGEN, SIGN, VERIFY
 from .peers import Peer
 
-OPERATIONS = ("keygen", "expand_privkey", "sign", "verify")
-BATCHED = ("sign", "verify")
+OPERATIONS = (KEYGEN, EXPAND, SIGN, VERIFY)
+BATCHED = (SIGN, VERIFY)
 
 # The length of NIST's first message, which published figures use too.
 MESSAGE_BYTES = 33
@@ -25,8 +26,8 @@ class Workload(ABC):
     max_count: ClassVar[int]
     # Whether "sign" starts from an expanded key, or from the encoded secret key.
     signs_expanded: ClassVar[bool]
-    # What to install when there is no peer.
-    peer_package: ClassVar[str]
+    # What to install when there is no peer, if a package has the scheme.
+    peer_package: ClassVar[str | None] = None
 
     def __init__(self, scheme: str) -> None:
         self.scheme = scheme
@@ -39,13 +40,13 @@ class Workload(ABC):
     def key_pair(self, run: int) -> tuple[bytes, bytes]:
         """The public and the secret key of a run of any other operation."""
 
-    @abstractmethod
     def peer_from_source(self, source: Path) -> Peer:
         """The fastest code in this copy of PQClean that the processor runs."""
+        raise ValueError(f"PQClean has no {self.scheme}")
 
-    @abstractmethod
     def peer_from_package(self) -> Peer | None:
         """None if the package is absent, or its release lacks the scheme."""
+        return None
 
 
 def workload_of(scheme: str) -> Workload:

@@ -1,11 +1,15 @@
 """pqfpga info."""
 
-from collections.abc import Callable
+import textwrap
+from collections.abc import Callable, Mapping
 from functools import partial
 from importlib import metadata
 from typing import NamedTuple
 
 import click
+from tabulate import tabulate
+
+from pqplatform import paths
 
 from .. import backends, families
 from ..errors import AcceleratorError
@@ -37,18 +41,25 @@ def info(backend: str, as_json: bool) -> None:
     }
     fields: dict[str, object] = {"pqfpga": release(), "backend": chosen}
     lines = [f"pqfpga {fields['pqfpga']}"]
-    width = max(len(name) for _, states in sections.values() for name in states)
     for key, (heading, states) in sections.items():
         fields[key] = {name: state._asdict() for name, state in states.items()}
-        lines += ["", heading]
-        for name, (usable, detail) in states.items():
-            lines.append(f"  {name:<{width}} {'' if usable else 'not usable: '}{detail}")
-    fields["schemes"] = {name: dict(scheme.sizes) for name, scheme in families.SCHEMES.items()}
-    lines += ["", "schemes (sizes in bytes)"]
-    for name, scheme in families.SCHEMES.items():
-        sizes = (f"{what.replace('_', ' ')} {size}" for what, size in scheme.sizes.items())
-        lines.append(f"  {name:<{width}} {', '.join(sizes)}")
+        details = {
+            name: f"{'' if s.usable else 'not usable: '}{s.detail}" for name, s in states.items()
+        }
+        lines += _section(heading, details)
+    sizes = {name: dict(scheme.sizes) for name, scheme in families.SCHEMES.items()}
+    fields["schemes"] = sizes
+    details = {
+        name: ", ".join(f"{what.replace('_', ' ')} {size}" for what, size in each.items())
+        for name, each in sizes.items()
+    }
+    lines += _section("schemes (sizes in bytes)", details)
     emit(as_json, fields, "\n".join(lines))
+
+
+def _section(heading: str, details: Mapping[str, str]) -> list[str]:
+    table = tabulate(details.items(), tablefmt="plain", disable_numparse=True)
+    return ["", heading, textwrap.indent(table, "  ")]
 
 
 def _probe(describe: Callable[[], object]) -> _State:
@@ -66,7 +77,7 @@ def _backend(name: str) -> str:
 
 
 def _tools() -> dict[str, _State]:
-    # Imported here and below, since --help loads this module too.
+    # Imported here, since --help loads this module too.
     from pqflow.build import tools
     from pqflow.vendor import launchers
 
@@ -84,8 +95,6 @@ def _tools() -> dict[str, _State]:
 
 def _overlays() -> dict[str, _State]:
     """The shipped overlays, and any others that have been built."""
-    from pqplatform import paths
-
     folder = paths.built_overlays()
     names = {path.stem for path in (*paths.OVERLAYS.glob("*.toml"), *folder.glob("*.bit"))}
     states = {}

@@ -6,11 +6,13 @@ from collections.abc import Iterable
 from ..errors import AcceleratorError
 from ..runtime.driver import WORD_BYTES, Call, words_for
 from ..runtime.messages import Message, as_bytes
+from ..runtime.options import Options
 from ..runtime.records import Job, Operation, Result
-from ..runtime.scheme import EXPAND, KEYGEN, SIGN, VERIFY, JobMaker, KeyPair, Options, Scheme
+from ..runtime.scheme import EXPAND, KEYGEN, SIGN, VERIFY, JobMaker, KeyPair, Scheme
 from . import interface, ring
 from .encoding import decode_secret_key, public_key_of
 from .interface import NONCE_BYTES, Format
+from .options import OPTION_TYPES
 from .params import Params, Q
 from .point import payload
 
@@ -35,6 +37,7 @@ _NO_SIGNATURE = bytes(1 + NONCE_BYTES)
 
 class Falcon(Scheme):
     seed_bytes = SEED_BYTES
+    option_types = OPTION_TYPES
     signs_encoded_keys = False
 
     def __init__(self, params: Params) -> None:
@@ -96,14 +99,12 @@ class Falcon(Scheme):
         return KeyPair(public_key_of(key), key)
 
     def signing_jobs(self, options: Options) -> JobMaker:
-        self.check_options(options, ["format"])
         encoding = _format(options, Format.PADDED)
         return lambda _, message: self._job(
             os.urandom(SEED_BYTES), os.urandom(NONCE_BYTES), message, encoding
         )
 
     def known_answer_jobs(self, options: Options) -> JobMaker:
-        self.check_options(options, ["nonce", "seed", "format"])
         if "nonce" not in options or "seed" not in options:
             raise TypeError(f"a {self.name} known answer needs both nonce= and seed=")
         nonce = as_bytes(options["nonce"], "nonce")
@@ -129,7 +130,6 @@ class Falcon(Scheme):
         signed: Iterable[tuple[Message, bytes]],
         options: Options,
     ) -> list[bool]:
-        self.check_options(options, ["format"])
         encoding = _format(options, Format.ANY)
         self.params.check_key(public_key, "public")
         jobs = (self._verify_job(message, signature, encoding) for message, signature in signed)

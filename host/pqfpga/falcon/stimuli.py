@@ -4,6 +4,4 @@ from ..stimuli import Inputs
 from .interface import NONCE_BYTES
 from .scheme import SEED_BYTES
 
-STIMULI = Inputs(
-    "falcon-512", SEED_BYTES, {"nonce": NONCE_BYTES, "seed": SEED_BYTES}, signs_expanded=True
-)
+STIMULI = Inputs({"nonce": NONCE_BYTES, "seed": SEED_BYTES})

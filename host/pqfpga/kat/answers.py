@@ -1,7 +1,7 @@
 """What a family of schemes gives the runner and the command."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -69,6 +69,21 @@ class Selection(Generic[RecordT]):
     reason: str | None = None
 
 
+@dataclass(frozen=True, repr=False)
+class Example:
+    """The inputs and the answers of one record, for a caller that takes the steps itself."""
+
+    # Who gave the answers.
+    source: str
+    seed: bytes
+    # SHA-256 of the public and of the secret key.
+    key_digests: tuple[str, str]
+    message: bytes
+    # Of sign_known_answer.
+    options: Mapping[str, Any]
+    is_signature: Callable[[bytes], bool]
+
+
 class KnownAnswers(ABC, Generic[RecordT, CheckT]):
     record_type: type[RecordT]
     has_acvp = False
@@ -78,9 +93,13 @@ class KnownAnswers(ABC, Generic[RecordT, CheckT]):
         """A family whose own records are not NIST's names its NistAnswers here."""
         return self
 
+    @abstractmethod
     def built_in(self, scheme: str, operations: Sequence[str]) -> Selection[RecordT]:
         """The records that these operations can check with no outside file."""
-        raise ValueError(f"{scheme} has no such records built in")
+
+    @abstractmethod
+    def example(self, scheme: str) -> Example:
+        """The first of those."""
 
     def from_acvp(self, scheme: str, test: acvp.Test) -> RecordT:
         raise ValueError(f"{scheme} is not checked against ACVP files")

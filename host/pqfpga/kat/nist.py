@@ -7,7 +7,7 @@ from typing import Any
 
 from ..accelerator import Accelerator
 from . import rsp, rsp_store, store
-from .answers import OPERATIONS, Check, KnownAnswers, Report, Selection
+from .answers import OPERATIONS, Check, Example, KnownAnswers, Report, Selection
 from .drbg import NIST_RECORDS, nist_inputs
 from .rsp import Record, nist_records
 
@@ -35,7 +35,7 @@ class Layout:
     detach: Callable[[bytes], tuple[bytes, bytes]]
     # Of signing and verifying alike.
     options: Options = field(default_factory=dict)
-    # Whether the scheme's official file has this layout, and kat/ holds its digests.
+    # Whether the scheme's official file has this layout, and data/ holds its digests.
     has_digests: bool = False
 
 
@@ -153,6 +153,19 @@ class NistAnswers(KnownAnswers[Record, NistCheck]):
                 f"verify has no {scheme} signatures to check; add sign to --ops, or give --rsp FILE"
             )
         return Selection(nist_records(), NIST_RECORDS, SOURCE)
+
+    def example(self, scheme: str) -> Example:
+        record, digests = nist_records()[0], rsp_store.load_digests(scheme).records[0]
+        layout = self.layout(scheme, record)
+        draws = layout.draws(record.seed)
+        return Example(
+            "NIST",
+            draws.keygen_seed,
+            (digests.pk, digests.sk),
+            record.msg,
+            {**draws.signings[0], **layout.options},
+            lambda signature: store.sha256(layout.attach(record.msg, signature)) == digests.sm,
+        )
 
     @abstractmethod
     def layout(self, scheme: str, record: Record) -> Layout: ...

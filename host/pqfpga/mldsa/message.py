@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..runtime.messages import Message, Payload, as_bytes, chunks, inline_or_hashed
-from ..runtime.scheme import Options, flag
+from ..runtime.options import Options, flag
 from .interface import MU_BYTES
 from .keys import public_key_hash
 
-OPTIONS = ("context", "prehash", "prehashed", "external_mu")
 MAX_CONTEXT_BYTES = 255
 
 # The DER of 2.16.840.1.101.3.4.2, NIST's hash algorithms, with room for one more arc.

@@ -9,12 +9,14 @@ from functools import partial
 from ..errors import AcceleratorError, MissingIpError
 from ..runtime.driver import Call
 from ..runtime.messages import Message, as_bytes
+from ..runtime.options import Options, flag
 from ..runtime.records import Job, Operation, Result
-from ..runtime.scheme import EXPAND, KEYGEN, SIGN, VERIFY, JobMaker, KeyPair, Options, Scheme, flag
+from ..runtime.scheme import EXPAND, KEYGEN, SIGN, VERIFY, JobMaker, KeyPair, Scheme
 from . import containers, interface
 from .interface import SEED_BYTES
 from .keys import key_pair_of, public_key_of
-from .message import OPTIONS, Framing
+from .message import Framing
+from .options import OPTION_TYPES
 from .params import KeyKind, Params
 
 # The longest wait for one job, many times what ML-DSA-87 takes, so that only a fault reaches it.
@@ -25,6 +27,7 @@ _MAX_SIGN_CYCLES = interface.MAX_ATTEMPTS * 40_000
 
 class MlDsa(Scheme):
     seed_bytes = SEED_BYTES
+    option_types = OPTION_TYPES
 
     def __init__(self, params: Params) -> None:
         self.params = params
@@ -81,12 +84,10 @@ class MlDsa(Scheme):
             return self.run_keygen(call, raw).secret
 
     def signing_jobs(self, options: Options) -> JobMaker:
-        self.check_options(options, [*OPTIONS, "deterministic"])
         source = bytes if flag(options, "deterministic") else os.urandom
         return _job_maker(Framing.of(options), partial(source, SEED_BYTES))
 
     def known_answer_jobs(self, options: Options) -> JobMaker:
-        self.check_options(options, ["seed", *OPTIONS])
         if "seed" not in options:
             raise TypeError(f"an {self.name} known answer needs seed=, which is rnd")
         rnd = as_bytes(options["seed"], "seed")
@@ -103,7 +104,6 @@ class MlDsa(Scheme):
         signed: Iterable[tuple[Message, bytes]],
         options: Options,
     ) -> list[bool]:
-        self.check_options(options, OPTIONS)
         framing = Framing.of(options)
         public_key = self._raw_key(public_key, "public")
         # A length need not fit the job's header, so the IP gets none of a wrong one.

@@ -5,4 +5,4 @@ from .interface import SEED_BYTES
 from .params import TR
 
 # With another key's rho and tr the signatures are not valid, which no IP can tell.
-STIMULI = Inputs("ml-dsa-44", SEED_BYTES, {"seed": SEED_BYTES}, (slice(SEED_BYTES), TR))
+STIMULI = Inputs({"seed": SEED_BYTES}, (slice(SEED_BYTES), TR))

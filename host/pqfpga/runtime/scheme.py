@@ -1,7 +1,7 @@
 """What a signature scheme gives the Accelerator."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from ..errors import AcceleratorError
@@ -9,12 +9,11 @@ from . import expanded_key
 from .driver import WORD_BYTES, Call, Ip, Words, words_for
 from .interface import Status
 from .messages import Message
+from .options import Options, OptionTypes
 from .records import Job, Operation, Result, describe, pack, run_jobs
 
 KEYGEN, EXPAND, SIGN, VERIFY = "keygen", "expand_privkey", "sign", "verify"
 
-# The keyword arguments of a call. Each scheme has its own, and refuses the others.
-Options = Mapping[str, object]
 # From the signer's public key and a message, the job that signs it.
 JobMaker = Callable[[bytes, Message], Job]
 
@@ -26,15 +25,6 @@ _KEY_FAULTS = (
     Status.KEY_G_RANGE,
     Status.KEY_EQUATION,
 )
-
-
-class UnknownOptionError(TypeError):
-    def __init__(self, scheme: str, option: str, known: Sequence[str]) -> None:
-        super().__init__(scheme, option, known)
-        self.scheme, self.option, self.known = scheme, option, known
-
-    def __str__(self) -> str:
-        return f"{self.scheme} has no option {self.option!r} here; it takes {', '.join(self.known)}"
 
 
 class KeyPair(NamedTuple):
@@ -55,6 +45,8 @@ class Scheme(ABC):
     seed_bytes: int
     # Whether the signer takes an encoded secret key as well as an expanded one.
     signs_encoded_keys = True
+    # The Accelerator refuses any other option, before the methods below see it.
+    option_types: OptionTypes
     # By name, in the order of use. EXPAND may be missing, and one IP may serve several.
     operations: dict[str, Operation]
 
@@ -64,9 +56,7 @@ class Scheme(ABC):
 
     @property
     def expanding(self) -> Operation:
-        if EXPAND not in self.operations:
-            raise ValueError(f"{self.name} has no expanded keys; sign with the secret key itself")
-        return self.operations[EXPAND]
+        return self.require(EXPAND)
 
     @property
     def signing(self) -> Operation:
@@ -79,6 +69,11 @@ class Scheme(ABC):
     @property
     def ips(self) -> tuple[Ip, ...]:
         return tuple(dict.fromkeys(operation.ip for operation in self.operations.values()))
+
+    def require(self, name: str) -> Operation:
+        if name not in self.operations:
+            raise ValueError(f"{self.name} has no {name}; it has {', '.join(self.operations)}")
+        return self.operations[name]
 
     @abstractmethod
     def check_seed_length(self, seed: bytes) -> None:
@@ -117,11 +112,6 @@ class Scheme(ABC):
         options: Options,
     ) -> list[bool]:
         """A verdict for each message and signature."""
-
-    def check_options(self, options: Options, known: Sequence[str]) -> None:
-        for name in options:
-            if name not in known:
-                raise UnknownOptionError(self.name, name, known)
 
     def keygen(self, call: Call, seed: bytes) -> KeyPair:
         """The pair of a seed, once the host has checked both."""
@@ -181,14 +171,6 @@ class Scheme(ABC):
         if status == Status.SIGN_EXHAUSTED:  # a sound key does this at most once in 2^160 times
             return ValueError(f"the {self.name} secret key is damaged: it gives no short signature")
         return AcceleratorError(f"{ip.name} failed a job: {describe(status)}")
-
-
-def flag(options: Options, name: str) -> bool:
-    """An option that is off by default. Only a bool will do: the string "no" would be true."""
-    value = options.get(name, False)
-    if not isinstance(value, bool):
-        raise TypeError(f"{name}= must be True or False, not {type(value).__name__}")
-    return value
 
 
 def is_blank(secret: bytes) -> bool:

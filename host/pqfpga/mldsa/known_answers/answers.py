@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from ...kat.acvp import Test
-from ...kat.answers import KnownAnswers, Report, Selection
+from ...kat.answers import Example, KnownAnswers, Report, Selection
+from ...kat.store import sha256
 from ..params import PARAMETER_SETS
 from . import stored, vectors
 from .check import MlDsaCheck, operations_of
@@ -27,6 +28,18 @@ class MlDsaAnswers(KnownAnswers[Record, MlDsaCheck]):
         if len(chosen) < len(records):
             reason = NOT_STORED if "verify" in operations else ONLY_FOR_VERIFY
         return Selection(chosen, len(records), SOURCE, reason)
+
+    def example(self, scheme: str) -> Example:
+        record = stored.load_ordinary(scheme)[0]
+        digests = record.digests
+        return Example(
+            "dilithium-py",
+            record.seed or b"",
+            (digests["pk"], digests["sk"]),
+            record.message,
+            {"seed": record.rnd},
+            lambda signature: sha256(signature) == digests["signature"],
+        )
 
     def from_acvp(self, scheme: str, test: Test) -> Record:
         return vectors.record_of(PARAMETER_SETS[scheme], test)

@@ -1,4 +1,4 @@
-"""The project's ML-DSA records: the rule's inputs and those in kat/, with their answers."""
+"""The project's ML-DSA records: the rule's inputs and those in data/, with their answers."""
 
 from collections.abc import Mapping
 from dataclasses import replace

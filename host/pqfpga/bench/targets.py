@@ -1,13 +1,16 @@
-"""The terms in which a family of schemes says what is measured."""
+"""The terms in which a family's targets.py says what scripts/performance measures and records."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
-from pqfpga.bench.workload import workload_of
-from pqfpga.families import family_of
 from pqplatform.overlay import OverlayIp
+
+from .. import families
+from ..runtime.driver import Words
+from ..runtime.records import Operation
+from .workload import workload_of
 
 CLOCK_MHZ = 250
 BATCH = 64
@@ -19,7 +22,7 @@ class Case:
 
     section: str
     name: str
-    operation: str  # of the accelerator; in the section "transforms", a top
+    operation: str  # of the accelerator, or one of Targets.blocks
     scheme: str
     limit: int | None  # of the mean
     batch: int = 1
@@ -29,7 +32,9 @@ class Case:
     expanded: bool | None = None  # the key that signs, where it is not the workload's
     verified: bool = False  # whether signing includes its verification, as it does by default
     strategy: str | None = None  # its row in the table of signing strategies
-    in_ci: bool = True  # otherwise only `make test-full` repeats it
+    headline: str | None = None  # its row in the README
+    checked_runs: int = 3  # how many of its first runs a test repeats
+    is_costly: bool = False  # whether that test is marked `full`, rather than `slow`
 
     @property
     def key(self) -> tuple[str, str]:
@@ -37,11 +42,20 @@ class Case:
 
     @property
     def family(self) -> str:
-        return family_of(self.scheme).name
+        return families.family_of(self.scheme).name
 
     @property
     def ip(self) -> OverlayIp:
-        return OverlayIp(f"{self.family}_{self.operation}", 1, self.knobs)
+        top = self.operation if self.is_block else self._operations[self.operation].ip.name
+        return OverlayIp(top, 1, self.knobs)
+
+    @property
+    def is_block(self) -> bool:
+        return self.operation not in self._operations
+
+    @property
+    def _operations(self) -> Mapping[str, Operation]:
+        return families.find(self.scheme).operations
 
     @property
     def is_plain(self) -> bool:
@@ -54,22 +68,20 @@ class Case:
         return -(-(count or workload_of(self.scheme).default_count) // self.batch)
 
 
-class Samples(NamedTuple):
-    cycles: Sequence[float]  # an item, in each call
-    attempts: Sequence[int] = ()  # of each signature, where they can be told
+# From a secret key, a message, its signature, and the source of the signer's random bytes.
+AttemptCounter = Callable[[bytes, bytes, bytes, Callable[[int], bytes]], int]
 
 
 @dataclass(frozen=True)
-class Family:
-    title: str
-    schemes: Sequence[str]
+class Targets:
     cases: Sequence[Case]
-    # Makes this many calls of a case.
-    simulate: Callable[[Case, int], Samples]
     # The most of each resource that an IP may take.
     area_caps: Mapping[OverlayIp, Mapping[str, int]]
     # Tops that must fit on the ZCU104 together, as an overlay must.
     together: Sequence[str] = ()
+    # Tops that are a part of an IP, each with the arguments of one call for a scheme.
+    blocks: Mapping[str, Callable[[str], Sequence[Words | int]]] = field(default_factory=dict)
+    count_attempts: AttemptCounter | None = None
 
 
 def for_each(
@@ -86,7 +98,7 @@ def verified_signing(schemes: Sequence[str]) -> list[Case]:
     """What verifying after signing costs. Every other row that signs leaves it out."""
     rows = partial(for_each, schemes, "verified", operation="sign", verified=True)
     return [
-        *rows(name="sign, verified"),
+        *rows(name="sign, verified", headline="sign, verified before release, as by default"),
         # Its parts are repeated in their own rows.
-        *rows(name=f"sign, verified, each of {BATCH}", batch=BATCH, in_ci=False),
+        *rows(name=f"sign, verified, each of {BATCH}", batch=BATCH, is_costly=True),
     ]

@@ -1,0 +1,71 @@
+"""Falcon's rows and targets."""
+
+from functools import partial
+
+import numpy as np
+
+from pqplatform.overlay import OverlayIp
+
+from ..bench.targets import BATCH, Case, Targets, for_each, verified_signing
+from ..runtime.driver import Words
+from .params import PARAMETER_SETS
+
+SCHEMES = tuple(PARAMETER_SETS)
+SIGNER_OVERLAY = "zcu104-signer"
+# What a double addition or multiplication may take in Vitis, if 8 cycles do not close timing.
+SLOW_DOUBLE_CYCLES = 11
+
+AREA_CAPS = {
+    OverlayIp("falcon_keygen"): {"lut": 80_000, "dsp": 500},
+    OverlayIp("falcon_expand_privkey"): {"lut": 30_000, "dsp": 300},
+    OverlayIp("falcon_sign"): {"lut": 45_000, "dsp": 300},
+    OverlayIp("falcon_verify"): {"lut": 15_000, "dsp": 100},
+}
+
+_both = partial(for_each, SCHEMES)
+
+CASES = [
+    # A key takes seconds to simulate.
+    *_both("keygen", "keygen", "keygen", 1_200_000, 3_500_000, headline="keygen", checked_runs=1),
+    *_both("sign", "expand_privkey", "expand_privkey", 25_000, 50_000, headline="expand_privkey"),
+    *_both("sign", "sign", "sign", 100_000, 200_000, headline="sign, from an expanded key"),
+    *_both(
+        "slow-doubles",
+        f"sign, {SLOW_DOUBLE_CYCLES} cycles a double operation",
+        "sign",
+        double_cycles=SLOW_DOUBLE_CYCLES,
+        is_costly=True,  # it takes a build of its own
+    ),
+    *_both(
+        "batch",
+        f"sign, each of {BATCH} on {SIGNER_OVERLAY}",
+        "sign",
+        25_000,
+        50_000,
+        batch=BATCH,
+        overlay=SIGNER_OVERLAY,
+        headline=f"sign, each of {BATCH}, on the overlay {SIGNER_OVERLAY}",
+    ),
+    *_both("verify", "verify", "verify", 2_300, 4_600, headline="verify"),
+    *_both(
+        "verify",
+        f"verify, each of {BATCH}",
+        "verify",
+        1_000,
+        2_000,
+        batch=BATCH,
+        headline=f"verify, each of {BATCH}",
+    ),
+    *verified_signing(SCHEMES),
+    Case("transforms", "fft", "fft", "falcon-1024", 5_000),
+    Case("transforms", "ntt", "ntt", "falcon-1024", 2_000),
+]
+
+
+def _one_polynomial(scheme: str) -> list[Words | int]:
+    """From memory to memory. The cycles do not depend on its values."""
+    params = PARAMETER_SETS[scheme]
+    return [np.zeros(params.n, np.uint64), np.zeros(params.n, np.uint64), params.logn, 1]
+
+
+TARGETS = Targets(CASES, AREA_CAPS, blocks={"fft": _one_polynomial, "ntt": _one_polynomial})

@@ -1,0 +1,79 @@
+"""ML-DSA's rows and targets."""
+
+from collections.abc import Callable
+from functools import partial
+
+from pqplatform.overlay import OverlayIp
+
+from ..bench.targets import BATCH, Targets, for_each, verified_signing
+from ..bench.workload import OPERATIONS
+from .attempts import count_attempts
+from .interface import SEED_BYTES
+from .params import PARAMETER_SETS
+
+SCHEMES = tuple(PARAMETER_SETS)
+SIGNER_OVERLAY = "zcu104-mldsa-signer"
+LOW_MEMORY = {"LOW_MEMORY": 1}
+IPS = [*(OverlayIp(f"mldsa_{name}") for name in OPERATIONS), OverlayIp("mldsa_sign", 1, LOW_MEMORY)]
+
+_each = partial(for_each, SCHEMES)
+
+CASES = [
+    *_each("keygen", "keygen", "keygen", 4_900, 8_200, 14_000, headline="keygen"),
+    *_each(
+        "sign",
+        "sign",
+        "sign",
+        30_000,
+        49_000,
+        55_000,
+        strategy="A made on chip for each call",
+        headline="sign, from a plain key",
+    ),
+    *_each("verify", "verify", "verify", 6_500, 9_700, 14_500, headline="verify"),
+    *_each(
+        "batch",
+        f"sign, each of {BATCH}",
+        "sign",
+        batch=BATCH,
+        strategy=f"A made on chip for a batch of {BATCH}",
+    ),
+    *_each(
+        "batch",
+        f"verify, each of {BATCH}",
+        "verify",
+        batch=BATCH,
+        headline=f"verify, each of {BATCH}",
+    ),
+    *_each(
+        "signers",
+        f"sign, each of {BATCH} on {SIGNER_OVERLAY}",
+        "sign",
+        batch=BATCH,
+        overlay=SIGNER_OVERLAY,
+        headline=f"sign, each of {BATCH}, on the overlay {SIGNER_OVERLAY}",
+        is_costly=True,  # "sign, each of 64" has the same IP and batch
+    ),
+    *_each("expanded", "expand_privkey", "expand_privkey"),
+    *_each(
+        "expanded",
+        "sign, expanded key",
+        "sign",
+        expanded=True,
+        strategy="A and the secrets precomputed",
+    ),
+    *_each("low-memory", "sign, low memory", "sign", knobs=LOW_MEMORY, strategy="A and y streamed"),
+    *verified_signing(SCHEMES),
+]
+
+
+def _attempts(key: bytes, message: bytes, signature: bytes, draw: Callable[[int], bytes]) -> int:
+    return count_attempts(key, message, signature, rnd=draw(SEED_BYTES))
+
+
+TARGETS = Targets(
+    CASES,
+    count_attempts=_attempts,
+    area_caps={ip: {"lut": 55_000} for ip in IPS},
+    together=("mldsa_keygen", "mldsa_sign", "mldsa_verify"),
+)

@@ -1,0 +1,125 @@
+"""Generated from the families' options by scripts/make_stub.py; do not edit."""
+
+# mypy: disable-error-code="override"
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import Literal, overload
+
+from typing_extensions import Unpack
+
+import pqfpga.falcon.options
+import pqfpga.mldsa.options
+
+from . import accelerator
+from .runtime.expanded_key import ExpandedKey
+from .runtime.messages import Bytes, Message
+
+class Accelerator(accelerator.Accelerator):
+    @overload
+    def __new__(
+        cls,
+        scheme: Literal["falcon-512", "falcon-1024"],
+        *,
+        backend: str = "auto",
+        overlay: str | os.PathLike[str] | None = None,
+        download: bool = True,
+    ) -> FalconAccelerator: ...
+    @overload
+    def __new__(
+        cls,
+        scheme: Literal["ml-dsa-44", "ml-dsa-65", "ml-dsa-87"],
+        *,
+        backend: str = "auto",
+        overlay: str | os.PathLike[str] | None = None,
+        download: bool = True,
+    ) -> MldsaAccelerator: ...
+    @overload
+    def __new__(
+        cls,
+        scheme: str,
+        *,
+        backend: str = "auto",
+        overlay: str | os.PathLike[str] | None = None,
+        download: bool = True,
+    ) -> Accelerator: ...
+
+class FalconAccelerator(Accelerator):
+    def sign(
+        self,
+        key: ExpandedKey | Bytes,
+        message: Message,
+        *,
+        verify: bool = True,
+        **options: Unpack[pqfpga.falcon.options.SignOptions],
+    ) -> bytes: ...
+    def sign_many(
+        self,
+        key: ExpandedKey | Bytes,
+        messages: Iterable[Message],
+        *,
+        verify: bool = True,
+        **options: Unpack[pqfpga.falcon.options.SignOptions],
+    ) -> list[bytes]: ...
+    def sign_known_answer(
+        self,
+        key: ExpandedKey | Bytes,
+        message: Message,
+        *,
+        verify: bool = True,
+        **options: Unpack[pqfpga.falcon.options.KnownAnswerOptions],
+    ) -> bytes: ...
+    def verify(
+        self,
+        public_key: Bytes,
+        message: Message,
+        signature: Bytes,
+        **options: Unpack[pqfpga.falcon.options.VerifyOptions],
+    ) -> bool: ...
+    def verify_many(
+        self,
+        public_key: Bytes,
+        messages: Iterable[Message],
+        signatures: Iterable[Bytes],
+        **options: Unpack[pqfpga.falcon.options.VerifyOptions],
+    ) -> Sequence[bool]: ...
+
+class MldsaAccelerator(Accelerator):
+    def sign(
+        self,
+        key: ExpandedKey | Bytes,
+        message: Message,
+        *,
+        verify: bool = True,
+        **options: Unpack[pqfpga.mldsa.options.SignOptions],
+    ) -> bytes: ...
+    def sign_many(
+        self,
+        key: ExpandedKey | Bytes,
+        messages: Iterable[Message],
+        *,
+        verify: bool = True,
+        **options: Unpack[pqfpga.mldsa.options.SignOptions],
+    ) -> list[bytes]: ...
+    def sign_known_answer(
+        self,
+        key: ExpandedKey | Bytes,
+        message: Message,
+        *,
+        verify: bool = True,
+        **options: Unpack[pqfpga.mldsa.options.KnownAnswerOptions],
+    ) -> bytes: ...
+    def verify(
+        self,
+        public_key: Bytes,
+        message: Message,
+        signature: Bytes,
+        **options: Unpack[pqfpga.mldsa.options.MessageOptions],
+    ) -> bool: ...
+    def verify_many(
+        self,
+        public_key: Bytes,
+        messages: Iterable[Message],
+        signatures: Iterable[Bytes],
+        **options: Unpack[pqfpga.mldsa.options.MessageOptions],
+    ) -> Sequence[bool]: ...
