@@ -4,6 +4,7 @@ PYTHON ?= python3
 VENV := .venv/bin
 TOOLS := .tools/bin
 PYTEST := $(VENV)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal
+MINUTES ?= 30
 
 ifneq ($(words $(CURDIR)),1)
 $(error the compilers in .tools cannot work under a path with spaces; move "$(CURDIR)")
@@ -12,14 +13,15 @@ endif
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
 LINTS := lint-python lint-cpp lint-kernels lint-tcl lint-verilog
-.PHONY: help setup run test test-slow test-full lint $(LINTS) clean
+.PHONY: help setup run test test-slow test-full test-ci lint $(LINTS) clean
 
 help:
 	@echo 'make setup      install Python packages into .venv, and hardware tools into .tools'
-	@echo 'make run        make Falcon and ML-DSA keys, sign and verify in RTL simulation'
+	@echo 'make run        make keys, sign and verify with every scheme, in RTL simulation'
 	@echo 'make test       the quick tests'
 	@echo 'make test-slow  the longer tests: RTL, area, notebooks, packaging; installs more tools'
 	@echo 'make test-full  every test'
+	@echo 'make test-ci    the slow and full tests as CI takes them, for MINUTES=$(MINUTES)'
 	@echo 'make lint       check the Python, notebooks, C, C++, Tcl and Verilog, and the rules for kernels'
 	@echo 'make clean      remove build/, with the cache and the reports'
 
@@ -55,15 +57,19 @@ test-slow: setup
 test-full: setup
 	$(PYTEST)
 
+test-ci: setup
+	$(PYTEST) -m 'slow or full' --dist loadgroup --no-loadscope-reorder -rfE --minutes=$(MINUTES)
+
 lint: $(LINTS)
 
 lint-python: setup
 	$(VENV)/ruff check .
 	$(VENV)/ruff format --check .
 	$(VENV)/mypy
+	$(VENV)/lint-imports --no-cache --no-logo
 
 lint-cpp: setup
-	$(VENV)/python scripts/lint.py cpp
+	$(VENV)/python scripts/lint.py cpp $(LINT_CPP)
 
 lint-kernels: setup
 	$(VENV)/python scripts/lint.py kernels

@@ -16,8 +16,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import source_rules
+from changes import changed_files
 from pqflow import paths
 from pqflow.build import tools, verilate
+from pqflow.build.includes import with_headers
 from pqflow.build.kernel import Kernel, project_kernel, project_tops
 from pqflow.build.knobs import kernel_of
 from pqflow.errors import FlowError
@@ -25,6 +27,8 @@ from pqplatform.overlay import shipped_overlays
 
 Check = Callable[[], object]
 
+CPP_SUFFIXES = (".c", ".cpp", ".h", ".hpp")
+RULES_AND_TOOLS = (".clang-format", ".clang-tidy", "scripts/install_tools.py", "scripts/lint.py")
 WARNINGS = ["-Wall", "-Wextra", "-Wno-unknown-pragmas", "-Wno-unused-label"]
 # Any design has the ports that sim/model.cpp names, and this one needs no compiling.
 SAMPLE_DESIGN = paths.PROJECT / "tests" / "flow" / "scripted_ip.v"
@@ -87,6 +91,19 @@ def check_kernel(kernel: Kernel) -> None:
         )
 
 
+def changed_cpp(files: Sequence[Path]) -> list[Path]:
+    """Those that changed or include one that did, and all if the rules or the tools did."""
+    changed = changed_files()
+    if changed is None or not set(changed).isdisjoint(RULES_AND_TOOLS):
+        return list(files)
+    wanted = {paths.PROJECT / name for name in changed}
+    # A header that is gone is found by nobody, so its includers cannot be told.
+    if any(file.suffix in CPP_SUFFIXES and not file.exists() for file in wanted):
+        return list(files)
+    folders = sorted({paths.PROJECT, paths.HLS, *(file.parent for file in files)})
+    return [file for file in files if not wanted.isdisjoint(with_headers([file], folders))]
+
+
 def kernel_checks(files: Sequence[Path]) -> list[Check]:
     kernels = [Kernel(file, file.stem, [paths.HLS]) for file in files]
     if not kernels:
@@ -126,11 +143,13 @@ def main() -> None:
     )
     parser.add_argument("language", choices=("cpp", "kernels", "tcl", "verilog"))
     parser.add_argument("files", nargs="*", type=Path, help="by default, all of the project's")
+    parser.add_argument("--changed", action="store_true", help="of cpp, what CI's base lacks")
     options = parser.parse_args()
     files = [file.resolve() for file in options.files]
     with tempfile.TemporaryDirectory() as scratch:
         if options.language == "cpp":
-            checks = cpp_checks(files or find_files(".c", ".cpp", ".h", ".hpp"), Path(scratch))
+            files = files or find_files(*CPP_SUFFIXES)
+            checks = cpp_checks(changed_cpp(files) if options.changed else files, Path(scratch))
         elif options.language == "kernels":
             checks = kernel_checks(files)
         elif options.language == "tcl":
@@ -140,7 +159,7 @@ def main() -> None:
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             results = list(pool.map(passes, checks))
     print(f"{options.language}: {sum(results)} of {len(results)} checks clean")
-    sys.exit(0 if results and all(results) else 1)
+    sys.exit(0 if (results or options.changed) and all(results) else 1)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,8 @@ import pytest
 PROJECT = Path(__file__).resolve().parents[1]
 SHARED = PROJECT.parent / "shared"
 
+pytest_plugins = ["tests.ci.plugin"]
+
 
 @pytest.fixture(scope="session")
 def shared():

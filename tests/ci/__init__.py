@@ -1,0 +1,1 @@
+"""What CI runs of the `slow` and `full` tests, within its time. docs/building.md explains."""

@@ -1,0 +1,103 @@
+"""The order in which CI takes the `slow` and `full` tests."""
+
+import enum
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Stage(enum.IntEnum):
+    # Runs however late it is.
+    ALWAYS = 0
+    # The `slow` tests of what changed.
+    CHANGED = 1
+    # All the rest.
+    TURNS = 2
+
+
+# The `slow` tests that every run makes for every family: the cycles and area of today's RTL, and
+# the benches on it.
+ALWAYS = (
+    "tests/reports/test_recorded_performance.py",
+    "tests/flow/test_area.py",
+    "tests/contract/test_benches.py",
+)
+_PACKAGING = ("pyproject.toml", "requirements", "scripts/install_tools.py")
+# What the tests in a folder depend on, besides that folder. Any others depend on all the code.
+INPUTS = {
+    "tests/vendor/": ("tcl/", "vivado/", "overlays/", "flow/", "host/pqplatform/", "run_test.py"),
+    "tests/rtl/": ("flow/pqflow/rtl/", "flow/pqflow/compiler/", "flow/pqflow/build/", *_PACKAGING),
+    "tests/compiler/": ("flow/",),
+    "tests/notebooks/": ("host/notebooks/", "host/pqfpga/", *_PACKAGING),
+    "tests/packaging/": ("flow/", "host/notebooks/", "host/pq", *_PACKAGING),
+    "tests/board/": ("host/pq", "overlays/", "tests/support/", *_PACKAGING),
+}
+
+
+class Case(NamedTuple):
+    name: str  # pytest's: the file's path, "::", and the rest
+    family: str | None
+    is_full: bool
+
+    @property
+    def file(self) -> str:
+        return self.name.partition("::")[0]
+
+    @property
+    def group(self) -> str:
+        """Tests that share builds and fixtures, and so go to one worker."""
+        return f"{self.file}-{self.family}"
+
+
+def folders_of(family: str) -> tuple[str, ...]:
+    return (
+        f"hls/{family}/",
+        f"host/pqfpga/{family}/",
+        f"host/c/pqfpga_{family}",
+        f"tests/{family}/",
+    )
+
+
+@dataclass(frozen=True)
+class Plan:
+    families: Sequence[str]
+    # None if every file counts as changed.
+    changed: Sequence[str] | None
+    turn: int
+
+    def stage(self, case: Case) -> Stage:
+        if case.is_full:
+            return Stage.TURNS
+        if case.file in ALWAYS:
+            return Stage.ALWAYS
+        return Stage.CHANGED if self._is_affected(case) else Stage.TURNS
+
+    def rank(self, case: Case) -> tuple[int, int, bytes, bytes]:
+        """The least goes first. Within a stage, the family whose turn it is leads.
+
+        What the time does not reach differs from turn to turn, since each shuffles anew.
+        """
+        place = self.families.index(case.family) if case.family else self.turn
+        stage = self.stage(case)
+        within_group = self._shuffled(case.name) if stage == Stage.TURNS else b""
+        return (
+            stage,
+            (place - self.turn) % len(self.families),
+            self._shuffled(case.group),
+            within_group,
+        )
+
+    def _shuffled(self, name: str) -> bytes:
+        return hashlib.sha256(f"{self.turn} {name}".encode()).digest()
+
+    def _is_affected(self, case: Case) -> bool:
+        if self.changed is None:
+            return True
+        code = [file for file in self.changed if not file.endswith(".md")]
+        for folder, inputs in INPUTS.items():
+            if case.file.startswith(folder):
+                return any(file.startswith((folder, *inputs)) for file in code)
+        others = [name for name in self.families if case.family not in (None, name)]
+        theirs = tuple(folder for name in others for folder in folders_of(name))
+        return any(not file.startswith(theirs) for file in code)

@@ -1,0 +1,48 @@
+"""`make lint` holds the layers, and can fail. A program on a board loads nothing of the flow."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from pqfpga.families import FAMILIES
+from pqplatform.paths import PROJECT
+
+FIRST, SECOND = (family.name for family in FAMILIES[:2])
+
+
+def test_the_public_names_and_every_part_of_a_family_load_no_flow():
+    program = """if True:
+        import sys, pqfpga, pqfpga.bench, pqfpga.kat.runner, pqfpga.backends.board.designs
+        from pqfpga.families import FAMILIES
+        from pqfpga.cli import convert, kat, keygen, sign, verify
+        [getattr(pqfpga, name) for name in pqfpga.__all__]
+        [family.part(name) for family in FAMILIES for name in ("formats", "known_answers", "bench")]
+        print(*sys.modules)"""
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "pqplatform.overlay" in loaded
+    assert [name for name in loaded if name.startswith("pqflow")] == []
+
+
+@pytest.mark.parametrize(
+    ("file", "line", "fault"),
+    [
+        (f"{FIRST}/scheme.py", f"from ..{SECOND} import params", f"imports pqfpga.{SECOND}.params"),
+        (f"{FIRST}/scheme.py", "from .. import accelerator", "scheme -> pqfpga.accelerator"),
+        ("kat/runner.py", f"from ..{FIRST} import params", "pqfpga.kat.runner imports"),
+        ("runtime/driver.py", "from .. import backends", "runtime is not allowed to import"),
+        ("backends/board/fabric.py", "import pqflow.paths", "fabric -> pqflow.paths"),
+    ],
+)
+def test_an_import_the_wrong_way_is_refused(tmp_path, file, line, fault):
+    for name in ("host/pqfpga", "host/pqplatform", "flow/pqflow", "scripts"):
+        shutil.copytree(PROJECT / name, tmp_path / Path(name).name)
+    shutil.copy(PROJECT / "pyproject.toml", tmp_path)
+    with (tmp_path / "pqfpga" / file).open("a") as source:
+        source.write(f"\ndef later():\n    {line}\n")
+    linter = Path(sys.executable).with_name("lint-imports")
+    done = subprocess.run([linter], cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert done.returncode == 1
+    assert fault in " ".join(done.stdout.split())
