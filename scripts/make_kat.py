@@ -1,15 +1,17 @@
-"""Regenerate Falcon's data/ from NIST's Falcon files and an independent software model.
+"""Regenerate Falcon's data/ from NIST's Falcon files.
 
-The digests come from the official files. Record 0's key pair and signed message come from the
-model, run on that record's seed, and must have the official digests.
+The digests come from the official files. Record 0's key pair and signed message are made from its
+seed in C simulation, and must have the official digests.
 """
 
 import argparse
-import importlib
 import sys
 from pathlib import Path
 
+from pqfpga import Accelerator
+from pqfpga.falcon.known_answers.records import randomness
 from pqfpga.falcon.params import PARAMETER_SETS, Params
+from pqfpga.falcon.signed_message import attach
 from pqfpga.kat import rsp, rsp_store, store
 from pqfpga.kat.drbg import nist_inputs
 from pqfpga.keyfiles.files import write_atomically
@@ -31,10 +33,15 @@ def digests_of(path: Path, params: Params) -> rsp_store.Digests:
 
 def first_record(params: Params, expected: rsp_store.RecordDigests) -> rsp.Record:
     seed, message = next(nist_inputs())
-    made = importlib.import_module("model.nist").make_record(params.n, seed, message)
-    record = rsp.Record(0, seed, message, made.pk, made.sk, made.sm)
+    drawn = randomness(seed)
+    with Accelerator(params.name, backend="csim") as accelerator:
+        pk, sk = accelerator.keygen(seed=drawn.keygen_seed)
+        signature = accelerator.sign_known_answer(
+            sk, message, nonce=drawn.nonce, seed=drawn.sign_seed, format="compressed"
+        )
+    record = rsp.Record(0, seed, message, pk, sk, attach(message, signature))
     if rsp_store.RecordDigests.of(record) != expected:
-        raise ValueError(f"the model does not reproduce record 0 of {params.name}")
+        raise ValueError(f"C simulation does not reproduce record 0 of {params.name}")
     return record
 
 
@@ -44,21 +51,20 @@ def main() -> int:
         "--shared",
         type=Path,
         default=ROOT.parent / "shared",
-        help="holds data/falcon/kat and the package spec/model",
+        help="holds falcon512-KAT.rsp and falcon1024-KAT.rsp, at any depth",
     )
     shared = parser.parse_args().shared
-    sys.path.insert(0, str(shared / "spec"))
-    sys.dont_write_bytecode = True
     files = {}
     try:
         for name, params in PARAMETER_SETS.items():
-            digests = digests_of(shared / f"data/falcon/kat/falcon{params.n}-KAT.rsp", params)
+            file = f"falcon{params.n}-KAT.rsp"
+            digests = digests_of(min(shared.rglob(file), default=shared / file), params)
             record = first_record(params, digests.records[0])
             files[store.path_of(name, rsp_store.DIGESTS)] = rsp_store.render_digests(name, digests)
             files[store.path_of(name, rsp_store.FIRST_RECORD)] = rsp_store.render_first_record(
                 name, record
             )
-    except (OSError, ValueError, ImportError) as error:
+    except (OSError, ValueError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
     for path, data in files.items():
