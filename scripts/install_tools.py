@@ -39,7 +39,10 @@ class Environment(NamedTuple):
 def pynq_environment(*pins: str) -> Environment:
     # PYNQ imports pkg_resources and pycparser.plyparser, which later releases have dropped.
     old = ["setuptools==69.5.1", "pycparser==2.23"]
-    ours = ["click", "cryptography", "platformdirs", "pyasn1", "tabulate", "tomli", "tqdm"]
+    ours = [
+        *("charset-normalizer", "click", "cryptography", "platformdirs", "pyasn1"),
+        *("pyasn1-modules", "tabulate", "tomli", "tqdm"),
+    ]
     return Environment(["python 3.10.*", "pip"], [*pins, *old, *ours, "pytest"])
 
 

@@ -102,7 +102,7 @@ def table(result: Report) -> Table:
 
 def write_sweep(result: Report, board: Board) -> list[Path]:
     """The plot, the table and the JSON, in a folder `sweeps` beside the open flow's reports."""
-    from pqflow.reports import charts  # here, because run_test.py starts under a bare Python
+    from pqflow.reports import charts  # here, because matplotlib is an optional extra
 
     report = store.report_path("open", board, result["assumed_clock_mhz"], result["top"])
     path = report.parent / "sweeps" / report.name

@@ -89,7 +89,9 @@ class Accelerator:
 
         A secret key keeps its form: give the seed for a library that loads no expanded key.
         """
-        return conversion.export_key(self.scheme, as_bytes(key, "the key"), encoding)
+        return conversion.export_key(
+            families.catalogue(), self.scheme, as_bytes(key, "the key"), encoding
+        )
 
     def expand_privkey(self, secret_key: Bytes) -> ExpandedKey:
         """Do once the part of signing that depends on the key alone."""

@@ -2,6 +2,7 @@
 
 import importlib
 
+from .keyfiles.catalogue import Catalogue
 from .runtime.family import Family
 from .runtime.scheme import Scheme
 
@@ -28,3 +29,8 @@ def find(name: str) -> Scheme:
 def family_of(scheme: str) -> Family:
     found = find(scheme)
     return next(family for family in FAMILIES if found in family.schemes)
+
+
+def catalogue() -> Catalogue:
+    """Every family's files. The first call imports their formats."""
+    return Catalogue(FAMILIES)

@@ -11,9 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pqplatform import paths
+from pqplatform import decoding, pasted, paths
 from pqplatform.boards import BOARDS, Board
-from pqplatform.plain_text import as_text
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -95,7 +94,7 @@ def _read_table(path: Path) -> dict[str, Any]:
     if len(data) > MAX_FILE_BYTES:
         raise OverlayError(f"an overlay file may have at most {MAX_FILE_BYTES:,} bytes")
     try:
-        return tomllib.loads(as_text(data))
+        return tomllib.loads(pasted.tidy(decoding.decode(data)))
     except ValueError as error:
         raise OverlayError(f"is not valid TOML: {error}") from None
     except RecursionError:

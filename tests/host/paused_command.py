@@ -10,6 +10,7 @@ import os
 import signal
 import stat
 import sys
+from contextlib import contextmanager
 
 import pytest
 
@@ -21,12 +22,16 @@ from tests.support.broken_host import break_function
 
 BREAKAGES = {
     "no-lock": (cache.cached, "fcntl.LOCK_EX", "fcntl.LOCK_UN"),
-    "write-in-place": (
-        files._staged,
-        'target.with_name(f".pqfpga-{secrets.token_hex(8)}.tmp")',
-        "target; target.unlink()",
-    ),
 }
+
+
+@contextmanager
+def staged_in_place(target, data, mode, shown):
+    with target.open("wb") as file:
+        target.chmod(mode)
+        file.write(data)
+        os.fsync(file.fileno())
+    yield target
 
 
 def before(owner, name, action):
@@ -59,7 +64,10 @@ if __name__ == "__main__":
     divider = sys.argv.index("--")
     point, *breakages = sys.argv[1:divider]
     for breakage in breakages:
-        break_function(pytest.MonkeyPatch(), *BREAKAGES[breakage])
+        if breakage == "write-in-place":
+            files._staged = staged_in_place
+        else:
+            break_function(pytest.MonkeyPatch(), *BREAKAGES[breakage])
     # A job in the background inherits an ignored SIGINT.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     os.umask(0o022)

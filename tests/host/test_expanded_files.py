@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from pqfpga import Accelerator, families
+from pqfpga.families import catalogue
 from pqfpga.keyfiles import saved
 from tests.host.cli_support import key_pair, refusal
 
@@ -64,7 +65,7 @@ def test_to_expanded_is_still_the_secret_key_of_fips_204(run):
     assert Path("new").read_bytes() == key_pair("ml-dsa-44", "mine")[1]
     assert "--to secret" in refusal(run, "convert --encoding pem --out pem old")
     assert run("convert --to secret --encoding pem --out pem old")[0] == 0
-    assert saved.identify(Path("pem").read_bytes()).data == Path("new").read_bytes()
+    assert saved.identify(catalogue(), Path("pem").read_bytes()).data == Path("new").read_bytes()
 
 
 def test_sign_uses_one_that_has_a_checksum(run, scheme):
@@ -82,7 +83,7 @@ def test_a_checksum_shows_any_flipped_bit(scheme, form):
     data = forms(scheme)[form]
     for bit in [*range(0, 64, 3), *random.Random(1).sample(range(8 * len(data)), 30)]:
         with pytest.raises(ValueError):
-            saved.identify(flipped(data, bit))
+            saved.identify(catalogue(), flipped(data, bit))
 
 
 def test_damage_without_a_checksum_is_refused_or_leaves_the_key_as_it_was(scheme):
@@ -91,7 +92,7 @@ def test_damage_without_a_checksum_is_refused_or_leaves_the_key_as_it_was(scheme
     refused = 0
     for bit in random.Random(2).sample(bits, 200):
         try:
-            assert saved.identify(flipped(data, bit)).data == secret_key
+            assert saved.identify(catalogue(), flipped(data, bit)).data == secret_key
         except ValueError as error:
             assert "cannot be recovered" in str(error)
             refused += 1

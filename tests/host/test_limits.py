@@ -3,6 +3,7 @@
 Work is counted, never timed: bytes read, items taken, function calls and peak memory.
 """
 
+import io
 import itertools
 import sys
 import tracemalloc
@@ -15,10 +16,11 @@ from pqflow.errors import FlowError
 from pqflow.reports import store as report_store
 from pqflow.reports import text as report_text
 from pqfpga import Accelerator
-from pqfpga.cli import convert, main, verify
+from pqfpga.cli import convert, main
 from pqfpga.falcon import interface, signed_message
+from pqfpga.families import catalogue
 from pqfpga.kat import acvp, rsp, rsp_store
-from pqfpga.keyfiles import files, saved
+from pqfpga.keyfiles import saved
 from pqfpga.runtime import messages
 from pqplatform import overlay
 from tests.support.broken_host import CHECK_FAILED, break_function
@@ -95,18 +97,21 @@ def test_a_file_past_its_limit_is_refused_unread(folder, capsys, name):
     check_refused_unread(name, capsys)
 
 
-@pytest.mark.parametrize(
-    ("name", "function", "old"),
-    [
-        ("key", files.read_stream, "read(limit + 1)"),
-        ("signature", verify._read_signature, "read(saved.MAX_FILE_BYTES + 1)"),
-        ("report", report_text.read_text, "read(MAX_REPORT_BYTES + 1)"),
-    ],
-)
-def test_a_reader_that_takes_the_whole_file_is_caught(
-    folder, capsys, monkeypatch, name, function, old
-):
-    break_function(monkeypatch, function, old, "read()")
+class GreedyReader(io.BufferedReader):
+    def read(self, size=-1):
+        return super().read()
+
+
+@pytest.mark.parametrize("name", ["key", "signature", "report"])
+def test_a_reader_that_takes_the_whole_file_is_caught(folder, capsys, monkeypatch, name):
+    real = Path.open
+
+    def open_greedily(path, mode="r", *arguments, **options):
+        if mode == "rb":
+            return GreedyReader(io.FileIO(path))
+        return real(path, mode, *arguments, **options)
+
+    monkeypatch.setattr(Path, "open", open_greedily)
     with pytest.raises(CHECK_FAILED):
         check_refused_unread(name, capsys)
 
@@ -115,7 +120,7 @@ def test_the_limits_are_above_real_use():
     largest_key = rsp_store.load_first_record("falcon-1024").sk
     wordiest = "".join(f"    0x{byte:02x},\r\n" for byte in largest_key).encode("utf-32")
     assert 2 * len(wordiest) < saved.MAX_FILE_BYTES
-    assert saved.identify(wordiest).data == largest_key
+    assert saved.identify(catalogue(), wordiest).data == largest_key
     assert convert.MAX_INPUT_BYTES > 2 * (convert.MAX_MESSAGE_BYTES + interface.MAX_SIGNATURE_BYTES)
 
 

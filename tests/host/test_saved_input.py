@@ -11,6 +11,7 @@ import py_fn_dsa
 import pytest
 
 from pqfpga.falcon import encoding
+from pqfpga.families import catalogue
 from pqfpga.kat import rsp_store
 from pqfpga.keyfiles import saved, text
 from tests.falcon.samples import signature_of
@@ -96,7 +97,7 @@ def samples(record):
 def test_text_reads_as_the_bytes_it_spells(spelling):
     for data in (RECORD.pk, LARGER.sk, signature_of(RECORD)):
         for editor, save in EDITORS.items():
-            item = saved.identify(save(SPELLINGS[spelling](data)))
+            item = saved.identify(catalogue(), save(SPELLINGS[spelling](data)))
             assert item.data == data, editor
             assert item.repairs == (f"decoded from {spelling.split()[0]}",), editor
 
@@ -104,15 +105,15 @@ def test_text_reads_as_the_bytes_it_spells(spelling):
 @pytest.mark.parametrize("change", RAW_CHANGES)
 def test_raw_bytes_read_the_same_after_an_editor(params, record, change):
     for data in samples(record):
-        assert saved.identify(data, raw=True).repairs == ()
-        item = saved.identify(RAW_CHANGES[change](data))
+        assert saved.identify(catalogue(), data, raw=True).repairs == ()
+        item = saved.identify(catalogue(), RAW_CHANGES[change](data))
         assert (item.scheme, item.data, bool(item.repairs)) == (params.name, data, True)
 
 
 def test_keys_without_their_header(params, record):
     for key in (record.pk, record.sk):
         for data in (key[1:], key[1:] + b"\n", key[1:].hex().encode()):
-            item = saved.identify(data)
+            item = saved.identify(catalogue(), data)
             assert (item.scheme, item.data) == (params.name, key)
             assert item.repairs[-1] == f"added the missing header byte 0x{key[0]:02x}"
 
@@ -123,7 +124,7 @@ def test_bytes_that_only_look_like_a_header_or_a_newline():
     key = encoding.encode_public_key(h)
     assert (key[1], key[-2:]) == (key[0], b"\r\n")
     for data in (key, key + b"\n", key + b"\r\n", key[1:], key[1:] + b"\n"):
-        assert saved.identify(data).data == key
+        assert saved.identify(catalogue(), data).data == key
 
 
 @pytest.mark.parametrize("ending", ["pk=", "sk==", "sm=\n"])
@@ -135,9 +136,9 @@ def test_a_last_line_of_base64_is_not_taken_for_a_name(ending):
 def test_a_signature_with_the_length_of_a_key_is_not_taken_for_one():
     padded = samples(LARGER)[2]
     assert len(padded) == len(RECORD.sk[1:])
-    assert saved.identify(padded + b"\n").kind == "signature"
-    assert not saved.may_be_key(padded)
-    assert saved.may_be_key(RECORD.sk[1:])
+    assert saved.identify(catalogue(), padded + b"\n").kind == "signature"
+    assert not saved.may_be_key(catalogue(), padded)
+    assert saved.may_be_key(catalogue(), RECORD.sk[1:])
 
 
 def test_the_commands_say_what_they_decoded(run, record):
@@ -193,7 +194,8 @@ WRONG_KEYS = {
     "another algorithm (OID 1.3.9999.3.11)": SPELLINGS["base64 in armour"](
         bytes.fromhex("3082038f300706052bce0f030b0382038200") + RECORD.pk
     ).encode(),
-    "3,588 bytes are no key": (RECORD.pk * 4).hex().encode(),
+    "has 897 bytes, not 3588": RECORD.pk * 4,
+    "3,584 bytes are no key": (RECORD.pk[1:] * 4).hex().encode(),
 }
 
 
@@ -210,7 +212,7 @@ WRONG_SIGNATURES = {
     "signed message; `pqfpga convert`": RECORD.sm,
     "has no end": signature_of(RECORD)[:-9],
     "not its padding": signature_of(RECORD) + b"\0",
-    "a ct one has 809 bytes, not 808": samples(RECORD)[4][:-1],
+    "a ct falcon-512 signature has 809 bytes, not 808": samples(RECORD)[4][:-1],
     "not this key's signature": b"\x39" + bytes(40) + signature_of(RECORD)[41:],
     "it is empty": b"",
 }
@@ -236,4 +238,4 @@ def test_keys_of_an_fn_dsa_preview_are_named(run, csim, params):
         assert f"{kind} key of an FN-DSA-{params.n} preview" in err
     with pytest.raises(ValueError, match="FN-DSA"):
         csim.sign(secret, b"")
-    assert saved.may_be_key(secret)
+    assert saved.may_be_key(catalogue(), secret)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from pqfpga import Accelerator
+from pqfpga.families import catalogue
 from pqfpga.keyfiles import saved, text
 from tests.host.cli_support import RECORD, refusal
 from tests.mldsa.files import KEYS
@@ -52,7 +53,7 @@ def spelled(data, spelling="C", size=4):
 def test_words_are_refused_in_any_spelling(spelling, size):
     for data in (ALICE.seed, ALICE.public, ALICE.expanded, RECORD.pk[1:], RECORD.sk[1:]):
         with pytest.raises(ValueError, match=CAUSE):
-            saved.identify(spelled(data, spelling, size), scheme=ALICE.scheme)
+            saved.identify(catalogue(), spelled(data, spelling, size), scheme=ALICE.scheme)
 
 
 @pytest.mark.parametrize(
@@ -67,7 +68,7 @@ def test_words_are_refused_in_any_spelling(spelling, size):
 )
 def test_other_arrays_of_words(array):
     with pytest.raises(ValueError, match=CAUSE):
-        saved.identify(array.encode("utf-16"), scheme=ALICE.scheme)
+        saved.identify(catalogue(), array.encode("utf-16"), scheme=ALICE.scheme)
 
 
 @pytest.mark.parametrize("size", [2, 4, 8])
@@ -76,9 +77,9 @@ def test_bare_words_are_refused_where_nothing_would_show_their_order(size, separ
     for data in (ALICE.seed, ALICE.public):
         dump = separator.join(f"{word:0{2 * size}x}" for word in words(data, size))
         with pytest.raises(ValueError, match=CAUSE):
-            saved.identify(f" {dump}\n".encode(), scheme=ALICE.scheme)
+            saved.identify(catalogue(), f" {dump}\n".encode(), scheme=ALICE.scheme)
     for data in (RECORD.pk, RECORD.sk, ALICE.expanded):
-        assert saved.identify(data.hex(separator, -size).encode()).data == data
+        assert saved.identify(catalogue(), data.hex(separator, -size).encode()).data == data
 
 
 def test_the_commands_exit_with_2(run):
@@ -135,5 +136,5 @@ def test_base64_is_not_taken_for_words():
 @pytest.mark.parametrize("spell", [repr, lambda data: str(list(data)).replace(",", "")])
 def test_bytes_in_a_spelling_that_is_not_read_are_not_called_words(spell):
     with pytest.raises(ValueError) as refused:
-        saved.identify(spell(ALICE.public).encode())
+        saved.identify(catalogue(), spell(ALICE.public).encode())
     assert CAUSE not in str(refused.value)

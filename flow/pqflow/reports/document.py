@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tabulate import tabulate
+
 
 @dataclass(frozen=True)
 class Table:
@@ -18,8 +20,6 @@ class Table:
 
     def text(self) -> str:
         """For a terminal."""
-        from tabulate import tabulate  # here, because run_test.py starts under a bare Python
-
         sides = ["right" if self.is_numeric(i) else "left" for i in range(len(self.headings))]
         body = tabulate(self.rows, self.headings, colalign=sides, disable_numparse=True)
         return f"{self.caption}\n\n{body}"

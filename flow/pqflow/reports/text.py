@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from pqflow.errors import FlowError
-from pqplatform.plain_text import as_text
+from pqplatform import decoding, pasted
 
 # The report of a design that fills a KV260 has about 1 MiB.
 MAX_REPORT_BYTES = 64 << 20
@@ -31,7 +31,10 @@ def read_text(path: Path) -> str:
         raise ReportError(f"cannot read {path}: {error.strerror}") from error
     if len(data) > MAX_REPORT_BYTES:
         raise ReportError(f"{path} is larger than {MAX_REPORT_BYTES >> 20} MiB, a report's limit")
-    return as_text(data)
+    try:
+        return pasted.tidy(decoding.decode(data))
+    except ValueError as error:
+        raise ReportError(f"cannot read {path}: {error}") from None
 
 
 def read_report(path: Path, kind: str, parse: Callable[[str], _Parsed]) -> _Parsed:

@@ -4,10 +4,11 @@ from pathlib import Path
 
 import click
 
-from ..keyfiles import conversion, expanded_files, known, text
+from ..families import catalogue
+from ..keyfiles import conversion, expanded_files, text
 from ..keyfiles.files import Destination, is_stream
 from ..keyfiles.formats import Item
-from . import leftovers, partner, replacing, streams
+from . import keys, leftovers, partner, replacing, streams
 from .common import (
     backend_option,
     emit,
@@ -34,7 +35,7 @@ MAX_INPUT_BYTES = 16 << 20
     metavar="FORM",
     help=" ".join(
         ["By default the form stays. For a secret key: public or secret."]
-        + [family.conversions for family in known.FORMATS]
+        + [family.conversions for family in catalogue().formats if family.conversions]
     ),
 )
 @click.option(
@@ -48,7 +49,7 @@ MAX_INPUT_BYTES = 16 << 20
 @click.option("--out", type=OUTPUT, required=True, help="Where the result goes.")
 @click.option("--force", is_flag=True, help="Replace that file, unless a key would be lost.")
 @partner.public_key_option
-@streams.raw_option
+@keys.raw_option
 @scheme_option
 @backend_option
 @overlay_option
@@ -81,7 +82,7 @@ def convert(
     leftovers.clear_beside([out])
     item = _read(file, scheme, raw, public_key, out)
     signed = None if message is None else streams.read(message, MAX_MESSAGE_BYTES, "an sm")
-    result = conversion.convert(item, target, signed)
+    result = conversion.convert(catalogue(), item, target, signed)
     kind = result.kind if isinstance(result, Item) else "message"
     destination = None if streams.is_standard_output(out) else _destination(out, kind, force)
     keep_old = bool(
@@ -90,12 +91,15 @@ def convert(
     form = result.format if isinstance(result, Item) else None
     ran, ran_fields = "", {}
     if isinstance(result, Item) and result.expansion and encoding in text.ENCODINGS:
-        with open_accelerator(item.scheme, backend, overlay) as accelerator:
-            data = text.encode(expanded_files.expand_again(accelerator, result), encoding)
+        with (
+            open_accelerator(item.scheme, backend, overlay) as accelerator,
+            accelerator.expand_privkey(result.data) as expanded,
+        ):
+            data = text.encode(expanded_files.write(expanded, result.expansion), encoding)
         form = result.expansion.form
         ran, ran_fields = f"; expanded again, {run_text(accelerator)}", run_fields(accelerator)
     else:
-        data = conversion.encode(result, encoding)
+        data = conversion.encode(catalogue(), result, encoding)
     backup = None
     if destination is None:
         streams.write_standard_output(data)
@@ -117,7 +121,7 @@ def convert(
 
 def _read(name: str, scheme: str | None, raw: bool, public_key: str | None, out: str) -> Item:
     contents = streams.read(name, MAX_INPUT_BYTES, "converting")
-    item = streams.identify(name, contents, None, scheme, raw=raw)
+    item = keys.identify(name, contents, None, scheme, raw=raw)
     if item.kind == "secret key":
         # Or a damaged seed would become a sound key of nobody's, with no NAME.pub to show it.
         partner.check(item, name, public_key, out)

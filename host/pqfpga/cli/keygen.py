@@ -8,7 +8,8 @@ from pathlib import Path
 import click
 
 from ..accelerator import Accelerator
-from ..keyfiles import containers, conversion, known
+from ..families import catalogue
+from ..keyfiles import containers, conversion
 from ..keyfiles.files import KeyPaths, is_stream, write_key_pair
 from . import leftovers
 from .common import (
@@ -79,9 +80,9 @@ def _generate(accelerator: Accelerator, encoding: str, as_seed: bool) -> tuple[b
     """The contents of the two files. PEM and DER keep the seed, if the scheme can."""
     if encoding == "raw" and not as_seed:
         return accelerator.keygen()
-    seed_bytes = known.formats_of(accelerator.scheme).seed_bytes
+    seed_bytes = catalogue().formats_of(accelerator.scheme).seed_bytes(accelerator.scheme)
     if encoding != "raw":
-        conversion.require_containers(accelerator.scheme)
+        conversion.require_containers(catalogue(), accelerator.scheme)
     if as_seed and seed_bytes is None:
         raise ValueError(f"{accelerator.scheme} has no seed form of a secret key; keep it raw")
     seed = None if seed_bytes is None else os.urandom(seed_bytes)

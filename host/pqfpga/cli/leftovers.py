@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from ..families import catalogue
 from ..keyfiles import saved
 from ..keyfiles.files import abandoned_temporaries, read_limited
 from .common import note, shown
@@ -32,7 +33,9 @@ def _remove_if_worthless(path: Path) -> bool:
     """That is a second name of a file that has its own, or a signature."""
     with suppress(OSError, ValueError):
         data = read_limited(path, saved.MAX_FILE_BYTES, "a signature")
-        if path.stat().st_nlink > 1 or (saved.is_signature(data) and not saved.may_be_key(data)):
+        if path.stat().st_nlink > 1 or (
+            saved.is_signature(catalogue(), data) and not saved.may_be_key(catalogue(), data)
+        ):
             path.unlink()
             return True
     return False

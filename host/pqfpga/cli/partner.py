@@ -9,7 +9,8 @@ from pathlib import Path
 
 import click
 
-from ..keyfiles import known, saved
+from ..families import catalogue
+from ..keyfiles import saved
 from ..keyfiles.formats import Item
 from . import streams
 
@@ -39,7 +40,7 @@ def check(secret_key: Item, name: str, given: str | None, out: str | None = None
         if given is None and not Path(public_name).is_file():
             raise ValueError("it is no regular file")
         data = streams.read(public_name, saved.MAX_FILE_BYTES, "a key")
-        stated = saved.identify(data, kind="public key", scheme=secret_key.scheme)
+        stated = saved.identify(catalogue(), data, kind="public key", scheme=secret_key.scheme)
         if stated.kind != "public key":
             raise ValueError(f"it is {stated}")
     except (ValueError, OSError) as error:
@@ -49,7 +50,7 @@ def check(secret_key: Item, name: str, given: str | None, out: str | None = None
         raise ValueError(f"cannot check {secret} against {public}: {cause}{advice}") from None
     if stated.scheme != secret_key.scheme:
         cause = f"that is {stated}, and {secret} was read as {secret_key}"
-    elif stated.data != known.formats_of(stated.scheme).public_key_of(secret_key):
+    elif stated.data != catalogue().formats_of(stated.scheme).public_key_of(secret_key):
         cause = "one of them is damaged, or they are of different pairs"
     else:
         return public_name

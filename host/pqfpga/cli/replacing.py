@@ -6,7 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ..keyfiles import known, saved
+from ..families import catalogue
+from ..keyfiles import saved
 from ..keyfiles.files import Destination
 from ..keyfiles.formats import KEY_KINDS, Item, Kind
 from .common import shown
@@ -84,10 +85,10 @@ def _examine(destination: Destination, scheme: str, kind: Kind | None) -> _Occup
         return None
     item = None
     with suppress(ValueError):
-        item = saved.identify(data, kind=kind, scheme=scheme)
+        item = saved.identify(catalogue(), data, kind=kind, scheme=scheme)
     # Of a key that was cut short, the name may be all that is left to go by.
     is_named_key = item is None and ".key" in (path.suffix, destination.target.suffix)
-    return _Occupant(item, is_named_key or saved.may_be_key(data))
+    return _Occupant(item, is_named_key or saved.may_be_key(catalogue(), data))
 
 
 def _is_read_only(path: Path) -> bool:
@@ -98,8 +99,8 @@ def _is_read_only(path: Path) -> bool:
 def _public_key(key: Item) -> bytes:
     if key.kind == "public key":
         return key.data
-    return known.formats_of(key.scheme).public_key_of(key)
+    return catalogue().formats_of(key.scheme).public_key_of(key)
 
 
 def _secret_key(key: Item) -> bytes:
-    return known.formats_of(key.scheme).encoded_secret_key(key)
+    return catalogue().formats_of(key.scheme).encoded_secret_key(key)

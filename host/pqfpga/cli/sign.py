@@ -8,10 +8,10 @@ import click
 
 from ..accelerator import Accelerator
 from ..errors import MissingIpError
-from ..keyfiles import known
+from ..families import catalogue
 from ..keyfiles.files import Destination
 from ..keyfiles.formats import Item
-from . import leftovers, options, partner, replacing, streams
+from . import keys, leftovers, options, partner, replacing, streams
 from .common import (
     backend_option,
     emit,
@@ -24,6 +24,7 @@ from .common import (
     scheme_option,
     shown,
 )
+from .messages import open_messages
 from .streams import INPUT, OUTPUT
 
 
@@ -51,7 +52,7 @@ class _Task:
     is_flag=True,
     help="Release signatures unchecked. One that a fault has damaged can reveal the key.",
 )
-@streams.raw_option
+@keys.raw_option
 @scheme_option
 @backend_option
 @overlay_option
@@ -87,7 +88,7 @@ def sign(
     tasks = list({id(task): task for task in task_of_file}.values())
     with open_accelerator(secret_key.scheme, backend, overlay) as accelerator, options.as_flags():
         _forget_own_signatures(accelerator, secret_key, tasks, keywords)
-        with streams.open_messages([task.file for task in tasks]) as messages:
+        with open_messages([task.file for task in tasks]) as messages:
             signatures = accelerator.sign_many(
                 secret_key.data, messages, verify=not no_verify, **keywords
             )
@@ -116,7 +117,7 @@ def sign(
 
 
 def _read_secret_key(name: str, scheme: str | None, raw: bool) -> Item:
-    key = streams.read_key(name, "secret key", scheme, raw=raw)
+    key = keys.read_key(name, "secret key", scheme, raw=raw)
     if key.expansion and not key.expansion.has_checksum:
         raise ValueError(
             f"{streams.input_name(name)}: this is {key}, which has no checksum; "
@@ -153,9 +154,9 @@ def _forget_own_signatures(
     due = [(task, task.old) for task in tasks if task.old and streams.can_read_twice(task.file)]
     if not due:
         return
-    public_key = known.formats_of(key.scheme).public_key_of(key)
+    public_key = catalogue().formats_of(key.scheme).public_key_of(key)
     try:
-        with streams.open_messages([task.file for task, _ in due]) as messages:
+        with open_messages([task.file for task, _ in due]) as messages:
             verdicts = accelerator.verify_many(
                 public_key, messages, [old.data for _, old in due], **options.of_message(keywords)
             )

@@ -4,20 +4,16 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 import click
 
-from .. import families
-from ..keyfiles import saved
 from ..keyfiles.files import blaming, read_stream
-from ..keyfiles.formats import Item, Kind, with_article
-from ..runtime.message_files import BinaryFile
 from . import leftovers
-from .common import note, progress_bar, shown
+from .common import shown
 
 STANDARD = "-"
 _STANDARD_INPUT = (STANDARD, "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
@@ -54,10 +50,6 @@ class _Input(click.Path):
 
 INPUT = _Input(exists=True, dir_okay=False, allow_dash=True)
 OUTPUT = click.Path(dir_okay=False, allow_dash=True, readable=False)
-
-raw_option = click.option(
-    "--raw", is_flag=True, help="Accept only the exact bytes that a device would, never text."
-)
 
 
 def input_name(name: str) -> str:
@@ -110,7 +102,7 @@ def open_input(name: str) -> AbstractContextManager[BinaryIO]:
     if name != STANDARD:
         return Path(name).open("rb")
     stream = _standard_input()
-    if (size := _size(name)) is not None and 0 < size <= stream.tell():
+    if (size := size_of(name)) is not None and 0 < size <= stream.tell():
         raise ValueError(
             "standard input is a file that stands at its end, and would read as empty; "
             "name the file, or redirect it again"
@@ -121,46 +113,6 @@ def open_input(name: str) -> AbstractContextManager[BinaryIO]:
 def read(name: str, limit: int, what: str) -> bytes:
     with open_input(name) as stream, blaming(input_name(name)):
         return read_stream(stream, input_name(name), limit, what)
-
-
-def read_key(name: str, kind: Kind, scheme: str | None, *, raw: bool) -> Item:
-    """A key of that kind, and of that scheme if one is given."""
-    return identify(name, read(name, saved.MAX_FILE_BYTES, "a key"), kind, scheme, raw=raw)
-
-
-def identify(name: str, data: bytes, kind: Kind | None, scheme: str | None, *, raw: bool) -> Item:
-    """What a file holds, which must be of the kind and of the scheme that are given."""
-    if scheme is not None:
-        families.find(scheme)
-    try:
-        item = saved.identify(data, raw=raw, kind=kind, scheme=scheme)
-    except ValueError as error:
-        raise ValueError(f"{input_name(name)}: {error}") from None
-    if kind not in (None, item.kind) or scheme not in (None, item.scheme):
-        wanted = with_article(scheme, kind or "key or signature")
-        hint = ""
-        if (item.kind, kind) == ("secret key", "public key"):
-            hint = "; keep it private: `pqfpga convert --to public` gives its public key"
-        raise ValueError(f"{input_name(name)}: expected {wanted}, but this is {item}{hint}")
-    note_repairs(name, item)
-    if item.kind == "secret key":
-        _note_readable(name)
-    return item
-
-
-def note_repairs(name: str, item: Item) -> None:
-    if item.repairs:
-        note(input_name(name), ", ".join(item.repairs))
-
-
-def _note_readable(name: str) -> None:
-    mode = _status(name).st_mode
-    if stat.S_ISREG(mode) and mode & (stat.S_IRGRP | stat.S_IROTH):
-        note(
-            input_name(name),
-            f"others can read this secret key, whose mode is {stat.S_IMODE(mode):04o}; "
-            "`chmod 600` keeps it private",
-        )
 
 
 def check_outputs(outputs: Iterable[str], inputs: Iterable[str], *, binary: bool = True) -> None:
@@ -191,56 +143,21 @@ def write_standard_output(data: bytes) -> None:
         click.echo(data, nl=False)
 
 
-@contextmanager
-def open_messages(names: Sequence[str]) -> Iterator[list[BinaryFile]]:
-    """The files, under one progress bar. Each is open only while it is read."""
-    sizes = [_size(name) for name in names]
-    with progress_bar(None if None in sizes else sum(filter(None, sizes)), "B") as bar:
-        messages = [_Message(name, bar.update) for name in names]
-        try:
-            yield list(messages)
-        finally:
-            for message in messages:
-                message.close()
-
-
-class _Message:
-    def __init__(self, name: str, count: Callable[[int], object]) -> None:
-        self._name = name
-        self._count = count
-        self._size = 0
-        self._pieces = self._read_pieces()
-
-    def read(self, size: int, /) -> bytes | None:
-        self._size = size
-        return next(self._pieces, b"")
-
-    def close(self) -> None:
-        self._pieces.close()
-
-    def _read_pieces(self) -> Generator[bytes | None, None, None]:
-        with open_input(self._name) as stream, blaming(input_name(self._name)):
-            # None, from a non-blocking stream with nothing ready, is not the end.
-            while (piece := stream.read(self._size)) != b"":
-                self._count(len(piece or b""))
-                yield piece
-
-
 def _standard_input() -> BinaryIO:
     if sys.stdin is None:
         raise ValueError("standard input is closed")
     return sys.stdin.buffer
 
 
-def _status(name: str) -> os.stat_result:
+def status_of(name: str) -> os.stat_result:
     return os.fstat(_standard_input().fileno()) if name == STANDARD else Path(name).stat()
 
 
 def _identity(name: str) -> tuple[int, int]:
-    status = _status(name)
+    status = status_of(name)
     return status.st_dev, status.st_ino
 
 
-def _size(name: str) -> int | None:
-    status = _status(name)
+def size_of(name: str) -> int | None:
+    status = status_of(name)
     return status.st_size if stat.S_ISREG(status.st_mode) else None

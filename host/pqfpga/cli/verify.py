@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import click
 
-from ..keyfiles import known, saved
+from ..families import catalogue
+from ..keyfiles import saved
 from ..keyfiles.files import require_end
 from ..keyfiles.formats import Item, with_article
 from ..keyfiles.text import WideElementsError
-from . import leftovers, options, streams
+from . import keys, leftovers, options, streams
 from .common import (
     backend_option,
     emit,
@@ -21,6 +22,7 @@ from .common import (
     scheme_option,
     shown,
 )
+from .messages import open_messages
 from .status import EXIT_NO, EXIT_OK
 from .streams import INPUT
 
@@ -38,7 +40,7 @@ class _Signature(NamedTuple):
 @click.option("--key", type=INPUT, required=True, help="The public key: raw, text, PEM or DER.")
 @click.option("--sig", type=INPUT, help="The signature of one FILE; by default FILE.sig.")
 @options.verifying
-@streams.raw_option
+@keys.raw_option
 @scheme_option
 @backend_option
 @overlay_option
@@ -69,11 +71,11 @@ def verify(
                 f"there is no {shown(name)}; name the signed file, not its signature {shown(file)}"
             )
     leftovers.clear_beside([key])
-    public_key = streams.read_key(key, "public key", scheme, raw=raw)
+    public_key = keys.read_key(key, "public key", scheme, raw=raw)
     signatures = [_read_signature(name, public_key, keywords.get("format"), raw) for name in names]
     with (
         open_accelerator(public_key.scheme, backend, overlay) as accelerator,
-        streams.open_messages(files) as messages,
+        open_messages(files) as messages,
         options.as_flags(),
     ):
         verdicts = accelerator.verify_many(
@@ -103,7 +105,7 @@ def _read_signature(name: str, key: Item, encoding: object, raw: bool) -> _Signa
             return _Signature(b"", f"too large for a signature: {limit}")
         require_end(stream, streams.input_name(name))
     try:
-        item = saved.identify(data, raw=raw, kind="signature", scheme=key.scheme)
+        item = saved.identify(catalogue(), data, raw=raw, kind="signature", scheme=key.scheme)
     except WideElementsError as error:
         # It may well be valid in one of the two orders, so there is no verdict.
         raise ValueError(f"{streams.input_name(name)}: {error}") from None
@@ -114,7 +116,7 @@ def _read_signature(name: str, key: Item, encoding: object, raw: bool) -> _Signa
     if (item.kind, item.scheme) != ("signature", key.scheme):
         wanted = with_article(key.scheme, "signature")
         return _Signature(b"", f"expected {wanted}, but this is {item}")
-    streams.note_repairs(name, item)
+    keys.note_repairs(name, item)
     if encoding not in (None, item.format):
         return _Signature(item.data, f"--format asks for {encoding}, and this is {item}")
-    return _Signature(item.data, NO_MATCH + known.formats_of(key.scheme).mismatch_hint)
+    return _Signature(item.data, NO_MATCH + catalogue().formats_of(key.scheme).mismatch_hint)

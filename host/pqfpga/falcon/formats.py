@@ -1,52 +1,70 @@
 """Telling Falcon's keys, signatures and signed messages apart, and converting them."""
 
-from collections.abc import Callable
-from contextlib import suppress
+import sys
+from collections.abc import Iterator
+from functools import partial
 
-from ..keyfiles.formats import KEY_KINDS, Expected, Formats, Item, Kind
+from ..keyfiles.formats import KEY_KINDS, Formats, Item, Lookalike, Row
 from . import encoding, interface, recovery, signed_message
-from .params import PARAMETER_SETS, KeyKind, Params
+from .params import PARAMETER_SETS, Params, preview_error
 
-_KEYS: dict[KeyKind, tuple[Kind, Callable[[bytes], object]]] = {
-    "public": ("public key", encoding.decode_public_key),
-    "secret": ("secret key", encoding.decode_secret_key),
-}
-_SIGNATURE_HEADERS = (b"\x39", b"\x3a", b"\x59", b"\x5a")
+# A coefficient of a compressed signature has a sign, seven low bits, and at least a stop bit.
+_LEAST_BITS = 9
+
+
+def _rows(params: Params) -> Iterator[Row]:
+    row = partial(Row, params.name)
+    for key in (
+        row(
+            "public key",
+            params.public_key_bytes,
+            bytes([params.key_header("public")]),
+            check=encoding.decode_public_key,
+        ),
+        row(
+            "secret key",
+            params.secret_key_bytes,
+            bytes([params.key_header("secret")]),
+            check=encoding.decode_secret_key,
+        ),
+    ):
+        yield key
+        # As Bouncy Castle stores keys. One that lost its last byte does not decode so.
+        yield row(key.kind, key.lengths[0] - 1, check=key.check, missing_header=key.header)
+    signature = partial(row, "signature", check=encoding.decode_signature)
+    header, padded = bytes([0x30 | params.logn]), params.padded_signature_bytes
+    yield signature(padded, header, "padded")
+    yield signature(params.ct_signature_bytes, bytes([0x50 | params.logn]), "ct")
+    shortest = 1 + interface.NONCE_BYTES + params.n * _LEAST_BITS // 8
+    for lengths in (range(shortest, padded), range(padded + 1, interface.MAX_SIGNATURE_BYTES + 1)):
+        # Random bytes decode to about as many coefficients as it has.
+        yield signature(lengths, header, "compressed", weak_check=True)
+    yield row("signed message", range(shortest, sys.maxsize), check=partial(_check_sm, params))
+
+
+def _check_sm(params: Params, data: bytes) -> None:
+    detached = signed_message.detach(data)[1]
+    signature = encoding.decode_signature(detached)
+    if len(signature.s2) != params.n or signature.format == "ct" or detached.endswith(b"\0"):
+        raise ValueError(f"it holds no compressed {params.name} signature without padding")
 
 
 class FalconFormats(Formats):
-    schemes = tuple(PARAMETER_SETS)
+    table = tuple(row for params in PARAMETER_SETS.values() for row in _rows(params))
+    lookalikes = tuple(
+        Lookalike(
+            "secret key",
+            params.preview_secret_key_bytes,
+            str(preview_error(params, "secret")),
+            bytes([params.key_header("secret")]),
+        )
+        for params in PARAMETER_SETS.values()
+    )
     expanded_tag = interface.EXPANDED_TAG
     conversions = (
         "For a Falcon signature: padded, compressed, ct or sm (NIST's signed message); "
         "for an sm, those or message."
     )
-
-    def identify(self, data: bytes, expected: Expected) -> Item | None:
-        # Lengths and headers overlap: 1,280 bytes may be a padded falcon-1024 signature or a
-        # falcon-512 secret key without its header. Decoding in full tells them apart.
-        for read in (_key, _signature, _signed_message):
-            with suppress(ValueError):
-                return read(data)
-        return None
-
-    def fault(self, data: bytes, expected: Expected) -> str | None:
-        try:
-            if meant := _meant_key(data):
-                params, kind = meant
-                params.check_key(data, kind)
-                _KEYS[kind][1](data)
-            elif data.startswith(_SIGNATURE_HEADERS):
-                encoding.decode_signature(data)
-        except ValueError as error:
-            return str(error)
-        return None
-
-    def has_key_shape(self, data: bytes) -> bool:
-        return any(
-            params.is_key(data) or params.is_preview_secret_key(data)
-            for params in PARAMETER_SETS.values()
-        )
 
     def public_key_of(self, secret_key: Item) -> bytes:
         return encoding.public_key_of(secret_key.data)
@@ -71,49 +89,6 @@ class FalconFormats(Formats):
 def _reformat(signature: bytes, format: str) -> bytes:
     decoded = encoding.decode_signature(signature)
     return encoding.encode_signature(decoded.nonce, decoded.s2, format=format)
-
-
-def _key(data: bytes) -> Item:
-    for params in PARAMETER_SETS.values():
-        for kind, (name, decode) in _KEYS.items():
-            header = bytes([params.key_header(kind)])
-            if len(data) == params.key_bytes(kind):
-                decode(data)
-                return Item(params.name, name, data)
-            if len(data) == params.key_bytes(kind) - 1:
-                # As Bouncy Castle stores keys. One that lost its last byte does not decode so.
-                decode(header + data)
-                repair = f"added the missing header byte 0x{header.hex()}"
-                return Item(params.name, name, header + data, repairs=(repair,))
-    raise ValueError("no key has this length")
-
-
-def _signature(data: bytes) -> Item:
-    decoded = encoding.decode_signature(data)
-    # Its length is free, and random bytes decode to about as many coefficients as it has.
-    by_chance = decoded.format == "compressed"
-    return Item(f"falcon-{len(decoded.s2)}", "signature", data, decoded.format, by_chance=by_chance)
-
-
-def _signed_message(data: bytes) -> Item:
-    detached = signed_message.detach(data)[1]
-    signature = _signature(detached)
-    if signature.format == "ct" or detached.endswith(b"\0"):
-        raise ValueError("a signed message holds a compressed signature with no padding")
-    return Item(signature.scheme, "signed message", data)
-
-
-def _meant_key(data: bytes) -> tuple[Params, KeyKind] | None:
-    """The key whose header these bytes have and roughly its length, or else exactly its length."""
-    keys = [(params, kind) for params in PARAMETER_SETS.values() for kind in _KEYS]
-    for params, kind in keys:
-        # A ct signature has a secret key's header, and under three quarters of its length.
-        near = 4 * abs(len(data) - params.key_bytes(kind)) < params.key_bytes(kind)
-        if near and data[0] == params.key_header(kind):
-            return params, kind
-    if data.startswith(_SIGNATURE_HEADERS):
-        return None
-    return next((key for key in keys if key[0].key_bytes(key[1]) - len(data) in (0, 1)), None)
 
 
 FORMATS = FalconFormats()

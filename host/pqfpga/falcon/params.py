@@ -43,16 +43,12 @@ class Params:
     def key_header(self, kind: KeyKind) -> int:
         return _KEY_HEADERS[kind] | self.logn
 
-    def is_key(self, data: bytes) -> bool:
-        """Whether the length and the header are a key's. The length alone may be a signature's."""
-        return any(
-            len(data) == self.key_bytes(kind) and data[0] == self.key_header(kind)
-            for kind in _KEY_HEADERS
-        )
+    @property
+    def preview_secret_key_bytes(self) -> int:
+        return self.secret_key_bytes + _PREVIEW_HASH_BYTES
 
     def is_preview_secret_key(self, data: bytes) -> bool:
-        size = self.secret_key_bytes + _PREVIEW_HASH_BYTES
-        return len(data) == size and data[0] == self.key_header("secret")
+        return len(data) == self.preview_secret_key_bytes and data[0] == self.key_header("secret")
 
     def check_key(self, key: bytes, kind: KeyKind) -> None:
         """Refuse a wrong length or header, saying what the key seems to be instead.

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, TypeVar
 
-from pqplatform.plain_text import as_text
+from pqplatform import decoding, pasted
 
 from ..keyfiles.text import from_hex
 
@@ -119,7 +119,7 @@ def parse(data: bytes) -> list[Test]:
 
 
 def _decode(data: bytes) -> object:
-    text = as_text(data)
+    text = pasted.tidy(decoding.decode(data))
     if not text.strip():
         raise ValueError("the file is empty")
     if sum(map(text.count, ",[{")) > MAX_VALUES:

@@ -36,7 +36,7 @@ def built_in(scheme: str | None, operations: Sequence[str]) -> Plan:
 def from_rsp(data: bytes, path: str, scheme: str | None, operations: Sequence[str]) -> Plan:
     records = rsp.load(data, path, foreign_rsp_fields())
     try:
-        found = saved.identify(records[0].pk).scheme
+        found = saved.identify(families.catalogue(), records[0].pk).scheme
     except ValueError as error:
         # With --scheme, a bad key is a mismatch of its record like any other.
         if scheme is None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pqplatform.plain_text import as_text
+from pqplatform import decoding, pasted
 
 from ..keyfiles.files import read_limited
 from ..keyfiles.text import from_hex
@@ -48,7 +48,7 @@ def read(path: Path) -> list[Record]:
 
 def load(data: bytes, name: str, foreign: Mapping[str, str] | None = None) -> list[Record]:
     try:
-        return parse(as_text(data), foreign)
+        return parse(pasted.tidy(decoding.decode(data)), foreign)
     except ValueError as error:
         raise ValueError(f"{name}: {error}") from None
 

@@ -6,11 +6,10 @@ No error quotes a file, which may be a secret key.
 import base64
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import Any
 
-from . import pem, text
-from .formats import Kind
+from . import foreign, pem, text
+from .formats import Container, Kind
 
 ENCODINGS = ("pem", "der")
 
@@ -27,45 +26,9 @@ _KEY_START = re.compile(_HEADER + rb"(?:\x02\x01.)?\x30\x81?.\x06", re.DOTALL)
 # From here on, random bytes pass for a SEQUENCE of the right length only once in 2^32.
 _LONG_FORM_BYTES = 260
 
-_ENCRYPTED = "it is an encrypted key; `openssl pkey -in FILE -out PLAIN` decrypts it"
-_CERTIFICATE = (
-    "it is a certificate or a request for one, not a key; once you trust it, "
-    "`openssl x509 -in FILE -pubkey -noout` gives a certificate's public key"
-)
-
-# What people have in place of a key that we read, by a pattern for its identifier.
-_OTHER_ALGORITHMS = {
-    r"1\.2\.840\.113549\.1\.1\.\d+": "RSA",
-    r"1\.2\.840\.10045\.2\.1": "elliptic-curve",
-    r"1\.3\.101\.11[01]": "X25519 or X448",
-    r"1\.3\.101\.11[23]": "EdDSA",
-    r"2\.16\.840\.1\.101\.3\.4\.3\.(2\d|3[01])": "SLH-DSA",
-    r"2\.16\.840\.1\.101\.3\.4\.3\.3[234]": "HashML-DSA only",
-    r"2\.16\.840\.1\.101\.3\.4\.4\.[123]": "ML-KEM",
-    r"1\.3\.6\.1\.4\.1\.2\.267\.(7|12)\.\d\.\d": "Dilithium from before FIPS 204",
-}
 # Beyond any registered identifier, whose largest numbers are UUIDs.
 _MAX_OID_ARCS = 32
 _MAX_ARC_BITS = 128
-
-
-@dataclass(frozen=True)
-class Container:
-    kind: Kind
-    # The algorithm's identifier, in dotted form.
-    oid: str
-    key: bytes = field(repr=False)
-    has_parameters: bool = False
-    # Version 2 of PKCS#8 may carry it beside the secret key.
-    public_key: bytes | None = field(default=None, repr=False)
-
-    @property
-    def algorithm(self) -> str:
-        """For a message about an algorithm that is not ours."""
-        for pattern, name in _OTHER_ALGORITHMS.items():
-            if re.fullmatch(pattern, self.oid):
-                return name
-        return f"OID {self.oid}"
 
 
 def from_pem(data: bytes, kind: Kind | None) -> bytes | None:
@@ -78,7 +41,7 @@ def from_pem(data: bytes, kind: Kind | None) -> bytes | None:
         return None
     keys = [block for block in blocks if "KEY" in block.label]
     if not keys:
-        raise ValueError(_CERTIFICATE)
+        raise ValueError(foreign.CERTIFICATE)
     label = _LABELS["public key" if kind == "public key" else "secret key"]
     keys = [block for block in keys if label in block.label] or keys
     if len(keys) > 1:
@@ -86,10 +49,7 @@ def from_pem(data: bytes, kind: Kind | None) -> bytes | None:
     label, body = keys[0]
     if body is None:
         raise ValueError("its PEM block has no END line to match: the file may be cut short")
-    if label.startswith("ENCRYPTED") or "Proc-Type:" in body:
-        raise ValueError(_ENCRYPTED)
-    if (maker := label.partition(" ")[0]) in ("RSA", "DSA", "EC", "OPENSSH", "PGP"):
-        raise ValueError(f"it is a key of another algorithm or tool ({maker})")
+    foreign.refuse_block(label, body)
     with suppress(ValueError):
         if is_der(inside := base64.b64decode("".join(body.split()), validate=True)):
             return inside
@@ -118,16 +78,19 @@ def from_der(data: bytes) -> Container | None:
     from . import der
 
     if (value := der.decode(data, der.PUBLIC_KEY)) is not None:
-        return _container("public key", value["algorithm"], _octets(value["key"]), None)
-    if (value := der.decode(data, der.SECRET_KEY)) is not None:
+        return _container(
+            "public key", value["algorithm"], _octets(value["subjectPublicKey"]), None
+        )
+    if (value := der.decode(data, der.secret_key())) is not None:
         if value["version"] not in (0, 1):
             raise ValueError("it is a secret key in an unknown version of PKCS#8")
-        public_key = _octets(value["public_key"]) if value["public_key"].isValue else None
-        return _container("secret key", value["algorithm"], bytes(value["key"]), public_key)
-    if der.decode(data, der.ENCRYPTED_KEY) is not None:
-        raise ValueError(_ENCRYPTED)
+        public_key = _octets(value["publicKey"]) if value["publicKey"].isValue else None
+        algorithm, key = value["privateKeyAlgorithm"], bytes(value["privateKey"])
+        return _container("secret key", algorithm, key, public_key)
+    if der.decode(data, der.encrypted_key()) is not None:
+        raise ValueError(foreign.ENCRYPTED)
     if der.decode(data, der.CERTIFICATE) is not None:
-        raise ValueError(_CERTIFICATE)
+        raise ValueError(foreign.CERTIFICATE)
     if _is_no_chance(data):
         raise ValueError("it is an ASN.1 structure, but neither SubjectPublicKeyInfo nor PKCS#8")
     return None
@@ -165,7 +128,7 @@ def _declared_length(data: bytes) -> int | None:
 
 
 def _container(kind: Kind, algorithm: Any, key: bytes, public_key: bytes | None) -> Container:
-    oid = algorithm["oid"]
+    oid = algorithm["algorithm"]
     if len(oid) > _MAX_OID_ARCS or max(oid).bit_length() > _MAX_ARC_BITS:
         raise ValueError("its algorithm's identifier is too long to be one")
     return Container(kind, str(oid), key, algorithm["parameters"].isValue, public_key)

@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 
-from . import containers, known, saved, text
+from . import containers, saved, text
+from .catalogue import Catalogue
 from .formats import KEY_KINDS, Item, with_article
 
 ENCODINGS = (*text.ENCODINGS, *containers.ENCODINGS)
 BINARY_ENCODINGS = ("raw", "der")
 
 
-def convert(item: Item, target: str | None, message: bytes | None = None) -> Item | bytes:
+def convert(
+    known: Catalogue, item: Item, target: str | None, message: bytes | None = None
+) -> Item | bytes:
     """The item as "public", "secret" or a form of its family, such as the bytes that it signs.
 
     None leaves it as it is. Only a detached signature that becomes an sm takes a `message`.
@@ -30,7 +33,7 @@ def convert(item: Item, target: str | None, message: bytes | None = None) -> Ite
     return result
 
 
-def encode(item: Item | bytes, encoding: str) -> bytes:
+def encode(known: Catalogue, item: Item | bytes, encoding: str) -> bytes:
     """The contents of a file in one of ENCODINGS."""
     if isinstance(item, Item) and item.expansion:
         raise ValueError(
@@ -42,21 +45,21 @@ def encode(item: Item | bytes, encoding: str) -> bytes:
     if not isinstance(item, Item) or item.kind not in KEY_KINDS:
         what = item if isinstance(item, Item) else "a message"
         raise ValueError(f"{encoding.upper()} is for keys, and this is {what}")
-    require_containers(item.scheme)
+    require_containers(known, item.scheme)
     return containers.encode(known.formats_of(item.scheme).wrap(item), encoding)
 
 
-def export_key(scheme: str, key: bytes, encoding: str) -> bytes:
+def export_key(known: Catalogue, scheme: str, key: bytes, encoding: str) -> bytes:
     """A public or secret key of the scheme, in one of `containers.ENCODINGS`."""
     if encoding not in containers.ENCODINGS:
         raise ValueError(f"a key's encoding is one of {', '.join(containers.ENCODINGS)}")
-    require_containers(scheme)
-    item = saved.identify_exact(key, scheme)
+    require_containers(known, scheme)
+    item = saved.identify_exact(known, key, scheme)
     if item.scheme != scheme or item.kind not in KEY_KINDS:
         raise ValueError(f"expected {with_article(scheme, 'key')}, but this is {item}")
-    return encode(item, encoding)
+    return encode(known, item, encoding)
 
 
-def require_containers(scheme: str) -> None:
+def require_containers(known: Catalogue, scheme: str) -> None:
     if scheme not in known.formats_of(scheme).container_schemes:
         raise ValueError(f"{scheme} keys have no standard PEM or DER form; keep them raw")

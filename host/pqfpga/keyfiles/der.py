@@ -4,7 +4,8 @@ from typing import Any
 
 from pyasn1.codec.der import decoder, encoder
 from pyasn1.type import base, tag, univ
-from pyasn1.type.namedtype import NamedType, NamedTypes, OptionalNamedType
+from pyasn1.type.namedtype import NamedType, NamedTypes
+from pyasn1_modules import rfc5280
 
 
 def _sequence(*fields: NamedType) -> univ.Sequence:
@@ -15,27 +16,11 @@ def _implicit(number: int, value: Any) -> Any:
     return value.subtype(implicitTag=tag.Tag(tag.tagClassContext, tag.tagFormatSimple, number))
 
 
-_ALGORITHM = _sequence(
-    NamedType("oid", univ.ObjectIdentifier()), OptionalNamedType("parameters", univ.Any())
-)
-_ATTRIBUTE = _sequence(NamedType("oid", univ.ObjectIdentifier()), NamedType("values", univ.Any()))
-
-# SubjectPublicKeyInfo, of RFC 5280.
-PUBLIC_KEY = _sequence(NamedType("algorithm", _ALGORITHM), NamedType("key", univ.BitString()))
-# OneAsymmetricKey, of RFC 5958: both versions of PKCS#8.
-SECRET_KEY = _sequence(
-    NamedType("version", univ.Integer()),
-    NamedType("algorithm", _ALGORITHM),
-    NamedType("key", univ.OctetString()),
-    OptionalNamedType("attributes", _implicit(0, univ.SetOf(componentType=_ATTRIBUTE))),
-    OptionalNamedType("public_key", _implicit(1, univ.BitString())),
-)
-# EncryptedPrivateKeyInfo, of RFC 5958.
-ENCRYPTED_KEY = _sequence(NamedType("algorithm", _ALGORITHM), NamedType("data", univ.OctetString()))
+PUBLIC_KEY = rfc5280.SubjectPublicKeyInfo()
 # The outside of a certificate, and of a request for one.
 CERTIFICATE = _sequence(
     NamedType("contents", univ.Any()),
-    NamedType("algorithm", _ALGORITHM),
+    NamedType("algorithm", rfc5280.AlgorithmIdentifier()),
     NamedType("signature", univ.BitString()),
 )
 
@@ -54,6 +39,22 @@ _KEY_CHOICE = univ.Choice(
 )
 
 
+def secret_key() -> Any:
+    """Both versions of PKCS#8."""
+    return _rfc5958().OneAsymmetricKey()
+
+
+def encrypted_key() -> Any:
+    return _rfc5958().EncryptedPrivateKeyInfo()
+
+
+def _rfc5958() -> Any:
+    # Here, since it loads all of CMS, which takes twice as long as the rest and no verifier needs.
+    from pyasn1_modules import rfc5958
+
+    return rfc5958
+
+
 def decode(data: bytes, structure: base.Asn1Type) -> Any:
     """The value, or None unless the bytes are exactly one such structure."""
     try:
@@ -66,12 +67,16 @@ def decode(data: bytes, structure: base.Asn1Type) -> Any:
 
 
 def encode_public_key(oid: str, key: bytes) -> bytes:
-    fields = {"algorithm": {"oid": oid}, "key": univ.BitString.fromOctetString(key)}
+    fields = {
+        "algorithm": {"algorithm": oid},
+        "subjectPublicKey": univ.BitString.fromOctetString(key),
+    }
     return _encode(fields, PUBLIC_KEY)
 
 
 def encode_secret_key(oid: str, key: bytes) -> bytes:
-    return _encode({"version": 0, "algorithm": {"oid": oid}, "key": key}, SECRET_KEY)
+    fields = {"version": 0, "privateKeyAlgorithm": {"algorithm": oid}, "privateKey": key}
+    return _encode(fields, secret_key())
 
 
 def decode_key_choice(data: bytes) -> tuple[bytes | None, bytes | None] | None:

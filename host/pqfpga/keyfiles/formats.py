@@ -2,15 +2,17 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, NamedTuple
-
-if TYPE_CHECKING:
-    from .containers import Container
+from typing import Literal, NamedTuple
 
 Kind = Literal["public key", "secret key", "signature", "signed message"]
 
 KEY_KINDS: tuple[Kind, ...] = ("public key", "secret key")
+
+# The format of a secret key that is the seed of `keygen`.
+SEED = "seed"
 
 # A vowel, or initials whose first is spoken with one, as in ml-dsa.
 _TAKES_AN = re.compile(r"[aeiou]|[fhlmnrsx][^aeiou ]*-")
@@ -22,7 +24,7 @@ def with_article(*words: str | None) -> str:
 
 
 class Expected(NamedTuple):
-    """What the user says that a file is. It settles only what the bytes leave open."""
+    """What the user says that a file is. The bytes may still turn out to be something else."""
 
     kind: Kind | None = None
     scheme: str | None = None
@@ -66,42 +68,125 @@ class Item:
         return with_article(self.format, self.scheme, self.kind)
 
 
+@dataclass(frozen=True)
+class Container:
+    """A key of any algorithm in SubjectPublicKeyInfo or PKCS#8."""
+
+    kind: Kind
+    # The algorithm's identifier, in dotted form.
+    oid: str
+    key: bytes = field(repr=False)
+    has_parameters: bool = False
+    # Version 2 of PKCS#8 may carry it beside the secret key.
+    public_key: bytes | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True)
+class Row:
+    """One raw file of a scheme."""
+
+    scheme: str
+    kind: Kind
+    length: int | range
+    # The bytes that it starts with.
+    header: bytes = b""
+    format: str | None = None
+    # Raises a ValueError that names the fault of bytes with this length and header.
+    check: Callable[[bytes], object] | None = None
+    # Whether random bytes may pass that check.
+    weak_check: bool = False
+    # Set if this is a variant that other software stores without these first bytes.
+    missing_header: bytes = b""
+
+    @property
+    def lengths(self) -> range:
+        return range(self.length, self.length + 1) if isinstance(self.length, int) else self.length
+
+    @property
+    def by_chance(self) -> bool:
+        return self.check is None or self.weak_check
+
+    @property
+    def is_seed(self) -> bool:
+        return self.format == SEED
+
+    def fits(self, data: bytes) -> bool:
+        return len(data) in self.lengths and data.startswith(self.header)
+
+    def read(self, data: bytes) -> Item:
+        """Of bytes that fit, or a ValueError."""
+        data = self.missing_header + data
+        if self.check:
+            self.check(data)
+        added = f"added the missing header byte 0x{self.missing_header.hex()}"
+        repairs = (added,) if self.missing_header else ()
+        seed = data if self.is_seed else None
+        return Item(self.scheme, self.kind, data, self.format, repairs, seed, self.by_chance)
+
+    def __str__(self) -> str:
+        return with_article(None if self.kind in KEY_KINDS else self.format, self.scheme, self.kind)
+
+
+def matches(rows: Iterable[Row], data: bytes) -> list[Item]:
+    """What the bytes are by each row that accepts them."""
+    items = []
+    for row in rows:
+        if row.fits(data):
+            with suppress(ValueError):
+                items.append(row.read(data))
+    return items
+
+
+class Lookalike(NamedTuple):
+    """A file of a related scheme that is never read, and is refused by name."""
+
+    kind: Kind
+    length: int
+    cause: str
+    header: bytes = b""
+
+    def fits(self, data: bytes) -> bool:
+        return len(data) == self.length and data.startswith(self.header)
+
+
 class Formats(ABC):
     """The encodings of one family. None of this needs an IP.
 
-    The methods that are not abstract describe a family with one form of each thing.
+    A family with one form of each thing gives only `table` and `public_key_of`.
     """
 
-    schemes: tuple[str, ...]
-    # The first word of an expanded key, less its parameter set.
-    expanded_tag: int
-    # Those of the schemes whose keys have a standard SubjectPublicKeyInfo and PKCS#8.
+    table: tuple[Row, ...]
+    lookalikes: tuple[Lookalike, ...] = ()
+    # The first word of an expanded key, less its parameter set. It goes with `recover_secret_key`.
+    expanded_tag: int | None = None
+    # The schemes that have a standard SubjectPublicKeyInfo and PKCS#8, for `wrap` and `unwrap`.
     container_schemes: tuple[str, ...] = ()
-    # Set if the seed of `keygen` may stand for the secret key.
-    seed_bytes: int | None = None
     # For the help of `convert --to`.
     conversions: str = ""
     # Why else a well-formed signature may be refused, for the end of a sentence.
     mismatch_hint: str = ""
 
-    @abstractmethod
-    def identify(self, data: bytes, expected: Expected) -> Item | None:
-        """What these bytes are, if they are well formed. `repairs` marks a variant encoding."""
+    @property
+    def schemes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(row.scheme for row in self.table))
 
-    @abstractmethod
-    def fault(self, data: bytes, expected: Expected) -> str | None:
-        """What is wrong with bytes that `identify` refused, if they were meant for this family."""
+    def seed_bytes(self, scheme: str) -> int | None:
+        """None unless the seed of `keygen` may stand for the secret key."""
+        seeds = (row for row in self.table if row.is_seed and row.scheme == scheme)
+        return next((row.lengths[0] for row in seeds), None)
 
-    @abstractmethod
     def has_key_shape(self, data: bytes) -> bool:
         """Whether this may be a key, even a damaged one, and so must not be written over."""
+        rows = [row for row in self.table if not row.missing_header]
+        shapes: list[Row | Lookalike] = [*rows, *self.lookalikes]
+        return any(shape.kind in KEY_KINDS and shape.fits(data) for shape in shapes)
 
     @abstractmethod
     def public_key_of(self, secret_key: Item) -> bytes: ...
 
-    @abstractmethod
     def recover_secret_key(self, scheme: str, body: bytes) -> bytes:
         """The encoded secret key of the words after an expanded key's tag, or a ValueError."""
+        raise NotImplementedError
 
     def encoded_secret_key(self, secret_key: Item) -> bytes:
         """The same bytes for every form of one key."""
@@ -115,10 +200,10 @@ class Formats(ABC):
         """The item as a file with no container."""
         return item.data
 
-    def unwrap(self, container: "Container") -> Item | None:
+    def unwrap(self, container: Container) -> Item | None:
         """The key inside, or None if its algorithm is not of this family."""
         return None
 
-    def wrap(self, key: Item) -> "Container":
+    def wrap(self, key: Item) -> Container:
         """Called only for a key of `container_schemes`."""
         raise NotImplementedError

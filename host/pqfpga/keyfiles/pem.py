@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pqplatform.plain_text import as_text
+from .text import as_text
 
 # Anywhere in a line, since an environment variable or a JSON string loses the line breaks.
 _BOUNDARY = re.compile(r"-----(BEGIN|END) ([A-Z0-9 -]{0,40}(?:KEY|CERTIFICATE)[A-Z ]{0,20})-----")

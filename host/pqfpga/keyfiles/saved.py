@@ -1,14 +1,15 @@
 """Keys and signatures as people save them, whatever the scheme."""
 
 import codecs
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
-from . import containers, expanded_files, text
-from .formats import KEY_KINDS, Expected, Item, Kind
-from .known import FORMATS
+from . import containers, expanded_files, foreign, near_misses, text
+from .catalogue import Catalogue
+from .formats import KEY_KINDS, Expected, Item, Kind, matches
 
 # Several times the largest key or signature of any scheme, written as 0x-prefixed UTF-16.
 MAX_FILE_BYTES = 256 << 10
@@ -25,23 +26,28 @@ class _Reading(NamedTuple):
 
 
 def identify(
-    data: bytes, *, raw: bool = False, kind: Kind | None = None, scheme: str | None = None
+    known: Catalogue,
+    data: bytes,
+    *,
+    raw: bool = False,
+    kind: Kind | None = None,
+    scheme: str | None = None,
 ) -> Item:
     """What a file holds, or a ValueError that names the cause and quotes none of it.
 
     A repair is made only if the bytes as they are mean nothing and the result decodes in full.
-    With `raw`, needing one is an error. `kind` and `scheme` settle only what the bytes leave open,
-    so the result may be of another.
+    With `raw`, needing one is an error. The files of `scheme` are tried first, and `kind` settles
+    what the bytes leave open, so the result may be of another.
     """
     expected = Expected(kind, scheme)
     readings = list(_as_binary(data))
-    found = _items(readings, expected)
+    found = _items(known, readings, expected)
     # Text can have the length of a key with no structure: a Falcon signature in hex often does.
     if all(item.by_chance for item in found) and (spelled := _as_text(data, kind)):
         readings = [spelled]
-        found = _items(readings, expected)
+        found = _items(known, readings, expected)
     if not found:
-        raise ValueError(_fault(readings[0], expected))
+        raise ValueError(_fault(known, readings[0], expected))
     item = _choose(found, expected)
     # With its bytes out of order, no other key would have decoded, and no signature verifies.
     if item.by_chance and item.kind in KEY_KINDS and text.may_be_words(data):
@@ -56,21 +62,21 @@ def identify(
     return item
 
 
-def identify_exact(data: bytes, scheme: str) -> Item:
+def identify_exact(known: Catalogue, data: bytes, scheme: str) -> Item:
     """As the Python API reads a key: raw, DER or PEM, with no repair."""
     expected = Expected(None, scheme)
     reading = _Reading(containers.from_pem(data, None) or data)
-    found = [item for item in _items([reading], expected) if not item.repairs]
+    found = [item for item in _items(known, [reading], expected) if not item.repairs]
     if not found:
         text.refuse_wide_elements(data)
-        raise ValueError(_fault(reading, expected))
+        raise ValueError(_fault(known, reading, expected))
     return _choose(found, expected)
 
 
-def may_be_key(data: bytes) -> bool:
+def may_be_key(known: Catalogue, data: bytes) -> bool:
     """Whether writing over this file could lose a key, even a damaged one or one in text."""
     with suppress(ValueError):
-        return identify(data).kind in KEY_KINDS
+        return identify(known, data).kind in KEY_KINDS
     readings = list(_as_binary(data))
     try:
         readings += filter(None, [_as_text(data, None)])
@@ -78,50 +84,58 @@ def may_be_key(data: bytes) -> bool:
         return True
     except ValueError:
         pass
-    shapes = [containers.has_key_shape, expanded_files.has_key_shape]
-    shapes += [family.has_key_shape for family in FORMATS]
+    shapes: list[Callable[[bytes], bool]] = [family.has_key_shape for family in known.formats]
+    shapes += [containers.has_key_shape, partial(expanded_files.has_key_shape, known)]
     return any(has_shape(reading.data) for reading in readings for has_shape in shapes)
 
 
-def is_signature(data: bytes) -> bool:
+def is_signature(known: Catalogue, data: bytes) -> bool:
     try:
-        return identify(data).kind == "signature"
+        return identify(known, data).kind == "signature"
     except ValueError:
         return False
 
 
-def _items(readings: Sequence[_Reading], expected: Expected) -> list[Item]:
-    """The first item that shows its structure, or else all that may be chance."""
-    guesses = []
-    for reading in readings:
-        for item in _decode(reading.data, expected):
-            item = replace(item, repairs=reading.repairs + item.repairs)
-            if not item.by_chance:
-                return [item]
-            guesses.append(item)
-    return guesses
+def _items(known: Catalogue, readings: Sequence[_Reading], expected: Expected) -> list[Item]:
+    """What the first reading with a structure is, or else all that may be chance."""
+    rows = [row for row in known.rows if row.scheme == expected.scheme]
+    # A seed is any bytes at all, which says nothing to one who expects another scheme or kind.
+    may_be_seed = expected.scheme is None and expected.kind in (None, "secret key")
+    others = [row for row in known.rows if row not in rows and (may_be_seed or not row.is_seed)]
+    rows = [row for row in rows if not (row.is_seed and expected.kind == "signature")]
+    for table in filter(None, (rows, others)):
+        found = []
+        for data, repairs in readings:
+            items = _unwrapped(known, data)
+            items = matches(table, data) if items is None else items
+            found += [replace(item, repairs=repairs + item.repairs) for item in items]
+            if certain := [item for item in found if not item.by_chance]:
+                return certain
+        if found:
+            return found
+    return []
 
 
-def _decode(data: bytes, expected: Expected) -> Iterator[Item]:
-    if expanded_files.has_key_shape(data):
-        yield from filter(None, [expanded_files.identify(data)])
-        return
+def _unwrapped(known: Catalogue, data: bytes) -> list[Item] | None:
+    """The key in an expanded key or in DER, which name their scheme. None for other bytes."""
+    if expanded_files.has_key_shape(known, data):
+        with suppress(ValueError):
+            return [expanded_files.read(known, data)]
+        return []
     container = containers.from_der(data)
     if container is None:
-        yield from filter(None, (family.identify(data, expected) for family in FORMATS))
-        return
-    key = next(filter(None, (family.unwrap(container) for family in FORMATS)), None)
-    if key is None:
-        ours = ", ".join(name for family in FORMATS for name in family.container_schemes)
-        raise ValueError(
-            f"it is a {container.kind} of another algorithm ({container.algorithm}); PEM and DER "
-            f"are read for {ours}, and any other key must be given bare"
-        )
-    yield replace(key, in_container=True)
+        return None
+    for family in known.formats:
+        if key := family.unwrap(container):
+            return [replace(key, in_container=True)]
+    ours = ", ".join(name for family in known.formats for name in family.container_schemes)
+    raise ValueError(
+        f"it is {foreign.describe(container.kind, container.oid)}; PEM and DER are read for "
+        f"{ours}, and any other key must be given bare"
+    )
 
 
 def _choose(found: list[Item], expected: Expected) -> Item:
-    found = [item for item in found if item.scheme == expected.scheme] or found
     found = [item for item in found if item.kind == expected.kind] or found
     found = [item for item in found if not item.repairs] or found
     if len(names := dict.fromkeys(map(str, found))) > 1:
@@ -164,20 +178,20 @@ def _without_newline(data: bytes, repairs: tuple[str, ...]) -> Iterator[_Reading
             yield _Reading(data.removesuffix(newline), (*repairs, "dropped a trailing newline"))
 
 
-def _fault(reading: _Reading, expected: Expected) -> str:
+def _fault(known: Catalogue, reading: _Reading, expected: Expected) -> str:
     data = reading.data
     if not data:
         return "it is empty"
-    if cause := expanded_files.fault(data):
+    if cause := expanded_files.fault(known, data):
         return cause
     if data.startswith(codecs.BOM_UTF16_LE) or data.count("\ufffd".encode()) > _CHANCE_MARKS:
         return (
             "it looks like raw bytes that were saved as text, as by an editor or PowerShell's >, "
             "which damages them; write them with --out FILE, or as hex"
         )
-    meant = [family for family in FORMATS if expected.scheme in family.schemes] or FORMATS
-    causes = filter(None, (family.fault(data, expected) for family in meant))
-    schemes = ", ".join(name for family in FORMATS for name in family.schemes)
+    meant = [family for family in known.formats if expected.scheme in family.schemes]
+    causes = filter(None, (near_misses.cause(f, data, expected) for f in meant or known.formats))
+    schemes = ", ".join(known.schemes)
     unknown = f"these {len(data):,} bytes are no key or signature of {schemes}"
     cause = containers.fault(data) or "; or else ".join(causes) or unknown
     return cause + "".join(f" ({repair})" for repair in reading.repairs)

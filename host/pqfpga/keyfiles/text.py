@@ -5,7 +5,7 @@ import binascii
 import re
 import string
 
-from pqplatform.plain_text import as_text
+from pqplatform import decoding, pasted
 
 ENCODINGS = ("raw", "hex", "base64")
 
@@ -23,6 +23,12 @@ _WITHOUT_SEPARATORS = str.maketrans("", "", " \n,:-")
 _HEX_PREFIX = re.compile(r"(?<![0-9A-Fa-f])0[xX]|\\x")
 _ONE_DIGIT_BYTE = re.compile(r"(?<![0-9A-Fa-f])0[xX](?=[0-9A-Fa-f](?:[ \n,]|$))")
 _WITHOUT_HEX = str.maketrans("", "", string.hexdigits)
+
+# A key in any spelling has so many characters of ASCII in a row, and a raw one seldom does.
+_RUN_CHARACTERS = 40
+_IS_PLAIN = bytes(chr(byte) in string.printable for byte in range(256))
+# The other bytes of such a row: in UTF-16 and UTF-32, a byte-order mark or a no-break space.
+_FILLERS = b"\0\xef\xbb\xbf\xfe\xff\xc2\xa0\x1a"
 
 # A raw seed that starts with # is a comment, and a few characters may follow its line feed.
 _CHANCE_CHARACTERS = 16
@@ -53,6 +59,14 @@ class WideElementsError(ValueError):
 
     def __init__(self, message: str = _WIDE_ELEMENTS) -> None:
         super().__init__(message)
+
+
+def as_text(data: bytes) -> str:
+    """Empty for raw bytes, which may be a secret key, and are kept from the decoder's cache."""
+    plain = data.translate(_IS_PLAIN, _FILLERS)
+    if b"\1" * min(len(plain), _RUN_CHARACTERS) not in plain:
+        return ""
+    return pasted.tidy(decoding.decode(data))
 
 
 def decode(data: bytes) -> tuple[bytes, str] | None:

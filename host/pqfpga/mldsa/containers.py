@@ -2,9 +2,8 @@
 
 import hmac
 
-from ..keyfiles import containers
-from ..keyfiles.containers import Container
-from ..keyfiles.formats import Item, Kind
+from ..keyfiles import containers, foreign
+from ..keyfiles.formats import Container, Item, Kind
 from ..runtime.scheme import refuse_blank_seed
 from .interface import SEED_BYTES
 from .keys import key_pair_of, public_key_of
@@ -43,8 +42,7 @@ def unwrap(params: Params, data: bytes, kind: KeyKind, *, is_checked: bool = Fal
     except ValueError as error:
         raise ValueError(f"{wanted}, but {error}") from None
     if key is None:
-        other = f"a {container.kind} of another algorithm ({container.algorithm})"
-        raise ValueError(f"{wanted}, but this is {other}")
+        raise ValueError(f"{wanted}, but this is {foreign.describe(container.kind, container.oid)}")
     if (key.scheme, key.kind) != (params.name, _KINDS[kind]):
         raise ValueError(f"{wanted}, but this is {key}")
     return key.data

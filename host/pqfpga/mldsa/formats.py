@@ -4,77 +4,83 @@ They have no header, so the length says what bytes are meant to be. An expanded 
 can then be checked; any bytes of the right length are a public key or a seed.
 """
 
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Iterator
+from functools import partial
 
-from ..keyfiles.containers import Container
-from ..keyfiles.formats import Expected, Formats, Item, Kind
+from ..keyfiles.formats import SEED, Container, Formats, Item, Lookalike, Row
 from ..runtime.scheme import is_blank
 from . import containers, recovery
 from .interface import EXPANDED_TAG, SEED_BYTES
 from .keys import key_pair_of, public_key_of
 from .params import PARAMETER_SETS, Params
 
-_LENGTHS: dict[int, tuple[Params, Kind]] = {
-    **{params.public_key_bytes: (params, "public key") for params in PARAMETER_SETS.values()},
-    **{params.secret_key_bytes: (params, "secret key") for params in PARAMETER_SETS.values()},
-    **{params.signature_bytes: (params, "signature") for params in PARAMETER_SETS.values()},
-}
-# Those of round 3 that differ from FIPS 204's: three secret keys and two signatures.
-_DILITHIUM_LENGTHS = (2528, 4000, 4864, 3293, 4595)
-# A cut or padded file is this near its right length, and nearer than to any other.
-_NEAR_BYTES = 15
+_DILITHIUM = (
+    "it has the length of a key or signature of round-3 Dilithium, which is not compatible with "
+    "ML-DSA"
+)
+
+
+def _rows(params: Params) -> Iterator[Row]:
+    row = partial(Row, params.name)
+    yield row(
+        "public key", params.public_key_bytes, check=_refuse_secret_key_with_seed, weak_check=True
+    )
+    yield row(
+        "secret key",
+        params.secret_key_bytes,
+        format="expanded",
+        check=partial(public_key_of, params),
+    )
+    yield row("secret key", SEED_BYTES, format=SEED, check=_refuse_blank, weak_check=True)
+    yield row("signature", params.signature_bytes, check=partial(_check_hints, params))
+
+
+def _refuse_blank(seed: bytes) -> None:
+    if is_blank(seed):
+        raise ValueError("it is all zeros or all ones: as a seed, anyone could sign with it")
+
+
+def _refuse_secret_key_with_seed(data: bytes) -> None:
+    """Those of ML-DSA-44 have the length of an ML-DSA-87 public key, which anyone may read."""
+    for params in PARAMETER_SETS.values():
+        if len(data) != SEED_BYTES + params.secret_key_bytes:
+            continue
+        for part in (data[SEED_BYTES:], data[:-SEED_BYTES]):
+            try:
+                public_key_of(params, part)
+            except ValueError:
+                continue
+            raise ValueError(
+                f"this is an {params.name} secret key and {SEED_BYTES} more bytes, perhaps its "
+                "seed; keep one of the two in the file"
+            )
+
+
+def _check_hints(params: Params, signature: bytes) -> None:
+    """FIPS 204, algorithm 21: each row's positions in rising order, zeros, and each row's end."""
+    positions = signature[-params.max_hints - params.rows : -params.rows]
+    ends = list(signature[-params.rows :])
+    rows = [list(positions[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
+    if (
+        ends != sorted(ends)
+        or ends[-1] > params.max_hints
+        or any(row != sorted(set(row)) for row in rows)
+        or any(positions[ends[-1] :])
+    ):
+        raise ValueError(f"malformed {params.name} signature: its hints are not encoded in order")
 
 
 class MlDsaFormats(Formats):
-    schemes = container_schemes = tuple(PARAMETER_SETS)
+    table = tuple(row for params in PARAMETER_SETS.values() for row in _rows(params))
+    # The lengths of round 3 that differ from FIPS 204's.
+    lookalikes = (
+        *(Lookalike("secret key", length, _DILITHIUM) for length in (2528, 4000, 4864)),
+        *(Lookalike("signature", length, _DILITHIUM) for length in (3293, 4595)),
+    )
     expanded_tag = EXPANDED_TAG
-    seed_bytes = SEED_BYTES
+    container_schemes = tuple(PARAMETER_SETS)
     conversions = "For an ML-DSA secret key: seed, expanded or both."
     mismatch_hint = ", or it was made with another --context or --prehash"
-
-    def identify(self, data: bytes, expected: Expected) -> Item | None:
-        if len(data) in _LENGTHS:
-            with suppress(ValueError):
-                return _read(data)
-        params = PARAMETER_SETS.get(expected.scheme or "")
-        if (
-            params
-            and len(data) == SEED_BYTES
-            and not is_blank(data)
-            and expected.kind != "signature"
-        ):
-            return replace(containers.secret_key(params, data, None), by_chance=True)
-        return None
-
-    def fault(self, data: bytes, expected: Expected) -> str | None:
-        if len(data) in _LENGTHS:
-            try:
-                _read(data)
-            except ValueError as error:
-                return str(error)
-        if len(data) == SEED_BYTES and is_blank(data) and expected.kind != "signature":
-            return "it is all zeros or all ones: as a seed, anyone could sign with it"
-        if len(data) == SEED_BYTES and expected.kind in (None, "secret key"):
-            return (
-                f"{SEED_BYTES} bytes may be an ML-DSA seed, which does not tell its level; "
-                f"give --scheme {' or '.join(self.schemes)}"
-            )
-        if len(data) in _DILITHIUM_LENGTHS:
-            return (
-                "it has the length of a key or signature of round-3 Dilithium, which is not "
-                "compatible with ML-DSA"
-            )
-        for length, (params, kind) in _LENGTHS.items():
-            if abs(len(data) - length) <= _NEAR_BYTES or expected == (kind, params.name):
-                return f"wrong length: an {params.name} {kind} has {length} bytes, not {len(data)}"
-        return None
-
-    def has_key_shape(self, data: bytes) -> bool:
-        return any(
-            len(data) in (*params.key_lengths("public"), *params.key_lengths("secret"))
-            for params in PARAMETER_SETS.values()
-        )
 
     def public_key_of(self, secret_key: Item) -> bytes:
         return public_key_of(PARAMETER_SETS[secret_key.scheme], secret_key.data)
@@ -114,48 +120,6 @@ class MlDsaFormats(Formats):
 
     def wrap(self, key: Item) -> Container:
         return containers.write(key)
-
-
-def _read(data: bytes) -> Item:
-    params, kind = _LENGTHS[len(data)]
-    if kind == "secret key":
-        public_key_of(params, data)
-        return containers.secret_key(params, None, data)
-    if kind == "signature":
-        _check_hints(params, data)
-    else:
-        _refuse_secret_key_with_seed(data)
-    return Item(params.name, kind, data, by_chance=kind == "public key")
-
-
-def _refuse_secret_key_with_seed(data: bytes) -> None:
-    """Those of ML-DSA-44 have the length of an ML-DSA-87 public key, which anyone may read."""
-    for params in PARAMETER_SETS.values():
-        if len(data) != SEED_BYTES + params.secret_key_bytes:
-            continue
-        for part in (data[SEED_BYTES:], data[:-SEED_BYTES]):
-            try:
-                public_key_of(params, part)
-            except ValueError:
-                continue
-            raise ValueError(
-                f"this is an {params.name} secret key and {SEED_BYTES} more bytes, perhaps its "
-                "seed; keep one of the two in the file"
-            )
-
-
-def _check_hints(params: Params, signature: bytes) -> None:
-    """FIPS 204, algorithm 21: each row's positions in rising order, zeros, and each row's end."""
-    positions = signature[-params.max_hints - params.rows : -params.rows]
-    ends = list(signature[-params.rows :])
-    rows = [list(positions[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
-    if (
-        ends != sorted(ends)
-        or ends[-1] > params.max_hints
-        or any(row != sorted(set(row)) for row in rows)
-        or any(positions[ends[-1] :])
-    ):
-        raise ValueError(f"malformed {params.name} signature: its hints are not encoded in order")
 
 
 FORMATS = MlDsaFormats()

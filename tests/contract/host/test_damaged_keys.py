@@ -10,6 +10,7 @@ from pqfpga import Accelerator, AcceleratorError, families
 from pqfpga.falcon import encoding
 from pqfpga.falcon.tree import decode_tree
 from pqfpga.keyfiles import containers, der, pem
+from pqfpga.keyfiles.formats import Container
 from pqfpga.mldsa import keys
 from pqfpga.runtime import checked_keys
 from pqfpga.runtime.expanded_key import secret_key_of
@@ -147,7 +148,7 @@ def test_an_ml_dsa_key_that_is_a_seed_of_zeros_is_refused(form):
     if form != "raw":
         expanded = keys.key_pair_of(PARAMS[44], key)[1] if "expanded" in form else None
         content = der.encode_key_choice(key, expanded)
-        key = containers.encode(containers.Container("secret key", PARAMS[44].oid, content), "der")
+        key = containers.encode(Container("secret key", PARAMS[44].oid, content), "der")
     if form == "pem":
         key = pem.encode("PRIVATE KEY", key)
     for use in (acc.expand_privkey, acc.export_key, lambda key: acc.sign(key, b"", verify=False)):

@@ -16,6 +16,7 @@ from pqfpga.errors import AcceleratorError
 from pqfpga.falcon import encoding
 from pqfpga.falcon.known_answers import records as falcon
 from pqfpga.falcon.params import Params
+from pqfpga.families import catalogue
 from pqfpga.kat import rsp, rsp_store
 from pqfpga.keyfiles import containers, pem, saved, text
 from pqfpga.mldsa import containers as mldsa_containers
@@ -79,7 +80,11 @@ def mldsa_secrets():
         damaged += [file.replace(b"PRIVATE", b"ENCRYPTED PRIVATE")]
 
     def shown(acc):
-        holders = [*pem.blocks(pems[2]), containers.from_der(ders[2]), saved.identify(pems[2])]
+        holders = [
+            *pem.blocks(pems[2]),
+            containers.from_der(ders[2]),
+            saved.identify(catalogue(), pems[2]),
+        ]
         return [
             *(f"{holder!r} {holder}" for holder in holders),
             *(failure(acc.export_key, wrong) for wrong in damaged),
@@ -130,7 +135,13 @@ def library_text(secrets, monkeypatch):
         assert acc.keygen(seed=seed)[1] == secret
         for form in (key, *secrets.forms):
             acc.sign(form, b"", verify=True)
-        holders = [acc, key, records.Job(secret), KeyPair(b"", secret), saved.identify(secret)]
+        holders = [
+            acc,
+            key,
+            records.Job(secret),
+            KeyPair(b"", secret),
+            saved.identify(catalogue(), secret),
+        ]
         shown = [f"{holder!r} {holder}" for holder in holders]
         for wrong in [*secrets.damaged, secret.hex(), list(secret)]:
             shown.append(failure(acc.sign, wrong, b"", verify=True))
@@ -168,14 +179,39 @@ def test_the_library_shows_no_secret(secrets, monkeypatch, caplog, capfd):
             "return run_jobs",
             "import logging; logging.getLogger().debug('%s', list(seed)); return run_jobs",
         ),
-        ("mldsa", pem.Block.__repr__, "{self.label!r}", "{self.body}"),
-        ("mldsa", mldsa_containers._parts, "{len(content):,} bytes", "{content.hex()}"),
     ],
-    ids=["exception", "repr", "log", "PEM", "PKCS#8"],
+    ids=["exception", "repr", "log"],
     indirect=["secrets"],
 )
 def test_a_talkative_library_is_caught(secrets, monkeypatch, caplog, capfd, function, old, new):
     break_function(monkeypatch, function, old, new)
+    with pytest.raises(CHECK_FAILED, match="assert not"):
+        check_library(secrets, monkeypatch, caplog, capfd)
+
+
+def quoting(function, spell):
+    """The function, with errors that quote its last argument."""
+
+    def talkative(*arguments):
+        try:
+            return function(*arguments)
+        except ValueError as error:
+            raise ValueError(f"{error}: {spell(arguments[-1])}") from None
+
+    return talkative
+
+
+@pytest.mark.parametrize("secrets", ["mldsa"], indirect=True)
+@pytest.mark.parametrize(
+    "talker",
+    [
+        (pem.Block, "__repr__", lambda block: block.body),
+        (mldsa_containers, "_parts", quoting(mldsa_containers._parts, bytes.hex)),
+    ],
+    ids=["PEM", "PKCS#8"],
+)
+def test_a_talkative_key_reader_is_caught(secrets, monkeypatch, caplog, capfd, talker):
+    monkeypatch.setattr(*talker)
     with pytest.raises(CHECK_FAILED, match="assert not"):
         check_library(secrets, monkeypatch, caplog, capfd)
 
@@ -226,7 +262,7 @@ def test_the_commands_show_no_secret(secrets, tmp_path, monkeypatch, capfd):
 )
 def test_a_talkative_command_is_caught(secrets, tmp_path, monkeypatch, capfd, talker):
     if talker == "text":
-        break_function(monkeypatch, text.decode, '"it is text, but', 'text + "it is text, but')
+        monkeypatch.setattr(text, "decode", quoting(text.decode, repr))
     else:
         monkeypatch.setattr(streams, "_SPELLED_SEED", re.compile("no such argument"))
     if talker == "argument":

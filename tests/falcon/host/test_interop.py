@@ -8,6 +8,7 @@ import pytest
 
 from pqfpga.falcon import encoding
 from pqfpga.falcon.known_answers import records as falcon
+from pqfpga.families import catalogue
 from pqfpga.kat import rsp, rsp_store, runner, store
 from pqfpga.keyfiles import conversion, saved
 from tests.falcon.samples import known_answer
@@ -104,21 +105,21 @@ def test_a_signature_too_long_to_pad_is_retried_or_refused_and_never_cut(oversiz
         public, record.msg, padded
     )
     with pytest.raises(ValueError, match="takes 1281 bytes, and a padded one has 1280"):
-        conversion.convert(saved.identify(long), "padded")
+        conversion.convert(catalogue(), saved.identify(catalogue(), long), "padded")
 
 
 def check_signed_messages(csim, params, records):
     for record in records:
-        signed = saved.identify(record.sm, raw=True)
-        signature = conversion.convert(signed, "compressed")
-        assert conversion.convert(signed, "message") == record.msg
+        signed = saved.identify(catalogue(), record.sm, raw=True)
+        signature = conversion.convert(catalogue(), signed, "compressed")
+        assert conversion.convert(catalogue(), signed, "message") == record.msg
         assert (record.sm[42 + len(record.msg)], signature.data[0]) == (
             0x20 + params.logn,
             0x30 + params.logn,
         )
         assert pqclean(params).verify(record.pk, record.msg, signature.data)
         assert csim.verify(record.pk, record.msg, signature.data)
-        assert conversion.convert(signature, "sm", record.msg).data == record.sm
+        assert conversion.convert(catalogue(), signature, "sm", record.msg).data == record.sm
 
 
 def test_a_signature_taken_out_of_an_sm_verifies(csim, params, record):

@@ -3,6 +3,7 @@
 import base64
 import collections
 import importlib
+from functools import partial
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ import pytest
 from pqfpga.falcon import bits, encoding, signed_message
 from pqfpga.falcon.params import PARAMETER_SETS
 from pqfpga.falcon.scheme import Falcon
+from pqfpga.families import catalogue
 from pqfpga.kat import rsp, rsp_store
 from pqfpga.keyfiles import saved
 from tests.falcon.profile import FALCON
@@ -95,12 +97,20 @@ def check_saved_files(count):
     spellings = (bytes, base64.encodebytes, lambda data: data.hex(" ").encode("utf-16"))
     files = [spell(item) for item in items for spell in spellings]
     for data in [b"", b"\0", b"\xff\xfe", b"0x", *mutations(files, count, seed=2)]:
-        if item := outcome(saved.identify, data):
-            assert saved.identify(item.data, raw=True).kind == item.kind
+        if item := outcome(partial(saved.identify, catalogue()), data):
+            assert saved.identify(catalogue(), item.data, raw=True).kind == item.kind
             assert bool(item.repairs) == (item.data != data), "a change that is not reported"
-        outcome(saved.may_be_key, data)
+        outcome(partial(saved.may_be_key, catalogue()), data)
+        outcome(signed_message.detach, data)
     for data in mutations([rsp.render("Falcon-512", [RECORD])], count, seed=3):
         outcome(lambda data: rsp.load(data, "file"), data)
+
+
+def test_a_repair_that_is_not_reported_is_caught(monkeypatch):
+    reading = saved._Reading
+    monkeypatch.setattr(saved, "_Reading", lambda data, repairs=(): reading(data))
+    with pytest.raises(CHECK_FAILED, match="not reported"):
+        check_saved_files(200)
 
 
 @pytest.mark.parametrize("count", [200, pytest.param(10_000, marks=pytest.mark.full)])
@@ -111,7 +121,6 @@ def test_a_mutated_file_is_refused_or_its_repair_reported(count):
 @pytest.mark.parametrize(
     ("function", "old", "new"),
     [
-        (saved._items, "reading.repairs + item.repairs", "item.repairs"),
         (signed_message.detach, "not 0 < length <= len(signed) - start", "False"),
     ],
 )

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from pqfpga.falcon import encoding, signed_message
+from pqfpga.families import catalogue
 from pqfpga.keyfiles import saved
 from tests.falcon.samples import signature_of
 from tests.host.cli_support import RECORD, contents
@@ -95,9 +96,9 @@ def test_conversions_to_and_from_raw(run, line):
 
 
 MISTAKES = {
-    "sign --key m.seed file": "does not tell its level; give --scheme ml-dsa-44",
-    "convert --out x m.seed": "does not tell its level",
-    "sign --key m.seed --scheme falcon-512 file": "these 32 bytes are no key",
+    "sign --key m.seed file": "may be an ml-dsa-44 secret key (seed) or an ml-dsa-65",
+    "convert --out x m.seed": "(seed); say which with --scheme",
+    "sign --key m.seed --scheme falcon-512 file": "secret key has 1281 bytes, not 32",
     "sign --key password --scheme ml-dsa-44 file": "neither hex nor base64",
     "sign --key m.key --scheme ml-dsa-65 file": "this is an ml-dsa-44 secret key (expanded)",
     "sign --key m.pub file": "expected a secret key, but this is an ml-dsa-44 public key",
@@ -210,7 +211,7 @@ def test_a_falcon_key_refuses_an_ml_dsa_signature(run):
 def test_raw_items_as_people_save_them(level):
     keys = KEYS[level]
     for data in (keys.public, keys.expanded, keys.seed, keys.theirs.sign(b"")):
-        clean = saved.identify(data, raw=True, scheme=keys.scheme)
+        clean = saved.identify(catalogue(), data, raw=True, scheme=keys.scheme)
         assert (clean.scheme, clean.data) == (keys.scheme, data)
         for changed in (
             data + b"\n",
@@ -218,13 +219,16 @@ def test_raw_items_as_people_save_them(level):
             (data.hex() + "\r\n").encode("utf-16"),
             base64.encodebytes(data),
         ):
-            assert replace(saved.identify(changed, scheme=keys.scheme), repairs=()) == clean
+            assert (
+                replace(saved.identify(catalogue(), changed, scheme=keys.scheme), repairs=())
+                == clean
+            )
 
 
 def test_a_seed_whose_line_ending_is_in_doubt_is_refused():
     # It may have ended in a line feed, or in a carriage return before one was added.
     with pytest.raises(ValueError, match="more than one way"):
-        saved.identify(ALICE.seed[:31] + b"\r\n", scheme=ALICE.scheme)
+        saved.identify(catalogue(), ALICE.seed[:31] + b"\r\n", scheme=ALICE.scheme)
 
 
 @pytest.mark.parametrize("length", [1312, 1952, 2420, 2560, 2592])
@@ -235,7 +239,7 @@ def test_a_falcon_file_with_an_ml_dsa_length_stays_falcons(length):
     in_text = base64.b64encode(RECORD.pk).ljust(length, b"\n")
     assert len(signed) == len(in_text) == length
     for data, kind in ((signed, "signed message"), (in_text, "public key")):
-        item = saved.identify(data, kind="public key")
+        item = saved.identify(catalogue(), data, kind="public key")
         assert (item.scheme, item.kind) == ("falcon-512", kind)
 
 
@@ -244,7 +248,10 @@ def test_a_compressed_signature_in_hex_is_not_taken_for_a_public_key():
     s2[:312] = 128
     data = encoding.encode_signature(bytes(40), s2, format="compressed").hex().encode()
     assert len(data) == len(ALICE.public)
-    assert str(saved.identify(data, kind="public key")) == "a compressed falcon-512 signature"
+    assert (
+        str(saved.identify(catalogue(), data, kind="public key"))
+        == "a compressed falcon-512 signature"
+    )
 
 
 def test_a_public_key_that_decodes_as_a_falcon_signature(run):
@@ -252,9 +259,9 @@ def test_a_public_key_that_decodes_as_a_falcon_signature(run):
     s2[:952] = 128
     data = encoding.encode_signature(bytes(40), s2, format="compressed")
     Path("either").write_bytes(data)
-    assert saved.identify(data, kind="public key").scheme == "ml-dsa-44"
-    assert saved.identify(data, kind="signature").scheme == "falcon-1024"
-    assert saved.may_be_key(data)
+    assert saved.identify(catalogue(), data, kind="public key").scheme == "ml-dsa-44"
+    assert saved.identify(catalogue(), data, kind="signature").scheme == "falcon-1024"
+    assert saved.may_be_key(catalogue(), data)
     status, _, err = run("convert --out x either")
     assert (status, "or an ml-dsa-44 public key; say which with --scheme" in err) == (2, True)
     assert run("convert --scheme ml-dsa-44 --encoding der --out x either")[0] == 0
@@ -265,7 +272,7 @@ def test_the_python_example_in_the_manual_runs():
     manual = (ROOT / "docs/python-and-cli.md").read_text("utf-8").partition("### ML-DSA")[2]
     names = {}
     exec(manual.split("```python\n")[1].split("```")[0], names)
-    assert saved.identify(names["secret_pem"]).data == names["seed"]
+    assert saved.identify(catalogue(), names["secret_pem"]).data == names["seed"]
 
 
 def test_the_commands_in_the_manual_of_key_files_run(run):

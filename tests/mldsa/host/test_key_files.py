@@ -12,6 +12,7 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519
 
+from pqfpga.families import catalogue
 from pqfpga.keyfiles import saved
 from pqfpga.mldsa import containers
 from pqfpga.mldsa.params import PARAMETER_SETS
@@ -89,25 +90,28 @@ def test_pem_as_people_save_it_reads_like_a_clean_file(way):
     ):
         data = SAVED[way](pem.decode())
         assert containers.unwrap(PARAMS, data, kind) == raw
-        assert saved.identify(data) == saved.identify(pem)
-        assert (saved.identify(data).data, saved.may_be_key(data)) == (raw, True)
+        assert saved.identify(catalogue(), data) == saved.identify(catalogue(), pem)
+        assert (saved.identify(catalogue(), data).data, saved.may_be_key(catalogue(), data)) == (
+            raw,
+            True,
+        )
 
 
 def test_base64_that_is_nearly_all_hex_digits_is_base64_in_pem(acc):
     zeros = bytes(len(ALICE.public))
-    assert saved.identify(acc.export_key(zeros)).data == zeros
+    assert saved.identify(catalogue(), acc.export_key(zeros)).data == zeros
 
 
 def test_a_bare_key_between_pem_lines_is_read_by_the_commands():
     in_hex = b"-----BEGIN PUBLIC KEY-----\n%s\n-----END PUBLIC KEY-----" % RECORD.pk.hex().encode()
     for data, key in ((armour("PUBLIC KEY", ALICE.public), ALICE.public), (in_hex, RECORD.pk)):
-        assert saved.identify(data).data == key
+        assert saved.identify(catalogue(), data).data == key
 
 
 def test_der_in_text_or_after_an_editor():
     der = secret_file(ALICE.theirs, "der")
     for data in (der.hex().encode(), base64.b64encode(der), der + b"\n", codecs.BOM_UTF8 + der):
-        item = saved.identify(data)
+        item = saved.identify(catalogue(), data)
         assert (item.scheme, item.data, len(item.repairs)) == (ALICE.scheme, ALICE.seed, 1)
 
 
@@ -224,7 +228,7 @@ def test_a_seed_that_looks_like_something_else_is_a_seed(acc):
         b"\xff\xfe" + tail,
         bytes(31) + b"\1",
     ):
-        assert saved.identify(seed, scheme=ALICE.scheme).data == seed
+        assert saved.identify(catalogue(), seed, scheme=ALICE.scheme).data == seed
         assert acc.export_key(seed, encoding="der") == ALICE.pkcs8(tlv(0x80, seed))
 
 
@@ -239,7 +243,7 @@ def test_damage_to_the_structure_gives_the_key_or_a_value_error():
         for place in generator.sample(places, generator.randint(1, 3)):
             data[place] = generator.choice([0, 1, 4, 0x30, 0x80, 0x81, 0xFF, data[place] ^ 0x20])
         try:
-            assert saved.identify(bytes(data)).data == ALICE.seed
+            assert saved.identify(catalogue(), bytes(data)).data == ALICE.seed
         except ValueError:
             refused += 1
     assert 300 < refused < 600

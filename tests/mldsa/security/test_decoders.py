@@ -6,6 +6,8 @@ import json
 import random
 import re
 from collections.abc import Callable
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
 from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
@@ -14,6 +16,7 @@ from cryptography.hazmat.primitives.asymmetric import mldsa
 
 from pqflow.device import open_kernel
 from pqfpga import Accelerator
+from pqfpga.families import catalogue
 from pqfpga.kat import acvp, plans
 from pqfpga.keyfiles import containers, saved
 from pqfpga.keyfiles.formats import Item
@@ -78,10 +81,10 @@ def check_files(level: int, count: int) -> None:
     ]
     tally = collections.Counter()
     for data in [*files, *mutations_near_the_ends(files, count, DER_HEADER_BYTES, 40)]:
-        outcome(saved.may_be_key, data)
+        outcome(partial(saved.may_be_key, catalogue()), data)
         for kind in ("public", "secret"):
             outcome(lambda data, kind=kind: mldsa_containers.unwrap(params, data, kind), data)
-        item = outcome(saved.identify, data)
+        item = outcome(partial(saved.identify, catalogue()), data)
         tally["refused" if item is None else item.kind] += 1
         if item is not None and item.kind == "secret key":
             check_secret_key(item, keys.secret)
@@ -104,14 +107,21 @@ def test_a_mutated_file_is_refused_or_holds_a_whole_key(level: int, count: int) 
     ("function", "old"),
     [
         (mldsa_keys.public_key_of, "not hmac.compare_digest(tail, key[TR.start :])"),
-        (mldsa_containers._read_secret_key, "not hmac.compare_digest(expanded, derived)"),
     ],
-    ids=["t0 and tr", "seed and key"],
+    ids=["t0 and tr"],
 )
 def test_a_key_reader_without_a_guard_is_caught(
     monkeypatch: pytest.MonkeyPatch, function: Callable[..., object], old: str
 ) -> None:
     break_function(monkeypatch, function, old, "False")
+    with pytest.raises(CHECK_FAILED):
+        check_files(44, 150)
+
+
+def test_a_seed_that_is_not_compared_with_its_key_is_caught(
+    monkeypatch: pytest.MonkeyPatch,
+) -> None:
+    monkeypatch.setattr(mldsa_containers, "hmac", SimpleNamespace(compare_digest=lambda *_: True))
     with pytest.raises(CHECK_FAILED):
         check_files(44, 150)
 

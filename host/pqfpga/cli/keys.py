@@ -1,0 +1,55 @@
+"""Reading the keys and signatures that a command names."""
+
+import stat
+
+import click
+
+from .. import families
+from ..keyfiles import saved
+from ..keyfiles.formats import Item, Kind, with_article
+from . import streams
+from .common import note
+
+raw_option = click.option(
+    "--raw", is_flag=True, help="Accept only the exact bytes that a device would, never text."
+)
+
+
+def read_key(name: str, kind: Kind, scheme: str | None, *, raw: bool) -> Item:
+    """A key of that kind, and of that scheme if one is given."""
+    return identify(name, streams.read(name, saved.MAX_FILE_BYTES, "a key"), kind, scheme, raw=raw)
+
+
+def identify(name: str, data: bytes, kind: Kind | None, scheme: str | None, *, raw: bool) -> Item:
+    """What a file holds, which must be of the kind and of the scheme that are given."""
+    if scheme is not None:
+        families.find(scheme)
+    try:
+        item = saved.identify(families.catalogue(), data, raw=raw, kind=kind, scheme=scheme)
+    except ValueError as error:
+        raise ValueError(f"{streams.input_name(name)}: {error}") from None
+    if kind not in (None, item.kind) or scheme not in (None, item.scheme):
+        wanted = with_article(scheme, kind or "key or signature")
+        hint = ""
+        if (item.kind, kind) == ("secret key", "public key"):
+            hint = "; keep it private: `pqfpga convert --to public` gives its public key"
+        raise ValueError(f"{streams.input_name(name)}: expected {wanted}, but this is {item}{hint}")
+    note_repairs(name, item)
+    if item.kind == "secret key":
+        _note_readable(name)
+    return item
+
+
+def note_repairs(name: str, item: Item) -> None:
+    if item.repairs:
+        note(streams.input_name(name), ", ".join(item.repairs))
+
+
+def _note_readable(name: str) -> None:
+    mode = streams.status_of(name).st_mode
+    if stat.S_ISREG(mode) and mode & (stat.S_IRGRP | stat.S_IROTH):
+        note(
+            streams.input_name(name),
+            f"others can read this secret key, whose mode is {stat.S_IMODE(mode):04o}; "
+            "`chmod 600` keeps it private",
+        )

@@ -1,0 +1,105 @@
+"""Which rows of the families' tables the same bytes can fit, and what becomes of such bytes."""
+
+import itertools
+import random
+from dataclasses import replace
+
+import pytest
+
+from pqfpga import families
+from pqfpga.keyfiles import saved
+from pqfpga.keyfiles.formats import Row
+
+ROWS = families.catalogue().rows
+
+# Every collision has one of these on one side. A new entry makes other families' files harder to
+# tell, so it needs as good a reason: other software writes them.
+SHARING = {
+    "falcon": {"signed message", "compressed signature", "key without its header"},
+    "mldsa": {"seed"},
+}
+
+each_family = pytest.mark.parametrize("family", families.FAMILIES, ids=lambda family: family.name)
+
+
+def rows_of(family):
+    return family.part("formats").table
+
+
+def common_lengths(one, other):
+    if not (one.header.startswith(other.header) or other.header.startswith(one.header)):
+        return range(0)
+    a, b = one.lengths, other.lengths
+    return range(max(a.start, b.start), min(a.stop, b.stop))
+
+
+def sharing(row):
+    """None for a row of one length that is the scheme's own encoding."""
+    if row.missing_header:
+        return "key without its header"
+    if row.is_seed:
+        return "seed"
+    return " ".join(filter(None, [row.format, row.kind])) if len(row.lengths) > 1 else None
+
+
+def collisions(rows, among):
+    pairs = itertools.product(rows, among)
+    return [(one, other) for one, other in pairs if one is not other and common_lengths(one, other)]
+
+
+def forbidden(rows, among):
+    """A seed shares its length with seeds alone, since a wrong reading would make a sound key."""
+    return [
+        (str(one), str(other))
+        for one, other in collisions(rows, among)
+        if not (sharing(one) or sharing(other))
+        or one.is_seed != other.is_seed
+        or (one.scheme == other.scheme and one.by_chance and other.by_chance)
+    ]
+
+
+@each_family
+def test_a_table_has_the_files_of_each_scheme(family):
+    assert family.part("formats").schemes == family.scheme_names
+    for scheme in family.schemes:
+        rows = [row for row in rows_of(family) if row.scheme == scheme.name and not sharing(row)]
+        declared = {(row.kind.replace(" ", "_"), row.length) for row in rows}
+        assert set(scheme.sizes.items()) <= declared
+
+
+@each_family
+def test_no_row_collides_but_those_that_are_known_to(family):
+    assert not forbidden(rows_of(family), ROWS)
+    assert set(filter(None, map(sharing, rows_of(family)))) == SHARING.get(family.name, set())
+
+
+@each_family
+def test_no_row_is_taken_for_a_lookalike(family):
+    others = [other for each in families.catalogue().formats for other in each.lookalikes]
+    among = [Row("foreign", other.kind, other.length, other.header) for other in others]
+    assert not collisions([row for row in rows_of(family) if not sharing(row)], among)
+
+
+@each_family
+def test_bytes_that_two_rows_accept_are_refused_until_the_scheme_is_named(family):
+    """Each row that has no structure, against itself in another scheme and every real collision."""
+    weak = [row for row in rows_of(family) if row.by_chance]
+    twins = [(row, replace(row, scheme="twin")) for row in weak]
+    for pair in [*twins, *collisions(weak, [row for row in ROWS if row.by_chance])]:
+        known = families.catalogue()
+        known.rows = tuple(replace(row, check=None) for row in pair)
+        header = max(row.header for row in pair)
+        data = header + random.Random(1).randbytes(common_lengths(*pair)[0] - len(header))
+        with pytest.raises(ValueError, match=r"it may be .* or .*; say which with --scheme"):
+            saved.identify(known, data)
+        for row in pair:
+            item = saved.identify(known, data, scheme=row.scheme)
+            assert (item.scheme, item.kind) == (row.scheme, row.kind)
+
+
+@each_family
+def test_a_collision_is_caught(family):
+    for row in rows_of(family):
+        if row.is_seed or not sharing(row):
+            assert forbidden([Row("new", "signature", row.length)], ROWS)
+            assert forbidden([Row("new", "signature", row.length, row.header + b"\1")], ROWS)
