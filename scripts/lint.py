@@ -34,6 +34,7 @@ WARNINGS = ["-Wall", "-Wextra", "-Wno-unknown-pragmas", "-Wno-unused-label"]
 SAMPLE_DESIGN = paths.PROJECT / "tests" / "flow" / "scripted_ip.v"
 C_DRIVER = paths.PROJECT / "host" / "c"
 C_MOCKS = paths.PROJECT / "tests" / "c_driver" / "mocks"
+CONTRACT_TESTS = paths.PROJECT / "tests" / "contract"
 TCLINT = paths.TOOLS / "extra" / "tclint" / "bin" / "tclint"
 
 
@@ -56,6 +57,11 @@ def system_includes() -> list[str]:
 def tidy_flags(source: Path, sample_model: Path) -> list[str]:
     kernel = ["-std=c++14", f"-I{paths.HLS}", f"-I{paths.INCLUDE}"]
     driver = [f"-I{C_DRIVER}", f"-I{C_MOCKS / 'standalone'}", "-DFALCON_VERIFY_BASE=0xA0020000u"]
+    if CONTRACT_TESTS in source.parents:
+        # A test's build names the family, and any will do here.
+        ip = ["-DPQ_TOP=falcon_sign", '-DPQ_TOPS="falcon/tops.hpp"']
+        family = ["-DFAMILY=mldsa", '-DHEADER="pqfpga_mldsa.h"']
+        return ["-std=gnu99", *driver, *family] if source.suffix == ".c" else [*kernel, *ip]
     if source.suffix == ".c":
         return ["-std=c99", *driver] if C_DRIVER in source.parents else ["-std=gnu99"]
     if source == paths.SIM / "csim.cpp":

@@ -1,5 +1,6 @@
 """Regenerate the drivers' constants and the tables of docs/ip.md from the IPs' headers.
 
+The C driver's blank calls come from the registry, so run this again once a family is in that.
 With --check nothing is written, and the exit status is 1 if a file is out of date.
 """
 
@@ -35,17 +36,29 @@ def stale_files(root: Path) -> dict[Path, str]:
     }
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--check", action="store_true", help="only report stale files")
-    check = parser.parse_args().check
-    stale = stale_files(ROOT)
+def stale_blank_calls() -> dict[Path, str]:
+    # Only now, because the registry imports the modules that stale_files() gives.
+    from interface_files.blank_calls import render_blank_calls
+
+    path, text = ROOT / "host/c/pqfpga_blank_calls.h", render_blank_calls()
+    return {} if path.read_text("utf-8") == text else {path: text}
+
+
+def update(stale: dict[Path, str], *, check: bool) -> bool:
+    """Whether any file is left out of date."""
     for path, text in stale.items():
         if not check:
             path.parent.mkdir(exist_ok=True)
             path.write_text(text, "utf-8")
         print(f"{path.relative_to(ROOT)}: {'out of date' if check else 'written'}")
-    return 1 if check and stale else 0
+    return check and bool(stale)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="only report stale files")
+    check = parser.parse_args().check
+    return int(update(stale_files(ROOT), check=check) or update(stale_blank_calls(), check=check))
 
 
 if __name__ == "__main__":

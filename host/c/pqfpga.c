@@ -91,7 +91,7 @@ uint32_t pqfpga_run(pqfpga_device *device, const pqfpga_call *call) {
 // Gives the words of memory that the call takes. The key and the jobs are the same zeros.
 static size_t lay_out_blank_call(const pqfpga_blank_call *blank, pqfpga_call *call) {
   const size_t key_words = pqfpga_words_for(blank->key_bytes);
-  call->parameter_set = blank->parameter_set;
+  call->parameter_set = blank->selector;
   call->count = blank->result_bytes == 0 ? PQFPGA_BLANK_VERIFICATIONS : 1;
   call->key_bytes = blank->key_bytes;
   call->first_job = 0;
@@ -101,22 +101,30 @@ static size_t lay_out_blank_call(const pqfpga_blank_call *blank, pqfpga_call *ca
          PQFPGA_BUS_BUFFER_WORDS;
 }
 
-// For the largest parameter set that the memory holds. That covers the smaller ones, and a call of
-// a larger one does not fit this memory either.
+// Of each operation of the IP, for the largest parameter set that the memory holds. That covers the
+// smaller ones, and a call of a larger one does not fit this memory either.
 static uint32_t make_blank_call(pqfpga_device *device) {
   uint32_t outcome = PQFPGA_ERROR_WRONG_IP;
+  const pqfpga_blank_call *made = NULL;
   for (size_t i = 0; i < sizeof PQFPGA_BLANK_CALLS / sizeof *PQFPGA_BLANK_CALLS; i++) {
-    if (PQFPGA_BLANK_CALLS[i].identity != device->identity) {
+    const pqfpga_blank_call *blank = &PQFPGA_BLANK_CALLS[i];
+    if (blank->identity != device->identity ||
+        (made != NULL && made->operation == blank->operation)) {
       continue;
     }
     pqfpga_call call;
-    const size_t words = lay_out_blank_call(&PQFPGA_BLANK_CALLS[i], &call);
-    if (words <= pqfpga_memory_words(device)) {
-      pqfpga_put_zeros(device, words);
-      outcome = pqfpga_run(device, &call);
+    const size_t words = lay_out_blank_call(blank, &call);
+    if (words > pqfpga_memory_words(device)) {
+      outcome = made != NULL ? outcome : PQFPGA_ERROR_MEMORY;
+      continue;
+    }
+    pqfpga_clear_memory(device);
+    pqfpga_put_zeros(device, words);
+    outcome = pqfpga_run(device, &call);
+    if (outcome != PQFPGA_OK) {
       break;
     }
-    outcome = PQFPGA_ERROR_MEMORY;
+    made = blank;
   }
   if (outcome != PQFPGA_ERROR_TIMEOUT) {
     pqfpga_clear_memory(device);

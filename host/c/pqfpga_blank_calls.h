@@ -1,34 +1,43 @@
+// Generated from the registry of families by scripts/make_interface.py; do not edit.
+//
 // The sizes of every IP's blank call (docs/ip.md), for pqfpga.c alone. They are here and not with
 // each scheme because pqfpga_open is told nothing but the IP's identity.
+// clang-format off
 #ifndef PQFPGA_BLANK_CALLS_H
 #define PQFPGA_BLANK_CALLS_H
 
-#include "pqfpga_call.h"
+#include <stdint.h>
 
 typedef struct {
   uint32_t identity;
-  uint32_t parameter_set;
-  uint32_t key_bytes;    // 0 for an IP that takes no key
+  uint32_t operation;    // a number that tells those of one IP apart
+  uint32_t selector;
+  uint32_t key_bytes;    // 0 for an operation that takes no key
   uint32_t result_bytes; // before each status word, so 0 for a verifier
 } pqfpga_blank_call;
 
-// The four IPs of a scheme at one parameter set. The signer gets the shortest key that it takes.
-// clang-format off
-#define PQFPGA_BLANK_CALLS_OF(SCHEME, set, SIGNING_KEY, SIGNATURE)                                 \
-  {SCHEME##_IP_KEYGEN, set, 0,                                                                     \
-   PQFPGA_KEY_PAIR_BYTES(SCHEME##_PUBLIC_KEY_BYTES(set), SCHEME##_SECRET_KEY_BYTES(set))},         \
-  {SCHEME##_IP_EXPAND_PRIVKEY, set, 0, SCHEME##_EXPANDED_KEY_BYTES(set)},                          \
-  {SCHEME##_IP_SIGN, set, SCHEME##_##SIGNING_KEY##_BYTES(set), SCHEME##_##SIGNATURE##_BYTES(set)}, \
-  {SCHEME##_IP_VERIFY, set, SCHEME##_PUBLIC_KEY_BYTES(set), 0}
-// clang-format on
-
-// A scheme's largest parameter set comes first.
+// An operation's rows follow each other, from the largest parameter set to the smallest.
 static const pqfpga_blank_call PQFPGA_BLANK_CALLS[] = {
-    PQFPGA_BLANK_CALLS_OF(PQFPGA_FALCON, 10, EXPANDED_KEY, CT_SIGNATURE),
-    PQFPGA_BLANK_CALLS_OF(PQFPGA_FALCON, 9, EXPANDED_KEY, CT_SIGNATURE),
-    PQFPGA_BLANK_CALLS_OF(PQFPGA_MLDSA, 87, SECRET_KEY, SIGNATURE),
-    PQFPGA_BLANK_CALLS_OF(PQFPGA_MLDSA, 65, SECRET_KEY, SIGNATURE),
-    PQFPGA_BLANK_CALLS_OF(PQFPGA_MLDSA, 44, SECRET_KEY, SIGNATURE),
+    {0x50510102u, 0, 10, 0, 4105}, // falcon-1024 keygen
+    {0x50510102u, 0, 9, 0, 2185}, // falcon-512 keygen
+    {0x50510202u, 1, 10, 0, 122896}, // falcon-1024 expand_privkey
+    {0x50510202u, 1, 9, 0, 57360}, // falcon-512 expand_privkey
+    {0x50510302u, 2, 10, 122896, 1577}, // falcon-1024 sign
+    {0x50510302u, 2, 9, 57360, 809}, // falcon-512 sign
+    {0x50510402u, 3, 10, 1793, 0}, // falcon-1024 verify
+    {0x50510402u, 3, 9, 897, 0}, // falcon-512 verify
+    {0x50510502u, 0, 87, 0, 7488}, // ml-dsa-87 keygen
+    {0x50510502u, 0, 65, 0, 5984}, // ml-dsa-65 keygen
+    {0x50510502u, 0, 44, 0, 3872}, // ml-dsa-44 keygen
+    {0x50510602u, 1, 87, 0, 81040}, // ml-dsa-87 expand_privkey
+    {0x50510602u, 1, 65, 0, 48272}, // ml-dsa-65 expand_privkey
+    {0x50510602u, 1, 44, 0, 28816}, // ml-dsa-44 expand_privkey
+    {0x50510702u, 2, 87, 4896, 4627}, // ml-dsa-87 sign
+    {0x50510702u, 2, 65, 4032, 3309}, // ml-dsa-65 sign
+    {0x50510702u, 2, 44, 2560, 2420}, // ml-dsa-44 sign
+    {0x50510802u, 3, 87, 2592, 0}, // ml-dsa-87 verify
+    {0x50510802u, 3, 65, 1952, 0}, // ml-dsa-65 verify
+    {0x50510802u, 3, 44, 1312, 0}, // ml-dsa-44 verify
 };
 
 #endif

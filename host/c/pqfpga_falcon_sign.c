@@ -20,7 +20,7 @@ uint32_t pqfpga_falcon_keygen(pqfpga_device *device, uint32_t logn,
                               uint8_t *secret_key) {
   pqfpga_key_rules rules;
   describe_keys(&rules, logn);
-  return pqfpga_keys_generate(&rules, device, PQFPGA_FALCON_IP_KEYGEN, seed, public_key,
+  return pqfpga_keys_generate(&rules, device, PQFPGA_FALCON_IP_KEYGEN, logn, seed, public_key,
                               secret_key);
 }
 
@@ -30,7 +30,8 @@ uint32_t pqfpga_falcon_expand_privkey(pqfpga_device *device, uint32_t logn,
   const pqfpga_span key = {secret_key, secret_key_bytes};
   pqfpga_key_rules rules;
   describe_keys(&rules, logn);
-  return pqfpga_keys_expand(&rules, device, PQFPGA_FALCON_IP_EXPAND_PRIVKEY, key, expanded_key);
+  return pqfpga_keys_expand(&rules, device, PQFPGA_FALCON_IP_EXPAND_PRIVKEY, logn, key,
+                            expanded_key);
 }
 
 uint32_t pqfpga_falcon_key_from_expanded(pqfpga_falcon_key *key, uint32_t logn,
@@ -80,7 +81,8 @@ static void describe_call(pqfpga_signing *call, uint32_t logn, size_t key_bytes,
                           pqfpga_falcon_sign_job *jobs, size_t count) {
   call->scheme = &FALCON;
   call->refusal = check_arguments(logn, key_bytes);
-  call->parameter_set = logn;
+  call->signer_selector = logn;
+  call->verifier_selector = logn;
   call->options = format;
   call->max_signature_bytes = PQFPGA_FALCON_CT_SIGNATURE_BYTES(logn);
   call->public_key_bytes = PQFPGA_FALCON_PUBLIC_KEY_BYTES(logn);

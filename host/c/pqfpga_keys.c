@@ -29,8 +29,8 @@ static uint32_t check_secret_key(const pqfpga_key_rules *rules, pqfpga_span key,
 }
 
 static void init_alone(pqfpga_batch *batch, const pqfpga_key_rules *rules, pqfpga_device *device,
-                       uint32_t identity, size_t result_bytes) {
-  pqfpga_batch_init(batch, device, identity, rules->parameter_set, 1, result_bytes);
+                       uint32_t identity, uint32_t selector, size_t result_bytes) {
+  pqfpga_batch_init(batch, device, identity, selector, 1, result_bytes);
   batch->has_secret_results = true;
   pqfpga_batch_require(batch, rules->is_known_set, PQFPGA_BAD_PARAMETER_SET);
 }
@@ -55,12 +55,12 @@ static bool result_starts_with(const pqfpga_batch *batch, const uint8_t *bytes, 
 }
 
 uint32_t pqfpga_keys_generate(const pqfpga_key_rules *rules, pqfpga_device *device,
-                              uint32_t identity, const uint8_t *seed, uint8_t *public_key,
-                              uint8_t *secret_key) {
+                              uint32_t identity, uint32_t selector, const uint8_t *seed,
+                              uint8_t *public_key, uint8_t *secret_key) {
   const pqfpga_span blob = {seed, rules->seed_bytes};
   const pqfpga_span made = {secret_key, rules->secret_key_bytes};
   pqfpga_batch batch;
-  init_alone(&batch, rules, device, identity,
+  init_alone(&batch, rules, device, identity, selector,
              PQFPGA_KEY_PAIR_BYTES(rules->public_key_bytes, made.count));
   pqfpga_batch_require(&batch, seed != NULL && public_key != NULL && secret_key != NULL,
                        PQFPGA_ERROR_ARGUMENT);
@@ -79,9 +79,9 @@ uint32_t pqfpga_keys_generate(const pqfpga_key_rules *rules, pqfpga_device *devi
 }
 
 uint32_t pqfpga_keys_expand(const pqfpga_key_rules *rules, pqfpga_device *device, uint32_t identity,
-                            pqfpga_span secret_key, uint8_t *expanded_key) {
+                            uint32_t selector, pqfpga_span secret_key, uint8_t *expanded_key) {
   pqfpga_batch batch;
-  init_alone(&batch, rules, device, identity, rules->expanded_key_bytes);
+  init_alone(&batch, rules, device, identity, selector, rules->expanded_key_bytes);
   pqfpga_batch_require(&batch, expanded_key != NULL, PQFPGA_ERROR_ARGUMENT);
   // The IP would seal a damaged key under a good checksum.
   pqfpga_batch_require_ok(&batch, check_secret_key(rules, secret_key, NULL, NULL));

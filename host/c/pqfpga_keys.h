@@ -4,7 +4,8 @@
 
 #include "pqfpga_batch.h"
 
-// A scheme's keys, at one parameter set. Each check gives PQFPGA_OK or the key's fault.
+// A scheme's keys, at one parameter set. Each check gives PQFPGA_OK or the key's fault. A scheme
+// with no expander leaves `expanded_key_bytes` zero and `check_public_key` null.
 typedef struct {
   uint32_t parameter_set;
   bool is_known_set;
@@ -19,12 +20,13 @@ typedef struct {
   uint32_t (*check_seed)(uint32_t set, const uint8_t *seed, const uint8_t *secret_key);
 } pqfpga_key_rules;
 
+// `selector` is the word that asks this IP for the operation, at the rules' parameter set.
 uint32_t pqfpga_keys_generate(const pqfpga_key_rules *rules, pqfpga_device *device,
-                              uint32_t identity, const uint8_t *seed, uint8_t *public_key,
-                              uint8_t *secret_key);
+                              uint32_t identity, uint32_t selector, const uint8_t *seed,
+                              uint8_t *public_key, uint8_t *secret_key);
 
 uint32_t pqfpga_keys_expand(const pqfpga_key_rules *rules, pqfpga_device *device, uint32_t identity,
-                            pqfpga_span secret_key, uint8_t *expanded_key);
+                            uint32_t selector, pqfpga_span secret_key, uint8_t *expanded_key);
 
 // Fill the two members of a scheme's handle. After a failure it signs nothing.
 uint32_t pqfpga_keys_from_secret(const pqfpga_key_rules *rules, pqfpga_signing_key *handle,

@@ -20,7 +20,8 @@ uint32_t pqfpga_mldsa_keygen(pqfpga_device *device, uint32_t level,
                              uint8_t *secret_key) {
   pqfpga_key_rules rules;
   describe_keys(&rules, level);
-  return pqfpga_keys_generate(&rules, device, PQFPGA_MLDSA_IP_KEYGEN, seed, public_key, secret_key);
+  return pqfpga_keys_generate(&rules, device, PQFPGA_MLDSA_IP_KEYGEN, level, seed, public_key,
+                              secret_key);
 }
 
 uint32_t pqfpga_mldsa_expand_privkey(pqfpga_device *device, uint32_t level,
@@ -29,7 +30,8 @@ uint32_t pqfpga_mldsa_expand_privkey(pqfpga_device *device, uint32_t level,
   const pqfpga_span key = {secret_key, secret_key_bytes};
   pqfpga_key_rules rules;
   describe_keys(&rules, level);
-  return pqfpga_keys_expand(&rules, device, PQFPGA_MLDSA_IP_EXPAND_PRIVKEY, key, expanded_key);
+  return pqfpga_keys_expand(&rules, device, PQFPGA_MLDSA_IP_EXPAND_PRIVKEY, level, key,
+                            expanded_key);
 }
 
 uint32_t pqfpga_mldsa_key_from_secret(pqfpga_mldsa_key *key, uint32_t level,
@@ -100,7 +102,8 @@ static void describe_call(pqfpga_signing *call, uint32_t level, size_t key_bytes
                           pqfpga_mldsa_sign_job *jobs, size_t count) {
   call->scheme = &MLDSA;
   call->refusal = check_arguments(level, key_bytes, options);
-  call->parameter_set = level;
+  call->signer_selector = level;
+  call->verifier_selector = level;
   call->options = options;
   call->max_signature_bytes = PQFPGA_MLDSA_SIGNATURE_BYTES(level);
   call->public_key_bytes = PQFPGA_MLDSA_PUBLIC_KEY_BYTES(level);

@@ -12,8 +12,8 @@ static uint32_t sign(const pqfpga_signing *call, pqfpga_device *signer, pqfpga_s
                      uint32_t refusal, uint32_t signed_status) {
   const pqfpga_jobs *jobs = &call->jobs;
   pqfpga_batch batch;
-  pqfpga_batch_init(&batch, signer, call->scheme->signer_identity, call->parameter_set, jobs->count,
-                    call->max_signature_bytes);
+  pqfpga_batch_init(&batch, signer, call->scheme->signer_identity, call->signer_selector,
+                    jobs->count, call->max_signature_bytes);
   pqfpga_batch_require_ok(&batch, refusal);
   pqfpga_batch_open(&batch, &key);
   for (size_t i = 0; i < jobs->count; i++) {
@@ -55,7 +55,7 @@ static void lay_out_check(pqfpga_batch *batch, const pqfpga_signing *call, pqfpg
                           const uint8_t *public_key, bool is_rehearsal) {
   const pqfpga_jobs *jobs = &call->jobs;
   const pqfpga_span key = {public_key, call->public_key_bytes};
-  pqfpga_batch_init(batch, verifier, call->scheme->verifier_identity, call->parameter_set,
+  pqfpga_batch_init(batch, verifier, call->scheme->verifier_identity, call->verifier_selector,
                     is_rehearsal ? jobs->count : count_pending(jobs), 0);
   batch->is_rehearsal = is_rehearsal;
   pqfpga_batch_open(batch, &key);

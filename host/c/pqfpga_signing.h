@@ -16,7 +16,8 @@ typedef struct {
 typedef struct {
   const pqfpga_signing_scheme *scheme;
   uint32_t refusal; // PQFPGA_OK, or what the scheme found wrong with the arguments
-  uint32_t parameter_set;
+  // The words that choose the parameter set. They differ if an IP serves several operations.
+  uint32_t signer_selector, verifier_selector;
   uint32_t options;
   size_t max_signature_bytes, public_key_bytes;
   pqfpga_jobs jobs;

@@ -1,4 +1,4 @@
-"""The C driver needs no library, and its examples run against mocks with the kernels inside."""
+"""The C driver's examples run against mocks with the kernels inside."""
 
 import os
 import subprocess
@@ -9,73 +9,15 @@ import pytest
 from pqflow import paths
 from pqflow.build import native, tools
 from pqflow.build.kernel import project_kernel
-from pqflow.errors import FlowError
 from pqfpga import Accelerator
 from pqfpga.kat import rsp_store
 from pqfpga.runtime.interface import Status
-from tests.support.c_binding import FAMILIES, FOLDER, SOURCES, STRICT, Error, c_compiler
+from tests.support.c_binding import FOLDER, SOURCES, STRICT, Error, c_compiler, verifying_sources
 
 MOCKS = Path(__file__).parent / "mocks"
 RECORD = rsp_store.load_first_record("falcon-512")
 IMAGE = bytes(range(251)) * 400
 STANDALONE = [f"-I{MOCKS / 'standalone'}", "-DFALCON_VERIFY_BASE=0xA0020000u"]
-
-
-def verifying_sources(family):
-    return [FOLDER / name for name in ("pqfpga.c", "pqfpga_batch.c", f"pqfpga_{family}.c")]
-
-
-def undefined_symbols(folder, target, level, sources=SOURCES):
-    """What the objects of these sources need, and none of them defines."""
-    flags = [f"--target={target}", level, "-ffreestanding", "-nostdlibinc", f"-I{FOLDER}"]
-    tools.clang().run(*STRICT, *flags, "-c", *sources, cwd=folder)
-    nm = tools.find(c_compiler().run("-print-prog-name=nm").strip(), purpose="listing symbols")
-    needed, defined = (set(nm.run(kind, *folder.glob("*.o")).split()) for kind in ("-uj", "-Ugj"))
-    return sorted(needed - defined)
-
-
-# The boards' Cortex-A53 and Cortex-R5, and a soft processor.
-@pytest.mark.parametrize("target", ["aarch64-none-elf", "armv7r-none-eabi", "riscv32-none-elf"])
-@pytest.mark.parametrize("level", ["-O0", "-Os", "-O3"])
-def test_the_driver_calls_no_library(tmp_path, target, level):
-    assert undefined_symbols(tmp_path, target, level) == []
-
-
-@pytest.mark.parametrize("family", FAMILIES)
-def test_a_scheme_needs_no_file_of_another(tmp_path, family):
-    others = FAMILIES.keys() - {family}
-    sources = [source for source in SOURCES if not any(name in source.name for name in others)]
-    assert undefined_symbols(tmp_path, "aarch64-none-elf", "-O0", sources) == []
-
-
-@pytest.mark.parametrize("family", FAMILIES)
-def test_verifying_needs_three_files(tmp_path, family):
-    assert undefined_symbols(tmp_path, "aarch64-none-elf", "-O0", verifying_sources(family)) == []
-
-
-@pytest.mark.parametrize("family", FAMILIES)
-def test_signing_without_a_verifier_compiles_only_by_name(tmp_path, family):
-    def compile_call(name):
-        (tmp_path / "call.c").write_text(
-            f'#include "pqfpga_{family}.h"\n'
-            f"uint32_t call(void *signer, void *key, void *jobs) {{\n"
-            f"  return pqfpga_{family}_{name}(signer, 9, key, 100, 1, jobs, 1);\n"
-            "}\n"
-        )
-        c_compiler().run("-Wno-int-conversion", "-fsyntax-only", f"-I{FOLDER}", tmp_path / "call.c")
-
-    compile_call("sign_unchecked")
-    with pytest.raises(FlowError, match="too many arguments"):
-        compile_call("sign")
-
-
-def test_a_library_call_would_be_seen(tmp_path):
-    source = tmp_path / "copy.c"
-    source.write_text(
-        '#include "pqfpga_falcon.h"\n'
-        "void copy(pqfpga_falcon_sign_job *a, pqfpga_falcon_sign_job *b) { *a = *b; }\n"
-    )
-    assert undefined_symbols(tmp_path, "aarch64-none-elf", "-Os", [source]) == ["memcpy"]
 
 
 def build_parts(folder, driver, example, mock, tops, flags):

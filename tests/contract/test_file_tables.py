@@ -9,21 +9,13 @@ import pytest
 from pqfpga import families
 from pqfpga.keyfiles import saved
 from pqfpga.keyfiles.formats import Row
+from tests.support.families import each_profile
 
 ROWS = families.catalogue().rows
 
-# Every collision has one of these on one side. A new entry makes other families' files harder to
-# tell, so it needs as good a reason: other software writes them.
-SHARING = {
-    "falcon": {"signed message", "compressed signature", "key without its header"},
-    "mldsa": {"seed"},
-}
 
-each_family = pytest.mark.parametrize("family", families.FAMILIES, ids=lambda family: family.name)
-
-
-def rows_of(family):
-    return family.part("formats").table
+def rows_of(profile):
+    return profile.family.part("formats").table
 
 
 def common_lengths(one, other):
@@ -58,32 +50,32 @@ def forbidden(rows, among):
     ]
 
 
-@each_family
-def test_a_table_has_the_files_of_each_scheme(family):
-    assert family.part("formats").schemes == family.scheme_names
-    for scheme in family.schemes:
-        rows = [row for row in rows_of(family) if row.scheme == scheme.name and not sharing(row)]
+@each_profile
+def test_a_table_has_the_files_of_each_scheme(profile):
+    assert profile.family.part("formats").schemes == profile.family.scheme_names
+    for scheme in profile.family.schemes:
+        rows = [row for row in rows_of(profile) if row.scheme == scheme.name and not sharing(row)]
         declared = {(row.kind.replace(" ", "_"), row.length) for row in rows}
         assert set(scheme.sizes.items()) <= declared
 
 
-@each_family
-def test_no_row_collides_but_those_that_are_known_to(family):
-    assert not forbidden(rows_of(family), ROWS)
-    assert set(filter(None, map(sharing, rows_of(family)))) == SHARING.get(family.name, set())
+@each_profile
+def test_no_row_collides_but_those_that_are_known_to(profile):
+    assert not forbidden(rows_of(profile), ROWS)
+    assert set(filter(None, map(sharing, rows_of(profile)))) == profile.colliding_rows
 
 
-@each_family
-def test_no_row_is_taken_for_a_lookalike(family):
+@each_profile
+def test_no_row_is_taken_for_a_lookalike(profile):
     others = [other for each in families.catalogue().formats for other in each.lookalikes]
     among = [Row("foreign", other.kind, other.length, other.header) for other in others]
-    assert not collisions([row for row in rows_of(family) if not sharing(row)], among)
+    assert not collisions([row for row in rows_of(profile) if not sharing(row)], among)
 
 
-@each_family
-def test_bytes_that_two_rows_accept_are_refused_until_the_scheme_is_named(family):
+@each_profile
+def test_bytes_that_two_rows_accept_are_refused_until_the_scheme_is_named(profile):
     """Each row that has no structure, against itself in another scheme and every real collision."""
-    weak = [row for row in rows_of(family) if row.by_chance]
+    weak = [row for row in rows_of(profile) if row.by_chance]
     twins = [(row, replace(row, scheme="twin")) for row in weak]
     for pair in [*twins, *collisions(weak, [row for row in ROWS if row.by_chance])]:
         known = families.catalogue()
@@ -97,9 +89,9 @@ def test_bytes_that_two_rows_accept_are_refused_until_the_scheme_is_named(family
             assert (item.scheme, item.kind) == (row.scheme, row.kind)
 
 
-@each_family
-def test_a_collision_is_caught(family):
-    for row in rows_of(family):
+@each_profile
+def test_a_collision_is_caught(profile):
+    for row in rows_of(profile):
         if row.is_seed or not sharing(row):
             assert forbidden([Row("new", "signature", row.length)], ROWS)
             assert forbidden([Row("new", "signature", row.length, row.header + b"\1")], ROWS)

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from pqflow import paths
+from tests.support.families import each_profile
 from tests.support.planted import Change
 
 TESTS = Path(__file__).parents[1]
@@ -35,6 +36,11 @@ def test_every_planted_fault_applies_exactly_once(folder):
     changes = set(changes_in(vars(importlib.import_module(f"tests.{folder}.faults"))))
     assert changes
     assert stale(changes) == []
+
+
+@each_profile
+def test_those_of_a_profile_apply_too(profile):
+    assert stale(changes_in(vars(profile))) == []
 
 
 def test_a_text_that_is_gone_or_is_there_twice_is_stale():

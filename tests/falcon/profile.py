@@ -1,25 +1,34 @@
-"""Keys, jobs and calls for Falcon's IPs and its sampler."""
+"""Falcon's particulars for the contract tests, and calls of its sampler."""
 
 import random
 from collections.abc import Sequence
-from types import MappingProxyType
+from ctypes import c_uint8
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pqflow.device import Device
-from pqfpga.falcon.interface import Format
+from pqfpga.falcon import FAMILY
+from pqfpga.falcon.interface import NONCE_BYTES, Format
 from pqfpga.falcon.params import Q
+from pqfpga.falcon.scheme import SEED_BYTES
 from pqfpga.runtime.interface import JOB_FLAG_HASHED, Status
 from pqfpga.runtime.records import Job, pack
+from pqfpga.runtime.scheme import EXPAND, KEYGEN, SIGN, VERIFY
+from tests.falcon.faults import MISSING_WIPES, SECRET_JUMPS
 from tests.support.profile import (
     UNKNOWN_FLAG,
+    Budget,
+    Campaign,
     Case,
-    Family,
-    accelerator,
+    CBinding,
+    Leftovers,
+    Profile,
+    Secrecy,
+    Stages,
+    Timing,
     keys_of,
     resealed,
-    signer_of,
 )
 
 WILD_REALS = [np.nan, np.inf, -np.inf, 1e300, -1e300, 1e-300, 5e-324, 0.0, -0.6, 2.0**63]
@@ -32,61 +41,101 @@ def with_reals(expanded: bytes, words: int | slice, values: ArrayLike) -> bytes:
     return resealed(reals.tobytes())
 
 
-class FalconFamily(Family):
-    name = "falcon"
-    schemes = MappingProxyType({9: "falcon-512", 10: "falcon-1024"})
-    other_signers = MappingProxyType({"wide_signer": signer_of("zcu104-signer")})
-
-    def seed(self, label: str) -> bytes:
+class FalconProfile(Profile):
+    def seed(self, label, logn=None):
         return label.encode()
 
-    def randomness(self, draw: random.Random) -> dict[str, bytes]:
-        return {"seed": draw.randbytes(48), "nonce": draw.randbytes(40)}
+    def randomness(self, logn, draw):
+        return {"seed": draw.randbytes(SEED_BYTES), "nonce": draw.randbytes(NONCE_BYTES)}
 
-    def sound_job(
-        self, top: str, logn: int, draw: random.Random, format: Format = Format.PADDED
-    ) -> Job:
-        if top == self.keygen:
-            return Job(draw.randbytes(48))
-        if top == self.expand:
-            return Job(self.keys(logn).secret)
-        fresh, message = self.randomness(draw), draw.randbytes(33)
-        if top == self.sign:
-            return Job(fresh["seed"], fresh["nonce"], message, format)
-        signature = accelerator(self.schemes[logn]).sign_known_answer(
-            self.keys(logn).secret, message, format=format.name.lower(), **fresh
-        )
-        return Job(signature, message=message, format=format)
-
-    def unusual_job(self, top: str, logn: int, draw: random.Random) -> Job:
-        job = self.sound_job(top, logn, draw, Format(draw.randint(1, 3)))
+    def unusual_job(self, role, logn, draw):
+        job = self.sound_job(role, logn, draw, format=Format(draw.randint(1, 3)).name.lower())
         if job.message and draw.random() < 0.3:
             point = np.array(draw.choices(range(draw.choice([Q, Q + 6])), k=1 << logn), "<u2")
             return job._replace(message=point.tobytes(), flags=JOB_FLAG_HASHED)
         return job
 
-    def cases(self, top: str, logn: int, secret: int) -> dict[str, Case]:
-        seed = bytes(range(100 * secret, 100 * secret + 48))
-        keys = keys_of(self.schemes[logn], seed)
-        if top == self.keygen:
+    def cases(self, role, logn, secret):
+        seed = random.Random(secret).randbytes(SEED_BYTES)
+        if role == KEYGEN:
             return {
                 "one key": Case([Job(seed)], None, [Status.OK]),
                 "refused job": Case([Job(seed, flags=UNKNOWN_FLAG)], None, [Status.JOB_HEADER]),
             }
-        if top == self.expand:
+        keys = keys_of(self.scheme(logn), seed)
+        if role == EXPAND:
             return _expansion_cases(keys.secret)
         return _signing_cases(logn, keys.expanded, Job(seed, bytes(40), b"message", Format.PADDED))
 
-    def public_bytes(self, top: str, key: bytes | None) -> tuple[int, int]:
-        return 1 if top == self.expand else 0, 8  # a secret key's header, an expanded key's tag
+    def public_prefix(self, key):
+        is_encoded = any(len(key) == each.sizes["secret_key"] for each in self.family.schemes)
+        return 1 if is_encoded else 8  # a header, or a tag
 
-    def damage_to_key_word(self, top: str, word: int, draw: random.Random) -> int:
-        if top == self.sign and draw.random() < 0.5:
+    def damage_to_key_word(self, role, word, draw):
+        if role == SIGN and draw.random() < 0.5:
             return word ^ int(np.float64(draw.choice(WILD_REALS)).view(np.uint64))
-        return super().damage_to_key_word(top, word, draw)
+        return super().damage_to_key_word(role, word, draw)
 
 
-FALCON = FalconFamily()
+FALCON = FalconProfile(
+    family=FAMILY,
+    budgets={
+        KEYGEN: Budget(csim_calls=30, rtl_calls=3, fuzzer_corpus=8, fuzzer_runs=100),
+        EXPAND: Budget(csim_calls=150, rtl_calls=15, fuzzer_corpus=60, fuzzer_runs=4000),
+        SIGN: Budget(csim_calls=150, rtl_calls=8, fuzzer_corpus=60, fuzzer_runs=2000),
+        VERIFY: Budget(csim_calls=200, rtl_calls=100, fuzzer_corpus=200, fuzzer_runs=30_000),
+    },
+    secrecy={
+        KEYGEN: Secrecy(
+            Timing.SHOWS_REJECTIONS,
+            secret_addresses=["recompute_g"],
+            public_streams=set(),
+            public_cores=0,
+            secret_jump=SECRET_JUMPS[KEYGEN],
+            missing_wipe=MISSING_WIPES[KEYGEN],
+        ),
+        EXPAND: Secrecy(
+            Timing.CONSTANT,
+            secret_addresses=["recompute_g"],
+            public_streams=set(),
+            public_cores=0,
+            secret_jump=SECRET_JUMPS[EXPAND],
+            missing_wipe=MISSING_WIPES[EXPAND],
+        ),
+        SIGN: Secrecy(
+            Timing.SAME_MEAN,
+            secret_addresses=["sampler"],
+            public_streams={"writer"},  # the end of a signature
+            public_cores=0,
+            secret_jump=SECRET_JUMPS[SIGN],
+            missing_wipe=MISSING_WIPES[SIGN],
+        ),
+    },
+    leftovers=Leftovers(
+        variables=[],
+        # The lengths of the interleaving signer's signatures.
+        arrays=[r"sign_jobs\.m\d+_(attempts|results)_"],
+        streams=set(),
+        cores=[],
+        unused_with_knobs=[],
+    ),
+    campaign=Campaign(
+        randomness={"nonce": bytes(range(NONCE_BYTES)), "seed": bytes(range(SEED_BYTES))},
+        vital_arrays="_point",  # the hashed message
+        flips=1200,
+        outcomes={"status", "timeout"},
+    ),
+    stages=Stages(reads_the_key="key_and_jobs", see_no_secret={"frame_jobs", "squeeze_jobs"}),
+    c_binding=CBinding(
+        sign_members=[("nonce", c_uint8 * NONCE_BYTES), ("seed", c_uint8 * SEED_BYTES)],
+        verify_members=[],
+        option=Format.PADDED,
+    ),
+    free_key_bytes=range(0),
+    colliding_rows={"signed message", "compressed signature", "key without its header"},
+    options=[{"format": name} for name in ("compressed", "ct", "padded")],
+    fewer_attempts=None,
+)
 
 
 def _expansion_cases(key: bytes) -> dict[str, Case]:
@@ -111,6 +160,8 @@ def _signing_cases(logn: int, key: bytes, job: Job) -> dict[str, Case]:
         "one signature": Case([job], key, [ok]),
         "good jobs, then refused job": Case([job, job, refused], key, [ok, ok, bad_job]),
         "refused job": Case([refused], key, [bad_job]),
+        "compressed": Case([job._replace(format=Format.COMPRESSED)], key, [ok]),
+        "more jobs than ways": Case([job] * 19, key, [ok] * 19, is_long=True),
         "wrong tag": Case([job], bytes(8) + key[8:], [Status.KEY_HEADER]),
         "wrong checksum": Case([job], key[:-1] + b"\1", [Status.KEY_CHECKSUM]),
         "every attempt fails": Case([job], stretched, [exhausted], is_long=logn == 10),

@@ -11,18 +11,12 @@ import signal
 import stat
 import sys
 from contextlib import contextmanager
-
-import pytest
+from types import SimpleNamespace
 
 from pqflow.build import cache, tools
 from pqfpga.cli import main
 from pqfpga.keyfiles import files
 from pqfpga.runtime.driver import Instances
-from tests.support.broken_host import break_function
-
-BREAKAGES = {
-    "no-lock": (cache.cached, "fcntl.LOCK_EX", "fcntl.LOCK_UN"),
-}
 
 
 @contextmanager
@@ -67,7 +61,10 @@ if __name__ == "__main__":
         if breakage == "write-in-place":
             files._staged = staged_in_place
         else:
-            break_function(pytest.MonkeyPatch(), *BREAKAGES[breakage])
+            # "no-lock": the cache asks for a lock that excludes nobody.
+            cache.fcntl = SimpleNamespace(
+                flock=lambda file, _: fcntl.flock(file, fcntl.LOCK_SH), LOCK_EX=None
+            )
     # A job in the background inherits an ignored SIGINT.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     os.umask(0o022)

@@ -10,6 +10,7 @@ import pytest
 from pqfpga import Accelerator, AcceleratorError, families
 from pqfpga.backends.simulation import Simulation
 from pqfpga.kat import rsp, rsp_store, runner, store
+from pqfpga.runtime.scheme import EXPAND
 from tests.host.cli_support import RECORD
 from tests.support.host import use_copy_of_stored_answers
 
@@ -68,18 +69,22 @@ def test_kat_finishes_with_each_ip_before_it_uses_the_next(run, monkeypatch):
     )
     status, out, _ = run("kat --count 2")
     assert (status, out.count("checked 2 of")) == (0, len(families.SCHEMES))
-    # Falcon's signing is two IPs, which every overlay keeps together.
-    turns = [name for name, _ in groupby(n for n in used if n != "falcon_expand_privkey")]
-    assert turns == [
-        *("falcon_keygen", "falcon_sign", "falcon_verify"),
-        *("mldsa_keygen", "mldsa_expand_privkey", "mldsa_sign", "mldsa_verify"),
-    ]
+    # A signer that takes only expanded keys is in every overlay with its expander.
+    firsts = [family.schemes[0] for family in families.FAMILIES]
+    with_signer = {s.operations[EXPAND].ip.name for s in firsts if not s.signs_encoded_keys}
+    due = [operation.ip.name for scheme in firsts for operation in scheme.operations.values()]
+
+    def turns(names):
+        return [name for name, _ in groupby(n for n in names if n not in with_signer)]
+
+    assert turns(used) == turns(due)
 
 
 def test_kat_names_the_schemes_that_an_overlay_lacks(run):
     status, out, _ = run("kat --count 1 --overlay zcu104-mldsa --json")
     fields = json.loads(out)
-    assert (status, list(fields["left_out"])) == (0, ["falcon-512", "falcon-1024"])
+    others = [name for name in families.SCHEMES if not name.startswith("ml-dsa")]
+    assert (status, list(fields["left_out"])) == (0, others)
     assert [result["checked"] for result in fields["results"]] == [1, 1, 1]
     out = run("kat --count 1 --overlay zcu104-falcon")[1]
     assert "ml-dsa-87 was not checked (the overlay has none of its IPs)" in out

@@ -8,6 +8,7 @@ import itertools
 import sys
 import tracemalloc
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -23,7 +24,7 @@ from pqfpga.kat import acvp, rsp, rsp_store
 from pqfpga.keyfiles import saved
 from pqfpga.runtime import messages
 from pqplatform import overlay
-from tests.support.broken_host import CHECK_FAILED, break_function
+from tests.support.failures import CHECK_FAILED
 
 RECORD = rsp_store.load_first_record("falcon-512")
 SIGNATURE = signed_message.detach(RECORD.sm)[1]
@@ -152,7 +153,8 @@ def test_a_generator_is_stopped_at_the_limit_and_an_unbounded_reader_is_caught(a
     monkeypatch.setattr(messages, "MAX_BATCH_ITEMS", 5)
     assert len(acc.sign_many(RECORD.sk, (b"" for _ in range(5)))) == 5
     check_generator_stopped(acc)
-    break_function(monkeypatch, messages.as_batch, "rest, MAX_BATCH_ITEMS", "rest, None")
+    unbounded = SimpleNamespace(**vars(itertools) | {"islice": lambda items, _: items})
+    monkeypatch.setattr(messages, "itertools", unbounded)
     with pytest.raises(CHECK_FAILED):
         check_generator_stopped(acc)
 
@@ -197,11 +199,17 @@ def test_work_and_memory_grow_no_faster_than_the_batch(acc, monkeypatch, operati
 @pytest.mark.parametrize(
     ("what", "waste"),
     [
-        ("calls", "[id(b) for a in held for b in held]"),
-        ("memory", "bytes(100 * len(held) ** 2)"),
+        ("calls", lambda held: [id(b) for a in held for b in held]),
+        ("memory", lambda held: bytes(100 * len(held) ** 2)),
     ],
 )
 def test_quadratic_growth_is_caught(acc, monkeypatch, what, waste):
-    break_function(monkeypatch, messages.as_messages, "return iter(", f"{waste}; return iter(")
+    real = messages.as_batch
+
+    def as_batch(items, kind):
+        waste(items)
+        return real(items, kind)
+
+    monkeypatch.setattr(messages, "as_batch", as_batch)
     with pytest.raises(AssertionError, match=what):
         check_linear(acc, monkeypatch, "verify")

@@ -12,17 +12,19 @@ import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from pqflow.build import cache
 from pqfpga import Accelerator, AcceleratorError
+from pqfpga.backends import simulation
 from pqfpga.backends.simulation import Simulation
 from pqfpga.cli import main
 from pqfpga.falcon import signed_message
 from pqfpga.kat import rsp_store
 from pqfpga.runtime.driver import Instances
-from tests.support.broken_host import CHECK_FAILED, break_function
+from tests.support.failures import CHECK_FAILED
 
 RECORD = rsp_store.load_first_record("falcon-512")
 SIGNATURE = signed_message.detach(RECORD.sm)[1]
@@ -75,8 +77,7 @@ def test_threads_sharing_an_accelerator_get_what_one_thread_gets(monkeypatch):
 
 
 def test_threads_without_the_lock_are_caught(monkeypatch):
-    old = "self._turns.setdefault(ip.name, Turns())"
-    break_function(monkeypatch, Simulation.claim, old, "Turns()")
+    monkeypatch.setattr(simulation, "Turns", lambda: SimpleNamespace(take=contextlib.nullcontext))
     with pytest.raises(CHECK_FAILED, match="assert not"):
         check_threads(monkeypatch)
 
@@ -129,7 +130,7 @@ def test_the_next_call_works_after_ctrl_c_anywhere_in_a_call(backend, stride):
 
 
 def test_an_interrupted_ip_that_stays_in_use_is_caught(monkeypatch):
-    break_function(monkeypatch, Simulation._release, "self._opened.pop(ip_name, None)", "pass")
+    monkeypatch.setattr(Simulation, "_release", lambda self, name: self._releases[name].close())
     with pytest.raises(CHECK_FAILED, match="after Ctrl-C"):
         check_interrupts("csim", 11)
 
@@ -152,9 +153,8 @@ def empty_cache(folder, tmp_path, monkeypatch):
 def started(point, line, until="paused\n"):
     script = Path(__file__).with_name("paused_command.py")
     arguments = [sys.executable, script, *point.split(), "--", *line.split()]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     with subprocess.Popen(
-        arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment
+        arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as process:
         try:
             if until not in iter(process.stdout.readline, ""):
@@ -200,8 +200,12 @@ def test_the_next_build_works_after_one_is_ended(folder, empty_cache, how):
 
 @pytest.mark.slow
 def test_a_cache_that_serves_an_unfinished_build_is_caught(folder, empty_cache, monkeypatch):
-    unfinished = 'current), next(home.glob("work-*"), None))'
-    break_function(monkeypatch, cache._find_entry, "current), None)", unfinished)
+    real = cache._find_entry
+
+    def find_entry(home):
+        return real(home) or next(home.glob("work-*"), None)
+
+    monkeypatch.setattr(cache, "_find_entry", find_entry)
     with pytest.raises(CHECK_FAILED, match="the next call"):
         check_ended(folder, "build", VERIFY, signal.SIGKILL)
 
@@ -271,6 +275,6 @@ def test_operations_leak_no_memory_or_buffers(operations):
 
 @pytest.mark.slow
 def test_buffers_that_stay_mapped_are_caught(monkeypatch):
-    break_function(monkeypatch, Instances.run, "mapped.callback(device.unmap,", "max(0,")
+    monkeypatch.setattr(simulation.SimulatedDevice, "unmap", lambda *_: None)
     with pytest.raises(CHECK_FAILED, match="leak"):
         check_no_leak(1000)

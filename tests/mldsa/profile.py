@@ -1,8 +1,7 @@
-"""Keys, jobs and calls for ML-DSA's IPs, and what a signature tells someone who has the key."""
+"""ML-DSA's particulars for the contract tests, and keys and signatures taken apart."""
 
-import hashlib
 import random
-from types import MappingProxyType
+from ctypes import c_char_p, c_size_t, c_uint8
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,13 +9,30 @@ from numpy.typing import NDArray
 from pqflow.device import open_device
 from pqfpga.keyfiles import containers
 from pqfpga.keyfiles.formats import Item
+from pqfpga.mldsa import FAMILY
 from pqfpga.mldsa import containers as mldsa_containers
 from pqfpga.mldsa.interface import SEED_BYTES
 from pqfpga.mldsa.message import mu_of
 from pqfpga.mldsa.params import PARAMETER_SETS, TR, N
 from pqfpga.runtime.interface import JOB_FLAG_HASHED, Status
-from pqfpga.runtime.records import Job, Result, pack_jobs
-from tests.support.profile import UNKNOWN_FLAG, Case, Family, accelerator, resealed, signer_of
+from pqfpga.runtime.records import Job
+from pqfpga.runtime.scheme import EXPAND, KEYGEN, SIGN, VERIFY
+from tests.mldsa.faults import FEW_ATTEMPTS, MISSING_WIPES, SECRET_JUMPS
+from tests.support.calls import run_batch
+from tests.support.profile import (
+    UNKNOWN_FLAG,
+    Budget,
+    Campaign,
+    Case,
+    CBinding,
+    Leftovers,
+    Profile,
+    Secrecy,
+    Stages,
+    Timing,
+    flipped,
+    resealed,
+)
 
 PARAMS = {params.level: params for params in PARAMETER_SETS.values()}
 RHO, K = slice(0, SEED_BYTES), slice(SEED_BYTES, TR.start)  # in an encoded secret key
@@ -24,54 +40,36 @@ TAG_BYTES = 8  # in front of the same fields of an expanded key
 EMPTY_CONTEXT = bytes(2)  # the start of M'
 
 
-class MlDsaFamily(Family):
-    name = "mldsa"
-    schemes = MappingProxyType({level: params.name for level, params in PARAMS.items()})
-    other_signers = MappingProxyType({"low_memory_signer": signer_of("kv260-mldsa-small")})
+# What makes the public matrix A.
+MATRIX_STREAMS = {"requests_0", "requests_1", "squeezed_0", "squeezed_1", "even", "odd"}
+CONTEXT_MEMBERS = [("context", c_char_p), ("context_bytes", c_size_t)]
 
-    def seed(self, label: str) -> bytes:
-        return hashlib.shake_256(label.encode()).digest(SEED_BYTES)
 
-    def randomness(self, draw: random.Random) -> dict[str, bytes]:
+class MlDsaProfile(Profile):
+    def randomness(self, level, draw):
         return {"seed": draw.randbytes(SEED_BYTES)}
 
-    def sound_keys(self, top: str, level: int) -> list[bytes | None]:
-        plain = [self.keys(level).secret] if top == self.sign else []
-        return [*super().sound_keys(top, level), *plain]
-
-    def sound_job(self, top: str, level: int, draw: random.Random, message_bytes: int = 33) -> Job:
-        if top == self.expand:
-            return Job(self.keys(level).secret)
-        blob = draw.randbytes(SEED_BYTES)
-        if top == self.keygen:
-            return Job(blob)
-        message = draw.randbytes(message_bytes)
-        if top == self.verify:
-            signer = accelerator(self.schemes[level])
-            blob = signer.sign_known_answer(self.keys(level).secret, message, seed=blob)
-        return Job(blob, message=EMPTY_CONTEXT + message)
-
-    def unusual_job(self, top: str, level: int, draw: random.Random) -> Job:
+    def unusual_job(self, role, level, draw):
         # With tr and the context, 70 bytes fill SHAKE256's first block.
-        job = self.sound_job(top, level, draw, draw.choice([0, 69, 70, 71, 3000]))
-        if top == self.expand:
+        job = self.sound_job(role, level, draw, draw.choice([0, 69, 70, 71, 3000]))
+        if role == EXPAND:
             return Job(flipped(job.blob, draw.randrange(8 * TR.stop, 8 * TR.stop + 3000)))
-        if top == self.verify and draw.random() < 0.5:  # the hints come last
+        if role == VERIFY and draw.random() < 0.5:  # the hints come last
             job = job._replace(blob=flipped(job.blob, -1 - draw.randrange(8 * 60)))
         if job.message and draw.random() < 0.3:
             mu = mu_of(self.keys(level).secret[TR], [job.message])
             return job._replace(message=mu, flags=JOB_FLAG_HASHED)
         return job
 
-    def cases(self, top: str, level: int, secret: int) -> dict[str, Case]:
+    def cases(self, role, level, secret):
         seed, key = random.Random(secret).randbytes(SEED_BYTES), key_with_first_rho(level, secret)
-        if top == self.keygen:
+        if role == KEYGEN:
             refused = Job(seed, flags=UNKNOWN_FLAG)
             return {
                 "one key": Case([Job(seed)], None, [Status.OK]),
                 "refused job": Case([refused], None, [Status.JOB_HEADER]),
             }
-        if top == self.expand:
+        if role == EXPAND:
             return {
                 "one key": Case([Job(key)], None, [Status.OK]),
                 "out of range": Case([Job(out_of_range(key))], None, [Status.KEY_COEFFICIENT]),
@@ -81,19 +79,74 @@ class MlDsaFamily(Family):
             }
         return _signing_cases(key, expanded(level, key), Job(seed, message=EMPTY_CONTEXT))
 
-    def public_bytes(self, top: str, key: bytes | None) -> tuple[int, int]:
+    def public_prefix(self, key):
         """Only rho, and a tag. tr, t0 and a stored A need not be secret, but no jump needs them."""
-        is_plain = any(len(key or b"") == params.secret_key_bytes for params in PARAMS.values())
-        return RHO.stop if top == self.expand else 0, RHO.stop + (0 if is_plain else TAG_BYTES)
+        is_plain = any(len(key) == params.secret_key_bytes for params in PARAMS.values())
+        return RHO.stop + (0 if is_plain else TAG_BYTES)
 
 
-MLDSA = MlDsaFamily()
-
-
-def flipped(data: bytes, bit: int) -> bytes:
-    changed = bytearray(data)
-    changed[bit // 8] ^= 1 << bit % 8
-    return bytes(changed)
+MLDSA = MlDsaProfile(
+    family=FAMILY,
+    budgets={
+        KEYGEN: Budget(csim_calls=100, rtl_calls=10, fuzzer_corpus=20, fuzzer_runs=1000),
+        EXPAND: Budget(csim_calls=100, rtl_calls=10, fuzzer_corpus=30, fuzzer_runs=1000),
+        SIGN: Budget(csim_calls=40, rtl_calls=8, fuzzer_corpus=30, fuzzer_runs=500),
+        VERIFY: Budget(csim_calls=60, rtl_calls=20, fuzzer_corpus=60, fuzzer_runs=2000),
+    },
+    secrecy={
+        KEYGEN: Secrecy(
+            Timing.SHOWS_REJECTIONS,
+            secret_addresses=[],
+            public_streams={
+                *("matrix_seeds", "hash_seeds", "key_request", "t1", "tr"),
+                *MATRIX_STREAMS,
+            },
+            public_cores=3,  # two for A, and one for tr
+            secret_jump=SECRET_JUMPS[KEYGEN],
+            missing_wipe=MISSING_WIPES[KEYGEN],
+        ),
+        EXPAND: Secrecy(
+            Timing.CONSTANT,
+            secret_addresses=[],
+            public_streams={"rho", "heads"},
+            public_cores=0,
+            secret_jump=SECRET_JUMPS[EXPAND],
+            missing_wipe=MISSING_WIPES[EXPAND],
+        ),
+        SIGN: Secrecy(
+            Timing.SAME_MEAN,
+            secret_addresses=["challenge", "round"],
+            public_streams={"hash_key", "writer"},
+            public_cores=0,
+            secret_jump=SECRET_JUMPS[SIGN],
+            missing_wipe=MISSING_WIPES[SIGN],
+        ),
+    },
+    leftovers=Leftovers(
+        variables=[r"mldsa.*E6matrix\b"],
+        arrays=[r"keygen_batch.*_rho\."],
+        # A signer that is given an expanded key does not make A.
+        streams=MATRIX_STREAMS,
+        cores=["expand_matrix"],
+        unused_with_knobs=["E(6matrix|1y)$"],
+    ),
+    campaign=Campaign(
+        randomness={"seed": bytes([2]) * SEED_BYTES},  # two attempts
+        vital_arrays="_matrix",
+        flips=600,
+        outcomes={"timeout"},
+    ),
+    stages=Stages(reads_the_key="key_and_jobs", see_no_secret={"frame_jobs", "request_entries"}),
+    c_binding=CBinding(
+        sign_members=[*CONTEXT_MEMBERS, ("rnd", c_uint8 * SEED_BYTES)],
+        verify_members=CONTEXT_MEMBERS,
+        option=0,
+    ),
+    free_key_bytes=range(K.start, K.stop),
+    colliding_rows={"seed"},
+    options=[{"context": b"context"}, {"prehash": "sha2-512"}],
+    fewer_attempts=FEW_ATTEMPTS,
+)
 
 
 def key_with_first_rho(level: int, number: int) -> bytes:
@@ -131,12 +184,10 @@ def out_of_range(key: bytes) -> bytes:
 
 def expanded(level: int, key: bytes) -> bytes:
     """By the IP alone, since the driver refuses a key whose parts disagree."""
-    with open_device(MLDSA.expand, "csim", progress=False) as device:
-        jobs = pack_jobs([Job(key)])
-        results = np.zeros(PARAMS[level].expanded_key_bytes // 8 + 1, np.uint64)
-        assert device.call(jobs, results, level, 1, len(jobs), len(results)) == Status.OK
-    assert Result.of(results).status == Status.OK
-    return results[:-1].tobytes()
+    with open_device(MLDSA.top(EXPAND), "csim", progress=False) as device:
+        (result,) = run_batch(device, MLDSA.operation(EXPAND, level), [Job(key)])
+    assert result.status == Status.OK
+    return result.body.tobytes()
 
 
 def never_short(expanded_key: bytes) -> bytes:

@@ -1,6 +1,7 @@
 """The C driver through ctypes, on a simulated IP behind a cache that is not coherent."""
 
 import ctypes
+import functools
 import re
 from ctypes import (
     CFUNCTYPE,
@@ -22,8 +23,10 @@ import numpy as np
 from pqflow.build import tools
 from pqflow.device.base import CONTROL, START
 from pqfpga.backends.ips import IPS
-from pqfpga.falcon import interface as falcon
-from pqfpga.mldsa import interface as mldsa
+from pqfpga.runtime.scheme import EXPAND
+from tests.support.families import (
+    PROFILES,
+)
 
 FOLDER = Path(__file__).resolve().parents[2] / "host" / "c"
 SOURCES = sorted(FOLDER.glob("*.c"))
@@ -70,136 +73,143 @@ class Device(ctypes.Structure):
     )
 
 
-class Key(ctypes.Structure):
-    """Either family's handle, with room for the longest public key."""
-
-    _fields_ = (
-        ("bytes", c_void_p),
-        ("byte_count", c_size_t),
-        ("parameter_set", c_uint32),
-        ("has_fingerprint", c_bool),
-        ("fingerprint", c_uint64),
-        ("public_key", c_uint8 * mldsa.PUBLIC_KEY_BYTES_87),
-    )
-
-
 class SignJob(ctypes.Structure):
+    @classmethod
+    def of(cls, message, **members):
+        job = cls(message, len(message))
+        for name, value in members.items():
+            set_member(job, name, value)
+        return job
+
     @property
     def result(self):
         return bytes(self.signature)[: self.signature_bytes]
 
 
-class FalconSignJob(SignJob):
-    _fields_ = (
-        ("message", c_char_p),
-        ("message_bytes", c_size_t),
-        ("nonce", c_uint8 * falcon.NONCE_BYTES),
-        ("seed", c_uint8 * 48),
-        ("status", c_uint32),
-        ("signature_bytes", c_size_t),
-        ("signature", c_uint8 * falcon.CT_SIGNATURE_BYTES_1024),
-    )
-
+class VerifyJob(ctypes.Structure):
     @classmethod
-    def of(cls, message, nonce, seed):
-        return cls(message, len(message), tuple(nonce), tuple(seed))
+    def of(cls, message, signature, **members):
+        job = cls(message, len(message))
+        for name, value in (members | {"signature": signature}).items():
+            set_member(job, name, value)
+        return job
 
 
-class FalconVerifyJob(ctypes.Structure):
-    _fields_ = (
-        ("message", c_char_p),
-        ("message_bytes", c_size_t),
-        ("signature", c_char_p),
-        ("signature_bytes", c_size_t),
-        ("status", c_uint32),
-    )
-
-    @classmethod
-    def of(cls, message, signature):
-        return cls(message, len(message), signature, len(signature))
+def set_member(job, name, value):
+    """An array is filled up with zeros. A pointer has its length in NAME_bytes."""
+    member = getattr(job, name)
+    if isinstance(member, ctypes.Array):
+        member[:] = bytes(value).ljust(len(member), b"\0")
+    else:
+        setattr(job, name, value)
+        setattr(job, f"{name}_bytes", len(value))
 
 
-class MlDsaSignJob(SignJob):
-    _fields_ = (
-        ("message", c_char_p),
-        ("message_bytes", c_size_t),
-        ("context", c_char_p),
-        ("context_bytes", c_size_t),
-        ("rnd", c_uint8 * mldsa.SEED_BYTES),
-        ("status", c_uint32),
-        ("signature_bytes", c_size_t),
-        ("signature", c_uint8 * mldsa.SIGNATURE_BYTES_87),
-    )
+class Types(NamedTuple):
+    """A family's structures, each by the end of its name in C."""
 
-    @classmethod
-    def of(cls, message, context=b"", rnd=b""):
-        return cls(message, len(message), context, len(context), tuple(rnd))
+    key: type
+    sign_job: type
+    verify_job: type
 
 
-class MlDsaVerifyJob(ctypes.Structure):
-    _fields_ = (
-        ("message", c_char_p),
-        ("message_bytes", c_size_t),
-        ("context", c_char_p),
-        ("context_bytes", c_size_t),
-        ("signature", c_char_p),
-        ("signature_bytes", c_size_t),
-        ("status", c_uint32),
-    )
+@functools.cache
+def types_of(profile):
+    every, own = profile.family.schemes, profile.c_binding
+    message = [("message", c_char_p), ("message_bytes", c_size_t)]
 
-    @classmethod
-    def of(cls, message, signature, context=b""):
-        return cls(message, len(message), context, len(context), signature, len(signature))
+    class Key(ctypes.Structure):
+        _fields_ = (
+            ("bytes", c_void_p),
+            ("byte_count", c_size_t),
+            ("parameter_set", c_uint32),
+            ("has_fingerprint", c_bool),
+            ("fingerprint", c_uint64),
+            ("public_key", c_uint8 * max(scheme.sizes["public_key"] for scheme in every)),
+        )
+
+    class Signing(SignJob):
+        _fields_ = (
+            *message,
+            *own.sign_members,
+            ("status", c_uint32),
+            ("signature_bytes", c_size_t),
+            ("signature", c_uint8 * max(scheme.signing.body_bytes for scheme in every)),
+        )
+
+    class Verifying(VerifyJob):
+        _fields_ = (
+            *message,
+            *own.verify_members,
+            ("signature", c_char_p),
+            ("signature_bytes", c_size_t),
+            ("status", c_uint32),
+        )
+
+    return Types(Key, Signing, Verifying)
 
 
-class Family(NamedTuple):
-    # The attribute of a Params that the C functions take.
-    selector: str
-    # Of the argument between the key and the jobs.
-    option_type: type
-    jobs: dict[str, type]
-
-
-FAMILIES = {
-    "falcon": Family("logn", c_uint8, {"sign_unchecked": FalconSignJob, "verify": FalconVerifyJob}),
-    "mldsa": Family("level", c_uint32, {"sign_unchecked": MlDsaSignJob, "verify": MlDsaVerifyJob}),
-}
+def random_members(profile):
+    """Each array of a signing job, with the error for a value that is blank or was used."""
+    arrays = (name for name, kind in profile.c_binding.sign_members if hasattr(kind, "_length_"))
+    return {name: Error.NONCE if name == "nonce" else Error.SEED for name in arrays}
 
 
 def c_compiler():
     return tools.find("gcc", "clang", "cc", purpose="testing the C driver")
 
 
-def build_library(folder):
+def _glue(profile):
+    """The family's memory macro as a function, and a check of our idea of its structures."""
+    name = profile.name
+    yield f'#include "pqfpga_{name}.h"'
+    yield f"size_t {name}_memory_bytes(uint32_t set, size_t count, size_t message_bytes) {{"
+    yield f"  (void)set; return PQFPGA_{name.upper()}_MEMORY_BYTES(set, count, message_bytes);\n}}"
+    for end, kind in types_of(profile)._asdict().items():
+        c_type, last = f"pqfpga_{name}_{end}", kind._fields_[-1][0]
+        same = f"sizeof({c_type}) == {ctypes.sizeof(kind)}"
+        same += f" && offsetof({c_type}, {last}) == {getattr(kind, last).offset}"
+        yield f"typedef char same_{name}_{end}[{same} ? 1 : -1];"
+
+
+def _declare(library, profile):
+    keyed = [c_void_p, c_uint32, c_char_p, c_size_t]
+    jobs = [*[c_uint32] * (profile.c_binding.option is not None), c_void_p, c_size_t]
+    functions = {
+        "sign": [c_void_p, c_void_p, c_void_p, *jobs],
+        "sign_unchecked": [*keyed, *jobs],
+        "verify": [*keyed, *jobs],
+    }
+    if EXPAND in profile.roles:
+        functions["expand_privkey"] = [*keyed, c_void_p]
+        functions["key_from_expanded"] = [*keyed, c_char_p, c_size_t]
+    if profile.scheme().signs_encoded_keys:
+        functions["key_from_secret"] = keyed
+    for name, arguments in functions.items():
+        getattr(library, f"pqfpga_{profile.name}_{name}").argtypes = arguments
+    getattr(library, f"{profile.name}_memory_bytes").argtypes = [c_uint32, c_size_t, c_size_t]
+
+
+@functools.cache
+def build_library(session_folder):
     """Linked against nothing, so that what the tests run is the freestanding build."""
-    (folder / "sizes.c").write_text(
-        "".join(
-            f'#include "pqfpga_{name}.h"\n'
-            f"size_t {name}_memory_bytes(uint32_t set, size_t count, size_t message_bytes) {{\n"
-            f"  return PQFPGA_{name.upper()}_MEMORY_BYTES(set, count, message_bytes);\n"
-            "}\n"
-            for name in FAMILIES
-        )
-        + f"typedef char same_device[sizeof(pqfpga_device) == {ctypes.sizeof(Device)} ? 1 : -1];\n"
-        + f"typedef char same_key[sizeof(pqfpga_mldsa_key) == {ctypes.sizeof(Key)} ? 1 : -1];\n"
-    )
+    folder = session_folder / "c_driver"
+    folder.mkdir()
+    lines = [line for profile in PROFILES for line in _glue(profile)]
+    same = f"sizeof(pqfpga_device) == {ctypes.sizeof(Device)}"
+    (folder / "sizes.c").write_text("\n".join([*lines, f"typedef char same[{same} ? 1 : -1];\n"]))
     flags = ["-O2", "-ffreestanding", "-fno-stack-protector", "-fPIC", "-shared", "-nostdlib"]
     output = folder / "driver.so"
     sources = [*SOURCES, folder / "sizes.c"]
     c_compiler().run(*STRICT, *flags, "-Wl,--no-undefined", f"-I{FOLDER}", *sources, "-o", output)
     library = ctypes.CDLL(str(output))
-    keyed = [c_void_p, c_uint32, c_char_p, c_size_t]
-    for name, family in FAMILIES.items():
-        getattr(library, f"{name}_memory_bytes").argtypes = [c_uint32, c_size_t, c_size_t]
-        getattr(library, f"pqfpga_{name}_expand_privkey").argtypes = [*keyed, c_void_p]
-        getattr(library, f"pqfpga_{name}_key_from_expanded").argtypes = [*keyed, c_char_p, c_size_t]
-        checked = [c_void_p, c_void_p, c_void_p, family.option_type, c_void_p, c_size_t]
-        getattr(library, f"pqfpga_{name}_sign").argtypes = checked
-        for operation in family.jobs:
-            function = getattr(library, f"pqfpga_{name}_{operation}")
-            function.argtypes = [*keyed, family.option_type, c_void_p, c_size_t]
-    library.pqfpga_mldsa_key_from_secret.argtypes = keyed
+    for profile in PROFILES:
+        _declare(library, profile)
     return library
+
+
+def owner_of(top):
+    return next(profile for profile in PROFILES if top in profile.tops)
 
 
 class Ip:
@@ -207,9 +217,8 @@ class Ip:
 
     def __init__(self, library, top, simulated, memory_bytes):
         self.library = library
-        self.identity = next(ip.identity for ip in IPS if ip.name == top)
-        self.prefix = top.partition("_")[0]
-        self.family = FAMILIES[self.prefix]
+        self.ip = next(ip for ip in IPS if ip.name == top)
+        self.identity, self.profile = self.ip.identity, owner_of(top)
         self.simulated = simulated
         self.starts = 0
         self.patient = True
@@ -265,7 +274,7 @@ class Ip:
 
     def argument(self, name):
         """Of the last start. A pointer comes as the index of a word of the memory."""
-        argument = next(a for a in falcon.FALCON_SIGN.arguments if a.name == name)
+        argument = next(a for a in self.ip.arguments if a.name == name)
         value = self.simulated.read(argument.offset)
         if name in ("jobs", "results", "key"):
             return (value - self.platform.memory_address) % (1 << 32) // 8
@@ -309,43 +318,60 @@ class Ip:
     def open(self, identity=None):
         return self.call("open", ctypes.byref(self.platform), identity or self.identity)
 
-    def keygen(self, params, seed):
-        public_key = ctypes.create_string_buffer(params.public_key_bytes)
-        secret_key = ctypes.create_string_buffer(params.secret_key_bytes)
-        arguments = (getattr(params, self.family.selector), seed, public_key, secret_key)
-        return self.call(f"{self.prefix}_keygen", *arguments), public_key.raw, secret_key.raw
+    def _call_own(self, name, *arguments):
+        return self.call(f"{self.profile.name}_{name}", *arguments)
 
-    def expand(self, params, secret_key):
-        expanded = ctypes.create_string_buffer(params.expanded_key_bytes)
-        arguments = (getattr(params, self.family.selector), secret_key, len(secret_key), expanded)
-        return self.call(f"{self.prefix}_expand_privkey", *arguments), expanded.raw
+    def _options(self, option):
+        return [] if self.profile.c_binding.option is None else [option]
+
+    def keygen(self, parameter_set, seed):
+        sizes = self.profile.scheme(parameter_set).sizes
+        pair = [ctypes.create_string_buffer(sizes[key]) for key in ("public_key", "secret_key")]
+        return self._call_own("keygen", parameter_set, seed, *pair), *(key.raw for key in pair)
+
+    def expand(self, parameter_set, secret_key):
+        size = self.profile.operation(EXPAND, parameter_set).body_bytes
+        expanded = ctypes.create_string_buffer(size)
+        arguments = (parameter_set, secret_key, len(secret_key), expanded)
+        return self._call_own("expand_privkey", *arguments), expanded.raw
 
     def batch(self, operation, parameter_set, key, option, jobs):
         """Verify, or sign unchecked. Gives the outcome, and the jobs as the driver left them."""
-        array = (self.family.jobs[operation] * len(jobs))(*jobs)
-        arguments = (parameter_set, key, len(key), option, array, len(jobs))
-        return self.call(f"{self.prefix}_{operation}", *arguments), list(array)
+        types = types_of(self.profile)
+        array = ((types.verify_job if operation == "verify" else types.sign_job) * len(jobs))(*jobs)
+        arguments = (parameter_set, key, len(key), *self._options(option), array, len(jobs))
+        return self._call_own(operation, *arguments), list(array)
 
     def sign(self, verifier, key, option, jobs):
         """As `batch`, with a handle. The verifier and the handle may be None."""
-        array = (self.family.jobs["sign_unchecked"] * len(jobs))(*jobs)
+        array = (types_of(self.profile).sign_job * len(jobs))(*jobs)
         handles = (verifier and ctypes.byref(verifier.device), key and ctypes.byref(key))
-        outcome = self.call(f"{self.prefix}_sign", *handles, option, array, len(jobs))
+        outcome = self._call_own("sign", *handles, *self._options(option), array, len(jobs))
         if verifier:
             verifier.check()
         return outcome, list(array)
 
 
-def make_key(library, prefix, parameter_set, key, encoded_key=None):
+def make_key(library, profile, parameter_set, key, encoded_key=None):
     """The outcome and a handle: of a secret key alone, or of an expanded key and an encoded one.
 
     The handle points to its `memory`, a copy of the key that a test may change.
     """
-    handle = Key()
+    handle = types_of(profile).key()
     handle.memory = bytearray(key)
     pointer = (ctypes.c_char * len(key)).from_buffer(handle.memory)
     arguments = (ctypes.byref(handle), parameter_set, pointer, len(key))
     if encoded_key is None:
-        return getattr(library, f"pqfpga_{prefix}_key_from_secret")(*arguments), handle
-    from_expanded = getattr(library, f"pqfpga_{prefix}_key_from_expanded")
+        return getattr(library, f"pqfpga_{profile.name}_key_from_secret")(*arguments), handle
+    from_expanded = getattr(library, f"pqfpga_{profile.name}_key_from_expanded")
     return from_expanded(*arguments, encoded_key, len(encoded_key)), handle
+
+
+def verifying_sources(family):
+    return [FOLDER / name for name in ("pqfpga.c", "pqfpga_batch.c", f"pqfpga_{family}.c")]
+
+
+def sources_of(profile):
+    """The driver without the other families."""
+    others = tuple(f"pqfpga_{other.name}" for other in PROFILES if other is not profile)
+    return [source for source in SOURCES if not source.name.startswith(others)]

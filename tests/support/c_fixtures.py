@@ -4,13 +4,14 @@ import pytest
 
 from pqflow.device import open_device
 from pqfpga.runtime.interface import Status
-from tests.support.c_binding import Ip, build_library
+from tests.support.c_binding import Ip, build_library, owner_of
 from tests.support.c_rig import Rig
+from tests.support.families import SMALLEST, schemes
 
 
 @pytest.fixture(scope="session")
 def c_library(tmp_path_factory):
-    return build_library(tmp_path_factory.mktemp("c_driver"))
+    return build_library(tmp_path_factory.getbasetemp())
 
 
 @pytest.fixture
@@ -22,7 +23,7 @@ def attach_ip(c_library):
     made = []
 
     def get(top, backend, parameter_set, count, message_bytes):
-        memory_bytes = getattr(c_library, f"{top.partition('_')[0]}_memory_bytes")
+        memory_bytes = getattr(c_library, f"{owner_of(top).name}_memory_bytes")
         simulated = backend(top) if callable(backend) else open_device(top, backend, progress=False)
         made.append(
             Ip(c_library, top, simulated, memory_bytes(parameter_set, count, message_bytes))
@@ -43,6 +44,6 @@ def make_rig(c_library, attach_ip):
     return get
 
 
-@pytest.fixture(params=["falcon-512", "ml-dsa-44"])
+@pytest.fixture(params=schemes(chosen=SMALLEST))
 def rig(request, make_rig):
     return make_rig(request.param)

@@ -1,116 +1,123 @@
-"""A scheme's IPs and a key under the C driver, so that one test serves both families."""
+"""A scheme's IPs and a key under the C driver, so that one test serves every family."""
 
 import functools
 import random
-import zlib
 
-from dilithium_py.ml_dsa import ML_DSA_44, ML_DSA_65, ML_DSA_87
-
-from pqfpga import Accelerator
-from pqfpga.falcon import params as falcon_params
-from pqfpga.falcon.interface import Format
-from pqfpga.kat import rsp_store
-from pqfpga.mldsa import params as mldsa_params
 from pqfpga.runtime.interface import Status
-from tests.support.c_binding import FAMILIES, FalconSignJob, MlDsaSignJob, make_key
+from pqfpga.runtime.scheme import EXPAND, SIGN, VERIFY
+from tests.support.c_binding import Error, make_key, random_members, types_of
+from tests.support.families import (
+    profile_of,
+)
+from tests.support.profile import accelerator, flipped, resealed
 
-SCHEMES = falcon_params.PARAMETER_SETS | mldsa_params.PARAMETER_SETS
-ORACLES = {44: ML_DSA_44, 65: ML_DSA_65, 87: ML_DSA_87}
 MESSAGE = b"a message"
 
 
-@functools.cache
-def key_pair(scheme):
-    """A public and a secret key that the C driver had no part in."""
-    if scheme in falcon_params.PARAMETER_SETS:
-        record = rsp_store.load_first_record(scheme)
-        return record.pk, record.sk
-    return ORACLES[SCHEMES[scheme].level].key_derive(bytes(range(32)))
-
-
-def flipped(data, bit):
-    changed = bytearray(data)
-    changed[bit // 8] ^= 1 << bit % 8
-    return bytes(changed)
-
-
-def resealed(expanded_key):
-    """With the checksum of what it now holds, as if the damage had come before that was made."""
-    body = bytes(expanded_key[:-8])
-    return body + zlib.crc32(body).to_bytes(8, "little")
+def assert_nothing_released(outcome, jobs, expected):
+    assert {outcome, *(job.status for job in jobs)} == {expected}
+    assert all(job.signature_bytes == 0 and not any(job.signature) for job in jobs)
 
 
 class Rig:
-    """Each IP is opened when it is first used, with memory for `count` jobs."""
+    """Each operation gets an IP of its own when it is first used, with memory for `count` jobs."""
 
     def __init__(self, library, attach_ip, scheme, backend, count):
-        self.library, self.params = library, SCHEMES[scheme]
-        self.is_falcon = scheme in falcon_params.PARAMETER_SETS
-        self.prefix = "falcon" if self.is_falcon else "mldsa"
-        self.parameter_set = getattr(self.params, FAMILIES[self.prefix].selector)
-        self.option = Format.PADDED if self.is_falcon else 0
-        self.seed_bytes = 48 if self.is_falcon else 32
-        self.public_key, self.secret_key = key_pair(scheme)
+        self.library = library
+        self.profile, self.parameter_set = profile_of(scheme)
+        self.scheme = self.profile.scheme(self.parameter_set)
+        self.expands, self.option = EXPAND in self.profile.roles, self.profile.c_binding.option
+        self.random_members = random_members(self.profile)
+        self.seed = b"s" * self.scheme.seed_bytes
+        # The C driver had no part in them.
+        self.public_key, self.secret_key, _ = self.profile.keys(self.parameter_set)
         self.rng = random.Random(1)
         self._attach_ip, self._backend, self._count = attach_ip, backend, count
 
-    def attach(self, operation, backend=None, count=None):
-        top, backend = f"{self.prefix}_{operation}", backend or self._backend
-        return self._attach_ip(top, backend, self.parameter_set, count or self._count, len(MESSAGE))
+    def attach(self, role, backend=None):
+        top, backend = self.profile.top(role), backend or self._backend
+        return self._attach_ip(top, backend, self.parameter_set, self._count, len(MESSAGE))
 
     @functools.cached_property
     def expander(self):
-        return self.attach("expand_privkey", "csim")
+        return self.attach(EXPAND, "csim")
 
     @functools.cached_property
     def signer(self):
-        return self.attach("sign")
+        return self.attach(SIGN)
 
     @functools.cached_property
     def verifier(self):
-        return self.attach("verify")
+        return self.attach(VERIFY)
 
     @functools.cached_property
     def expanded_key(self):
-        outcome, expanded_key = self.expander.expand(self.params, self.secret_key)
+        outcome, expanded_key = self.expander.expand(self.parameter_set, self.secret_key)
         assert outcome == Status.OK
         return expanded_key
 
+    @property
+    def signing_key(self):
+        return self.expanded_key if self.expands else self.secret_key
+
     @functools.cached_property
     def key(self):
-        outcome, key = self.make_key(self.expanded_key, self.public_key)
+        outcome, key = self.handle_of(self.signing_key)
         assert outcome == Status.OK
         return key
 
     def make_key(self, key, encoded_key=None):
-        return make_key(self.library, self.prefix, self.parameter_set, key, encoded_key)
+        return make_key(self.library, self.profile, self.parameter_set, key, encoded_key)
+
+    def handle_of(self, signing_key):
+        return self.make_key(signing_key, self.public_key if self.expands else None)
 
     def job(self):
         """With fresh randomness."""
-        if self.is_falcon:
-            return FalconSignJob.of(MESSAGE, self.rng.randbytes(40), self.rng.randbytes(48))
-        return MlDsaSignJob.of(MESSAGE, rnd=self.rng.randbytes(32))
+        job = types_of(self.profile).sign_job.of(MESSAGE)
+        for member in (getattr(job, name) for name in self.random_members):
+            member[:] = self.rng.randbytes(len(member))
+        return job
 
     def jobs(self, count):
         return [self.job() for _ in range(count)]
 
     def randomness(self, job):
-        return bytes(job.nonce) + bytes(job.seed) if self.is_falcon else bytes(job.rnd)
+        return b"".join(bytes(getattr(job, name)) for name in self.random_members)
 
     def sign(self, jobs, key=None):
         return self.signer.sign(self.verifier, key or self.key, self.option, jobs)
 
     def sign_unchecked(self, jobs, key=None):
-        key = key or self.expanded_key
+        key = key or self.signing_key
         return self.signer.batch("sign_unchecked", self.parameter_set, key, self.option, jobs)
 
     def are_valid(self, signatures):
         """Under the sound public key, and not by the C driver's verdict."""
-        if self.is_falcon:
-            with Accelerator(self.params.name, backend="csim") as acc:
-                return [bool(acc.verify(self.public_key, MESSAGE, s)) for s in signatures]
-        oracle = ORACLES[self.parameter_set]
-        return [oracle.verify(self.public_key, MESSAGE, s) for s in signatures]
+        return [
+            accelerator(self.scheme.name).verify(self.public_key, MESSAGE, s) for s in signatures
+        ]
+
+    def public_key_in(self, handle):
+        return bytes(handle.public_key)[: len(self.public_key)]
+
+    def spoilt_keygen(self, keygen, spoil):
+        """`spoil` is given the bytes of the IP's result."""
+        keygen.on_done = lambda: spoil(keygen.ddr[8 * keygen.argument("results") :])
+        return keygen.keygen(self.parameter_set, self.seed)
+
+    def spoil_public_key(self):
+        """The handle's, so that no signature verifies."""
+        self.key.public_key[100 % len(self.public_key)] ^= 1
+
+    def check_damage_under_a_checksum(self, byte):
+        """That byte of the expanded key spoils a signature, which only the plain call withholds."""
+        damaged = resealed(flipped(self.expanded_key, 8 * byte))
+        outcome, (job,) = self.sign_unchecked(self.jobs(1), damaged)
+        assert (outcome, self.are_valid([job.result])) == (Status.OK, [False])
+        assert_nothing_released(
+            *self.sign(self.jobs(2), self.handle_of(damaged)[1]), Error.WITHHELD
+        )
 
     def spoil_signature(self, index):
         """In the signer's next call, flip a bit of that result. Gives a list that will hold it."""

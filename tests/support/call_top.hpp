@@ -1,16 +1,11 @@
 // One way to call any IP. The build names it in PQ_TOP, and its header in PQ_TOPS.
-#ifndef PQFPGA_TESTS_SECURITY_CALL_TOP_HPP
-#define PQFPGA_TESTS_SECURITY_CALL_TOP_HPP
+#ifndef PQFPGA_TESTS_CALL_TOP_HPP
+#define PQFPGA_TESTS_CALL_TOP_HPP
 
 #include <cstdint>
 #include <fstream>
 #include <string>
 #include <vector>
-
-#ifndef PQ_TOP
-#define PQ_TOP falcon_sign
-#define PQ_TOPS "falcon/tops.hpp"
-#endif
 
 #include "common/interface.hpp"
 #include PQ_TOPS
@@ -58,6 +53,21 @@ inline Words read_words_from(const std::string &path) {
     words.push_back(word);
   }
   return words;
+}
+
+// A call of one job from: the selector, the result's words, the key's bytes, and the files that hold
+// the words of the job and of the key.
+constexpr int CALL_ARGUMENTS = 5;
+
+inline Call read_call(char **arguments) {
+  Call call;
+  call.parameter_set = std::stoul(arguments[0]);
+  call.count = 1;
+  call.results.resize(std::stoul(arguments[1]));
+  call.key_bytes = std::stoul(arguments[2]);
+  call.jobs = read_words_from(arguments[3]);
+  call.key = read_words_from(arguments[4]);
+  return call;
 }
 
 #endif

@@ -1,70 +1,114 @@
-"""The families under test, and calls of their IPs that do not go through the driver's checks."""
+"""The registry's families with their profiles, as parameters that carry the mark `family`."""
 
-from collections.abc import Sequence
+import importlib
+from dataclasses import replace
+from typing import NamedTuple
 
-import numpy as np
 import pytest
 
-from pqflow import paths
-from pqflow.build.kernel import Kernel, project_kernel
-from pqflow.device import Device
-from pqfpga.runtime.interface import Status
-from pqfpga.runtime.records import Job, Result, pack, pack_jobs
-from tests.falcon.profile import FALCON
-from tests.mldsa.profile import MLDSA
-from tests.support.profile import Family
-
-FAMILIES = (FALCON, MLDSA)
-TOPS = [top for family in FAMILIES for top in family.tops]
-TOPS_WITH_SECRETS = [top for family in FAMILIES for top in family.tops if top != family.verify]
+from pqflow.build.kernel import project_kernel, project_tops
+from pqfpga import families
+from pqfpga.runtime.scheme import EXPAND
+from tests.support.planted import broken_kernel
+from tests.support.profile import Profile
 
 
-def family_of(top: str) -> Family:
-    return next(family for family in FAMILIES if top in family.tops)
+def load_profile(name):
+    module = f"tests.{name}.profile"
+    try:
+        return getattr(importlib.import_module(module), name.upper())
+    except ModuleNotFoundError as error:
+        if not module.startswith(error.name):
+            raise
+        raise LookupError(f"{name} is registered, so it needs tests/{name}/profile.py") from None
 
 
-def family_of_scheme(scheme: str) -> Family:
-    return next(family for family in FAMILIES if scheme in family.schemes.values())
+PROFILES = [load_profile(family.name) for family in families.FAMILIES]
+WITH_EXPANDERS = [profile for profile in PROFILES if EXPAND in profile.roles]
 
 
-def on_schemes(family: Family) -> pytest.MarkDecorator:
-    """Limits the fixture `csim` to one family."""
-    return pytest.mark.parametrize("csim", family.schemes.values(), indirect=True)
+def profile_of(scheme):
+    """The profile and the parameter set of a scheme's name."""
+    profile = PROFILES[families.FAMILIES.index(families.family_of(scheme))]
+    return profile, families.find(scheme).verifying.parameter_set
 
 
-def each_shipped_kernel(tops: Sequence[str]) -> pytest.MarkDecorator:
-    """Each top with its default knobs, and the other signers. CI has time for Falcon's alone."""
-    kernels = [pytest.param(project_kernel(top), id=top) for top in tops]
-    for family in (family for family in FAMILIES if family.sign in tops):
-        marks = () if family is FALCON else pytest.mark.full
-        kernels += [
-            pytest.param(k, id=name, marks=marks) for name, k in family.other_signers.items()
-        ]
-    return pytest.mark.parametrize("kernel", kernels)
+class Target(NamedTuple):
+    """An operation of a family, on one build of the IP that serves it."""
+
+    profile: Profile
+    role: str
+    defines: tuple[str, ...] = ()
+
+    @property
+    def top(self):
+        return self.profile.top(self.role)
+
+    @property
+    def name(self):
+        knobs = (define.removeprefix("PQFPGA_") for define in self.defines)
+        return "-".join([self.profile.name, self.role, *knobs])
+
+    def operation(self, parameter_set=None):
+        return self.profile.operation(self.role, parameter_set)
+
+    def kernel(self, *changes):
+        return broken_kernel(self.top, *changes, defines=self.defines)
 
 
-def preprocessor_flags(kernel: Kernel) -> list[str]:
-    includes = (f"-I{folder}" for folder in (*kernel.include_dirs, paths.INCLUDE))
-    return [*includes, *(f"-D{define}" for define in kernel.defines)]
+def targets(*, secret=False, tuned=False):
+    """Every operation, or those with a secret; if `tuned`, on the overlays' other builds too."""
+    return [
+        Target(profile, role, defines)
+        for profile in PROFILES
+        for role in (profile.secret_roles if secret else profile.roles)
+        for defines in [(), *(profile.knobs(profile.top(role)) if tuned else ())]
+    ]
 
 
-def call_top_flags(kernel: Kernel) -> list[str]:
-    """Tells call_top.hpp which IP to call."""
-    return [f"-DPQ_TOP={kernel.top}", f'-DPQ_TOPS="{family_of(kernel.top).name}/tops.hpp"']
+def case(profile, *values, id, marks=()):
+    return pytest.param(*values, id=id, marks=[pytest.mark.family(profile.name), *marks])
 
 
-def record_words(top: str, parameter_set: int) -> int:
-    return family_of(top).operation(top, parameter_set).record_words
+def each_target(chosen, *, tuned_marks=()):
+    return pytest.mark.parametrize(
+        "target",
+        [case(t.profile, t, id=t.name, marks=tuned_marks if t.defines else ()) for t in chosen],
+    )
 
 
-def run_batch(
-    device: Device, top: str, parameter_set: int, jobs: Sequence[Job], key: bytes | None = None
-) -> list[Result]:
-    """The result of each job, from a call that has to be accepted."""
-    packed = pack_jobs(jobs)
-    results = np.zeros((len(jobs), record_words(top, parameter_set)), np.uint64)
-    arguments = [packed, results.reshape(-1), parameter_set, len(jobs), len(packed), results.size]
-    if key is not None:
-        arguments += [pack([key]), len(key)]
-    assert device.call(*arguments, max_cycles=len(jobs) * 50_000_000) == Status.OK
-    return [Result.of(record) for record in results]
+def each_kernel(*, ip_marks=()):
+    """Every top in hls/, and the overlays' other builds. `ip_marks` are for the schemes' IPs."""
+    cases = []
+    for top in project_tops():
+        kernel = project_kernel(top)
+        owners = [profile for profile in PROFILES if profile.name == kernel.source.parents[1].name]
+        marks = [pytest.mark.family(profile.name) for profile in owners]
+        builds = [()]
+        if owners and top in owners[0].tops:
+            marks, builds = [*marks, *ip_marks], [(), *owners[0].knobs(top)]
+        for defines in builds:
+            name = "-".join([top, *(define.removeprefix("PQFPGA_") for define in defines)])
+            cases.append(pytest.param(replace(kernel, defines=defines), id=name, marks=marks))
+    return pytest.mark.parametrize("kernel", cases)
+
+
+def each_of(profiles):
+    return pytest.mark.parametrize("profile", [case(p, p, id=p.name) for p in profiles])
+
+
+def schemes(profiles=PROFILES, chosen=slice(None)):
+    """The names of those families' schemes."""
+    return [case(p, name, id=name) for p in profiles for name in p.family.scheme_names[chosen]]
+
+
+SMALLEST, LARGEST = slice(1), slice(-1, None)
+
+each_profile = each_of(PROFILES)
+each_scheme = pytest.mark.parametrize("scheme", schemes())
+each_smallest_scheme = pytest.mark.parametrize("scheme", schemes(chosen=SMALLEST))
+
+
+def on_schemes(*profiles):
+    """Limits the fixture `csim` to these families."""
+    return pytest.mark.parametrize("csim", schemes(profiles), indirect=True)

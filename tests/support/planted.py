@@ -1,7 +1,7 @@
 """Builds with one deliberate fault, to show that a test can fail.
 
 A fault is made in a copy, so that the product's source never holds one. Every fault is defined in
-a tests/*/faults.py, where tests/contract/test_planted_faults.py finds it and sees that it applies.
+a profile or a tests/*/faults.py, where test_planted_faults.py finds it and sees that it applies.
 """
 
 import shutil

@@ -1,12 +1,12 @@
+"""An accelerator and a key pair of each scheme."""
+
 import pytest
 
 from pqfpga import Accelerator
-from tests.support.families import FAMILIES, family_of_scheme
+from tests.support.families import profile_of, schemes
 
 
-@pytest.fixture(
-    scope="module", params=[scheme for family in FAMILIES for scheme in family.schemes.values()]
-)
+@pytest.fixture(scope="module", params=schemes())
 def csim(request):
     """Of every scheme, unless a test narrows that with families.on_schemes."""
     with Accelerator(request.param, backend="csim") as accelerator:
@@ -15,4 +15,5 @@ def csim(request):
 
 @pytest.fixture(scope="module")
 def key_pair(csim):
-    return csim.keygen(seed=family_of_scheme(csim.scheme).seed("the security tests' key"))
+    profile, parameter_set = profile_of(csim.scheme)
+    return csim.keygen(seed=profile.seed("the security tests' key", parameter_set))

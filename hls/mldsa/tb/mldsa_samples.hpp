@@ -41,8 +41,8 @@ inline Bytes known_signature(const Parameters &p, const fips204::SecretKey &key)
   return fips204::Signer(p, key).sign(fips204::mu_of(key.tr, known_message(p)), Bytes(32));
 }
 
-// SHAKE256 of the known public key, secret key and signature. tests/contract/test_benches.py derives
-// these from dilithium-py.
+// SHAKE256 of the known public key, secret key and signature. tests/mldsa/kernels/test_benches.py
+// derives these from dilithium-py.
 inline std::string known_digest(const Parameters &p) {
   return by_level(p.level, "ffd2caca534879953d55bee12a972313", "b31450c61454f9daf21d1a9a480c7625",
                   "1d53da00e9085cad18b803ecb31927e0");

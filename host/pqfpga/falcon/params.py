@@ -21,8 +21,6 @@ class Params:
     logn: int
     # The width of a stored coefficient of f or g.
     fg_bits: int
-    # The most that the squares of s1 and s2 may add up to.
-    norm_bound: int
     public_key_bytes: int
     secret_key_bytes: int
     expanded_key_bytes: int
@@ -86,7 +84,6 @@ PARAMETER_SETS = {
         Params(
             logn=9,
             fg_bits=6,
-            norm_bound=34034726,
             public_key_bytes=interface.PUBLIC_KEY_BYTES_512,
             secret_key_bytes=interface.SECRET_KEY_BYTES_512,
             expanded_key_bytes=interface.EXPANDED_KEY_BYTES_512,
@@ -96,7 +93,6 @@ PARAMETER_SETS = {
         Params(
             logn=10,
             fg_bits=5,
-            norm_bound=70265242,
             public_key_bytes=interface.PUBLIC_KEY_BYTES_1024,
             secret_key_bytes=interface.SECRET_KEY_BYTES_1024,
             expanded_key_bytes=interface.EXPANDED_KEY_BYTES_1024,

@@ -1,29 +1,33 @@
-// Check each secret key on standard input, for test_c_secrecy.py. The arguments are the parameter
-// set and the length of a key.
+// Check each secret key on standard input, for test_secrecy.py. The arguments are the parameter
+// set, the bytes of a key, how many of the first are public, and the bytes of an expanded key. The
+// build names the FAMILY and its HEADER, and says if a handle is made of an EXPANDED_ONLY key.
 //
 // The driver runs on a stack of its own, filled with PAINT, which then goes to standard output.
 // With UNDER_MEMCHECK the key's secret part is undefined, and only the check itself runs.
-#include "../../host/c/pqfpga_falcon_parts.h"
-#include "../../host/c/pqfpga_mldsa_parts.h"
+#include HEADER
 
 #include <stdio.h>
 #include <stdlib.h>
 
-static uint8_t secret_key[PQFPGA_MLDSA_SECRET_KEY_BYTES(87)];
+#define JOINED(family, name) pqfpga_##family##_##name
+#define OF(family, name) JOINED(family, name)
+
+static OF(FAMILY, key) handle;
+static uint8_t secret_key[1 << 16];
 static size_t key_bytes;
+static size_t public_bytes;
+static size_t expanded_bytes;
 static uint32_t set;
 static uint32_t status;
 
 #ifdef UNDER_MEMCHECK
 #include <valgrind/memcheck.h>
 
+uint32_t OF(FAMILY, check_secret_key)(uint32_t, const uint8_t *, uint8_t *);
+
 static void probe(void) {
-  static uint8_t public_key[PQFPGA_MLDSA_PUBLIC_KEY_BYTES(87)];
-  const bool is_falcon = pqfpga_falcon_has_set(set);
-  const size_t public_bytes = is_falcon ? 1 : 32; // the header, or rho
   VALGRIND_MAKE_MEM_UNDEFINED(secret_key + public_bytes, key_bytes - public_bytes);
-  status = is_falcon ? pqfpga_falcon_check_secret_key(set, secret_key, public_key)
-                     : pqfpga_mldsa_check_secret_key(set, secret_key, public_key);
+  status = OF(FAMILY, check_secret_key)(set, secret_key, handle.public_key);
   VALGRIND_MAKE_MEM_DEFINED(&status, sizeof status);
 }
 #else
@@ -32,14 +36,13 @@ static void probe(void) {
 enum { PAINT = 0xA5, STACK_BYTES = 16384 };
 
 static void make_handle(void) {
-  static const uint8_t expanded_key[PQFPGA_FALCON_EXPANDED_KEY_BYTES(10)];
-  static pqfpga_falcon_key falcon;
-  static pqfpga_mldsa_key mldsa;
-  status = pqfpga_falcon_has_set(set)
-               ? pqfpga_falcon_key_from_expanded(&falcon, set, expanded_key,
-                                                 PQFPGA_FALCON_EXPANDED_KEY_BYTES(set), secret_key,
-                                                 key_bytes)
-               : pqfpga_mldsa_key_from_secret(&mldsa, set, secret_key, key_bytes);
+#ifdef EXPANDED_ONLY
+  static uint8_t expanded_key[1 << 20];
+  status = OF(FAMILY, key_from_expanded)(&handle, set, expanded_key, expanded_bytes, secret_key,
+                                         key_bytes);
+#else
+  status = OF(FAMILY, key_from_secret)(&handle, set, secret_key, key_bytes);
+#endif
 }
 
 static void probe(void) {
@@ -63,11 +66,13 @@ static void probe(void) {
 #endif
 
 int main(int argc, char **argv) {
-  if (argc != 3) {
+  if (argc != 5) {
     return 2;
   }
   set = (uint32_t)strtoul(argv[1], NULL, 10);
   key_bytes = strtoul(argv[2], NULL, 10);
+  public_bytes = strtoul(argv[3], NULL, 10);
+  expanded_bytes = strtoul(argv[4], NULL, 10);
   while (key_bytes <= sizeof secret_key && fread(secret_key, key_bytes, 1, stdin) == 1) {
     probe();
     if (status != PQFPGA_OK) {

@@ -1,24 +1,24 @@
-"""A seed, a nonce or an rnd signs once."""
+"""A seed or a nonce signs once."""
 
 import pytest
 
 from pqfpga.runtime.interface import MAX_BATCH, Status
-from tests.support.c_binding import REMEMBERED_VALUES, Error
+from tests.support.c_binding import REMEMBERED_VALUES, Error, random_members, set_member
+from tests.support.families import PROFILES, case, each_smallest_scheme
 
 each_member = pytest.mark.parametrize(
     ("scheme", "member", "error"),
     [
-        ("falcon-512", "nonce", Error.NONCE),
-        ("falcon-512", "seed", Error.SEED),
-        ("ml-dsa-44", "rnd", Error.SEED),
+        case(profile, profile.scheme().name, member, error, id=f"{profile.name}-{member}")
+        for profile in PROFILES
+        for member, error in random_members(profile).items()
     ],
-    ids=["nonce", "seed", "rnd"],
 )
 each_call = pytest.mark.parametrize("call", ["sign", "sign_unchecked"])
 
 
 def with_member(job, member, value):
-    getattr(job, member)[:] = bytes(value).ljust(len(getattr(job, member)), b"\0")
+    set_member(job, member, value)
     return job
 
 
@@ -46,14 +46,6 @@ def test_signing_zeroes_what_it_used(rig, call):
     assert not any(b"".join(map(rig.randomness, jobs)))
 
 
-def test_a_new_seed_does_not_revive_a_nonce(make_rig):
-    rig = make_rig("falcon-512")
-    given = rig.job()
-    _, (job,) = rig.sign([given])
-    assert job.result[1:41] == bytes(given.nonce)
-    assert_refused(rig, "sign", [with_member(job, "seed", b"new")], Error.NONCE)
-
-
 @each_call
 @each_member
 def test_two_jobs_of_a_batch_may_not_share_a_value(make_rig, call, scheme, member, error):
@@ -75,15 +67,15 @@ def test_a_twin_is_found_anywhere_in_the_largest_batch(make_rig, scheme, member,
     ]:
         twin = with_member(rig.job(), member, getattr(jobs[first], member))
         assert_refused(rig, "sign", [*jobs[:second], twin, *jobs[second + 1 :]], error)
-    # Without a twin the batch reaches the IP, which this key spares the signing.
-    rig.key.memory[0] ^= 1
-    assert rig.sign(jobs)[0] == Status.KEY_HEADER
+    # Without a twin the batch reaches the IP, which is spared the signing.
+    rig.signer.hangs_at, rig.signer.patient = rig.signer.starts + 1, False
+    assert rig.sign(jobs)[0] == Error.TIMEOUT
 
 
 @each_member
 def test_a_device_remembers_its_last_values_until_it_is_opened(make_rig, scheme, member, error):
     rig = make_rig(scheme, count=REMEMBERED_VALUES)
-    remembered_jobs = REMEMBERED_VALUES // (2 if rig.is_falcon else 1)
+    remembered_jobs = REMEMBERED_VALUES // len(rig.random_members)
 
     def constant():
         return [with_member(rig.job(), member, b"constant")]
@@ -98,15 +90,16 @@ def test_a_device_remembers_its_last_values_until_it_is_opened(make_rig, scheme,
     assert rig.sign(constant())[0] == Status.OK
 
 
-def test_a_long_batch_cannot_be_copied_back_in(make_rig):
-    rig = make_rig("falcon-512", count=REMEMBERED_VALUES)
+@each_smallest_scheme
+def test_a_long_batch_cannot_be_copied_back_in(make_rig, scheme):
+    rig = make_rig(scheme, count=REMEMBERED_VALUES)
     jobs = rig.jobs(REMEMBERED_VALUES)
     assert rig.sign(jobs)[0] == Status.OK
-    assert_refused(rig, "sign", jobs, Error.SEED)
+    assert_refused(rig, "sign", jobs, min(rig.random_members.values()))
 
 
 def test_a_withheld_job_cannot_be_copied_back_in(rig):
     jobs = rig.jobs(1)
     rig.spoil_signature(0)
     assert rig.sign(jobs)[0] == Error.WITHHELD
-    assert_refused(rig, "sign", jobs, Error.SEED)
+    assert_refused(rig, "sign", jobs, min(rig.random_members.values()))

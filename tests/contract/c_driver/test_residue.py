@@ -7,11 +7,16 @@ import pytest
 from pqflow.build.kernel import project_kernel
 from pqflow.device.instrumented import open_instrumented
 from pqfpga.runtime.interface import BLANK_VERIFICATIONS, BUS_BUFFER_WORDS, Status
+from pqfpga.runtime.scheme import EXPAND, KEYGEN, SIGN, VERIFY
 from tests.support.c_binding import Error
-from tests.support.c_rig import SCHEMES
-
-OPERATIONS = ("keygen", "expand_privkey", "sign", "verify")
-each_family = pytest.mark.parametrize("scheme", ["falcon-512", "ml-dsa-44"])
+from tests.support.families import (
+    LARGEST,
+    WITH_EXPANDERS,
+    each_smallest_scheme,
+    each_target,
+    schemes,
+    targets,
+)
 
 
 def watch_starts(ip):
@@ -19,74 +24,79 @@ def watch_starts(ip):
     calls = []
 
     def note():
-        arguments = [ip.argument(n) for n in ("logn", "count", "job_words", "result_words")]
+        arguments = map(ip.argument, (ip.ip.selector, "count", "job_words", "result_words"))
         calls.append((*arguments, not ip.ddr[: 8 * ip.argument("results")].any()))
 
     ip.on_done = note
     return calls
 
 
-def blank_call(rig, operation):
-    params = rig.params
-    result_bytes = {
-        "keygen": -(-params.public_key_bytes // 8) * 8 + params.secret_key_bytes,
-        "expand_privkey": params.expanded_key_bytes,
-        "sign": params.ct_signature_bytes if rig.is_falcon else params.signature_bytes,
-        "verify": 0,
-    }[operation]
-    count = BLANK_VERIFICATIONS if operation == "verify" else 1
-    result_words = count * (-(-result_bytes // 8) + 1) + BUS_BUFFER_WORDS
-    return rig.parameter_set, count, count + BUS_BUFFER_WORDS, result_words, True
+def blank_calls(rig, role):
+    """One for each operation of the IP that has this role."""
+    calls = []
+    for each in rig.profile.roles_of(rig.profile.top(role)):
+        operation = rig.scheme.operations[each]
+        count = BLANK_VERIFICATIONS if each == VERIFY else 1
+        words = count + BUS_BUFFER_WORDS, count * operation.record_words + BUS_BUFFER_WORDS
+        calls.append((operation.parameter_set, count, *words, True))
+    return calls
 
 
-@pytest.mark.parametrize("operation", OPERATIONS)
-@pytest.mark.parametrize("scheme", ["falcon-1024", "ml-dsa-87"])
-def test_open_makes_a_blank_call_of_the_largest_set(make_rig, scheme, operation):
-    rig = make_rig(scheme)
-    ip = rig.attach(operation)
+each_largest_scheme = pytest.mark.parametrize("scheme", schemes(chosen=LARGEST))
+
+
+@each_target(targets())
+def test_open_makes_a_blank_call_of_the_largest_set(make_rig, target):
+    rig = make_rig(target.profile.family.scheme_names[-1])
+    ip = rig.attach(target.role)
     calls = watch_starts(ip)
     assert ip.open() == Status.OK
-    assert calls == [blank_call(rig, operation)]
+    assert calls == blank_calls(rig, target.role)
     assert ip.is_clear
 
 
-@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("scheme", schemes(WITH_EXPANDERS))
 def test_a_smaller_memory_gets_the_blank_call_of_its_own_set(make_rig, scheme):
+    """An expanded key is what fills the memory."""
     rig = make_rig(scheme, count=1)
     calls = watch_starts(rig.expander)
     assert rig.expander.open() == Status.OK
-    assert calls == [blank_call(rig, "expand_privkey")]
+    assert calls == blank_calls(rig, EXPAND)
 
 
 def test_open_refuses_a_memory_that_holds_no_blank_call(rig):
-    for memory_bytes, outcome in ((4352, Status.OK), (4352 - 64, Error.MEMORY)):
+    jobs = results = 8 * (BLANK_VERIFICATIONS + BUS_BUFFER_WORDS)
+    least = -(-(max(jobs, len(rig.public_key)) + results) // 64) * 64
+    for memory_bytes, outcome in ((least, Status.OK), (least - 64, Error.MEMORY)):
         rig.verifier.platform.memory_bytes = memory_bytes
         assert rig.verifier.open() == outcome
     assert rig.sign(rig.jobs(1))[0] == Error.WRONG_IP
 
 
 def test_only_the_results_of_keys_get_spare_words(rig):
-    keygen = rig.attach("keygen")
-    watched = [watch_starts(ip) for ip in (keygen, rig.expander, rig.signer)]
-    assert keygen.keygen(rig.params, b"s" * rig.seed_bytes)[0] == Status.OK
+    ips = {KEYGEN: rig.attach(KEYGEN), SIGN: rig.signer}
+    ips |= {EXPAND: rig.expander} if rig.expands else {}
+    watched = {role: watch_starts(ip) for role, ip in ips.items()}
+    assert ips[KEYGEN].keygen(rig.parameter_set, rig.seed)[0] == Status.OK
     assert rig.sign(rig.jobs(1))[0] == Status.OK
-    missing = [
-        blank_call(rig, o)[3] - calls[0][3] for o, calls in zip(OPERATIONS, watched, strict=False)
-    ]
-    assert missing == [0, 0, BUS_BUFFER_WORDS]
+    for role, calls in watched.items():
+        spare = calls[0][3] - rig.scheme.operations[role].record_words
+        assert spare == (0 if role == SIGN else BUS_BUFFER_WORDS)
 
 
-def test_a_withheld_signature_is_followed_by_blank_calls(make_rig):
-    rig = make_rig("falcon-1024")
-    rig.key.public_key[100] ^= 1
+@each_largest_scheme
+def test_a_withheld_signature_is_followed_by_blank_calls(make_rig, scheme):
+    rig = make_rig(scheme)
+    rig.spoil_public_key()
     signer_calls, verifier_calls = watch_starts(rig.signer), watch_starts(rig.verifier)
     assert rig.sign(rig.jobs(1))[0] == Error.WITHHELD
-    assert signer_calls[1:] == [blank_call(rig, "sign")]
-    assert verifier_calls[1:] == [blank_call(rig, "verify")]
+    assert signer_calls[1:] == blank_calls(rig, SIGN)
+    assert verifier_calls[1:] == blank_calls(rig, VERIFY)
 
 
-def test_a_blank_call_is_owed_until_one_has_ended(make_rig):
-    rig = make_rig("ml-dsa-87")
+@each_largest_scheme
+def test_a_blank_call_is_owed_until_one_has_ended(make_rig, scheme):
+    rig = make_rig(scheme)
     signer, calls = rig.signer, watch_starts(rig.signer)
     signer.hangs_at = signer.starts + 1
     assert rig.sign(rig.jobs(1))[0] == Error.TIMEOUT
@@ -95,18 +105,19 @@ def test_a_blank_call_is_owed_until_one_has_ended(make_rig):
     assert signer.call("recover") == Error.TIMEOUT
     signer.hangs_at = None
     assert [signer.call("recover") for _ in range(2)] == [Status.OK] * 2
-    assert calls == [blank_call(rig, "sign")]
+    assert calls == blank_calls(rig, SIGN)
     assert signer.is_clear
 
 
-def test_the_blank_call_of_open_is_owed_too(make_rig):
-    rig = make_rig("ml-dsa-87")
+@each_largest_scheme
+def test_the_blank_call_of_open_is_owed_too(make_rig, scheme):
+    rig = make_rig(scheme)
     signer, calls = rig.signer, watch_starts(rig.signer)
     signer.hangs_at = signer.starts + 2  # the first start asks for its identity
     assert signer.open() == Error.TIMEOUT
     signer.hangs_at = None
     assert signer.call("recover") == Status.OK
-    assert calls[-1] == blank_call(rig, "sign")
+    assert calls[-1] == blank_calls(rig, SIGN)[-1]
     assert rig.sign(rig.jobs(1))[0] == Status.OK
 
 
@@ -138,7 +149,7 @@ def words_held(ip, data):
 
 
 @pytest.mark.slow
-@each_family
+@each_smallest_scheme
 def test_neither_ip_keeps_a_withheld_signature(make_rig, scheme):
     rig = make_rig(scheme, instrumented)
     jobs = rig.jobs(1)
@@ -147,7 +158,7 @@ def test_neither_ip_keeps_a_withheld_signature(make_rig, scheme):
     released = [words_held(ip, job.result) for ip in (rig.signer, rig.verifier)]
     # The same signature again, which now does not verify.
     assert rig.signer.open() == Status.OK
-    rig.key.public_key[100] ^= 1
+    rig.spoil_public_key()
     assert rig.sign(jobs)[0] == Error.WITHHELD
     withheld = [words_held(ip, job.result) for ip in (rig.signer, rig.verifier)]
     print(f"\n{scheme}: words in the signer and the verifier: {released}, withheld {withheld}")
@@ -155,15 +166,15 @@ def test_neither_ip_keeps_a_withheld_signature(make_rig, scheme):
 
 
 @pytest.mark.slow
-@each_family
+@each_smallest_scheme
 def test_no_ram_depends_on_a_withheld_signature(make_rig, scheme):
-    """Two instances sign with different seeds. Falcon's nonce, which FIFOs keep, is the same."""
+    """Two instances sign with different seeds. A nonce, which FIFOs may keep, is the same."""
     left = []
     for number in range(2):
         rig = make_rig(scheme, instrumented)
         job = rig.job()
-        (job.seed if rig.is_falcon else job.rnd)[0] ^= number
-        rig.key.public_key[100] ^= 1
+        getattr(job, min(rig.random_members, key=rig.random_members.get))[0] ^= number
+        rig.spoil_public_key()
         assert rig.sign([job])[0] == Error.WITHHELD
         left.append([rams(rig.signer), rams(rig.verifier)])
     assert list(map(differing_words, *left)) == [{}, {}]
@@ -171,18 +182,22 @@ def test_no_ram_depends_on_a_withheld_signature(make_rig, scheme):
 
 @pytest.mark.full
 @pytest.mark.parametrize("step", ["recover", "open"])
-@pytest.mark.parametrize(("scheme", "cycle"), [("falcon-512", 5000), ("ml-dsa-44", 300)])
-def test_no_array_keeps_a_key_after_a_reset(make_rig, scheme, cycle, step):
-    """Two instances are cut off with different keys. What then differs depends on one."""
-    rig = make_rig(scheme)
-    other_key = rig.attach("keygen").keygen(rig.params, b"s" * rig.seed_bytes)[2]
-    ips = [rig.attach("expand_privkey", instrumented) for _ in range(2)]
-    for ip, secret_key in zip(ips, (rig.secret_key, other_key), strict=True):
-        ip.patient = False
-        assert ip.expand(rig.params, secret_key)[0] == Error.TIMEOUT
-        assert ip.simulated.advance(cycle)
+@each_smallest_scheme
+def test_no_array_keeps_a_key_after_a_reset(make_rig, scheme, step):
+    """Two instances are cut off half way with different keys. What then differs depends on one."""
+    rig, ips = make_rig(scheme), []
+    for number in range(2):
+        ip = rig.attach(EXPAND if rig.expands else KEYGEN, instrumented)
+        call, secret = ip.keygen, rig.profile.seed(f"seed {number}")
+        if rig.expands:
+            call, secret = ip.expand, rig.profile.keys(rig.parameter_set, number).secret
+        assert call(rig.parameter_set, secret)[0] == Status.OK
+        half, ip.patient = ip.simulated.cycles // 2, False
+        assert call(rig.parameter_set, secret)[0] == Error.TIMEOUT
+        assert ip.simulated.advance(half)
         ip.simulated.reset()
         ip.patient = True
+        ips.append(ip)
 
     def differing():
         return sum(differing_words(*map(rams, ips)).values())

@@ -6,9 +6,18 @@ from pathlib import Path
 
 import pytest
 
-from pqfpga import Accelerator
-from tests.support.c_binding import FOLDER, SOURCES, c_compiler
-from tests.support.c_rig import SCHEMES, key_pair
+from pqflow.build.tools import Tool
+from tests.contract.faults import C_BRANCH_ON_THE_KEY, C_STACK_NOT_WIPED
+from tests.support.c_binding import (
+    FOLDER,
+    c_compiler,
+    sources_of,
+)
+from tests.support.families import (
+    PROFILES,
+    each_of,
+    each_profile,
+)
 
 PROBE = Path(__file__).with_name("key_probe.c")
 PAINT = b"\xa5"
@@ -16,36 +25,33 @@ PAINT = b"\xa5"
 MAX_STACK_BYTES = 6 * 1024
 
 
-def build_probe(folder, compiler, *flags, change=None):
-    """`change` is a file of the driver, a text in it, and what replaces that."""
-    sources = SOURCES
+def build_probe(folder, profile, compiler, *flags, change=None):
+    sources, name = sources_of(profile), profile.name
     if change:
-        name, old, new = change
-        text = (FOLDER / name).read_text()
-        assert text.count(old) == 1
-        (folder / name).write_text(text.replace(old, new))
-        sources = [folder / name if source.name == name else source for source in SOURCES]
-    command = [compiler, *flags, "-ffreestanding", f"-I{FOLDER}", *sources, PROBE]
-    subprocess.run([*command, "-o", folder / "probe"], check=True)
+        (folder / change.file).write_text(change.applied_to((FOLDER / change.file).read_text()))
+        sources = [folder / s.name if s.name == change.file else s for s in sources]
+    flags += (f"-DFAMILY={name}", f'-DHEADER="pqfpga_{name}.h"')
+    flags += () if profile.scheme().signs_encoded_keys else ("-DEXPANDED_ONLY",)
+    compiler.run(*flags, "-ffreestanding", f"-I{FOLDER}", *sources, PROBE, "-o", folder / "probe")
     return folder / "probe"
 
 
-def run_probe(command, scheme, *secret_keys):
-    params = SCHEMES[scheme]
-    parameter_set = params.logn if "falcon" in scheme else params.level
-    command = [*command, str(parameter_set), str(params.secret_key_bytes)]
-    return subprocess.run(command, input=b"".join(secret_keys), capture_output=True, check=True)
+def run_probe(command, profile, parameter_set, key_count):
+    keys = [profile.keys(parameter_set, number) for number in range(key_count)]
+    _, secret, expanded = keys[0]
+    numbers = (parameter_set, len(secret), profile.public_prefix(secret), len(expanded or b""))
+    given = b"".join(each.secret for each in keys)
+    return subprocess.run(
+        [*command, *map(str, numbers)], input=given, capture_output=True, check=True
+    )
 
 
-def stacks_after_two_keys(folder, level, change=None):
-    """For each family's largest key, the part of the stack that was used."""
-    probe = build_probe(folder, c_compiler().path, level, change=change)
-    for scheme in ("falcon-1024", "ml-dsa-87"):
-        with Accelerator(scheme, backend="csim") as acc:
-            other_key = bytes(acc.keygen(seed=b"s" * (48 if "falcon" in scheme else 32))[1])
-        stacks = run_probe([probe], scheme, key_pair(scheme)[1], other_key).stdout
-        half = len(stacks) // 2
-        yield stacks[:half].lstrip(PAINT), stacks[half:].lstrip(PAINT)
+def stacks_after_two_keys(folder, profile, level, change=None):
+    """For the largest keys, the part of the stack that was used."""
+    probe = build_probe(folder, profile, c_compiler(), level, change=change)
+    stacks = run_probe([probe], profile, profile.largest, 2).stdout
+    half = len(stacks) // 2
+    return stacks[:half].lstrip(PAINT), stacks[half:].lstrip(PAINT)
 
 
 def differing_bytes(first, second):
@@ -53,31 +59,31 @@ def differing_bytes(first, second):
 
 
 @pytest.mark.parametrize("level", ["-O2", pytest.param("-Os", marks=pytest.mark.slow)])
-def test_the_stack_is_small_and_keeps_nothing_of_the_key(tmp_path, level):
-    for first, second in stacks_after_two_keys(tmp_path, level):
-        print(f"\n{level}: {len(first)} bytes of stack")
-        assert 0 < len(first) <= MAX_STACK_BYTES
-        assert differing_bytes(first, second) == 0
+@each_profile
+def test_the_stack_is_small_and_keeps_nothing_of_the_key(tmp_path, profile, level):
+    first, second = stacks_after_two_keys(tmp_path, profile, level)
+    print(f"\n{level}: {len(first)} bytes of stack")
+    assert 0 < len(first) <= MAX_STACK_BYTES
+    assert differing_bytes(first, second) == 0
 
 
 @pytest.mark.slow
 def test_a_stack_that_is_not_wiped_is_seen(tmp_path):
-    change = ("pqfpga_keys.c", "pqfpga_wipe_stack();", "")
-    assert any(differing_bytes(*pair) for pair in stacks_after_two_keys(tmp_path, "-O2", change))
+    pairs = (stacks_after_two_keys(tmp_path, each, "-O2", C_STACK_NOT_WIPED) for each in PROFILES)
+    assert any(differing_bytes(*pair) for pair in pairs)
 
 
 @pytest.fixture
 def memcheck(extra_tools, tmp_path):
-    """Gives what Valgrind reports for each scheme."""
+    """Gives what Valgrind reports for each scheme of a family."""
     valgrind = extra_tools("valgrind") / "valgrind"
     shutil.copytree(valgrind.parents[1] / "include/valgrind", tmp_path / "include/valgrind")
 
-    def reports(compiler, level, change=None):
-        path = c_compiler().path if compiler == "gcc" else extra_tools("sanitizers") / "clang"
+    def reports(profile, compiler, level, change=None):
+        tool = c_compiler() if compiler == "gcc" else Tool(extra_tools("sanitizers") / "clang")
         flags = [level, "-DUNDER_MEMCHECK", f"-I{tmp_path / 'include'}"]
-        command = [valgrind, "-q", build_probe(tmp_path, path, *flags, change=change)]
-        runs = [run_probe(command, scheme, key_pair(scheme)[1]) for scheme in SCHEMES]
-        return [run.stderr.decode() for run in runs]
+        command = [valgrind, "-q", build_probe(tmp_path, profile, tool, *flags, change=change)]
+        return [run_probe(command, profile, each, 1).stderr.decode() for each in profile.schemes]
 
     return reports
 
@@ -85,12 +91,18 @@ def memcheck(extra_tools, tmp_path):
 @pytest.mark.full
 @pytest.mark.parametrize("level", ["-Os", "-O2"])
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
-def test_no_branch_or_address_depends_on_the_key(memcheck, compiler, level):
-    assert memcheck(compiler, level) == [""] * len(SCHEMES)
+@each_profile
+def test_no_branch_or_address_depends_on_the_key(memcheck, profile, compiler, level):
+    assert set(memcheck(profile, compiler, level)) == {""}
+
+
+def uses_the_ring(profile):
+    own = FOLDER.glob(f"pqfpga_{profile.name}*.c")
+    return any('"pqfpga_ring.h"' in source.read_text() for source in own)
 
 
 @pytest.mark.full
-def test_a_branch_on_the_key_is_seen(memcheck):
-    old = "a - (ring->q & ~pqfpga_mask_below(a, ring->q))"
-    change = ("pqfpga_ring.c", old, f"a < ring->q ? a : {old}")
-    assert all("Conditional jump" in report for report in memcheck("gcc", "-O2", change))
+@each_of(filter(uses_the_ring, PROFILES))
+def test_a_branch_on_the_key_is_seen(memcheck, profile):
+    reports = memcheck(profile, "gcc", "-O2", C_BRANCH_ON_THE_KEY)
+    assert all("Conditional jump" in report for report in reports)

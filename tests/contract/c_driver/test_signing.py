@@ -5,16 +5,22 @@ from collections import Counter
 import pytest
 
 from pqfpga.runtime.interface import Status
-from tests.support.c_binding import Device, Error
-from tests.support.c_rig import SCHEMES, flipped, resealed
+from pqfpga.runtime.scheme import VERIFY
+from tests.support.c_binding import Device, Error, types_of
+from tests.support.c_rig import MESSAGE, assert_nothing_released
+from tests.support.families import (
+    PROFILES,
+    SMALLEST,
+    WITH_EXPANDERS,
+    each_of,
+    each_scheme,
+    each_smallest_scheme,
+    schemes,
+)
+from tests.support.profile import flipped
 
 
-def assert_nothing_released(outcome, jobs, expected):
-    assert {outcome, *(job.status for job in jobs)} == {expected}
-    assert all(job.signature_bytes == 0 and not any(job.signature) for job in jobs)
-
-
-@pytest.mark.parametrize("scheme", SCHEMES)
+@each_scheme
 def test_a_batch_is_signed_and_verified_in_one_start_each(make_rig, scheme):
     rig = make_rig(scheme)
     jobs, ips = rig.jobs(3), (rig.signer, rig.verifier)
@@ -37,24 +43,25 @@ def test_one_faulty_signature_withholds_all(rig, index):
     assert rig.sign(rig.jobs(3))[0] == Status.OK
 
 
+def test_verifying_gives_each_job_its_verdict(rig):
+    (job,) = rig.sign(rig.jobs(1))[1]
+    make, valid = types_of(rig.profile).verify_job.of, Status.VALID
+    good, bad = make(MESSAGE, job.result), make(MESSAGE[:-1], job.result)
+    for jobs, verdicts in (([good], [valid]), ([good, bad, good], [valid, Status.INVALID, valid])):
+        outcome, done = rig.verifier.batch(
+            VERIFY, rig.parameter_set, rig.public_key, rig.option, jobs
+        )
+        assert (outcome, [each.status for each in done]) == (max(verdicts), verdicts)
+
+
 def test_the_unchecked_call_releases_that_signature(rig):
     rig.spoil_signature(1)
     outcome, jobs = rig.sign_unchecked(rig.jobs(2))
     assert (outcome, rig.are_valid([job.result for job in jobs])) == (Status.OK, [True, False])
 
 
-def test_a_key_that_was_damaged_before_its_checksum_releases_nothing(rig):
-    # Falcon's B11, or a row of ML-DSA's A, has a wrong number.
-    at = 8 * (1 + 3 * 512) + 5 if rig.is_falcon else len(rig.expanded_key) - 16
-    damaged = resealed(flipped(rig.expanded_key, 8 * at))
-    outcome, (job,) = rig.sign_unchecked(rig.jobs(1), damaged)
-    assert (outcome, rig.are_valid([job.result])) == (Status.OK, [False])
-    _, key = rig.make_key(damaged, rig.public_key)
-    assert_nothing_released(*rig.sign(rig.jobs(2), key), Error.WITHHELD)
-
-
 def test_a_damaged_public_key_in_the_handle_releases_nothing(rig):
-    rig.key.public_key[100] ^= 1
+    rig.spoil_public_key()
     assert_nothing_released(*rig.sign(rig.jobs(1)), Error.WITHHELD)
 
 
@@ -81,12 +88,16 @@ def test_a_verifier_that_cannot_check_is_found_before_signing(rig, attach_ip, tr
     verifier = (
         None if trouble == "null" else rig.signer if trouble == "the signer" else rig.verifier
     )
-    if trouble == "unopened":
+    if trouble == "the signer" and rig.signer.identity == rig.verifier.identity:
+        pytest.skip("one IP does both")
+    elif trouble == "unopened":
         verifier.device = Device()
     elif trouble == "another family":
-        verifier = attach_ip("mldsa_verify" if rig.is_falcon else "falcon_verify", "csim", 9, 3, 9)
+        other = next(profile for profile in PROFILES if profile is not rig.profile)
+        verifier = attach_ip(other.top(VERIFY), "csim", other.smallest, 3, 9)
     elif trouble == "small":
-        verifier.platform.memory_bytes = 3200
+        needed = len(rig.public_key) + 3 * rig.scheme.signing.body_bytes
+        verifier.platform.memory_bytes = needed // 64 * 64
     given, starts = rig.jobs(3), rig.signer.starts
     outcome, jobs = rig.signer.sign(verifier, rig.key, rig.option, given)
     assert_nothing_released(outcome, jobs, expected)
@@ -110,15 +121,17 @@ def test_a_verifier_that_hangs_releases_nothing_and_keeps_no_signature(rig):
 
 
 def test_a_handle_that_was_not_made_signs_nothing(rig):
-    outcome, key = rig.make_key(rig.expanded_key[:-8], rig.public_key)
+    outcome, key = rig.handle_of(rig.signing_key[:-8])
     assert outcome == Status.KEY_LENGTH
     for handle in (key, None):
         signed = rig.signer.sign(rig.verifier, handle, rig.option, rig.jobs(1))
         assert_nothing_released(*signed, Error.ARGUMENT)
 
 
-def test_half_an_expanded_key_signs_nothing(rig):
+@pytest.mark.parametrize("scheme", schemes(WITH_EXPANDERS, SMALLEST))
+def test_half_an_expanded_key_signs_nothing(make_rig, scheme):
     """As after a short write to flash."""
+    rig = make_rig(scheme)
     half = len(rig.expanded_key) // 2
     rig.key.memory[half:] = bytes(len(rig.expanded_key) - half)
     assert_nothing_released(*rig.sign(rig.jobs(2)), Status.KEY_CHECKSUM)
@@ -126,8 +139,9 @@ def test_half_an_expanded_key_signs_nothing(rig):
     assert_nothing_released(*signed, Status.KEY_CHECKSUM)
 
 
-def test_a_secret_key_that_changes_under_its_handle_signs_nothing(make_rig):
-    rig = make_rig("ml-dsa-44")
+@each_of(profile for profile in PROFILES if profile.scheme().signs_encoded_keys)
+def test_a_secret_key_that_changes_under_its_handle_signs_nothing(make_rig, profile):
+    rig = make_rig(profile.scheme().name)
     _, key = rig.make_key(rig.secret_key)
     for at in range(0, len(rig.secret_key), 7):
         key.memory[at] ^= 1 << at % 8
@@ -142,7 +156,7 @@ def sign_after_flip(rig, place, bit):
         outcome, key = rig.make_key(flipped(rig.expanded_key, bit), rig.public_key)
     elif place == "secret key, then expanded":
         secret_key = flipped(rig.secret_key, bit)
-        outcome, expanded_key = rig.expander.expand(rig.params, secret_key)
+        outcome, expanded_key = rig.expander.expand(rig.parameter_set, secret_key)
         if outcome == Status.OK:
             outcome, key = rig.make_key(expanded_key, secret_key)
     elif place == "secret key":
@@ -157,22 +171,22 @@ def sign_after_flip(rig, place, bit):
 
 
 @pytest.mark.parametrize("flips", [20, pytest.param(1000, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("scheme", ["falcon-512", "ml-dsa-65"])
+@each_smallest_scheme
 def test_bit_flips_in_keys(make_rig, scheme, flips):
     """That many in each place. `pytest -s` prints the outcomes."""
     rig = make_rig(scheme)
     assert rig.sign(rig.jobs(1))[0] == Status.OK
-    places = ["expanded key", "secret key, then expanded"]
-    places += [] if rig.is_falcon else ["secret key", "secret key under its handle"]
+    places = ["expanded key", "secret key, then expanded"] * rig.expands
+    places += ["secret key", "secret key under its handle"] * rig.scheme.signs_encoded_keys
     names = {code.value: code.name for code in (*Status, *Error)}
     for place in places:
         bits = 8 * len(rig.expanded_key if place == "expanded key" else rig.secret_key)
-        chosen = rig.rng.sample(range(bits), flips)
+        chosen = rig.rng.sample(range(bits), min(flips, bits))
         results = {bit: sign_after_flip(rig, place, bit) for bit in chosen}
         print(f"\n{scheme}, {place}:", dict(Counter(names[o] for o, _ in results.values())))
         released = {bit: signature for bit, (_, signature) in results.items() if signature}
         assert all(rig.are_valid(released.values()))
-        # Any K makes a sound ML-DSA key, so a flip there gives another one for the same public key.
-        makes_a_key = not rig.is_falcon and place in ("secret key", "secret key, then expanded")
-        assert set(released) == {bit for bit in chosen if makes_a_key and 32 <= bit // 8 < 64}
+        makes_a_key = place in ("secret key", "secret key, then expanded")
+        free = rig.profile.free_key_bytes if makes_a_key else ()
+        assert set(released) == {bit for bit in chosen if bit // 8 in free}
         assert Error.WITHHELD not in {outcome for outcome, _ in results.values()}

@@ -2,7 +2,7 @@
 // address sanitizer sees any access beyond it, and hls::stream aborts on what would hang the RTL.
 //
 // An input is a Header and then the jobs. A whole key would be too much to mutate, so the file
-// key-P-B in the working directory holds a sound one of parameter set P that has B bytes.
+// key-P-B in the working directory holds a sound one for the selector P that has B bytes.
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>

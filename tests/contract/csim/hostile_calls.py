@@ -15,7 +15,7 @@ from pqfpga.runtime.interface import (
     Status,
 )
 from pqfpga.runtime.records import pack, pack_jobs
-from tests.support.families import family_of, record_words
+from tests.support.families import Target
 from tests.support.profile import resealed
 
 EDGES = [0, 1, 7, 8, 9, 40, 41, 128, 129, 2048, 3113, 3114, 4096, 4097, 2**16 - 1, 2**31, 2**32 - 1]
@@ -30,17 +30,22 @@ HEADER_FIELDS = {  # by shift, the bits of each
 
 
 class Call(NamedTuple):
-    top: str
-    parameter_set: int
+    target: Target
+    selector: int
     count: int
     result_words: int
     key_bytes: int
-    sound_key: bytes | None  # whatever parameter_set and key_bytes say
+    sound_key: bytes | None  # whatever selector and key_bytes say
     key_changes: tuple  # two of (index, bits to flip), in the words of that key
     key_fill: tuple  # (index, word): the key has only that word from there on
     reseals: bool  # whether the changed key is an expanded one, and gets a sound checksum
     jobs: np.ndarray
     intact_jobs: int  # how many of the first are as sound_job() made them
+
+    @property
+    def parameter_set(self):
+        """The one that its selector names, if any."""
+        return _selectors(self.target).get(self.selector)
 
     def key(self):
         if self.sound_key is None:
@@ -53,26 +58,29 @@ class Call(NamedTuple):
 
     def refusal(self):
         """The status that docs/ip.md promises for bad arguments, or None."""
-        family = family_of(self.top)
-        if self.parameter_set not in family.schemes:
+        if self.parameter_set is None:
             return Status.BAD_PARAMETER_SET
         if not 1 <= self.count <= MAX_BATCH:
             return Status.BAD_COUNT
         if len(self.jobs) < self.count:
             return Status.BAD_JOB_WORDS
-        if self.result_words < self.count * record_words(self.top, self.parameter_set):
+        if self.result_words < self.count * self.target.operation(self.parameter_set).record_words:
             return Status.BAD_RESULT_WORDS
-        sound_keys = family.sound_keys(self.top, self.parameter_set)
+        sound_keys = self.target.profile.sound_keys(self.target.role, self.parameter_set)
         if self.key_bytes not in (len(key or b"") for key in sound_keys):
             return Status.KEY_LENGTH
         return None
 
     def for_fuzzer(self):
         """In the layout that fuzz_ip.cpp reads."""
-        numbers = (self.parameter_set, self.count, self.result_words, self.key_bytes)
+        numbers = (self.selector, self.count, self.result_words, self.key_bytes)
         changes = (number for change in self.key_changes for number in change)
         header = struct.pack("<4I7Q", *numbers, self.reseals, *self.key_fill, *changes)
         return header + self.jobs.tobytes()
+
+
+def _selectors(target):
+    return {target.operation(each).parameter_set: each for each in target.profile.schemes}
 
 
 def _damage_record(words, draw):
@@ -88,12 +96,12 @@ def _damage_record(words, draw):
         words[draw.randrange(1, len(words)) :] = draw.choice([0, 2**64 - 1, draw.getrandbits(64)])
 
 
-def _key_change(top, key, draw):
+def _key_change(target, key, draw):
     if key is None or draw.random() < 0.8:
         return 0, 0
     # Tags and seeds come first, and are too few words to be met by chance.
     index = draw.randrange(draw.choice([2, len(key) // 8, len(key) // 8, len(key) // 8]))
-    return index, family_of(top).damage_to_key_word(top, int(pack([key])[index]), draw)
+    return index, target.profile.damage_to_key_word(target.role, int(pack([key])[index]), draw)
 
 
 def _key_fill(key, draw):
@@ -104,15 +112,15 @@ def _key_fill(key, draw):
     return draw.choice([1, draw.randrange(len(key) // 8)]), half % 2**32 * (2**32 + 1)
 
 
-def hostile_call(top, draw):
-    family = family_of(top)
-    parameter_set = draw.choice([family.smallest, *family.schemes])
+def hostile_call(target, draw):
+    profile, role = target.profile, target.role
+    parameter_set = draw.choice([profile.smallest, *profile.schemes])
     records, damaged = [], []
     for _ in range(draw.randint(1, 3)):
         damaged.append(draw.random() < 0.6)
         is_unusual = damaged[-1] and draw.random() < 0.6
-        make_job = family.unusual_job if is_unusual else family.sound_job
-        records.append(pack_jobs([make_job(top, parameter_set, draw)]))
+        make_job = profile.unusual_job if is_unusual else profile.sound_job
+        records.append(pack_jobs([make_job(role, parameter_set, draw)]))
         if damaged[-1] and (not is_unusual or draw.random() < 0.5):
             _damage_record(records[-1], draw)
     jobs = np.concatenate(records)
@@ -121,13 +129,14 @@ def hostile_call(top, draw):
         jobs, intact = jobs[: draw.randrange(1, len(jobs))].copy(), 0
 
     count = max(len(records) + draw.choice([0, 0, 0, -1, 1]), 1)
-    key = draw.choice(family.sound_keys(top, parameter_set))
-    key_changes = (_key_change(top, key, draw), _key_change(top, key, draw))
+    key = draw.choice(profile.sound_keys(role, parameter_set))
+    key_changes = (_key_change(target, key, draw), _key_change(target, key, draw))
     key_fill = _key_fill(key, draw)
+    operation = target.operation(parameter_set)
     arguments = {
-        "parameter_set": parameter_set,
+        "selector": operation.parameter_set,
         "count": count,
-        "result_words": count * record_words(top, parameter_set) + draw.choice(SPARE_WORDS),
+        "result_words": count * operation.record_words + draw.choice(SPARE_WORDS),
         "key_bytes": len(key or b""),
     }
     if draw.random() < 0.25:
@@ -135,16 +144,22 @@ def hostile_call(top, draw):
         wrong = [0, arguments[name] - 1]
         if name != "result_words":  # which has to be the buffer's real size
             wrong += [arguments[name] + 1, draw.choice(EDGES)]
+        if name == "selector":  # another operation of the IP would be right to take the call
+            others = (Target(profile, r) for r in profile.roles_of(target.top) if r != role)
+            taken = {selector for other in others for selector in _selectors(other)}
+            wrong = [value for value in wrong if value not in taken] or [2**31]
         arguments[name], intact = draw.choice(wrong), 0
     if key_fill != NO_FILL or any(bits for _, bits in key_changes):
         intact = 0
     return Call(
-        top,
+        target,
         **arguments,
         sound_key=key,
         key_changes=key_changes,
         key_fill=key_fill,
-        reseals=key == family.keys(parameter_set).expanded and draw.random() < 0.75,
+        reseals=key is not None
+        and key == profile.keys(parameter_set).expanded
+        and draw.random() < 0.75,
         jobs=jobs,
         intact_jobs=intact,
     )

@@ -4,6 +4,10 @@ A C++ compiler makes jumps of many `?:`, `&&` and `if` that cost the hardware no
 would report them, and would lose track of the secret in the value chosen. What is left a jump here
 is what can cost cycles: a loop's exit, or a way round a loop, a call, a store or arithmetic on
 doubles.
+
+The flow's parser cannot serve: it keeps only what hardware needs and cannot print IR again, and it
+refuses the inline assembly of Valgrind's marks. So this reads labels, phis and branches, and passes
+every other line through as text.
 """
 
 import itertools

@@ -1,9 +1,9 @@
 // Runs one job on an IP's C model under Valgrind's memcheck, which is told that the secrets are
 // undefined memory and so reports every jump and every address that depends on them.
 //
-//   memcheck_call PARAMETER_SET RESULT_WORDS JOB PUBLIC_BYTES KEY PUBLIC_BYTES
+//   memcheck_call CALL... PUBLIC_BYTES PUBLIC_BYTES
 //
-// JOB and KEY are files of words. The job's blob and the key are each secret after so many bytes.
+// CALL is as read_call takes it. The job's blob and the key are each secret after so many bytes.
 // Prints the job's status.
 #include <cstdio>
 
@@ -29,20 +29,13 @@ void hide(uint64_t *words, size_t public_bytes, size_t bytes) {
 } // namespace
 
 int main(int argc, char **argv) {
-  if (argc != 7) {
+  if (argc != 1 + CALL_ARGUMENTS + 2) {
     return 2;
   }
-  Call call;
-  call.parameter_set = std::stoul(argv[1]);
-  call.count = 1;
-  call.results.resize(std::stoul(argv[2]));
-  call.jobs = read_words_from(argv[3]);
-  call.key = read_words_from(argv[5]);
-  call.key_bytes = 8 * call.key.size();
-
+  Call call = read_call(argv + 1);
   const auto blob_bytes = static_cast<uint16_t>(call.jobs[0] >> ip::JOB_BLOB_SHIFT);
-  hide(&call.jobs[1], std::stoul(argv[4]), blob_bytes);
-  hide(call.key.data(), std::stoul(argv[6]), call.key_bytes);
+  hide(&call.jobs[1], std::stoul(argv[argc - 2]), blob_bytes);
+  hide(call.key.data(), std::stoul(argv[argc - 1]), call.key_bytes);
   run(PQ_TOP, call);
 
   set_secret(call.results.data(), 8 * call.results.size(), false);

@@ -13,14 +13,23 @@ from pqfpga.backends import simulation
 from pqfpga.backends.simulation import SimulatedDevice, Simulation
 from pqfpga.runtime.driver import Instances
 from pqfpga.runtime.interface import BLANK_VERIFICATIONS, BUS_BUFFER_WORDS
-from tests.support.families import family_of_scheme
+from pqfpga.runtime.scheme import EXPAND, KEYGEN, SIGN, VERIFY
+from tests.support.families import case, each_smallest_scheme, profile_of, targets
+from tests.support.figures import record
 from tests.support.instrumented_ips import accelerator_with
-from tests.support.profile import accelerator
 
-SEED = bytes(range(32))
 INSTANCES = 2
 
-each_family = pytest.mark.parametrize("scheme", ["falcon-512", "ml-dsa-44"])
+
+def keys_of(scheme):
+    profile, parameter_set = profile_of(scheme)
+    return profile.keys(parameter_set)
+
+
+def signing_key(acc, secret_key):
+    """By way of the expander, if there is one."""
+    expands = EXPAND in families.find(acc.scheme).operations
+    return acc.expand_privkey(secret_key) if expands else secret_key
 
 
 class Run(NamedTuple):
@@ -48,10 +57,16 @@ def bench(monkeypatch, scheme, tmp_path):
     ips = "".join(f"{ip.name} = {INSTANCES}\n" for ip in families.find(scheme).ips)
     path.write_text(f'format = 1\nboard = "zcu104"\nclock_mhz = 250\n[ips]\n{ips}')
     open_in_overlay, kept = simulation._open_in_overlay, {}
+    roles = {
+        (operation.ip.name, operation.parameter_set): role
+        for each in families.family_of(scheme).schemes
+        for role, operation in each.operations.items()
+    }
 
     def run(instances, starts, max_cycles):
         buffers = [v for start in starts for v in start.values() if isinstance(v, np.ndarray)]
-        noted = Run(instances.ip.name.partition("_")[2], not any(map(np.any, buffers)), starts)
+        role = roles[instances.ip.name, starts[0][instances.ip.selector]]
+        noted = Run(role, not any(map(np.any, buffers)), starts)
         statuses = real(instances, starts, max_cycles)
         bench.runs.append(noted)
         if not noted.is_blank:
@@ -66,7 +81,7 @@ def bench(monkeypatch, scheme, tmp_path):
                 kept[ip.name].is_disposable = False
             return kept[ip.name]
 
-        bench.public_key, bench.secret_key = accelerator(scheme).keygen(seed=SEED)
+        bench.public_key, bench.secret_key, _ = keys_of(scheme)
         monkeypatch.setattr(simulation, "_open_in_overlay", open_once)
         monkeypatch.setattr(Instances, "run", run)
         with Accelerator(scheme, backend="csim", overlay=path) as bench.acc:
@@ -80,7 +95,7 @@ def withhold_a_signature(monkeypatch, acc, key):
 
     def faulty(result):
         signature = bytearray(read(result))
-        signature[100] ^= 1
+        signature[100 % len(signature)] ^= 1
         made.append(bytes(signature))
         return made[-1]
 
@@ -99,28 +114,28 @@ def failing(role, error):
     return fail
 
 
-@each_family
+@each_smallest_scheme
 def test_sound_calls_need_none_and_leave_room_after_a_key(bench):
     bench.acc.keygen()
-    bench.acc.sign(bench.acc.expand_privkey(bench.secret_key), b"message")
+    bench.acc.sign(signing_key(bench.acc, bench.secret_key), b"message")
     operations = families.find(bench.acc.scheme).operations.values()
     spare = {
         run.role: run.starts[0]["result_words"] - operation.record_words
         for run, operation in zip(bench.runs, operations, strict=True)
     }
-    room = BUS_BUFFER_WORDS
-    assert spare == {"keygen": room, "expand_privkey": room, "sign": 0, "verify": 0}
+    roles = families.find(bench.acc.scheme).operations
+    assert spare == {role: BUS_BUFFER_WORDS * (role in (KEYGEN, EXPAND)) for role in roles}
     assert bench.blanks() == []
 
 
-@each_family
+@each_smallest_scheme
 def test_a_withheld_signature_clears_every_verifier_and_signer(bench, monkeypatch):
     withhold_a_signature(monkeypatch, bench.acc, bench.secret_key)
     assert bench.blanks() == [("verify", INSTANCES), ("sign", INSTANCES)]
     scheme = families.find(bench.acc.scheme)
     shapes = [
         (scheme.verifying, BLANK_VERIFICATIONS, len(bench.public_key)),
-        (scheme.signing, 1, scheme.expanding.body_bytes),
+        (scheme.signing, 1, scheme.signing.key_bytes),
     ]
     for run, (operation, count, key_bytes) in zip(bench.runs[-2:], shapes, strict=True):
         for start in run.starts:
@@ -133,27 +148,32 @@ def test_a_withheld_signature_clears_every_verifier_and_signer(bench, monkeypatc
             }
 
 
-@each_family
+@each_smallest_scheme
 @pytest.mark.parametrize("error", [AcceleratorError("timeout"), KeyboardInterrupt()], ids=repr)
 def test_a_check_that_is_cut_short_clears_both_too(bench, error):
     bench.fail = failing("verify", error)
     with pytest.raises(type(error)):
         bench.acc.sign(bench.secret_key, b"message")
-    assert set(bench.blanks()) == {("verify", INSTANCES), ("sign", INSTANCES)}
+    profile, _ = profile_of(bench.acc.scheme)
+    cleared = {SIGN, *profile.roles_of(profile.top(VERIFY))}
+    assert set(bench.blanks()) == {(role, INSTANCES) for role in cleared}
 
 
-@each_family
-@pytest.mark.parametrize("role", ["keygen", "expand_privkey", "sign", "verify"])
+@pytest.mark.parametrize(
+    ("scheme", "role"),
+    [case(t.profile, t.profile.scheme().name, t.role, id=t.name) for t in targets()],
+)
 def test_a_failed_run_is_followed_by_blank_calls(bench, role):
     acc, key = bench.acc, bench.secret_key
     bench.fail = failing(role, AcceleratorError("timeout"))
     with pytest.raises(AcceleratorError, match="timeout"):
         acc.keygen()
-        acc.verify(bench.public_key, b"", acc.sign(acc.expand_privkey(key), b"", verify=False))
-    assert set(bench.blanks()) == {(role, INSTANCES)}
+        acc.verify(bench.public_key, b"", acc.sign(signing_key(acc, key), b"", verify=False))
+    profile, _ = profile_of(acc.scheme)
+    assert set(bench.blanks()) == {(r, INSTANCES) for r in profile.roles_of(profile.top(role))}
 
 
-@each_family
+@each_smallest_scheme
 def test_a_simulator_that_is_thrown_away_gets_none(monkeypatch, scheme):
     runs = []
 
@@ -178,9 +198,9 @@ def words_left(device, signature):
 
 
 @pytest.mark.slow
-@each_family
+@each_smallest_scheme
 def test_no_word_of_a_withheld_signature_stays_in_the_verifiers_rtl(monkeypatch, scheme):
-    top, (_, secret_key) = family_of_scheme(scheme).verify, accelerator(scheme).keygen(seed=SEED)
+    top, secret_key = families.find(scheme).verifying.ip.name, keys_of(scheme).secret
     with (
         open_instrumented(project_kernel(top)) as device,
         accelerator_with(monkeypatch, scheme, top, device) as acc,
@@ -188,5 +208,5 @@ def test_no_word_of_a_withheld_signature_stays_in_the_verifiers_rtl(monkeypatch,
         cleared = words_left(device, withhold_a_signature(monkeypatch, acc, secret_key))
         monkeypatch.setattr(simulation, "run_blank_calls", lambda *_: None)
         uncleared = words_left(device, withhold_a_signature(monkeypatch, acc, secret_key))
-    print(f"\n{top}: {cleared} words left, and {uncleared} without the blank call")
     assert cleared == 0 < uncleared
+    record(f"{scheme}.words_without_a_blank_call", uncleared)

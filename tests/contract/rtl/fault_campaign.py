@@ -6,7 +6,6 @@ The run up to a flip is simulated once: at each flip the process forks, and the 
 import os
 import random
 import traceback
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from pqflow.build.kernel import project_kernel
@@ -15,6 +14,7 @@ from pqflow.device.instrumented import Storage, open_instrumented
 from pqfpga import Accelerator, AcceleratorError
 from pqfpga.kat import unchecked
 from pqfpga.runtime.interface import Status
+from pqfpga.runtime.scheme import SIGN
 from tests.support.instrumented_ips import accelerator_with
 
 MESSAGE = b"a message of thirty-three bytes.."
@@ -30,16 +30,6 @@ OUTCOMES = (
     "timeout",
     "bus fault",
 )
-
-
-class Signing(NamedTuple):
-    """The run in which bits are flipped."""
-
-    top: str
-    scheme: str
-    key_seed: bytes
-    randomness: Mapping[str, bytes]
-    expands_first: bool
 
 
 class Flip(NamedTuple):
@@ -152,22 +142,21 @@ def kind_of(error):
     return "timeout" if str(error.__cause__).startswith(("timeout", "deadlock")) else "bus fault"
 
 
-def run_campaign(monkeypatch, signing, choose_flips):
+def run_campaign(monkeypatch, profile, choose_flips):
     """`choose_flips` takes the signer's storage and the cycles of a sound run."""
+    scheme, top, randomness = profile.scheme(), profile.top(SIGN), profile.campaign.randomness
     with (
-        Accelerator(signing.scheme, backend="csim") as model,
-        open_instrumented(project_kernel(signing.top)) as device,
-        accelerator_with(
-            monkeypatch, signing.scheme, signing.top, signer := FaultySigner(device)
-        ) as acc,
+        Accelerator(scheme.name, backend="csim") as model,
+        open_instrumented(project_kernel(top)) as device,
+        accelerator_with(monkeypatch, scheme.name, top, signer := FaultySigner(device)) as acc,
     ):
-        public_key, secret_key = unchecked.keygen(model, signing.key_seed)
-        key = model.expand_privkey(secret_key) if signing.expands_first else secret_key
-        expected = model.sign_known_answer(key, MESSAGE, **signing.randomness)
+        public_key, secret_key = unchecked.keygen(model, profile.seed("fault campaign"))
+        key = secret_key if scheme.signs_encoded_keys else model.expand_privkey(secret_key)
+        expected = model.sign_known_answer(key, MESSAGE, **randomness)
 
         def outcome(verify):
             try:
-                signature = acc.sign_known_answer(key, MESSAGE, verify=verify, **signing.randomness)
+                signature = acc.sign_known_answer(key, MESSAGE, verify=verify, **randomness)
             except (AcceleratorError, ValueError) as error:
                 return kind_of(error)
             if signature == expected:

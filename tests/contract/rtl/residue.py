@@ -2,17 +2,17 @@
 
 import re
 from collections import Counter
+from unittest import mock
 
 import numpy as np
 import pytest
 
-from pqflow.build.kernel import project_kernel
-from tests.falcon.profile import FALCON
-from tests.support.families import family_of
-
-# The rho of a new ML-DSA public key, and the lengths of the interleaving signer's signatures.
-PUBLIC_ARRAYS = re.compile(r"keygen_batch.*_rho\.|sign_jobs\.m\d+_(attempts|results)_")
-MATRIX_STREAMS = {"requests_0", "requests_1", "squeezed_0", "squeezed_1", "even", "odd"}
+from pqflow.device.instrumented import open_instrumented
+from pqfpga.runtime.driver import Call, Driver
+from pqfpga.runtime.records import pack, run_jobs
+from pqfpga.runtime.scheme import KEYGEN
+from tests.support.families import case
+from tests.support.instrumented_ips import fabric_with
 
 
 def snapshot(device):
@@ -34,10 +34,11 @@ def _differing_words(storage, first, second):
     return (Counter(map(bytes, first)) - Counter(map(bytes, second))).total()
 
 
-def variables(differing):
+def variables(profile, differing):
     """The source's arrays and statics among them, but for the public ones."""
     names = (storage.name for storage in differing if storage.kind in ("array", "static"))
-    return sorted(name for name in names if not PUBLIC_ARRAYS.search(name))
+    public = profile.leftovers.arrays
+    return sorted(name for name in names if not any(re.search(each, name) for each in public))
 
 
 def streams(differing):
@@ -51,14 +52,50 @@ def keccak_cores(differing):
     return {s.name.rpartition(".")[0] for s in differing if re.search(r"_state_\d+$", s.name)}
 
 
-def builds(tops):
-    """Each IP at each parameter set, and the other signers. CI takes the smallest set alone."""
-    for top in tops:
-        family = family_of(top)
-        for parameter_set in family.schemes:
-            in_ci = parameter_set == family.smallest and top != FALCON.keygen
-            mark = pytest.mark.slow if in_ci else pytest.mark.full
-            name = f"{top}-{parameter_set}"
-            yield pytest.param(project_kernel(top), parameter_set, marks=mark, id=name)
-        for name, kernel in family.other_signers.items() if top == family.sign else ():
-            yield pytest.param(kernel, family.smallest, marks=pytest.mark.full, id=name)
+def contents_at_done(kernel, operation, made):
+    with open_instrumented(kernel) as device:
+        run, taken = device.run, []
+
+        def run_and_look(max_cycles):
+            run(max_cycles)
+            taken.append(snapshot(device))
+
+        call = Call(Driver(fabric_with(kernel.top, device)))
+        key = None if made.key is None else (pack([made.key]), len(made.key))
+        with mock.patch.object(device, "run", run_and_look):
+            assert run_jobs(call, operation, made.jobs, lambda r: r.status, key) == made.statuses
+        return taken[-1]
+
+
+def residue(target, parameter_set, *changes, only_first=False):
+    """For each call, the storage that depends on the secret, and the modules still at work."""
+    kernel, operation = target.kernel(*changes), target.operation(parameter_set)
+    calls = [target.profile.cases(target.role, parameter_set, secret) for secret in (0, 1)]
+    names = [name for name, call in calls[0].items() if not call.is_long]
+    found, working = {}, set()
+    for name in names[:1] if only_first else names:
+        first, second = (contents_at_done(kernel, operation, each[name]) for each in calls)
+        found[name] = differing_bits(first, second)
+        working |= {s.name for s in first if s.name.endswith("_running") and first[s].any()}
+    return found, working
+
+
+def residue_of_one(target, *changes):
+    """After one sound job of the smallest set."""
+    found, working = residue(target, target.profile.smallest, *changes, only_first=True)
+    return *found.values(), working
+
+
+def each_build(chosen):
+    """The default builds at each parameter set, and the others at the smallest.
+
+    Key generation can take millions of cycles, which is too long for the slow tests.
+    """
+    cases = []
+    for target in chosen:
+        profile = target.profile
+        for each in [profile.smallest] if target.defines else profile.schemes:
+            is_short = each == profile.smallest and target.role != KEYGEN and not target.defines
+            mark = pytest.mark.slow if is_short else pytest.mark.full
+            cases.append(case(profile, target, each, id=f"{target.name}-{each}", marks=[mark]))
+    return pytest.mark.parametrize(("target", "parameter_set"), cases)

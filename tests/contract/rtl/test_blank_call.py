@@ -1,6 +1,7 @@
 """A blank call, made as docs/ip.md says, clears what a reset or a verification left in the RTL."""
 
 import random
+import re
 
 import numpy as np
 import pytest
@@ -8,88 +9,88 @@ import pytest
 from pqflow.device import DeviceError
 from pqflow.device.instrumented import open_instrumented
 from pqfpga.runtime.interface import BLANK_VERIFICATIONS, BUS_BUFFER_WORDS, Status
-from pqfpga.runtime.records import pack, pack_jobs
+from pqfpga.runtime.records import pack_jobs
+from pqfpga.runtime.scheme import SIGN, VERIFY
 from tests.contract.rtl.residue import (
-    MATRIX_STREAMS,
-    builds,
     differing_bits,
+    each_build,
     keccak_cores,
     snapshot,
     streams,
     variables,
 )
-from tests.support.families import TOPS, family_of, record_words
+from tests.support.calls import arguments_of
+from tests.support.families import targets
 
 RESETS = 4
-WHILE_LOADING = 500  # a cycle in which every IP is still reading its input
-# Enough to fill every way of the interleaving signer, and every FIFO of a verifier.
+WHILE_LOADING = 500  # a cycle in which an IP with a long key is still reading it
+# Enough to fill every FIFO of a verifier.
 BATCH = 16
 
 
-def call(device, top, parameter_set, count, jobs, key, *, spare=0, max_cycles=50_000_000):
-    results = np.zeros(count * record_words(top, parameter_set) + spare, np.uint64)
-    arguments = [jobs, results, parameter_set, count, len(jobs), len(results)]
-    if key is not None:
-        arguments += [pack([key]), len(key)]
+def call(device, operation, count, jobs, key, *, spare=0, max_cycles=50_000_000):
+    results = np.zeros(count * operation.record_words + spare, np.uint64)
+    arguments = arguments_of(operation, count, jobs, results, key)
     assert device.call(*arguments, max_cycles=max_cycles) == Status.OK
 
 
-def blank_call(device, top, parameter_set, key_form):
-    family = family_of(top)
-    count = BLANK_VERIFICATIONS if top == family.verify else 1
-    key = family.sound_keys(top, parameter_set)[key_form]
+def blank_call(device, target, parameter_set, key_form):
+    operation = target.operation(parameter_set)
+    count = 1 if operation.reads_secrets else BLANK_VERIFICATIONS
+    key = target.profile.sound_keys(target.role, parameter_set)[key_form]
     jobs = np.zeros(count + BUS_BUFFER_WORDS, np.uint64)
-    call(device, top, parameter_set, count, jobs, key and bytes(len(key)), spare=BUS_BUFFER_WORDS)
+    call(device, operation, count, jobs, key and bytes(len(key)), spare=BUS_BUFFER_WORDS)
 
 
-def secret_call(kernel, parameter_set, secret):
+def secret_call(target, parameter_set, secret):
     """The count, the jobs and the key. A verifier's secrets are the signatures."""
-    top, family = kernel.top, family_of(kernel.top)
-    if top == family.verify:
+    profile, role = target.profile, target.role
+    if role == VERIFY:
         draw = random.Random(secret)
-        jobs = [family.sound_job(top, parameter_set, draw) for _ in range(BATCH)]
-        return len(jobs), pack_jobs(jobs), family.keys(parameter_set).public
-    case = next(iter(family.cases(top, parameter_set, secret).values()))
-    if top != family.sign:
+        jobs = [profile.sound_job(role, parameter_set, draw) for _ in range(BATCH)]
+        return len(jobs), pack_jobs(jobs), profile.keys(parameter_set).public
+    case = profile.first_case(role, parameter_set, secret)
+    if role != SIGN:
         return len(case.jobs), pack_jobs(case.jobs), case.key
-    # One more than a group, so that a seed is waiting in the hash.
-    jobs = case.jobs * (1 + (BATCH if "PQFPGA_SIGN_INTERLEAVE=16" in kernel.defines else 1))
-    return len(jobs), pack_jobs(jobs), family.keys(parameter_set, secret).expanded
+    # A knob may be the size of a group of jobs. With one more, a seed is waiting in the hash.
+    group = max([1, *(int(define.partition("=")[2]) for define in target.defines)])
+    jobs = case.jobs * (group + 1)
+    return len(jobs), pack_jobs(jobs), profile.sound_keys(role, parameter_set, secret)[0]
 
 
-@pytest.mark.parametrize(("kernel", "parameter_set"), list(builds(TOPS)))
-def test_a_blank_call_clears_what_any_earlier_call_left(kernel, parameter_set):
-    top, left_in_ram = kernel.top, False
-    calls = [secret_call(kernel, parameter_set, secret) for secret in (0, 1)]
+@each_build(targets(tuned=True))
+def test_a_blank_call_clears_what_any_earlier_call_left(target, parameter_set):
+    profile, kernel, operation = target.profile, target.kernel(), target.operation(parameter_set)
+    calls = [secret_call(target, parameter_set, secret) for secret in (0, 1)]
+    left_in_ram = False
     with open_instrumented(kernel) as first, open_instrumented(kernel) as second:
         devices = first, second
 
         def clear(blank_set, key_form=0):
             before = differing_bits(*map(snapshot, devices))
             for device in devices:
-                blank_call(device, top, blank_set, key_form)
+                blank_call(device, target, blank_set, key_form)
             after = differing_bits(*map(snapshot, devices))
-            print(f"{top}: {sum(before.values()):,} bits differ, and then {sum(after.values()):,}")
-            assert variables(after) == []
-            # A is public, and a signer that is given an expanded key does not make it.
-            assert streams(after) <= MATRIX_STREAMS
-            assert [core for core in keccak_cores(after) if "expand_matrix" not in core] == []
-            return bool(variables(before))
+            print(f"{sum(before.values()):,} bits differ, and then {sum(after.values()):,}")
+            assert variables(profile, after) == []
+            assert streams(after) <= profile.leftovers.streams
+            for core in keccak_cores(after):
+                assert any(re.search(public, core) for public in profile.leftovers.cores), core
+            return bool(variables(profile, before))
 
         for device, arguments in zip(devices, calls, strict=True):
-            call(device, top, parameter_set, *arguments)
+            call(device, operation, *arguments)
         cycles = min(first.cycles, second.cycles)
         clear(parameter_set)
 
-        draw = random.Random(top)
+        draw = random.Random(target.top)
         cuts = [
             draw.randrange(cycles * n // RESETS, cycles * (n + 1) // RESETS) for n in range(RESETS)
         ]
-        for number, cut in enumerate([WHILE_LOADING, *cuts]):
+        for number, cut in enumerate([min(WHILE_LOADING, cycles // 2), *cuts]):
             for device, arguments in zip(devices, calls, strict=True):
                 with pytest.raises(DeviceError, match="timeout"):
-                    call(device, top, parameter_set, *arguments, max_cycles=cut)
+                    call(device, operation, *arguments, max_cycles=cut)
             # A driver that does not know what ran takes the largest set, and any form of key.
-            largest = max(family_of(top).schemes)
-            left_in_ram |= clear(largest) if number % 2 else clear(parameter_set, -1)
+            left_in_ram |= clear(profile.largest) if number % 2 else clear(parameter_set, -1)
     assert left_in_ram, "no reset left anything to clear"

@@ -7,26 +7,11 @@ from functools import partial
 import pytest
 from tabulate import tabulate
 
-from tests.contract.rtl.fault_campaign import OUTCOMES, Flip, Signing, random_flips, run_campaign
-from tests.mldsa.profile import MLDSA
+from tests.contract.rtl.fault_campaign import OUTCOMES, Flip, random_flips, run_campaign
+from tests.support.families import each_profile
+from tests.support.figures import record
 
 RELEASED = "invalid signature released"
-
-FALCON_512 = Signing(
-    "falcon_sign",
-    "falcon-512",
-    b"fault campaign",
-    {"nonce": bytes(range(40)), "seed": bytes(range(48))},
-    expands_first=True,
-)
-# This rnd gives a signature in two attempts.
-ML_DSA_44 = Signing(
-    "mldsa_sign",
-    "ml-dsa-44",
-    MLDSA.seed("fault campaign"),
-    {"seed": bytes([2]) * 32},
-    expands_first=False,
-)
 
 
 def table(trials):
@@ -48,38 +33,40 @@ def check(trials):
 
 
 @pytest.mark.slow
-def test_only_verifying_keeps_back_the_invalid_signatures_of_a_sample(monkeypatch):
+@each_profile
+def test_only_verifying_keeps_back_the_invalid_signatures_of_a_sample(monkeypatch, profile):
     def choose(storage, cycles):
-        # Few random flips give an invalid signature. One in the hashed message does.
-        points = [s for s in storage if s.kind == "array" and "_point" in s.name]
-        aimed = [Flip("the point", cycles // 2, point, 0, 12) for point in points]
+        # Few random flips give an invalid signature.
+        arrays = (s for s in storage if s.kind == "array")
+        vital = [s for s in arrays if re.search(profile.campaign.vital_arrays, s.name)]
+        assert vital
+        aimed = [Flip("aimed", cycles // 2, s, 0, min(12, s.bits - 1)) for s in vital]
         return aimed + random_flips(90, storage, cycles)
 
-    check(run_campaign(monkeypatch, FALCON_512, choose))
+    check(run_campaign(monkeypatch, profile, choose))
 
 
 @pytest.mark.slow
-def test_a_flipped_pointer_is_a_bus_fault(monkeypatch):
+@each_profile
+def test_a_flipped_pointer_is_a_bus_fault(monkeypatch, profile):
     """Random flips seldom meet an address, so this shows that the campaign would notice."""
 
     def choose(storage, cycles):
         (pointer,) = (s for s in storage if re.fullmatch(r"arg\d+_results", s.name))
         return [Flip("the results pointer", 2, pointer, 0, 40)]
 
-    (trial,) = run_campaign(monkeypatch, FALCON_512, choose)
+    (trial,) = run_campaign(monkeypatch, profile, choose)
     assert trial.checked == trial.unchecked == "bus fault"
 
 
 @pytest.mark.full
-@pytest.mark.parametrize(
-    ("signing", "flips", "also_seen"),
-    [(FALCON_512, 1200, {"status"}), (ML_DSA_44, 600, set())],
-    ids=["falcon-512", "ml-dsa-44"],
-)
-def test_only_verifying_keeps_back_the_invalid_signatures_of_random_flips(
-    monkeypatch, signing, flips, also_seen
-):
-    trials = run_campaign(monkeypatch, signing, partial(random_flips, flips))
+@each_profile
+def test_only_verifying_keeps_back_the_invalid_signatures_of_random_flips(monkeypatch, profile):
+    flips = profile.campaign.flips
+    trials = run_campaign(monkeypatch, profile, partial(random_flips, flips))
     check(trials)
-    assert len(trials) == flips
-    assert {"unaffected", "withheld", "timeout", *also_seen} <= {trial.checked for trial in trials}
+    assert len(trials) == flips // 3 * 3
+    counts = Counter(trial.checked for trial in trials)
+    assert {"unaffected", "withheld", *profile.campaign.outcomes} <= set(counts)
+    for outcome in OUTCOMES:
+        record(f"{profile.name}.flips.{outcome.replace(' ', '_')}", counts[outcome])

@@ -12,18 +12,23 @@ from pqfpga.falcon.known_answers import records as falcon
 from pqfpga.falcon.params import PARAMETER_SETS
 from pqfpga.kat import rsp_store, runner, store
 from pqfpga.runtime.interface import IDENTIFY, MAX_BATCH, Status
+from tests.falcon.profile import FALCON
 from tests.support.c_binding import (
     Device,
     Error,
-    FalconSignJob,
-    FalconVerifyJob,
     Maintain,
     make_key,
+    types_of,
 )
 
 SMALL = PARAMETER_SETS["falcon-512"]
 RECORD = rsp_store.load_first_record(SMALL.name)
 MESSAGE, SIGNATURE = falcon.detach(RECORD.sm)
+_, SignJob, VerifyJob = types_of(FALCON)
+
+
+def sign_job(message, nonce, seed):
+    return SignJob.of(message, nonce=nonce, seed=seed)
 
 
 @pytest.fixture
@@ -35,12 +40,12 @@ def attach(attach_ip):
 
 
 def verify_record(ip, signature=SIGNATURE):
-    return ip.batch("verify", 9, RECORD.pk, Format.ANY, [FalconVerifyJob.of(MESSAGE, signature)])[0]
+    return ip.batch("verify", 9, RECORD.pk, Format.ANY, [VerifyJob.of(MESSAGE, signature)])[0]
 
 
 def record_job():
     drawn = falcon.randomness(RECORD.seed)
-    return FalconSignJob.of(MESSAGE, drawn.nonce, drawn.sign_seed)
+    return sign_job(MESSAGE, drawn.nonce, drawn.sign_seed)
 
 
 @pytest.mark.parametrize("params", PARAMETER_SETS.values(), ids=list(PARAMETER_SETS))
@@ -61,16 +66,16 @@ def test_nist_records(attach, params, backend, numbers):
     records, digests = runner.nist_records(), rsp_store.load_digests(params.name).records
     for number in numbers:
         message, drawn = records[number].msg, falcon.randomness(records[number].seed)
-        made, public_key, secret_key = keygen.keygen(params, drawn.keygen_seed)
-        expanded, key = expander.expand(params, secret_key)
-        job = FalconSignJob.of(message, drawn.nonce, drawn.sign_seed)
-        _, handle = make_key(signer.library, "falcon", params.logn, key, secret_key)
+        made, public_key, secret_key = keygen.keygen(params.logn, drawn.keygen_seed)
+        expanded, key = expander.expand(params.logn, secret_key)
+        job = sign_job(message, drawn.nonce, drawn.sign_seed)
+        _, handle = make_key(signer.library, FALCON, params.logn, key, secret_key)
         signed, (job,) = signer.sign(verifier, handle, Format.COMPRESSED, [job])
         assert made == expanded == signed == job.status == Status.OK
         fields = (public_key, secret_key, falcon.attach(message, job.result))
         assert tuple(map(store.sha256, fields)) == digests[number]
         for text, verdict in ((message, Status.VALID), (message[:-1], Status.INVALID)):
-            jobs = [FalconVerifyJob.of(text, job.result)]
+            jobs = [VerifyJob.of(text, job.result)]
             assert verifier.batch("verify", params.logn, public_key, Format.ANY, jobs)[0] == verdict
         assert all(ip.is_clear for ip in ips)
 
@@ -79,9 +84,9 @@ def test_nist_records(attach, params, backend, numbers):
 def test_a_batch_gives_the_python_drivers_signatures(attach, name):
     rng = random.Random(1)
     inputs = [(rng.randbytes(n), rng.randbytes(40), rng.randbytes(48)) for n in (0, 1, 7, 8, 9, 99)]
-    _, key = attach("expand_privkey").expand(SMALL, RECORD.sk)
+    _, key = attach("expand_privkey").expand(9, RECORD.sk)
     signer = attach("sign", count=len(inputs), message_bytes=99)
-    jobs = [FalconSignJob.of(*fields) for fields in inputs]
+    jobs = [sign_job(*fields) for fields in inputs]
     outcome, signed = signer.batch("sign_unchecked", 9, key, Format[name.upper()], jobs)
     assert outcome == Status.OK
     with Accelerator(SMALL.name, backend="csim") as acc:
@@ -95,20 +100,20 @@ def test_one_bad_signature_fails_the_batch_and_leaves_the_others(attach):
     verifier = attach("verify", count=5)
     # The last one's length would wrap to the right one in the header's 16 bits.
     signatures = [SIGNATURE, b"", SIGNATURE[:-1], SIGNATURE, SIGNATURE + bytes(1 << 16)]
-    jobs = [FalconVerifyJob.of(MESSAGE, signature) for signature in signatures]
+    jobs = [VerifyJob.of(MESSAGE, signature) for signature in signatures]
     outcome, done = verifier.batch("verify", 9, RECORD.pk, Format.ANY, jobs)
     good, bad = Status.VALID, Status.SIGNATURE_MALFORMED
     assert (outcome, [job.status for job in done]) == (bad, [good, bad, bad, good, bad])
 
 
 def test_a_seed_signs_once(attach):
-    _, key = attach("expand_privkey").expand(SMALL, RECORD.sk)
+    _, key = attach("expand_privkey").expand(9, RECORD.sk)
     signer = attach("sign")
     outcome, jobs = signer.batch("sign_unchecked", 9, key, Format.COMPRESSED, [record_job()])
     assert (outcome, jobs[0].result) == (Status.OK, SIGNATURE)
     outcome, (job,) = signer.batch("sign_unchecked", 9, key, Format.COMPRESSED, jobs)
     assert (outcome, job.status, job.result) == (Error.SEED, Error.SEED, b"")
-    assert attach("keygen").keygen(SMALL, bytes(48))[0] == Error.SEED
+    assert attach("keygen").keygen(9, bytes(48))[0] == Error.SEED
 
 
 @pytest.mark.parametrize(
@@ -133,7 +138,7 @@ def test_a_seed_signs_once(attach):
 def test_a_refused_call_leaves_no_earlier_verdict(attach, change, expected):
     verifier = attach("verify")
     given = {"logn": 9, "key": RECORD.pk, "format": Format.ANY, "count": 1} | change
-    job = FalconVerifyJob.of(MESSAGE, SIGNATURE)
+    job = VerifyJob.of(MESSAGE, SIGNATURE)
     job.message = given.get("message", MESSAGE)
     job.message_bytes = given.get("message_bytes", len(MESSAGE))
     job.status = Status.VALID
@@ -146,13 +151,13 @@ def test_a_refused_call_leaves_no_earlier_verdict(attach, change, expected):
 def test_a_refused_key_writes_nothing(attach):
     expander = attach("expand_privkey")
     nothing = bytes(SMALL.expanded_key_bytes)
-    assert expander.expand(SMALL, RECORD.sk + b"\n") == (Status.KEY_LENGTH, nothing)
-    assert expander.expand(SMALL, b"\x09" + RECORD.sk[1:]) == (Status.KEY_HEADER, nothing)
+    assert expander.expand(9, RECORD.sk + b"\n") == (Status.KEY_LENGTH, nothing)
+    assert expander.expand(9, b"\x09" + RECORD.sk[1:]) == (Status.KEY_HEADER, nothing)
     assert expander.is_clear
 
 
 def test_a_refused_batch_spends_no_seed_and_leaves_no_secret(attach):
-    _, key = attach("expand_privkey").expand(SMALL, RECORD.sk)
+    _, key = attach("expand_privkey").expand(9, RECORD.sk)
     signer = attach("sign")
     too_long = record_job()
     too_long.message_bytes = 1 << 20
@@ -168,7 +173,7 @@ def test_zeros_follow_a_secret_key_through_the_bus_adapter(attach):
     expander.on_done = lambda: read.append(
         expander.ddr[: 8 * expander.argument("job_words")].copy()
     )
-    assert expander.expand(SMALL, RECORD.sk)[0] == Status.OK
+    assert expander.expand(9, RECORD.sk)[0] == Status.OK
     assert RECORD.sk in read[0][:-2048].tobytes()
     assert not read[0][-2048:].any()
 
@@ -179,7 +184,7 @@ def test_zeros_follow_a_secret_key_through_the_bus_adapter(attach):
     ids=["no status", "the driver's own", "too long"],
 )
 def test_an_impossible_status_word_gives_no_signature(attach, status, length):
-    _, key = attach("expand_privkey").expand(SMALL, RECORD.sk)
+    _, key = attach("expand_privkey").expand(9, RECORD.sk)
     signer = attach("sign")
 
     def replace_status_word():
@@ -193,7 +198,7 @@ def test_an_impossible_status_word_gives_no_signature(attach, status, length):
 
 def test_open_checks_the_kind_and_the_version(attach):
     verifier = attach("verify")
-    assert verifier.keygen(SMALL, b"s" * 48)[0] == Error.WRONG_IP
+    assert verifier.keygen(9, b"s" * 48)[0] == Error.WRONG_IP
     assert verifier.open(interface.FALCON_SIGN.identity) == Error.WRONG_IP
     assert verifier.open(verifier.identity + 1) == Error.VERSION
     assert verify_record(verifier) == Error.WRONG_IP
@@ -224,7 +229,7 @@ def test_without_cache_maintenance_nothing_is_accepted(attach, left_out):
 
 @pytest.mark.slow
 def test_a_timeout_leaves_the_memory_to_the_ip_until_it_has_finished(attach):
-    _, key = attach("expand_privkey").expand(SMALL, RECORD.sk)
+    _, key = attach("expand_privkey").expand(9, RECORD.sk)
     signer = attach("sign", "rtl")
 
     def sign():

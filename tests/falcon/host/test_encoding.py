@@ -11,6 +11,9 @@ from pqfpga.falcon.params import Q
 from tests.falcon.samples import bad_secret_keys, signature_of, signed_fields
 from tests.support.host import ROOT
 
+# The most that the squares of s1 and s2 may add up to, by degree.
+NORM_BOUNDS = {512: 34034726, 1024: 70265242}
+
 
 def test_products_and_quotients_agree_with_the_schoolbook(params, record):
     a = np.random.default_rng(1).integers(-Q, Q, params.n)
@@ -34,7 +37,7 @@ def test_s1_is_short_for_the_signed_message_alone(params, record):
     s2 = encoding.decode_signature(signature).s2
     s1 = encoding.recover_s1(record.pk, io.BytesIO(record.msg), signature)
     other = encoding.recover_s1(record.pk, b"other", signature)
-    assert s1 @ s1 + s2 @ s2 <= params.norm_bound < other @ other
+    assert s1 @ s1 + s2 @ s2 <= NORM_BOUNDS[params.n] < other @ other
 
 
 def test_the_edge_cases_get_the_reference_verdict_from_the_arrays(shared, params):
@@ -47,7 +50,7 @@ def test_the_edge_cases_get_the_reference_verdict_from_the_arrays(shared, params
             valid = False
         else:
             s2 = encoding.decode_signature(signature).s2
-            valid = s1 @ s1 + s2 @ s2 <= params.norm_bound
+            valid = s1 @ s1 + s2 @ s2 <= NORM_BOUNDS[params.n]
         assert valid == case["valid"], case["why"]
 
 

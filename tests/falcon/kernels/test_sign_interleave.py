@@ -41,16 +41,6 @@ def sign(kernel, backend, n, key, jobs):
     return [(r.status, r.body.tobytes()[: r.length]) for r in map(records.Result.of, results)]
 
 
-def test_the_bench_passes():
-    bench.run_csim(WIDE, BENCH, progress=False)
-
-
-@pytest.mark.full
-def test_the_bench_passes_in_rtl_under_stalls():
-    design = hardware.compile_kernel(WIDE, progress=False)
-    bench.run_cosim(WIDE, BENCH, design, stall_seed=1, progress=False)
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize(("ways", "turn_ii", "lanes"), [(2, 1, 12), (4, 3, 1), (8, 4, 8)])
 def test_other_knobs_are_exact_and_keep_every_ii(ways, turn_ii, lanes):

@@ -5,16 +5,16 @@ import hashlib
 import json
 import math
 import random
-import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from pqflow import paths
-from pqflow.build import native, tools
+from pqflow.build import tools
 from pqflow.build.kernel import Kernel
 from pqflow.device import open_kernel
+from tests.contract.csim import optimised
 
 Q = 12289
 SOLVED, NOT_COPRIME, DEEPEST_OVERFLOW, SOLUTION_RANGE, EQUATION = range(1, 6)
@@ -181,18 +181,13 @@ def test_final_checks(row, index, value, outcome):
         assert device.call(polynomials.ravel().view(np.uint64), 512, max_cycles=1) == outcome
 
 
-def test_arrays_end_zeroed_in_optimised_code(tmp_path):
-    flags = ["-std=c++14", "-O2", "-ffp-contract=off", "-fPIC", f"-I{paths.HLS}"]
-    tools.cxx().run(*flags, "-S", TOP, "-o", "top.s", cwd=tmp_path)
-    tools.cxx().run("-shared", "top.s", *native.link_flags(), "-o", "top.so", cwd=tmp_path)
-    assembly = (tmp_path / "top.s").read_text()
-    library = ctypes.CDLL(str(tmp_path / "top.so"))
-    statics = {
-        symbol: (ctypes.c_char * int(size)).in_dll(library, symbol)
-        for symbol, size in re.findall(r"\.size\s+(_ZZ\w+solve_ntru\w+), (\d+)", assembly)
-    }
-    assert len(statics) == 8
-    top = library[re.search(r"_Z\d+solver_top\w+", assembly)[0]]
+@pytest.mark.slow
+def test_arrays_end_zeroed_in_optimised_code_after_a_failure_too(extra_tools, tmp_path):
+    """Key generation goes on after one, so its own test cannot see this."""
+    clang = tools.Tool(extra_tools("sanitizers") / "clang++")
+    top, statics = optimised.load(clang, Kernel(TOP, "solver_top", [paths.HLS]), tmp_path)
+    assert sum("solve_ntru" in symbol for symbol in statics) >= 8
+    statics = {symbol: memory for symbol, memory in statics.items() if "solve_ntru" in symbol}
 
     for seed, outcome in [(0, QUOTIENT_RANGE + 8), (1, SOLVED)]:
         words = (ctypes.c_uint64 * 1024)(*pack(*candidate(1024, seed)).tolist())

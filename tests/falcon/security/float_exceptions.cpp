@@ -9,6 +9,7 @@
 #include <cinttypes>
 #include <cstdio>
 
+#define PQ_TOPS "falcon/tops.hpp"
 #include "../../support/call_top.hpp"
 #include "common/bus.hpp"
 #include "falcon/params.hpp"

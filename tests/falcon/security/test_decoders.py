@@ -4,6 +4,7 @@ import base64
 import collections
 import importlib
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -15,7 +16,7 @@ from pqfpga.families import catalogue
 from pqfpga.kat import rsp, rsp_store
 from pqfpga.keyfiles import saved
 from tests.falcon.profile import FALCON
-from tests.support.broken_host import CHECK_FAILED, break_function
+from tests.support.failures import CHECK_FAILED
 from tests.support.families import on_schemes
 from tests.support.mutations import mutations, outcome
 
@@ -65,16 +66,30 @@ def test_a_decoder_raises_value_error_or_reads_the_one_encoding(scheme, count):
     check_canonical(rsp_store.load_first_record(scheme), count)
 
 
+def take_minus_zero(text, at, real=bits._COEFFICIENT):
+    is_minus_zero = text.startswith("100000001", at)
+    return real.match(f"{text[:at]}0{text[at + 1 :]}" if is_minus_zero else text, at)
+
+
+def miss_the_end(text, at, real=bits._COEFFICIENT):
+    return real.match(text, at) or "no match"
+
+
+def ignore_what_follows(data, n, real=bits.decompress):
+    return real(data, n)[0], b""
+
+
 @pytest.mark.parametrize(
-    ("function", "old", "new"),
+    ("name", "faulty"),
     [
-        (bits.decompress, 'sign == "1" and magnitude == 0', "False"),
-        (bits.decompress, "match is None", "False"),
-        (encoding._decode_signature, "any(rest) if padded else rest", "False"),
+        ("_COEFFICIENT", SimpleNamespace(match=take_minus_zero)),
+        ("_COEFFICIENT", SimpleNamespace(match=miss_the_end)),
+        ("decompress", ignore_what_follows),
     ],
+    ids=["minus zero", "no end", "padding"],
 )
-def test_a_decoder_without_a_guard_is_caught(monkeypatch, function, old, new):
-    break_function(monkeypatch, function, old, new)
+def test_a_decoder_without_a_guard_is_caught(monkeypatch, name, faulty):
+    monkeypatch.setattr(bits, name, faulty)
     with pytest.raises(CHECK_FAILED):
         check_canonical(RECORD, 150)
 
@@ -118,14 +133,14 @@ def test_a_mutated_file_is_refused_or_its_repair_reported(count):
     check_saved_files(count)
 
 
-@pytest.mark.parametrize(
-    ("function", "old", "new"),
-    [
-        (signed_message.detach, "not 0 < length <= len(signed) - start", "False"),
-    ],
-)
-def test_a_file_reader_without_a_guard_is_caught(monkeypatch, function, old, new):
-    break_function(monkeypatch, function, old, new)
+def test_a_file_reader_that_trusts_a_length_is_caught(monkeypatch):
+    real = signed_message.detach
+
+    def detach(signed):
+        signed[-int.from_bytes(signed[:2], "big")]  # the signature's header, if it is there
+        return real(signed)
+
+    monkeypatch.setattr(signed_message, "detach", detach)
     with pytest.raises(CHECK_FAILED):
         check_saved_files(200)
 
@@ -156,7 +171,11 @@ def test_verification_agrees_with_pqclean_on_mutated_signatures(csim, count):
 
 @on_schemes(FALCON)
 def test_a_verifier_that_ignores_trailing_zeros_is_caught(monkeypatch, csim):
-    old = "self._job(signature,"
-    break_function(monkeypatch, Falcon._verify_job, old, 'self._job(signature.rstrip(b"\\0"),')
+    real = Falcon._verify_job
+
+    def verify_job(scheme, message, signature, encoding):
+        return real(scheme, message, signature.rstrip(b"\0"), encoding)
+
+    monkeypatch.setattr(Falcon, "_verify_job", verify_job)
     with pytest.raises(CHECK_FAILED):
         check_against_pqclean(csim, 100)

@@ -6,10 +6,9 @@ import pytest
 
 from pqflow.build import native, tools
 from tests.falcon.faults import DIVIDES_THROUGH_SUBNORMALS
-from tests.falcon.profile import FALCON
 from tests.support.planted import broken_kernel
 
-KEYGEN, EXPAND, SIGN = IPS = (FALCON.keygen, FALCON.expand, FALCON.sign)
+KEYGEN, EXPAND, SIGN = IPS = ("falcon_keygen", "falcon_expand_privkey", "falcon_sign")
 
 
 def watch(keys, *expansion_changes):

@@ -8,9 +8,10 @@ from pqfpga.falcon import encoding, ring
 from pqfpga.falcon.params import Q
 from pqfpga.runtime.interface import Status
 from pqfpga.runtime.records import Job
+from pqfpga.runtime.scheme import EXPAND
 from tests.falcon.faults import REAL_PART_ONLY
 from tests.falcon.profile import FALCON
-from tests.support.families import run_batch
+from tests.support.calls import run_batch
 from tests.support.planted import broken_kernel
 from tests.support.profile import accelerator
 
@@ -38,7 +39,9 @@ def variants(key):
 def misjudged(backend, logn, key_count, *changes):
     """How many variants the IP judges otherwise than integer arithmetic does."""
     verdicts = []
-    with open_kernel(broken_kernel(FALCON.expand, *changes), backend, progress=False) as device:
+    with open_kernel(
+        broken_kernel(FALCON.top(EXPAND), *changes), backend, progress=False
+    ) as device:
         for number in range(key_count):
             for variant in variants(encoding.decode_secret_key(FALCON.keys(logn, number).secret)):
                 try:
@@ -48,7 +51,7 @@ def misjudged(backend, logn, key_count, *changes):
                     continue  # F or G has outgrown its range
                 left = ring.exact_product(key.f, key.G) - ring.exact_product(key.g, key.F)
                 holds = left[0] == Q and not left[1:].any()
-                status = run_batch(device, FALCON.expand, logn, [Job(encoded)])[0].status
+                status = run_batch(device, FALCON.operation(EXPAND, logn), [Job(encoded)])[0].status
                 verdicts.append((Status.OK if holds else Status.KEY_EQUATION, status))
     assert {expected for expected, _ in verdicts} == {Status.OK, Status.KEY_EQUATION}
     return sum(expected != status for expected, status in verdicts)

@@ -1,6 +1,4 @@
-"""What the cycle counts of Falcon's RTL depend on. Run with -s for the figures."""
-
-import random
+"""What the cycle counts of Falcon's RTL depend on, beyond the contract. -s shows the figures."""
 
 import numpy as np
 import pytest
@@ -8,12 +6,19 @@ import pytest
 from pqfpga.falcon import encoding
 from pqfpga.runtime.interface import Status
 from pqfpga.runtime.records import Job
+from pqfpga.runtime.scheme import EXPAND, SIGN
 from tests.falcon.faults import SLOW_EXPANSION, SLOW_SIGNING, UNSCALED_ACCEPTANCE
 from tests.falcon.profile import FALCON, run_sampler, sigma_range
-from tests.support.cycle_counts import T_LIMIT, open_rtl, welch_t
-from tests.support.families import run_batch
-
-EXPAND, SIGN = FALCON.expand, FALCON.sign
+from tests.support.calls import run_batch
+from tests.support.cycle_counts import (
+    T_LIMIT,
+    distinct_cycles,
+    fixed_against_varied,
+    open_rtl,
+    welch_t,
+)
+from tests.support.families import Target
+from tests.support.figures import record
 
 SIGNATURES_PER_CLASS = 150
 LEAVES_PER_CALL = 1024
@@ -28,32 +33,6 @@ def refused_keys(logn):
         Status.KEY_G_RANGE: encoding.encode_secret_key(key.f, key.g[::-1], key.F),
         Status.KEY_EQUATION: encoding.encode_secret_key(key.f, key.g, -key.F),
     }
-
-
-def expansion_cycles(logn, count, *changes):
-    """The distinct cycle counts of so many valid keys, and of one with each fault."""
-    cases = [(Status.OK, FALCON.keys(logn, number).secret) for number in range(count)]
-    cycles = set()
-    with open_rtl(EXPAND, *changes) as device:
-        for status, key in [*cases, *refused_keys(logn).items()]:
-            assert run_batch(device, EXPAND, logn, [Job(key)])[0].status == status
-            cycles.add(device.cycles)
-    print(f"\nexpand_privkey, n = {1 << logn}, {count} valid keys and 4 refused: {cycles} cycles")
-    return cycles
-
-
-def signing_t(name, *changes):
-    """One key against a new key for each signature. Seeds and messages are random in both."""
-    draw = random.Random(1)
-    fixed, varied = [], []
-    with open_rtl(SIGN, *changes) as device:
-        for run in range(SIGNATURES_PER_CLASS):
-            for cycles, key in ((fixed, FALCON.keys(9)), (varied, FALCON.keys(9, 1 + run))):
-                jobs = [FALCON.sound_job(SIGN, 9, draw)]
-                result = run_batch(device, SIGN, 9, jobs, key.expanded)[0]
-                assert result.status == Status.OK
-                cycles.append(device.cycles)
-    return welch_t(name, fixed, varied)
 
 
 def sampler_ts(name, calls, *changes):
@@ -79,27 +58,25 @@ def sampler_ts(name, calls, *changes):
         ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("logn", [9, 10])
-@pytest.mark.parametrize(
-    "count", [pytest.param(6, marks=pytest.mark.slow), pytest.param(100, marks=pytest.mark.full)]
-)
-def test_every_key_expands_in_the_same_cycles(logn, count):
-    assert len(expansion_cycles(logn, count)) == 1
+def test_a_refused_key_takes_the_cycles_of_a_sound_one(logn):
+    cycles = set()
+    with open_rtl(FALCON.top(EXPAND)) as device:
+        for status, key in {Status.OK: FALCON.keys(logn).secret, **refused_keys(logn)}.items():
+            assert run_batch(device, FALCON.operation(EXPAND, logn), [Job(key)])[0].status == status
+            cycles.add(device.cycles)
+    assert len(cycles) == 1
 
 
 @pytest.mark.full
 def test_a_leak_of_one_cycle_in_expansion_is_seen():
-    assert len(expansion_cycles(9, 6, SLOW_EXPANSION)) > 1
-
-
-@pytest.mark.full
-def test_signing_time_does_not_depend_on_the_key():
-    assert signing_t("sign") < T_LIMIT
+    assert len(distinct_cycles(Target(FALCON, EXPAND), 9, 6, SLOW_EXPANSION)) > 1
 
 
 @pytest.mark.full
 def test_a_leak_in_signing_is_seen():
-    assert signing_t("sign with a planted leak", SLOW_SIGNING) > T_LIMIT
+    assert fixed_against_varied(Target(FALCON, SIGN), SIGNATURES_PER_CLASS, SLOW_SIGNING) > T_LIMIT
 
 
 @pytest.mark.parametrize(
@@ -110,7 +87,9 @@ def test_a_leak_in_signing_is_seen():
     ],
 )
 def test_sampling_time_does_not_depend_on_centres_or_deviations(calls):
-    assert max(sampler_ts("sampler", calls)) < T_LIMIT
+    t = max(sampler_ts("sampler", calls))
+    assert t < T_LIMIT
+    record(f"falcon.sampler.t_of_{calls}", round(t, 2))
 
 
 @pytest.mark.full

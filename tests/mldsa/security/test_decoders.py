@@ -24,7 +24,7 @@ from pqfpga.mldsa import containers as mldsa_containers
 from pqfpga.mldsa import keys as mldsa_keys
 from tests.mldsa.faults import ANY_HINT_PADDING
 from tests.mldsa.profile import MLDSA, PARAMS, K, flipped, key_files
-from tests.support.broken_host import CHECK_FAILED, break_function
+from tests.support.failures import CHECK_FAILED
 from tests.support.instrumented_ips import accelerator_with
 from tests.support.mutations import mutated, mutations, outcome
 from tests.support.planted import broken_kernel
@@ -103,17 +103,8 @@ def test_a_mutated_file_is_refused_or_holds_a_whole_key(level: int, count: int) 
     check_files(level, count)
 
 
-@pytest.mark.parametrize(
-    ("function", "old"),
-    [
-        (mldsa_keys.public_key_of, "not hmac.compare_digest(tail, key[TR.start :])"),
-    ],
-    ids=["t0 and tr"],
-)
-def test_a_key_reader_without_a_guard_is_caught(
-    monkeypatch: pytest.MonkeyPatch, function: Callable[..., object], old: str
-) -> None:
-    break_function(monkeypatch, function, old, "False")
+def test_a_key_whose_parts_are_not_compared_is_caught(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(mldsa_keys, "hmac", SimpleNamespace(compare_digest=lambda *_: True))
     with pytest.raises(CHECK_FAILED):
         check_files(44, 150)
 
@@ -160,10 +151,10 @@ def test_verification_agrees_with_cryptography_on_mutated_input(level: int, coun
 
 @pytest.mark.full
 def test_a_verifier_that_ignores_unused_hints_is_caught(monkeypatch: pytest.MonkeyPatch) -> None:
-    kernel = broken_kernel(MLDSA.verify, ANY_HINT_PADDING)
+    kernel = broken_kernel("mldsa_verify", ANY_HINT_PADDING)
     with (
         open_kernel(kernel, "csim", progress=False) as verifier,
-        accelerator_with(monkeypatch, "ml-dsa-44", MLDSA.verify, verifier) as acc,
+        accelerator_with(monkeypatch, "ml-dsa-44", "mldsa_verify", verifier) as acc,
         pytest.raises(CHECK_FAILED),
     ):
         check_against_cryptography(acc, 44, 300)
@@ -197,6 +188,12 @@ def test_a_mutated_acvp_file_is_read_or_raises_value_error(count: int) -> None:
 
 
 def test_an_acvp_reader_that_takes_any_type_is_caught(monkeypatch: pytest.MonkeyPatch) -> None:
-    break_function(monkeypatch, acvp.Fields.get, "type(value) is not kind", "False")
+    real = acvp.Fields.get
+
+    def get(fields, name, *rest, **options):
+        value = fields._find(name)
+        return real(fields, name, *rest, **options) if value is None else value
+
+    monkeypatch.setattr(acvp.Fields, "get", get)
     with pytest.raises(CHECK_FAILED):
         check_vector_files(200)

@@ -99,10 +99,10 @@ def test_verifying_does_not_see_a_fault_in_the_mask(
     monkeypatch: pytest.MonkeyPatch, deterministic: bool
 ) -> None:
     """docs/security.md states this limit."""
-    kernel, key = broken_kernel(MLDSA.sign, FAULT_IN_THE_MASK), MLDSA.keys(LEVEL).secret
+    kernel, key = broken_kernel("mldsa_sign", FAULT_IN_THE_MASK), MLDSA.keys(LEVEL).secret
     with (
         open_kernel(kernel, "csim", progress=False) as signer,
-        accelerator_with(monkeypatch, SCHEME, MLDSA.sign, signer) as acc,
+        accelerator_with(monkeypatch, SCHEME, "mldsa_sign", signer) as acc,
     ):
         faulty = acc.sign_many(key, MESSAGES, deterministic=deterministic, verify=True)
     assert (pairs_with_one_mask(faulty, deterministic=deterministic) > 0) == deterministic

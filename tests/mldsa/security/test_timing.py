@@ -15,6 +15,7 @@ from pqflow.device import Device, open_kernel
 from pqfpga.mldsa.attempts import count_attempts
 from pqfpga.runtime.interface import Status
 from pqfpga.runtime.records import Job
+from pqfpga.runtime.scheme import EXPAND, KEYGEN, SIGN
 from tests.mldsa.faults import BOUND_ON_THE_SECRET, SLOW_EXPANSION, SLOW_ON_THE_WEIGHT, SLOW_SIGNING
 from tests.mldsa.profile import (
     EMPTY_CONTEXT,
@@ -25,11 +26,10 @@ from tests.mldsa.profile import (
     out_of_range,
     short_parts,
 )
+from tests.support.calls import run_batch
 from tests.support.cycle_counts import T_LIMIT, open_rtl, welch_t
-from tests.support.families import each_shipped_kernel, run_batch
+from tests.support.families import Target, each_target
 from tests.support.planted import Change, broken_kernel
-
-KEYGEN, EXPAND, SIGN = MLDSA.keygen, MLDSA.expand, MLDSA.sign
 
 # An attempt that gets as far as its hints and fails there takes a pass more, of over this long.
 OUTLIER_CYCLES = 400
@@ -41,9 +41,9 @@ def expansion_cycles(level: int, count: int, *changes: Change) -> set[int]:
     keys += [key_of_equal_coefficients(level, value) for value in (0, PARAMS[level].eta)]
     cases = [(Status.KEY_COEFFICIENT, out_of_range(keys[0])), *((Status.OK, key) for key in keys)]
     cycles = set()
-    with open_rtl(EXPAND, *changes) as device:
+    with open_rtl(MLDSA.top(EXPAND), *changes) as device:
         for status, key in cases:
-            assert run_batch(device, EXPAND, level, [Job(key)])[0].status == status
+            assert run_batch(device, MLDSA.operation(EXPAND, level), [Job(key)])[0].status == status
             cycles.add(device.cycles)
     print(f"\nexpand_privkey, ML-DSA-{level}, {len(cases)} keys of one rho: {cycles} cycles")
     return cycles
@@ -56,7 +56,7 @@ def sign_each(
     attempts, cycles = [], []
     for key in keys:
         job = MLDSA.sound_job(SIGN, level, draw)
-        (result,) = run_batch(device, SIGN, level, [job], key)
+        (result,) = run_batch(device, MLDSA.operation(SIGN, level), [job], key)
         assert result.status == Status.OK
         signature = result.body.tobytes()[: PARAMS[level].signature_bytes]
         message = job.message.removeprefix(EMPTY_CONTEXT)
@@ -92,7 +92,7 @@ def attempts_t(level: int, count: int, *changes: Change) -> float:
     draw = random.Random(1)
     zeros = [key_of_equal_coefficients(level, 0)] * count
     varied = [key_with_first_rho(level, number % 100) for number in range(count)]
-    with open_kernel(broken_kernel(SIGN, *changes), "csim", progress=False) as device:
+    with open_kernel(broken_kernel(MLDSA.top(SIGN), *changes), "csim", progress=False) as device:
         first, second = (sign_each(device, level, keys, draw)[0] for keys in (zeros, varied))
     return welch_t(f"ML-DSA-{level}", first, second, "attempts")
 
@@ -100,9 +100,11 @@ def attempts_t(level: int, count: int, *changes: Change) -> float:
 def keygen_t(level: int, count: int, *changes: Change) -> float:
     """The keys with more than the median of set bits in s1 and s2, against the others."""
     draw, cycles, weights = random.Random(1), [], []
-    with open_rtl(KEYGEN, *changes) as device:
+    with open_rtl(MLDSA.top(KEYGEN), *changes) as device:
         for _ in range(count):
-            (result,) = run_batch(device, KEYGEN, level, [MLDSA.sound_job(KEYGEN, level, draw)])
+            (result,) = run_batch(
+                device, MLDSA.operation(KEYGEN, level), [MLDSA.sound_job(KEYGEN, level, draw)]
+            )
             key = result.body.view(np.uint8)[PARAMS[level].public_key_bytes :]
             weights.append(np.unpackbits(key[short_parts(level)[0]]).sum())
             cycles.append(device.cycles)
@@ -111,12 +113,10 @@ def keygen_t(level: int, count: int, *changes: Change) -> float:
     return welch_t(name, cycles[heavy], cycles[~heavy])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", MLDSA.schemes)
-@pytest.mark.parametrize(
-    "count", [pytest.param(3, marks=pytest.mark.slow), pytest.param(100, marks=pytest.mark.full)]
-)
-def test_every_key_of_one_rho_expands_in_the_same_cycles(level: int, count: int) -> None:
-    assert len(expansion_cycles(level, count)) == 1
+def test_extreme_and_refused_keys_take_the_cycles_of_a_sound_one(level: int) -> None:
+    assert len(expansion_cycles(level, 1)) == 1
 
 
 @pytest.mark.full
@@ -126,15 +126,14 @@ def test_a_leak_of_one_cycle_in_expansion_is_seen() -> None:
 
 @pytest.mark.full
 @pytest.mark.parametrize("level", MLDSA.schemes)
-@each_shipped_kernel([SIGN])
-def test_signing_time_does_not_depend_on_the_key(kernel: Kernel, level: int) -> None:
-    name = " ".join([f"sign, ML-DSA-{level}", *kernel.defines])
-    assert max(signing_ts(name, kernel, level, 50)) < T_LIMIT
+@each_target(Target(MLDSA, SIGN, knobs) for knobs in [(), *MLDSA.knobs(MLDSA.top(SIGN))])
+def test_signing_time_does_not_depend_on_the_key(target: Target, level: int) -> None:
+    assert max(signing_ts(f"{target.name}-{level}", target.kernel(), level, 50)) < T_LIMIT
 
 
 @pytest.mark.full
 def test_a_leak_in_signing_is_seen() -> None:
-    kernel = broken_kernel(SIGN, SLOW_SIGNING)
+    kernel = broken_kernel(MLDSA.top(SIGN), SLOW_SIGNING)
     assert max(signing_ts("sign with a planted leak", kernel, 44, 50)) > T_LIMIT
 
 

@@ -1,0 +1,1 @@
+from tests.support.c_fixtures import c_library  # noqa: F401
