@@ -55,8 +55,8 @@ inline Words read_words_from(const std::string &path) {
   return words;
 }
 
-// A call of one job from: the selector, the result's words, the key's bytes, and the files that hold
-// the words of the job and of the key.
+// A call of one job from: the selector, the result's words, the key's bytes, and the files that
+// hold the words of the job and of the key.
 constexpr int CALL_ARGUMENTS = 5;
 
 inline Call read_call(char **arguments) {

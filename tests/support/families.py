@@ -66,8 +66,13 @@ def targets(*, secret=False, tuned=False):
     ]
 
 
+def mark_of(profile):
+    """With the name as a keyword too, which is all that `-m 'family(name="NAME")'` looks at."""
+    return pytest.mark.family(profile.name, name=profile.name)
+
+
 def case(profile, *values, id, marks=()):
-    return pytest.param(*values, id=id, marks=[pytest.mark.family(profile.name), *marks])
+    return pytest.param(*values, id=id, marks=[mark_of(profile), *marks])
 
 
 def each_target(chosen, *, tuned_marks=()):
@@ -83,7 +88,7 @@ def each_kernel(*, ip_marks=()):
     for top in project_tops():
         kernel = project_kernel(top)
         owners = [profile for profile in PROFILES if profile.name == kernel.source.parents[1].name]
-        marks = [pytest.mark.family(profile.name) for profile in owners]
+        marks = [mark_of(profile) for profile in owners]
         builds = [()]
         if owners and top in owners[0].tops:
             marks, builds = [*marks, *ip_marks], [(), *owners[0].knobs(top)]

@@ -7,8 +7,8 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "bench/plain_checksum.hpp"
 #include "../../support/call_top.hpp"
+#include "bench/plain_checksum.hpp"
 
 namespace {
 

@@ -9,7 +9,6 @@ from tabulate import tabulate
 
 from tests.contract.rtl.fault_campaign import OUTCOMES, Flip, random_flips, run_campaign
 from tests.support.families import each_profile
-from tests.support.figures import record
 
 RELEASED = "invalid signature released"
 
@@ -68,5 +67,3 @@ def test_only_verifying_keeps_back_the_invalid_signatures_of_random_flips(monkey
     assert len(trials) == flips // 3 * 3
     counts = Counter(trial.checked for trial in trials)
     assert {"unaffected", "withheld", *profile.campaign.outcomes} <= set(counts)
-    for outcome in OUTCOMES:
-        record(f"{profile.name}.flips.{outcome.replace(' ', '_')}", counts[outcome])

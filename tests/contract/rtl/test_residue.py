@@ -41,4 +41,4 @@ def test_no_array_or_fifo_holds_a_secret_when_the_ip_is_done(target, parameter_s
         sum(bits for storage, bits in each.items() if not storage.is_ram) for each in found.values()
     ]
     assert max(in_registers) > 0
-    record(f"{target.name}-{parameter_set}.register_bits", max(in_registers))
+    record(f"{target.name}-{parameter_set}.register_bits", int(max(in_registers)))

@@ -9,8 +9,8 @@
 #include "mldsa/ntt.hpp"
 #include "mldsa/rounding.hpp"
 #include "mldsa/sign/round.hpp"
-#include "streams.hpp"
 #include "named_checks.hpp"
+#include "streams.hpp"
 
 namespace {
 

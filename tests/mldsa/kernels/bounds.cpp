@@ -6,8 +6,8 @@
 #include "mldsa/hints.hpp"
 #include "mldsa/packing.hpp"
 #include "mldsa/sign/round.hpp"
-#include "streams.hpp"
 #include "named_checks.hpp"
+#include "streams.hpp"
 
 namespace {
 

@@ -6,8 +6,8 @@
 
 #include "mldsa/challenge.hpp"
 #include "mldsa/rejection.hpp"
-#include "streams.hpp"
 #include "named_checks.hpp"
+#include "streams.hpp"
 
 namespace {
 

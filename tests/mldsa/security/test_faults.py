@@ -11,6 +11,7 @@ from pqfpga.mldsa.params import TR
 from pqfpga.runtime.messages import MAX_INLINE_BYTES
 from tests.mldsa.faults import FAULT_IN_THE_MASK
 from tests.mldsa.profile import MLDSA, PARAMS, RHO, TAG_BYTES, K, flipped, share_a_mask, short_parts
+from tests.support.figures import record
 from tests.support.instrumented_ips import accelerator_with
 from tests.support.planted import broken_kernel
 from tests.support.profile import accelerator
@@ -78,11 +79,11 @@ def test_the_host_makes_mu_from_the_public_key_and_not_from_the_signers_tr() -> 
     assert outcome(key, message, verify=True) == "unaffected"
 
 
-def pairs_with_one_mask(faulty: list[bytes], *, deterministic: bool) -> int:
+def pairs_with_one_mask(fault: str, faulty: list[bytes], *, deterministic: bool) -> int:
     key = MLDSA.keys(LEVEL).secret
     sound = accelerator(SCHEME).sign_many(key, MESSAGES, deterministic=deterministic)
     pairs = sum(share_a_mask(LEVEL, *pair) for pair in zip(sound, faulty, strict=True))
-    print(f"\n{deterministic=}: {pairs} of {len(MESSAGES)} share a mask with a sound signature")
+    record(f"mldsa.masks_shared.{fault}.{'deterministic' if deterministic else 'hedged'}", pairs)
     return pairs
 
 
@@ -90,7 +91,7 @@ def pairs_with_one_mask(faulty: list[bytes], *, deterministic: bool) -> int:
 def test_only_hedging_keeps_a_damaged_matrix_from_repeating_a_mask(deterministic: bool) -> None:
     key = damaged_key("resealed", MATRIX_AT)
     faulty = accelerator(SCHEME).sign_many(key, MESSAGES, deterministic=deterministic, verify=False)
-    assert (pairs_with_one_mask(faulty, deterministic=deterministic) > 0) == deterministic
+    assert (pairs_with_one_mask("matrix", faulty, deterministic=deterministic) > 0) == deterministic
 
 
 @pytest.mark.slow
@@ -105,4 +106,4 @@ def test_verifying_does_not_see_a_fault_in_the_mask(
         accelerator_with(monkeypatch, SCHEME, "mldsa_sign", signer) as acc,
     ):
         faulty = acc.sign_many(key, MESSAGES, deterministic=deterministic, verify=True)
-    assert (pairs_with_one_mask(faulty, deterministic=deterministic) > 0) == deterministic
+    assert (pairs_with_one_mask("mask", faulty, deterministic=deterministic) > 0) == deterministic
