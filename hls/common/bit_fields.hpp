@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
+#include "common/widths.hpp"
 
 // Bytes 2 * index and 2 * index + 1 of a word, as a little-endian number.
 inline uint16_t word_quarter(uint64_t word, uint32_t index) {
@@ -22,7 +23,7 @@ inline uint16_t swap_bytes(uint16_t value) {
 // The value of a two's complement field of 1 to 16 bits.
 inline int16_t sign_extend(uint32_t field, uint32_t width) {
 #pragma HLS inline
-  const uint32_t sign = 1U << ((width - 1) & 15);
+  const uint32_t sign = 1U << fits<4>(width - 1);
   return static_cast<int16_t>((field ^ sign) - sign);
 }
 
@@ -37,7 +38,7 @@ public:
       word_ = words.read();
       quarter = static_cast<uint16_t>(word_);
     }
-    index_ = (index_ + 1) & 3;
+    index_ = wrap<2>(index_ + 1);
     return quarter;
   }
 
@@ -57,8 +58,8 @@ public:
     if (unread_ < width) {
       bits_ = swap_bytes(quarters_.next(words));
     }
-    unread_ = (unread_ - width) & 15;
-    return static_cast<uint16_t>((earlier << 16 | bits_) >> unread_ & ~(0xffffU << (width & 31)));
+    unread_ = wrap<4>(unread_ - width);
+    return static_cast<uint16_t>((earlier << 16 | bits_) >> unread_ & ~(0xffffU << fits<5>(width)));
   }
 
 private:
@@ -76,16 +77,16 @@ public:
   // Appends the low `width` bits of `field`, 1 to 16.
   void put(uint16_t field, uint32_t width, WordStream &words) {
 #pragma HLS inline
-    bits_ = bits_ << (width & 31) | (field & ~(0xffffU << (width & 31)));
-    const uint32_t pending = unwritten_ + (width & 31);
-    unwritten_ = pending & 15;
+    bits_ = bits_ << fits<5>(width) | (field & ~(0xffffU << fits<5>(width)));
+    const uint32_t pending = unwritten_ + fits<5>(width);
+    unwritten_ = wrap<4>(pending);
     if ((pending & 16) != 0) {
       const uint16_t quarter = swap_bytes(static_cast<uint16_t>(bits_ >> unwritten_));
       word_ = word_ >> 16 | static_cast<uint64_t>(quarter) << 48;
       if (index_ == 3) {
         words.write(word_);
       }
-      index_ = (index_ + 1) & 3;
+      index_ = wrap<2>(index_ + 1);
     }
   }
 

@@ -8,7 +8,7 @@
 using WordStream = hls::stream<uint64_t>;
 
 // The words that hold `bytes` bytes. Unlike (bytes + 7) / 8, this cannot wrap.
-constexpr uint32_t words_for(uint32_t bytes) { return (bytes >> 3) + ((bytes & 7) != 0 ? 1 : 0); }
+constexpr uint32_t words_for(uint32_t bytes) { return (bytes >> 3) + (bytes % 8 != 0 ? 1 : 0); }
 
 // One burst: the loop is counted and its access unconditional.
 inline void read_words(const uint64_t *memory, uint32_t words, WordStream &out) {

@@ -9,6 +9,7 @@
 #include "common/countdown.hpp"
 #include "common/flush.hpp"
 #include "common/interface.hpp"
+#include "common/widths.hpp"
 
 namespace ip {
 
@@ -23,10 +24,10 @@ struct Job {
   bool is_hashed;
 };
 
-// Of `count` results, each below 2^16 words. The masks change no checked value; they keep the
-// product within one DSP.
-constexpr uint32_t words_of_results(uint32_t count, uint32_t record_words) {
-  return (count & (2 * MAX_BATCH - 1)) * (record_words & 0xffff);
+// The words of a checked count of results. The widths keep the product within one DSP.
+inline uint32_t words_of_results(uint32_t count, uint32_t record_words) {
+#pragma HLS inline
+  return fits<bits_for(MAX_BATCH)>(count) * fits<16>(record_words);
 }
 
 inline uint32_t check_batch(uint32_t count, uint32_t job_words, uint32_t result_words,
@@ -46,7 +47,10 @@ inline uint32_t check_batch(uint32_t count, uint32_t job_words, uint32_t result_
 
 // A checked count, in no more bits than it needs. Loops here count to such a bound in 16 bits and
 // test with !=, which takes a third of the LUTs of <.
-constexpr uint16_t batch_size(uint32_t count) { return count & (2 * MAX_BATCH - 1); }
+inline uint16_t batch_size(uint32_t count) {
+#pragma HLS inline
+  return fits<bits_for(MAX_BATCH)>(count);
+}
 
 constexpr uint64_t status_word(uint8_t status, uint32_t result_bytes) {
   return uint64_t{status} << RESULT_STATUS_SHIFT | uint64_t{status == STATUS_OK ? result_bytes : 0}
@@ -60,7 +64,7 @@ inline void flush_results(uint64_t *results, uint32_t count, uint32_t record_wor
   const uint32_t used = words_of_results(count, record_words);
   const uint32_t room = result_words - used;
   const uint32_t zeros =
-      (room < BUS_BUFFER_WORDS ? room : BUS_BUFFER_WORDS) % (2 * BUS_BUFFER_WORDS);
+      fits<bits_for(BUS_BUFFER_WORDS)>(room < BUS_BUFFER_WORDS ? room : BUS_BUFFER_WORDS);
   uint64_t *spare = results + used;
 flush_burst:
   for (uint32_t i = 0; i < zeros; i++) {
@@ -78,8 +82,8 @@ flush_burst:
 template <typename Rules>
 void frame_jobs(uint32_t parameter_set, uint32_t count, uint32_t job_words, WordStream &words,
                 hls::stream<Job> &jobs, WordStream &payload) {
-  constexpr uint32_t WORDS_MASK = 2 * MAX_JOB_WORDS - 1;
-  uint32_t left = job_words & WORDS_MASK;
+  constexpr uint32_t WORDS_BITS = bits_for(MAX_JOB_WORDS);
+  uint32_t left = fits<WORDS_BITS>(job_words);
 
 frame_records:
   for (Countdown records(batch_size(count)); records.any(); records.step()) {
@@ -88,7 +92,7 @@ frame_records:
     uint64_t header = 0;
     if (present) {
       header = words.read();
-      left = (left - 1) & WORDS_MASK;
+      left = fits<WORDS_BITS>(left - 1);
     }
     const uint32_t flags = static_cast<uint8_t>(header >> JOB_FLAGS_SHIFT);
     Job job;
@@ -106,9 +110,9 @@ frame_records:
     jobs.write(job);
 
     // A truncated record takes all that is left, so every later one is truncated too.
-    const uint32_t length = (truncated ? left : claimed) & WORDS_MASK;
+    const uint32_t length = fits<WORDS_BITS>(truncated ? left : claimed);
     const bool accepted = job.status == STATUS_OK;
-    left = (left - length) & WORDS_MASK;
+    left = fits<WORDS_BITS>(left - length);
   frame_payload:
     for (uint32_t i = 0; i != length; i++) {
 #pragma HLS pipeline II = 1

@@ -4,6 +4,8 @@
 
 #include <stdint.h>
 
+#include "common/widths.hpp"
+
 constexpr uint32_t KECCAK_LANES = 25; // lane (x, y) is number x + 5y
 constexpr uint32_t KECCAK_ROUNDS = 24;
 
@@ -22,7 +24,7 @@ constexpr uint32_t keccak_constant_bits(uint32_t j) {
 template <uint32_t J> uint64_t keccak_constant_bit(uint32_t round) {
 #pragma HLS inline
   constexpr uint32_t ROUNDS = keccak_constant_bits(J);
-  return static_cast<uint64_t>(ROUNDS >> (round & 31) & 1) << ((1U << J) - 1);
+  return static_cast<uint64_t>(ROUNDS >> wrap<5>(round) & 1) << ((1U << J) - 1);
 }
 
 // Seven LUTs of the round's number. They do not depend on the state, so a pipeline computes them
@@ -37,7 +39,7 @@ inline uint64_t keccak_round_constant(uint32_t round) {
 
 inline uint64_t rotate_left(uint64_t lane, uint32_t bits) {
 #pragma HLS inline
-  return lane << (bits & 63) | lane >> ((64 - bits) & 63);
+  return lane << wrap<6>(bits) | lane >> wrap<6>(64 - bits);
 }
 
 inline void keccak_round(const uint64_t in[KECCAK_LANES], uint64_t constant,

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
+#include "common/widths.hpp"
 
 // It reads only when a field needs it: b bits of fields take exactly ceil(b / 64) words.
 class BitReader {
@@ -18,7 +19,7 @@ public:
     if (unread < width) {
       word_ = words.read();
     }
-    unread_ = (unread - width) & 63;
+    unread_ = wrap<6>(unread - width);
     return earlier >> 1 >> (63 ^ unread) | word_ << unread;
   }
 
@@ -34,12 +35,12 @@ public:
   bool put(uint64_t field, uint32_t width, uint64_t &word) {
 #pragma HLS inline
     const uint32_t used = used_;
-    const uint32_t total = used + (width & 63);
+    const uint32_t total = used + fits<6>(width);
     const bool complete = (total & 64) != 0;
     const uint64_t carried = field >> 1 >> (63 ^ used);
     word = pending_ | field << used;
     pending_ = complete ? carried : word;
-    used_ = total & 63;
+    used_ = wrap<6>(total);
     return complete;
   }
 

@@ -8,13 +8,13 @@
 #include <hls_stream.h>
 #include <stdint.h>
 
-// The regrouping in front of a layer. Of every 2 * DELAY input pairs, the lows are paired with each
-// other DELAY apart, and then the highs. `held` is what trip i - DELAY left in `next`.
+// The regrouping in front of a layer. Of every 2 * DELAY input pairs, the firsts are paired with
+// each other DELAY apart, and then the seconds. `held` is what trip i - DELAY left in `next`.
 template <uint32_t DELAY, typename Pair> Pair regroup(uint32_t i, Pair held, Pair &next) {
 #pragma HLS inline
   const bool late = (i & DELAY) != 0;
-  const Pair pair = {held.low, late ? next.low : held.high};
-  next.low = late ? held.high : next.low;
+  const Pair pair = {held.first(), late ? next.first() : held.second()};
+  next = {late ? held.second() : next.first(), next.second()};
   return pair;
 }
 

@@ -10,6 +10,7 @@
 
 #include "common/bus.hpp"
 #include "common/keccak.hpp"
+#include "common/widths.hpp"
 
 constexpr uint32_t SHAKE128_RATE_WORDS = 21;
 constexpr uint32_t SHAKE256_RATE_WORDS = 17;
@@ -37,7 +38,7 @@ inline void put_squeezed(WordStream &out, const ShakeWord &word) {
 class PaddedMessage {
 public:
   explicit PaddedMessage(uint32_t bytes)
-      : whole_words_(static_cast<int32_t>(bytes >> 3)), tail_bytes_(bytes & 7) {}
+      : whole_words_(static_cast<int32_t>(bytes >> 3)), tail_bytes_(bytes % 8) {}
 
   // Whether the word that starts the padding has been given.
   bool ended() const { return whole_words_ < 0; }
@@ -117,7 +118,7 @@ sponge:
     const bool turning = step < RATE_WORDS;
     const bool block_ends = step == RATE_WORDS - 1;
     const uint32_t round = step - RATE_WORDS;
-    step = step == RATE_WORDS + KECCAK_ROUNDS - 1 ? 0 : (step + 1) & 63;
+    step = step == RATE_WORDS + KECCAK_ROUNDS - 1 ? 0 : fits<6>(step + 1);
 
   delay_exit:
     for (uint32_t i = SHAKE_EXIT_DELAY - 1; i > 0; i--) {

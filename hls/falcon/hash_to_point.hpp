@@ -15,6 +15,7 @@
 #include "common/countdown.hpp"
 #include "common/flush.hpp"
 #include "common/shake.hpp"
+#include "common/widths.hpp"
 #include "falcon/jobs.hpp"
 #include "falcon/params.hpp"
 
@@ -40,7 +41,7 @@ public:
     const uint32_t accepted =
         (accepts(word, 0) + accepts(word, 1)) + (accepts(word, 2) + accepts(word, 3));
     missing_ = static_cast<int16_t>(missing_ - accepted);
-    words_ = (words_ + 1) & (2 * MAX_SQUEEZED_WORDS - 1);
+    words_ = fits<bits_for(MAX_SQUEEZED_WORDS)>(words_ + 1);
   }
 
 private:
@@ -104,7 +105,7 @@ inline int16_t reduce_draw(uint16_t draw) {
 #pragma HLS inline
   const uint16_t low = draw >= 2 * Q ? 2 * Q : draw >= Q ? Q : 0;
   const uint16_t high = draw >= 4 * Q ? 4 * Q : 3 * Q;
-  return static_cast<int16_t>((draw - (draw >= 3 * Q ? high : low)) & 0x3fff);
+  return static_cast<int16_t>(fits<14>(draw - (draw >= 3 * Q ? high : low)));
 }
 
 // Passes on the accepted draws up to the last word, n at most, and returns how many. A given point
@@ -133,7 +134,7 @@ draws:
     quarter = (quarter + 1) % DRAWS_PER_WORD;
     if (draw < limit && (taken & degree(logn)) == 0) {
       point.write(reduce_draw(draw));
-      taken = (taken + 1) & (2 * MAX_N - 1);
+      taken = fits<bits_for(MAX_N)>(taken + 1);
     }
   }
   return taken;

@@ -9,6 +9,7 @@
 
 #include <stdint.h>
 
+#include "common/widths.hpp"
 #include "falcon/params.hpp"
 
 namespace falcon {
@@ -26,7 +27,7 @@ constexpr int32_t modq_inverse(int32_t x) { return modq_power(x, Q - 2); }
 // 3x, in [-(x >> 12), 12285 - (x >> 12)].
 inline int32_t modq_triple(int32_t x) {
 #pragma HLS inline
-  const int32_t low = x & 0xfff;
+  const int32_t low = low_bits<12>(x);
   return (2 * low + low) - (x >> 12);
 }
 

@@ -17,9 +17,14 @@
 
 namespace falcon {
 
+// Coefficients j and j + s of a polynomial, where s is the span of the nearest stage.
 struct NttPair {
   int16_t low;
   int16_t high;
+
+  // For common/ntt_stage.hpp.
+  int16_t first() const { return low; }
+  int16_t second() const { return high; }
 
   uint32_t packed() const {
 #pragma HLS inline

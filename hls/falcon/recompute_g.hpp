@@ -9,6 +9,7 @@
 
 #include "common/countdown.hpp"
 #include "common/flush.hpp"
+#include "common/widths.hpp"
 #include "falcon/modq.hpp"
 #include "falcon/ntt.hpp"
 #include "falcon/secret_key.hpp"
@@ -40,7 +41,7 @@ inline int16_t modq_invert(int16_t x) {
 #pragma HLS inline
   static constexpr InverseTable inverses = make_inverse_table();
   const int16_t centred = modq_center(modq_shrink(modq_shrink(x)));
-  const int16_t inverse = inverses.of[(centred < 0 ? -centred : centred) & 0x1fff];
+  const int16_t inverse = inverses.of[fits<13>(centred < 0 ? -centred : centred)];
   return centred < 0 ? static_cast<int16_t>(-inverse) : inverse;
 }
 
@@ -95,7 +96,7 @@ butterfly_loop:
     // A layer touches each value once. Between consecutive layers a value's place in the order
     // moves by at most half a layer, so two accesses to it are at least 256 / 2 steps apart.
 #pragma HLS dependence variable = values type = inter dependent = true distance = 128
-    const uint32_t layer = by_degree(logn, step >> 8, step >> 9) & 15;
+    const uint32_t layer = fits<4>(by_degree(logn, step >> 8, step >> 9));
     const uint32_t index = step & (pairs - 1);
     const uint32_t span = (1U << layer) % MAX_N;
     const uint32_t low_row = (index + (index & (0 - span))) / 2;

@@ -8,11 +8,12 @@
 #include <hls_stream.h>
 #include <stdint.h>
 
+#include "common/widths.hpp"
 #include "fft/fft_layers.hpp"
 
 inline uint32_t fft_words(uint32_t logn, uint32_t count) {
 #pragma HLS inline
-  return logn == 10 ? (count & 0xffff) << 10 : (count & 0xffff) << 9;
+  return logn == 10 ? fits<16>(count) << 10 : fits<16>(count) << 9;
 }
 
 // Slot j is (a[j], a[j + n/2]), so the first half of a polynomial waits for the second.

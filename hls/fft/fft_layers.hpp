@@ -10,6 +10,7 @@
 
 #include <stdint.h>
 
+#include "common/widths.hpp"
 #include "fft/complex.hpp"
 #include "fft/roots.hpp"
 
@@ -81,9 +82,9 @@ inline void fft_butterfly(Complex (&ram)[2][ROWS], uint32_t base, uint32_t logn,
 #pragma HLS inline
   const bool large = logn == 10;
   const uint32_t butterflies = fft_slots(logn) / 2;
-  const uint32_t layer = (large ? step >> 8 : step >> 7) & 15;
+  const uint32_t layer = fits<4>(large ? step >> 8 : step >> 7);
   const uint32_t index = step & (butterflies - 1);
-  const uint32_t log_stride = (INVERSE ? layer : fft_layer_count(logn) - 1 - layer) & 15;
+  const uint32_t log_stride = fits<4>(INVERSE ? layer : fft_layer_count(logn) - 1 - layer);
   const uint32_t stride = (1U << log_stride) % FFT_MAX_SLOTS;
   const uint32_t x_slot = base | (index + (index & (0 - stride)));
   const uint32_t x_row = x_slot / 2 % ROWS;
@@ -111,8 +112,8 @@ inline void fft_layers(Complex (&ram)[2][ROWS], uint32_t base, uint32_t logn, ui
                        uint32_t end) {
 #pragma HLS inline
   const bool large = logn == 10;
-  const uint32_t first_step = large ? (first & 15) << 8 : (first & 15) << 7;
-  const uint32_t end_step = large ? (end & 15) << 8 : (end & 15) << 7;
+  const uint32_t first_step = large ? fits<4>(first) << 8 : fits<4>(first) << 7;
+  const uint32_t end_step = large ? fits<4>(end) << 8 : fits<4>(end) << 7;
 
 butterfly_loop:
   for (uint32_t step = first_step; step < end_step; step++) {

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdint.h>
 
+#include "common/widths.hpp"
+
 using Real = double;
 
 union RealBits {
@@ -35,7 +37,7 @@ inline Real real_from_int8(int8_t value) {
   const bool shift2 = by4 >> 6 == 0;
   const uint8_t by2 = static_cast<uint8_t>(shift2 ? by4 << 2 : by4);
   const bool shift1 = by2 >> 7 == 0;
-  const uint64_t fraction = static_cast<uint64_t>(shift1 ? by2 << 1 : by2) & 0x7f;
+  const uint64_t fraction = low_bits<7>(static_cast<uint64_t>(shift1 ? by2 << 1 : by2));
   const uint64_t exponent = 1023U + ((shift4 ? 0U : 4U) | (shift2 ? 0U : 2U) | (shift1 ? 0U : 1U));
   const uint64_t sign = value < 0 ? 1 : 0;
   return real_from_bits(value == 0 ? 0 : sign << 63 | exponent << 52 | fraction << 45);
@@ -55,11 +57,11 @@ inline Real real_sqrt(Real x) {
 // Exactly x / 2^k without a multiplier, flushing to zero what would be subnormal. k < 2047.
 inline Real real_scale_down(Real x, uint32_t k) {
 #pragma HLS inline
+  constexpr uint64_t SIGN_BIT = uint64_t{1} << 63;
   const uint64_t bits = real_to_bits(x);
-  const uint32_t exponent = static_cast<uint32_t>(bits >> 52) & 0x7ff;
-  const uint64_t sign = bits & 0x8000000000000000;
-  const uint64_t rest =
-      static_cast<uint64_t>((exponent - k) & 0x7ff) << 52 | (bits & 0x000fffffffffffff);
+  const uint32_t exponent = low_bits<11>(static_cast<uint32_t>(bits >> 52));
+  const uint64_t sign = bits & SIGN_BIT;
+  const uint64_t rest = static_cast<uint64_t>(wrap<11>(exponent - k)) << 52 | low_bits<52>(bits);
   return real_from_bits(exponent > k ? sign | rest : sign);
 }
 

@@ -3,6 +3,7 @@
 #ifndef PQFPGA_FFT_REAL_FIXED_HPP
 #define PQFPGA_FFT_REAL_FIXED_HPP
 
+#include "common/widths.hpp"
 #include "fft/real.hpp"
 
 constexpr uint32_t REAL_EXPONENT_BIAS = 1023;
@@ -10,7 +11,7 @@ constexpr uint32_t REAL_MANTISSA_BITS = 52;
 
 inline uint32_t real_biased_exponent(Real x) {
 #pragma HLS inline
-  return static_cast<uint32_t>(real_to_bits(x) >> REAL_MANTISSA_BITS) & 0x7ff;
+  return low_bits<11>(static_cast<uint32_t>(real_to_bits(x) >> REAL_MANTISSA_BITS));
 }
 
 // The 53 significant bits of a normal number.
@@ -37,10 +38,10 @@ template <uint32_t WHOLE_BITS, uint32_t FRACTION_BITS> inline int64_t real_floor
   const bool negative = real_to_bits(x) >> 63 != 0 && exponent != 0;
 
   // floor(-m / 2^k) = ~((m - 1) >> k), so one shifter serves both signs.
-  const uint64_t less_one = (real_significand(x) - 1) & 0x1fffffffffffff;
+  const uint64_t less_one = fits<REAL_MANTISSA_BITS + 1>(real_significand(x) - 1);
   const uint64_t top =
       (negative ? less_one : real_significand(x)) >> (REAL_MANTISSA_BITS + 1 - WIDTH);
-  const uint32_t shift = exponent < TOP_EXPONENT - 63 ? 63 : (TOP_EXPONENT - exponent) & 63;
+  const uint32_t shift = exponent < TOP_EXPONENT - 63 ? 63 : wrap<6>(TOP_EXPONENT - exponent);
   const int64_t shifted = static_cast<int64_t>(top >> shift);
   return negative ? ~shifted : shifted;
 }

@@ -8,6 +8,7 @@
 #include "common/declassify.hpp"
 #include "common/shake.hpp"
 #include "common/shake_requests.hpp"
+#include "common/widths.hpp"
 #include "mldsa/modq.hpp"
 #include "mldsa/params.hpp"
 
@@ -54,7 +55,7 @@ place:
       c[i % 2][i % N / 2] = c[j % 2][j / 2];
       c[j % 2][j / 2] = (signs & 1) != 0 ? -1 : 1;
       signs >>= 1;
-      i = (i + 1) % (2 * N);
+      i = fits<bits_for(N)>(i + 1);
     }
   }
 
@@ -65,7 +66,7 @@ emit:
 #pragma HLS pipeline II = 1
     // Each step has a place of its own.
 #pragma HLS dependence variable = c type = inter dependent = false
-    out.write(narrow<2>(Pair{c[0][pair], c[1][pair]}));
+    out.write(fits_signed<2>(Pair{c[0][pair], c[1][pair]}));
     c[0][pair] = 0;
     c[1][pair] = 0;
     if (pair < unread) {

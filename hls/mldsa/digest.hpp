@@ -6,6 +6,7 @@
 
 #include "common/bus.hpp"
 #include "common/shake.hpp"
+#include "common/widths.hpp"
 #include "mldsa/jobs.hpp"
 #include "mldsa/params.hpp"
 
@@ -52,7 +53,7 @@ inline void digest(const uint64_t prefixes[PREFIX_WORDS], uint8_t first, uint8_t
 // The bytes of a job's message on its payload. A refused job has none.
 inline uint32_t message_bytes(const Job &job) {
 #pragma HLS inline
-  return job.status == STATUS_OK ? job.message_bytes % (1 << 28) : 0;
+  return job.status == STATUS_OK ? fits<bits_for(8 * MAX_JOB_WORDS)>(job.message_bytes) : 0;
 }
 
 } // namespace mldsa

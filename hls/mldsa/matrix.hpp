@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "common/countdown.hpp"
+#include "common/widths.hpp"
 #include "mldsa/modq.hpp"
 #include "mldsa/ntt.hpp"
 #include "mldsa/params.hpp"
@@ -14,28 +15,28 @@ namespace mldsa {
 
 // Two products, or sums of them, before reduction.
 struct WidePair {
-  int64_t low;
-  int64_t high;
+  int64_t even;
+  int64_t odd;
 };
 
 inline WidePair operator*(const Pair &a, const Pair &b) {
 #pragma HLS inline
-  return {int64_t{a.low} * b.low, int64_t{a.high} * b.high};
+  return {int64_t{a.even} * b.even, int64_t{a.odd} * b.odd};
 }
 
 inline WidePair operator+(const WidePair &a, const WidePair &b) {
 #pragma HLS inline
-  return {a.low + b.low, a.high + b.high};
+  return {a.even + b.even, a.odd + b.odd};
 }
 
 inline Pair modq_reduce(const WidePair &x) {
 #pragma HLS inline
-  return {modq_reduce(x.low), modq_reduce(x.high)};
+  return {modq_reduce(x.even), modq_reduce(x.odd)};
 }
 
 inline Pair read_transform(PairStream &in) {
 #pragma HLS inline
-  return narrow<TRANSFORM_BITS>(in.read());
+  return fits_signed<TRANSFORM_BITS>(in.read());
 }
 
 // Pair `step` of the k polynomials of A v, below 2^51. `place` is where each polynomial of v has
@@ -50,10 +51,11 @@ WidePair row_product(uint32_t level, const Pair matrix[MAX_COLUMNS][VECTOR_PAIRS
 each_column:
   for (uint32_t column = 0; column < MAX_COLUMNS; column++) {
 #pragma HLS unroll
-    const Pair entry = narrow<24>(matrix[column][step % VECTOR_PAIRS]);
+    // A column that the level does not use may never have been written.
+    const Pair entry = wrap_signed<ENTRY_BITS>(matrix[column][step % VECTOR_PAIRS]);
     const bool used = column < columns(level);
-    terms[column] = Pair{used ? entry.low : 0, used ? entry.high : 0} *
-                    narrow<TRANSFORM_BITS>(vector[column][place]);
+    terms[column] = Pair{used ? entry.even : 0, used ? entry.odd : 0} *
+                    fits_signed<TRANSFORM_BITS>(vector[column][place]);
   }
   return ((terms[0] + terms[1]) + (terms[2] + terms[3])) + ((terms[4] + terms[5]) + terms[6]);
 }
@@ -70,7 +72,7 @@ public:
   void advance() {
 #pragma HLS inline
     const bool column_ends = step_ == last_step_;
-    column_ = (column_ + (column_ends ? 1 : 0)) & 7;
+    column_ = fits<3>(column_ + (column_ends ? 1 : 0));
     step_ = column_ends ? 0 : (step_ + 1) % VECTOR_PAIRS;
   }
 
@@ -82,8 +84,8 @@ private:
 
 // Gives a vector of k polynomials while the last column comes. It needs one multiplier a
 // coefficient, and keeps one polynomial of the vector and the sums. Both end as zeros.
-inline void multiply_streamed(uint32_t level, PairStream &even, PairStream &odd, PairStream &vector,
-                              PairStream &out) {
+inline void multiply_streamed(uint32_t level, PairStream &even_rows, PairStream &odd_rows,
+                              PairStream &vector, PairStream &out) {
 #pragma HLS inline
   static Pair current[PAIRS];
   static Pair sums[VECTOR_PAIRS];
@@ -99,21 +101,21 @@ entries:
 #pragma HLS dependence variable = sums type = inter dependent = true distance = PAIRS
     const uint32_t i = walk.step();
     const uint32_t row = i / PAIRS;
-    Pair factor = narrow<TRANSFORM_BITS>(current[i % PAIRS]);
+    Pair factor = fits_signed<TRANSFORM_BITS>(current[i % PAIRS]);
     if (row == 0) {
       factor = read_transform(vector);
     }
     const bool last_row = row == rows(level) - 1;
-    current[i % PAIRS] = {last_row ? 0 : factor.low, last_row ? 0 : factor.high};
+    current[i % PAIRS] = {last_row ? 0 : factor.even, last_row ? 0 : factor.odd};
 
     // Seven terms of less than 3q / 2 stay a residue.
-    const Pair term = modq_reduce(read_entry(i, even, odd) * factor);
+    const Pair term = modq_reduce(read_entry(i, even_rows, odd_rows) * factor);
     const Pair before = sums[i];
     const bool first = walk.column() == 0;
     const bool last = walk.column() == columns(level) - 1;
-    const Pair sum = narrow<RESIDUE_BITS>(
-        Pair{term.low + (first ? 0 : before.low), term.high + (first ? 0 : before.high)});
-    sums[i] = {last ? 0 : sum.low, last ? 0 : sum.high};
+    const Pair sum = fits_signed<RESIDUE_BITS>(
+        Pair{term.even + (first ? 0 : before.even), term.odd + (first ? 0 : before.odd)});
+    sums[i] = {last ? 0 : sum.even, last ? 0 : sum.odd};
     if (last) {
       out.write(sum);
     }

@@ -10,28 +10,31 @@
 #include <hls_stream.h>
 #include <stdint.h>
 
+#include "common/widths.hpp"
 #include "mldsa/params.hpp"
 
 namespace mldsa {
 
 constexpr uint32_t RESIDUE_BITS = 28;
-constexpr uint32_t TRANSFORM_BITS = 26; // of what the forward NTT gives
+constexpr uint32_t TRANSFORM_BITS = 26;
+constexpr uint32_t INVERSE_BITS = 25;
+constexpr uint32_t CANONICAL_BITS = 23;
+constexpr uint32_t ENTRY_BITS = CANONICAL_BITS + 1;
 constexpr int32_t FOLD_FACTOR = 1023;
 
-// The value of the low BITS bits as a signed number. It tells synthesis how wide a value is.
-template <uint32_t BITS> int32_t narrow(int32_t x) {
-#pragma HLS inline
-  return static_cast<int32_t>(static_cast<uint32_t>(x) << (32 - BITS)) >> (32 - BITS);
-}
-
-// Two coefficients: 2i and 2i + 1 of a polynomial, except inside the NTT.
+// Coefficients 2i and 2i + 1 of a polynomial. In an NTT stage of span s they are j and j + s, where
+// j / s is even.
 struct Pair {
-  int32_t low;
-  int32_t high;
+  int32_t even;
+  int32_t odd;
+
+  // For common/ntt_stage.hpp.
+  int32_t first() const { return even; }
+  int32_t second() const { return odd; }
 
   uint64_t packed() const {
 #pragma HLS inline
-    return static_cast<uint32_t>(low) | uint64_t{static_cast<uint32_t>(high)} << 32;
+    return static_cast<uint32_t>(even) | uint64_t{static_cast<uint32_t>(odd)} << 32;
   }
 
   static Pair unpacked(uint64_t word) {
@@ -42,9 +45,17 @@ struct Pair {
 
 using PairStream = hls::stream<Pair>;
 
-template <uint32_t BITS> Pair narrow(const Pair &pair) {
+using ::fits_signed;
+using ::wrap_signed;
+
+template <uint32_t BITS> Pair fits_signed(const Pair &pair) {
 #pragma HLS inline
-  return {narrow<BITS>(pair.low), narrow<BITS>(pair.high)};
+  return {fits_signed<BITS>(pair.even), fits_signed<BITS>(pair.odd)};
+}
+
+template <uint32_t BITS> Pair wrap_signed(const Pair &pair) {
+#pragma HLS inline
+  return {wrap_signed<BITS>(pair.even), wrap_signed<BITS>(pair.odd)};
 }
 
 // For constants only. The operands and the result are in [0, q).
@@ -66,7 +77,7 @@ constexpr int32_t times_constant(int32_t x) {
 // 1023 x, in [0, q) - (x >> 13).
 inline int64_t modq_fold(int64_t x) {
 #pragma HLS inline
-  const int64_t low = x & 0x1fff;
+  const int64_t low = low_bits<13>(x);
   return ((low << 10) - low) - (x >> 13);
 }
 
@@ -79,20 +90,20 @@ inline int32_t modq_reduce(int64_t x) {
 // Within |a| / 16 + 2^10 of [0, q), for a constant from times_constant.
 inline int32_t modq_times(int32_t a, int32_t constant) {
 #pragma HLS inline
-  return modq_reduce(int64_t{a} * narrow<23>(constant));
+  return modq_reduce(int64_t{a} * fits_signed<23>(constant));
 }
 
 // The representative in [0, q), of x in [-q, 2q).
 inline int32_t modq_canonical(int32_t x) {
 #pragma HLS inline
   const int32_t less = x - Q;
-  return (x < 0 ? x + Q : less < 0 ? x : less) & 0x7fffff;
+  return fits<CANONICAL_BITS>(x < 0 ? x + Q : less < 0 ? x : less);
 }
 
 // The representative in [-(q - 1) / 2, (q - 1) / 2], of x in [0, q).
 inline int32_t modq_center(int32_t x) {
 #pragma HLS inline
-  return narrow<23>(x > Q / 2 ? x - Q : x);
+  return fits_signed<23>(x > Q / 2 ? x - Q : x);
 }
 
 inline bool is_below(int32_t x, uint32_t bound) {
@@ -102,9 +113,9 @@ inline bool is_below(int32_t x, uint32_t bound) {
 
 inline bool is_below(const Pair &pair, uint32_t bound) {
 #pragma HLS inline
-  const bool low = is_below(pair.low, bound);
-  const bool high = is_below(pair.high, bound);
-  return low & high;
+  const bool even = is_below(pair.even, bound);
+  const bool odd = is_below(pair.odd, bound);
+  return even & odd;
 }
 
 } // namespace mldsa

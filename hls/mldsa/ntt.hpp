@@ -10,10 +10,12 @@
 #include <hls_stream.h>
 #include <stdint.h>
 
+#include "common/assertion.hpp"
 #include "common/countdown.hpp"
 #include "common/flush.hpp"
 #include "common/ntt_stage.hpp"
 #include "common/twiddle_rom.hpp"
+#include "common/widths.hpp"
 #include "mldsa/modq.hpp"
 #include "mldsa/params.hpp"
 
@@ -30,7 +32,7 @@ constexpr int32_t ntt_inverse_root(uint32_t k) {
 // At most 31 polynomials.
 inline void start_vector(uint32_t polynomials, PairStream &out) {
 #pragma HLS inline
-  out.write({static_cast<int32_t>(polynomials % 32), 0});
+  out.write({static_cast<int32_t>(fits<5>(polynomials)), 0});
 }
 
 inline void end_vectors(PairStream &out) {
@@ -38,10 +40,31 @@ inline void end_vectors(PairStream &out) {
   start_vector(0, out);
 }
 
+// Only C simulation looks at these two. Data that passes for either is rare, or zeros.
+constexpr bool is_header(const Pair &pair) {
+  return pair.even > 0 && pair.even < 32 && pair.odd == 0;
+}
+constexpr bool is_end(const Pair &pair) { return pair.even == 0 && pair.odd == 0; }
+
+// For a reader that knows how many polynomials come.
+inline void skip_header(PairStream &in) {
+#pragma HLS inline
+  const Pair header = in.read();
+  PQFPGA_ASSERT(is_header(header));
+  static_cast<void>(header);
+}
+
+inline void skip_end(PairStream &in) {
+#pragma HLS inline
+  const Pair header = in.read();
+  PQFPGA_ASSERT(is_end(header));
+  static_cast<void>(header);
+}
+
 // Passes a header on, and returns the pairs behind it.
 inline uint16_t relay_header(PairStream &in, PairStream &out) {
 #pragma HLS inline
-  const uint32_t polynomials = static_cast<uint32_t>(in.read().low) % 32;
+  const uint32_t polynomials = fits<5>(static_cast<uint32_t>(in.read().even));
   start_vector(polynomials, out);
   return static_cast<uint16_t>(polynomials * PAIRS);
 }
@@ -63,9 +86,9 @@ template <uint32_t SPAN> struct ForwardLayer {
   static Pair butterfly(uint32_t /*setting*/, uint32_t index, Pair wide) {
 #pragma HLS inline
     constexpr int32_t ONE = times_constant(1);
-    const Pair in = narrow<RESIDUE_BITS>(wide);
-    const int32_t x = SPAN == 1 ? modq_times(in.low, ONE) : in.low;
-    const int32_t y = modq_times(in.high, twiddle<ForwardLayer, SPAN>(index));
+    const Pair in = fits_signed<RESIDUE_BITS>(wide);
+    const int32_t x = SPAN == 1 ? modq_times(in.even, ONE) : in.even;
+    const int32_t y = modq_times(in.odd, twiddle<ForwardLayer, SPAN>(index));
     return {x + y, x - y};
   }
 };
@@ -85,10 +108,10 @@ template <uint32_t SPAN> struct InverseLayer {
   static Pair butterfly(uint32_t /*setting*/, uint32_t index, Pair wide) {
 #pragma HLS inline
     constexpr int32_t SCALE = times_constant(factor());
-    const Pair in = narrow<(SPAN == 1 ? RESIDUE_BITS : TRANSFORM_BITS)>(wide);
-    const int32_t sum = in.low + in.high;
+    const Pair in = fits_signed<(SPAN == 1 ? RESIDUE_BITS : TRANSFORM_BITS)>(wide);
+    const int32_t sum = in.even + in.odd;
     return {SPAN == 1 ? modq_times(sum, SCALE) : static_cast<int32_t>(modq_fold(sum)),
-            modq_times(in.low - in.high, twiddle<InverseLayer, SPAN>(index))};
+            modq_times(in.even - in.odd, twiddle<InverseLayer, SPAN>(index))};
   }
 };
 
@@ -130,7 +153,7 @@ struct Place {
   uint8_t row;
 };
 
-// Of the low (0) or the high (1) coefficient of pair `step` of a vector.
+// The place of the even (0) or the odd (1) side of pair `step` of a vector.
 template <bool BY_HALVES> Place place_of(uint32_t step, uint32_t side) {
 #pragma HLS inline
   const uint32_t i = BY_HALVES ? step % PAIRS | side * PAIRS : step % PAIRS * 2 | side;
@@ -157,18 +180,18 @@ vectors:
 #pragma HLS dependence variable = waiting type = intra dependent = false
       if (!emptying) {
         const Pair pair = in.read();
-        const Place low = place_of<!TO_HALVES>(step, 0);
-        const Place high = place_of<!TO_HALVES>(step, 1);
-        waiting[0][low.bank ? high.row : low.row] = low.bank ? pair.high : pair.low;
-        waiting[1][low.bank ? low.row : high.row] = low.bank ? pair.low : pair.high;
+        const Place even = place_of<!TO_HALVES>(step, 0);
+        const Place odd = place_of<!TO_HALVES>(step, 1);
+        waiting[0][even.bank ? odd.row : even.row] = even.bank ? pair.odd : pair.even;
+        waiting[1][even.bank ? even.row : odd.row] = even.bank ? pair.even : pair.odd;
       }
       emptying = emptying || step == pairs - 1;
       if (step >= LAG) {
-        const Place low = place_of<TO_HALVES>(step - LAG, 0);
-        const Place high = place_of<TO_HALVES>(step - LAG, 1);
-        const int32_t first = waiting[0][low.bank ? high.row : low.row];
-        const int32_t second = waiting[1][low.bank ? low.row : high.row];
-        out.write({low.bank ? second : first, low.bank ? first : second});
+        const Place even = place_of<TO_HALVES>(step - LAG, 0);
+        const Place odd = place_of<TO_HALVES>(step - LAG, 1);
+        const int32_t first = waiting[0][even.bank ? odd.row : even.row];
+        const int32_t second = waiting[1][even.bank ? even.row : odd.row];
+        out.write({even.bank ? second : first, even.bank ? first : second});
       }
     }
   }
@@ -216,8 +239,8 @@ inline void ntt_inverse(bool wipe, PairStream &in, PairStream &out) {
 
 inline Pair read_canonical(PairStream &in) {
 #pragma HLS inline
-  const Pair pair = narrow<25>(in.read());
-  return {modq_canonical(pair.low), modq_canonical(pair.high)};
+  const Pair pair = fits_signed<INVERSE_BITS>(in.read());
+  return {modq_canonical(pair.even), modq_canonical(pair.odd)};
 }
 
 } // namespace mldsa

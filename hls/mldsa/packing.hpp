@@ -7,6 +7,7 @@
 #include "common/bus.hpp"
 #include "common/countdown.hpp"
 #include "common/low_bits_first.hpp"
+#include "common/widths.hpp"
 #include "mldsa/modq.hpp"
 #include "mldsa/ntt.hpp"
 #include "mldsa/params.hpp"
@@ -17,15 +18,14 @@ namespace mldsa {
 inline Pair take_pair(BitReader &reader, WordStream &words, uint32_t bits) {
 #pragma HLS inline
   const uint64_t both = reader.take(words, 2 * bits);
-  const uint32_t mask = ~(~0U << bits) & 0xfffff;
-  return {static_cast<int32_t>(both & mask), static_cast<int32_t>(both >> bits & mask)};
+  const uint32_t ones = fits<20>(~(~0U << bits));
+  return {static_cast<int32_t>(both & ones), static_cast<int32_t>(both >> bits & ones)};
 }
 
-// Each is below 2^bits, and at most 2^20.
-inline uint64_t join_fields(int32_t low, int32_t high, uint32_t bits) {
+// Each field is below 2^bits, and `bits` is at most 20.
+inline uint64_t join_fields(int32_t even, int32_t odd, uint32_t bits) {
 #pragma HLS inline
-  return (static_cast<uint32_t>(low) | uint64_t{static_cast<uint32_t>(high)} << bits) &
-         0xffffffffff;
+  return fits<40>(static_cast<uint32_t>(even) | uint64_t{static_cast<uint32_t>(odd)} << bits);
 }
 
 // A vector of s1, s2 and t0 from the rest of a secret key. False if s1 or s2 is out of range.
@@ -44,8 +44,8 @@ secrets:
     const bool is_short = short_pairs.any();
     const Pair fields = take_pair(reader, words, is_short ? eta_bits(level) : DROPPED_BITS);
     const int32_t top = static_cast<int32_t>(is_short ? eta(level) : 1 << (DROPPED_BITS - 1));
-    out.write({top - fields.low, top - fields.high});
-    in_range &= !is_short | (((fields.low & 15) <= largest) & ((fields.high & 15) <= largest));
+    out.write({top - fields.even, top - fields.odd});
+    in_range &= !is_short | ((wrap<4>(fields.even) <= largest) & (wrap<4>(fields.odd) <= largest));
     short_pairs.step();
   }
   return in_range;
@@ -62,7 +62,7 @@ unpack:
   for (Countdown left(columns(level) * PAIRS); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
     const Pair fields = take_pair(reader, words, z_bits(level));
-    const Pair pair = {top - fields.low, top - fields.high};
+    const Pair pair = {top - fields.even, top - fields.odd};
     out.write(pair);
     in_range &= is_below(pair, z_bound(level));
   }

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
+#include "common/widths.hpp"
 #include "mldsa/interface.hpp"
 
 namespace mldsa {
@@ -82,7 +83,10 @@ constexpr uint32_t signature_bytes(uint32_t level) {
   return by_level(level, SIGNATURE_BYTES_44, SIGNATURE_BYTES_65, SIGNATURE_BYTES_87);
 }
 
-constexpr uint64_t expanded_tag(uint32_t level) { return EXPANDED_TAG | (level & 0xff); }
+inline uint64_t expanded_tag(uint32_t level) {
+#pragma HLS inline
+  return EXPANDED_TAG | fits<8>(level);
+}
 
 constexpr bool is_expanded(uint32_t level, uint32_t key_bytes) {
   return key_bytes == expanded_key_bytes(level);

@@ -13,6 +13,7 @@
 #include "common/declassify.hpp"
 #include "common/shake.hpp"
 #include "common/shake_requests.hpp"
+#include "common/widths.hpp"
 #include "mldsa/modq.hpp"
 #include "mldsa/params.hpp"
 
@@ -34,18 +35,18 @@ request:
 // Pairs up the accepted candidates of one polynomial, and drops those after the 256th.
 class Pairing {
 public:
-  void offer(const Pair &candidates, bool low_accepted, bool high_accepted, PairStream &out) {
+  void offer(const Pair &candidates, bool even_accepted, bool odd_accepted, PairStream &out) {
 #pragma HLS inline
-    const int32_t first = low_accepted ? candidates.low : candidates.high;
+    const int32_t first = even_accepted ? candidates.even : candidates.odd;
     const bool completes =
-        has_spare_ ? low_accepted || high_accepted : low_accepted && high_accepted;
-    const Pair pair = {has_spare_ ? spare_ : candidates.low, has_spare_ ? first : candidates.high};
+        has_spare_ ? even_accepted || odd_accepted : even_accepted && odd_accepted;
+    const Pair pair = {has_spare_ ? spare_ : candidates.even, has_spare_ ? first : candidates.odd};
     if (completes && written_ < PAIRS) {
       out.write(pair);
     }
     written_ = static_cast<uint8_t>(written_ + (completes ? 1 : 0));
-    spare_ = high_accepted ? candidates.high : low_accepted ? candidates.low : spare_;
-    has_spare_ = has_spare_ != (low_accepted != high_accepted);
+    spare_ = odd_accepted ? candidates.odd : even_accepted ? candidates.even : spare_;
+    has_spare_ = has_spare_ != (even_accepted != odd_accepted);
   }
 
 private:
@@ -54,11 +55,12 @@ private:
   bool has_spare_ = false;
 };
 
-constexpr uint32_t UNIFORM_MASK = 0x7fffff;
+// The top bit of a candidate's three bytes is dropped (algorithm 14).
+constexpr uint32_t UNIFORM_BITS = 23;
 
 inline bool is_uniform(uint64_t candidate) {
 #pragma HLS inline
-  return (candidate & UNIFORM_MASK) < Q;
+  return low_bits<UNIFORM_BITS>(candidate) < Q;
 }
 
 // Three words hold eight candidates of 24 bits, and the quota is met only after such a group.
@@ -73,9 +75,9 @@ public:
     const uint64_t rest = phase_ == 0 ? word : phase_ == 1 ? word >> 8 : word >> 16;
     const int32_t accepted = (phase_ != 0 && is_uniform(first) ? 1 : 0) +
                              (is_uniform(rest) ? 1 : 0) + (is_uniform(rest >> 24) ? 1 : 0);
-    missing_ = narrow<10>(missing_ - accepted);
+    missing_ = fits_signed<10>(missing_ - accepted);
     met_ = met_ || (phase_ == 2 && missing_ < 0);
-    phase_ = phase_ == 2 ? 0 : (phase_ + 1) & 3;
+    phase_ = phase_ == 2 ? 0 : fits<2>(phase_ + 1);
     earlier_ = word;
   }
 
@@ -110,18 +112,18 @@ each_matrix:
         const uint64_t early = phase == 0 ? word.bits : earlier >> 48 | word.bits << 16;
         const uint64_t late = phase == 2 ? earlier >> 32 | word.bits << 32 : earlier >> 16;
         const uint64_t both = phase < 2 ? early : late;
-        pairing.offer({static_cast<int32_t>(both & UNIFORM_MASK),
-                       static_cast<int32_t>(both >> 24 & UNIFORM_MASK)},
+        pairing.offer({static_cast<int32_t>(low_bits<UNIFORM_BITS>(both)),
+                       static_cast<int32_t>(low_bits<UNIFORM_BITS>(both >> 24))},
                       is_uniform(both), is_uniform(both >> 24), out);
-        phase = (phase + 1) & 3;
+        phase = wrap<2>(phase + 1);
       }
     }
   }
 }
 
 // Column by column. Even rows go to one core and odd rows to the other.
-inline void request_entries(uint32_t level, uint16_t matrices, WordStream &seeds, WordStream &even,
-                            WordStream &odd) {
+inline void request_entries(uint32_t level, uint16_t matrices, WordStream &seeds,
+                            WordStream &even_rows, WordStream &odd_rows) {
   uint64_t rho[SEED_WORDS];
 
 each_matrix:
@@ -144,20 +146,20 @@ each_matrix:
           const bool is_last = i == SEED_WORDS + 1;
           const uint64_t other = is_last ? row << 8 | column : shake_request(SEED_BYTES + 2, 0);
           const uint64_t word = i == 0 || is_last ? other : rho[(i - 1U) % SEED_WORDS];
-          even.write(word);
-          odd.write(word | (is_last ? 1 << 8 : 0));
+          even_rows.write(word);
+          odd_rows.write(word | (is_last ? 1 << 8 : 0));
         }
       }
     }
   }
-  even.write(NO_MORE_REQUESTS);
-  odd.write(NO_MORE_REQUESTS);
+  even_rows.write(NO_MORE_REQUESTS);
+  odd_rows.write(NO_MORE_REQUESTS);
 }
 
 // ExpandA for each rho on `seeds`. A core gives an entry in about 256 cycles, so two keep up with a
-// reader of a pair a cycle, if `even` and `odd` each hold an entry or more.
-inline void expand_matrix(uint32_t level, uint16_t matrices, WordStream &seeds, PairStream &even,
-                          PairStream &odd) {
+// reader of a pair a cycle, if `even_rows` and `odd_rows` each hold an entry or more.
+inline void expand_matrix(uint32_t level, uint16_t matrices, WordStream &seeds,
+                          PairStream &even_rows, PairStream &odd_rows) {
 #pragma HLS dataflow
   WordStream requests[2];
 #pragma HLS stream variable = requests depth = 8
@@ -167,20 +169,20 @@ inline void expand_matrix(uint32_t level, uint16_t matrices, WordStream &seeds, 
   request_entries(level, matrices, seeds, requests[0], requests[1]);
   serve_shake<SHAKE128_RATE_WORDS, UniformQuota, 64>(requests[0], squeezed[0]);
   serve_shake<SHAKE128_RATE_WORDS, UniformQuota, 64>(requests[1], squeezed[1]);
-  sample_uniform(level, matrices, squeezed[0], even);
-  sample_uniform(level, matrices, squeezed[1], odd);
+  sample_uniform(level, matrices, squeezed[0], even_rows);
+  sample_uniform(level, matrices, squeezed[1], odd_rows);
 }
 
 // Pair `step` of a matrix in the order of expand_matrix. Every level has an even number of rows.
-inline Pair read_entry(uint32_t step, PairStream &even, PairStream &odd) {
+inline Pair read_entry(uint32_t step, PairStream &even_rows, PairStream &odd_rows) {
 #pragma HLS inline
   Pair pair = {0, 0};
   if ((step & PAIRS) == 0) {
-    pair = even.read();
+    pair = even_rows.read();
   } else {
-    pair = odd.read();
+    pair = odd_rows.read();
   }
-  return narrow<24>(pair);
+  return fits_signed<ENTRY_BITS>(pair);
 }
 
 // Which half-bytes are rejected says nothing of the ones that are kept.
@@ -201,10 +203,10 @@ public:
   half_bytes:
     for (uint32_t i = 0; i < 16; i++) {
 #pragma HLS unroll
-      sums[i % 4] += is_short(word >> 4 * i & 15, eta_is_4_) ? 1 : 0;
+      sums[i % 4] += is_short(low_bits<4>(word >> 4 * i), eta_is_4_) ? 1 : 0;
     }
-    // The sponge stops within 9 words of the quota, so this does not wrap.
-    missing_ = narrow<10>(missing_ - ((sums[0] + sums[1]) + (sums[2] + sums[3])));
+    // The sponge stops within 9 words of the quota, so this stays small.
+    missing_ = fits_signed<10>(missing_ - ((sums[0] + sums[1]) + (sums[2] + sums[3])));
   }
 
 private:
@@ -216,7 +218,7 @@ private:
 inline int32_t short_field(uint32_t half_byte, bool eta_is_4) {
 #pragma HLS inline
   constexpr uint64_t MODULO_5 = 0x0432104321043210;
-  return static_cast<int32_t>(eta_is_4 ? half_byte : MODULO_5 >> 4 * half_byte & 7);
+  return static_cast<int32_t>(eta_is_4 ? half_byte : low_bits<3>(MODULO_5 >> 4 * half_byte));
 }
 
 // RejBoundedPoly, for s1 and s2 of `keys` keys. It gives eta - s.
@@ -242,11 +244,11 @@ each_key:
         if (byte == 0) {
           word = in.read();
         }
-        const uint32_t low = word.bits >> 8 * byte & 15;
-        const uint32_t high = word.bits >> 8 * byte >> 4 & 15;
-        pairing.offer({short_field(low, eta_is_4), short_field(high, eta_is_4)},
-                      is_short(low, eta_is_4), is_short(high, eta_is_4), out);
-        byte = (byte + 1) & 7;
+        const uint32_t even = low_bits<4>(word.bits >> 8 * byte);
+        const uint32_t odd = low_bits<4>(word.bits >> 8 * byte >> 4);
+        pairing.offer({short_field(even, eta_is_4), short_field(odd, eta_is_4)},
+                      is_short(even, eta_is_4), is_short(odd, eta_is_4), out);
+        byte = wrap<3>(byte + 1);
       }
     }
   }

@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "common/widths.hpp"
 #include "mldsa/modq.hpp"
 #include "mldsa/params.hpp"
 
@@ -34,12 +35,12 @@ inline Decomposed decompose(uint32_t level, int32_t r) {
 #pragma HLS inline
   constexpr uint32_t OF_44 = reciprocal(GAMMA2_44);
   constexpr uint32_t OF_65_87 = reciprocal(GAMMA2_65_87);
-  const uint32_t dividend = (r + by_gamma(level, GAMMA2_44 - 1, GAMMA2_65_87 - 1)) >> 9 & 0x7fff;
-  const uint32_t high = dividend * by_gamma(level, OF_44, OF_65_87) >> RECIPROCAL_SHIFT & 63;
+  const uint32_t dividend = fits<15>((r + by_gamma(level, GAMMA2_44 - 1, GAMMA2_65_87 - 1)) >> 9);
+  const uint32_t high = fits<6>(dividend * by_gamma(level, OF_44, OF_65_87) >> RECIPROCAL_SHIFT);
   const int32_t low = r - static_cast<int32_t>(high * 2 * gamma2(level));
   // The last interval wraps round to the first.
   const bool wraps = high == high_values(level);
-  return {wraps ? 0 : static_cast<int32_t>(high), narrow<20>(low - (wraps ? 1 : 0))};
+  return {wraps ? 0 : static_cast<int32_t>(high), fits_signed<20>(low - (wraps ? 1 : 0))};
 }
 
 inline int32_t use_hint(uint32_t level, int32_t r, bool hint) {
@@ -48,7 +49,7 @@ inline int32_t use_hint(uint32_t level, int32_t r, bool hint) {
   const int32_t last = static_cast<int32_t>(by_gamma(level, 43, 15));
   const int32_t above = parts.high == last ? 0 : parts.high + 1;
   const int32_t below = parts.high == 0 ? last : parts.high - 1;
-  return (!hint ? parts.high : parts.low > 0 ? above : below) & 63;
+  return fits<6>(!hint ? parts.high : parts.low > 0 ? above : below);
 }
 
 } // namespace mldsa

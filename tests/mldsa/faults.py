@@ -20,7 +20,7 @@ SLOW_ON_THE_WEIGHT = Change(
 BOUND_ON_THE_SECRET = Change(
     "mldsa/sign/round.hpp",
     "const Pair product = read_canonical(in);",
-    "const Pair product = read_canonical(in); in_range &= is_below(modq_center(product.low), 26);",
+    "const Pair product = read_canonical(in); in_range &= is_below(modq_center(product.even), 26);",
 )
 SECRET_JUMPS = {
     "keygen": Change("mldsa/rejection.hpp", "return declassified(", "return ("),
@@ -57,8 +57,8 @@ UNBOUNDED_HINTS = (
 )
 ANY_HINT_PADDING = Change("mldsa/hints.hpp", "canonical &= bytes[used % HINT_BYTES] == 0;", "")
 # Every other coefficient of y is one too large.
-FAULT_IN_THE_MASK = Change(
-    "mldsa/packing.hpp", "pair = {top - fields.low,", "pair = {top - fields.low + 1,"
+FAULT_IN_Y = Change(
+    "mldsa/packing.hpp", "pair = {top - fields.even,", "pair = {top - fields.even + 1,"
 )
 # For the fuzzer: many damaged keys never give a signature, and would take up all of its time.
 FEW_ATTEMPTS = Change("mldsa/interface.hpp", "MAX_ATTEMPTS = 1024;", "MAX_ATTEMPTS = 4;")

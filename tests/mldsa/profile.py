@@ -41,7 +41,7 @@ EMPTY_CONTEXT = bytes(2)  # the start of M'
 
 
 # What makes the public matrix A.
-MATRIX_STREAMS = {"requests_0", "requests_1", "squeezed_0", "squeezed_1", "even", "odd"}
+MATRIX_STREAMS = {"requests_0", "requests_1", "squeezed_0", "squeezed_1", "even_rows", "odd_rows"}
 CONTEXT_MEMBERS = [("context", c_char_p), ("context_bytes", c_size_t)]
 
 

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
+#include "common/widths.hpp"
 #include "falcon/expand/ldl_tree.hpp"
 #include "falcon/secret_key.hpp"
 #include "fft/fft_layers.hpp"
@@ -20,7 +21,7 @@ using Basis = Complex[2][BASIS_POLYNOMIALS * FFT_ROWS];
 // Where slot i is, if the slots of all polynomials are counted without gaps.
 inline uint32_t basis_place(uint32_t i, uint32_t logn) {
 #pragma HLS inline
-  return (logn == 10 ? i : (i >> 8) << 9 | (i & 0xff)) % (BASIS_POLYNOMIALS * FFT_MAX_SLOTS);
+  return (logn == 10 ? i : (i >> 8) << 9 | low_bits<8>(i)) % (BASIS_POLYNOMIALS * FFT_MAX_SLOTS);
 }
 
 // f, g and F are all taken before the first transform, so that the decoder, which also feeds the

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
+#include "common/widths.hpp"
 #include "fft/fft_layers.hpp"
 
 namespace falcon {
@@ -65,11 +66,12 @@ level_loop:
     words.write(real_to_bits(-u.im));
     leaves[step & (slots - 1)] = {p.re, d.re}; // the last level's stay
 
-    // The pair being split is the latest whole one, whose odd slot came in step `paired`.
+    // The pair being split is the latest whole one, whose odd slot came in step `paired`. Step 0
+    // has none, and stores nothing.
     const bool odd = step % 2 == 1;
-    const uint32_t paired = ((step - 1) | 1) & 0x1fff;
+    const uint32_t paired = wrap<13>((step - 1) | 1);
     const uint32_t level = large ? paired >> 9 : paired >> 8;
-    const uint32_t child_slots = slots / 2 >> (level & 15);
+    const uint32_t child_slots = slots / 2 >> wrap<4>(level);
     const uint32_t j = paired / 2 & (child_slots - 1) % FFT_MAX_SLOTS;
     const uint32_t parent_row = paired & (0 - 2 * child_slots);
     const uint32_t child_row = (parent_row ^ slots) | (odd ? 0 : child_slots) | j;

@@ -11,6 +11,7 @@
 #include "common/bus.hpp"
 #include "common/keccak.hpp"
 #include "common/shake.hpp"
+#include "common/widths.hpp"
 #include "falcon/keygen/gaussian.hpp"
 #include "falcon/params.hpp"
 
@@ -42,14 +43,15 @@ struct RingEnd {
 inline uint32_t coefficient_weight(uint32_t logn, int8_t value) {
 #pragma HLS inline
   const int8_t limit = degree(logn) == MAX_N ? 15 : 31;
-  const uint32_t square = static_cast<uint32_t>(value * value) & (UNENCODABLE_WEIGHT - 1);
+  const uint32_t square =
+      fits<bits_for(UNENCODABLE_WEIGHT - 1)>(static_cast<uint32_t>(value * value));
   return square | (value > limit || value < -limit ? UNENCODABLE_WEIGHT : 0);
 }
 
 // Absorbs a seed of at most MAX_SEED_BYTES, which starts a new sequence at position 0.
 inline void seed_coefficients(WordStream &seed, uint32_t bytes) {
 #pragma HLS inline off
-  PaddedMessage message(bytes & (2 * MAX_SEED_BYTES - 1));
+  PaddedMessage message(fits<bits_for(MAX_SEED_BYTES)>(bytes));
 absorb_loop:
   for (uint32_t lane = 0; lane < KECCAK_LANES; lane++) {
 #pragma HLS pipeline II = 1
@@ -82,7 +84,7 @@ public:
       first_sample_ = sample;
     }
     sign_ = gaussian_sign(word);
-    index_ = (index_ + 1) & 3;
+    index_ = wrap<2>(index_ + 1);
   }
 
 private:
@@ -134,7 +136,7 @@ sponge_loop:
     if (unsampled != 0) {
       maker.take(logn, block[0]);
     }
-    unsampled = fresh ? SHAKE256_RATE_WORDS : unsampled != 0 ? (unsampled - 1) & 31 : 0;
+    unsampled = fresh ? SHAKE256_RATE_WORDS : unsampled != 0 ? fits<5>(unsampled - 1) : 0;
   update_block:
     for (uint32_t i = 0; i < SHAKE256_RATE_WORDS; i++) {
 #pragma HLS unroll
@@ -151,9 +153,9 @@ sponge_loop:
     fresh = round == KECCAK_ROUNDS - 1;
     if (exchanging) {
       resting_sponge[lane] = state[0];
-      lane = lane == KECCAK_LANES - 1 ? 0 : (lane + 1) & 31;
+      lane = lane == KECCAK_LANES - 1 ? 0 : fits<5>(lane + 1);
     } else {
-      round = fresh ? 0 : (round + 1) & 31;
+      round = fresh ? 0 : fits<5>(round + 1);
     }
   update_lanes:
     for (uint32_t i = 0; i < KECCAK_LANES; i++) {

@@ -9,6 +9,7 @@
 
 #include <stdint.h>
 
+#include "common/widths.hpp"
 #include "falcon/params.hpp"
 #include "fft/complex.hpp"
 #include "fft/fft_layers.hpp"
@@ -72,7 +73,7 @@ sum_loop:
     // A quotient too large to round, infinity included, sets a higher bit.
     const Real quotient = numerator / (squared_norm(even) + squared_norm(odd));
     const uint64_t term = static_cast<uint64_t>(real_round(quotient));
-    total += term >> ORTHOGONAL_TERM_BITS != 0 ? SATURATED : term & SATURATED;
+    total += term >> ORTHOGONAL_TERM_BITS != 0 ? SATURATED : fits<ORTHOGONAL_TERM_BITS>(term);
   }
   return total;
 }

@@ -18,6 +18,7 @@
 
 #include <stdint.h>
 
+#include "common/widths.hpp"
 #include "falcon/sign/signing_key.hpp"
 #include "falcon/sign/slot_pairs.hpp"
 #include "falcon/sign/ways.hpp"
@@ -119,9 +120,9 @@ struct Level {
   }
 
   Level above() const {
-    return {(log_pairs + 1) % 16, 2 * pairs % STACK_PAIRS, 2 * trips % (WAYS * STACK_PAIRS)};
+    return {fits<4>(log_pairs + 1), 2 * pairs % STACK_PAIRS, 2 * trips % (WAYS * STACK_PAIRS)};
   }
-  Level below() const { return {(log_pairs - 1) % 16, pairs / 2, trips / 2}; }
+  Level below() const { return {fits<4>(log_pairs - 1), pairs / 2, trips / 2}; }
 };
 
 // Splits t1 into the targets of the right child.

@@ -38,8 +38,8 @@ inline uint8_t judge_attempt(uint32_t logn, uint8_t format, bool sampled, const 
     return TRY_AGAIN;
   }
   if (format == FORMAT_PADDED) {
-    const bool fits = detached_bytes(attempt.payload_bits) <= padded_signature_bytes(logn);
-    return attempt.encodable && fits ? static_cast<uint8_t>(STATUS_OK) : TRY_AGAIN;
+    const bool has_room = detached_bytes(attempt.payload_bits) <= padded_signature_bytes(logn);
+    return attempt.encodable && has_room ? static_cast<uint8_t>(STATUS_OK) : TRY_AGAIN;
   }
   return attempt.encodable ? STATUS_OK : STATUS_SIGN_UNENCODABLE;
 }
@@ -132,7 +132,10 @@ each_attempt:
 }
 
 // The size of the next group, when so many jobs remain.
-constexpr uint32_t group_size(uint32_t jobs) { return way_count(jobs < WAYS ? jobs : WAYS); }
+inline uint32_t group_size(uint32_t jobs) {
+#pragma HLS inline
+  return way_count(jobs < WAYS ? jobs : WAYS);
+}
 
 inline void wipe_group(uint32_t logn, uint32_t size, uint64_t seeds[WAYS][SEED_ROW],
                        ShortVectors &s2) {

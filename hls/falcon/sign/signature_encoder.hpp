@@ -7,6 +7,7 @@
 
 #include "common/bus.hpp"
 #include "common/declassify.hpp"
+#include "common/widths.hpp"
 #include "falcon/interface.hpp"
 #include "falcon/params.hpp"
 #include "falcon/sign/ways.hpp"
@@ -43,10 +44,11 @@ struct Field {
 // For |value| <= MAX_S2_MAGNITUDE.
 inline Field coefficient_field(int16_t value, bool constant_size) {
 #pragma HLS inline
-  const uint32_t magnitude = static_cast<uint32_t>(value < 0 ? -value : value) & MAX_S2_MAGNITUDE;
+  const uint32_t magnitude =
+      fits<bits_for(MAX_S2_MAGNITUDE)>(static_cast<uint32_t>(value < 0 ? -value : value));
   const uint32_t sign = value < 0 ? 1 : 0;
   const uint32_t compressed = sign << 23 | (magnitude % 128) << 16 | 0x8000U >> magnitude / 128;
-  const uint32_t fixed = (static_cast<uint32_t>(value) & 0xfff) << (24 - CT_FIELD_BITS);
+  const uint32_t fixed = wrap<CT_FIELD_BITS>(static_cast<uint32_t>(value)) << (24 - CT_FIELD_BITS);
   return {constant_size ? fixed : compressed,
           constant_size ? CT_FIELD_BITS : compressed_bits(magnitude)};
 }
@@ -58,7 +60,7 @@ inline uint64_t reverse_bytes(uint64_t word) {
 reverse:
   for (uint32_t byte = 0; byte < 8; byte++) {
 #pragma HLS unroll
-    reversed |= (word >> 8 * byte & 0xff) << (56 - 8 * byte);
+    reversed |= low_bits<8>(word >> 8 * byte) << (56 - 8 * byte);
   }
   return reversed;
 }

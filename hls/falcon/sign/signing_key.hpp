@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
+#include "common/widths.hpp"
 #include "falcon/interface.hpp"
 #include "falcon/params.hpp"
 #include "falcon/sign/slot_pairs.hpp"
@@ -26,8 +27,9 @@ constexpr uint32_t BASIS_ROWS = 4;
 constexpr uint32_t KEY_ROWS = ROW_B00 + BASIS_ROWS;
 constexpr uint32_t KEY_PAIRS = KEY_ROWS * MAX_PAIRS;
 
-constexpr uint32_t key_address(uint32_t row, uint32_t pair) {
-  return (row % 16) * MAX_PAIRS | pair % MAX_PAIRS;
+inline uint32_t key_address(uint32_t row, uint32_t pair) {
+#pragma HLS inline
+  return fits<4>(row) * MAX_PAIRS | pair % MAX_PAIRS;
 }
 
 inline Complex key_slot(const SlotPair key[KEY_PAIRS], uint32_t row, uint32_t slot) {
@@ -47,7 +49,7 @@ load_key:
 #pragma HLS pipeline II = 1
 #pragma HLS loop_tripcount min = 7168 max = 15360
     const Real value = real_from_bits(words.read());
-    const uint32_t part = by_degree(logn, i >> MIN_LOGN, i >> MAX_LOGN) % 16;
+    const uint32_t part = fits<4>(by_degree(logn, i >> MIN_LOGN, i >> MAX_LOGN));
     const uint32_t row = part < BASIS_ROWS ? ROW_B00 + part : levels + BASIS_ROWS - part;
     const uint32_t address = key_address(row, i / 4 & (full_pairs(logn) - 1));
     if (i % 4 == 0) {

@@ -10,6 +10,7 @@
 #include <stdint.h>
 
 #include "common/declassify.hpp"
+#include "common/widths.hpp"
 #include "falcon/params.hpp"
 #include "falcon/sign/ffsampling.hpp"
 #include "falcon/sign/signature_encoder.hpp"
@@ -162,7 +163,7 @@ struct Tally {
   uint16_t payload_bits;
 };
 
-constexpr uint64_t NORM_MASK = (uint64_t{1} << 42) - 1;
+constexpr uint32_t NORM_BITS = 42;
 
 // What the choice between a signature and another attempt needs to know.
 struct Attempt {
@@ -198,7 +199,7 @@ round_slots:
 
     const uint32_t low_square = static_cast<uint32_t>(low.magnitude) * low.magnitude;
     const uint32_t high_square = static_cast<uint32_t>(high.magnitude) * high.magnitude;
-    tally.norm = (tally.norm + (low_square + high_square)) & NORM_MASK;
+    tally.norm = fits<NORM_BITS>(tally.norm + (low_square + high_square));
     tally.wild |= low.wild | high.wild;
     tally.encodable &= (low.magnitude | high.magnitude) <= MAX_S2_MAGNITUDE;
     tally.payload_bits += compressed_bits(low.magnitude) + compressed_bits(high.magnitude);

@@ -6,6 +6,8 @@
 
 #include <stdint.h>
 
+#include "common/widths.hpp"
+
 // Signatures in a group. Each costs RAM, and above 1 the stacks move to UltraRAM.
 #ifndef PQFPGA_SIGN_INTERLEAVE
 #define PQFPGA_SIGN_INTERLEAVE 1
@@ -25,9 +27,15 @@ constexpr uint32_t EVERY_WAY = (1U << WAYS) - 1;
 
 // A count from 1 to WAYS, in no more bits than it needs. Loops over ways test it after their body,
 // so that with one way they are no loops at all.
-constexpr uint32_t way_count(uint32_t ways) { return WAYS == 1 ? 1 : ways % (2 * WAYS); }
+inline uint32_t way_count(uint32_t ways) {
+#pragma HLS inline
+  return WAYS == 1 ? 1 : fits<bits_for(WAYS)>(ways);
+}
 
-constexpr WayMask first_ways(uint32_t ways) { return ((1U << way_count(ways)) - 1) & EVERY_WAY; }
+inline WayMask first_ways(uint32_t ways) {
+#pragma HLS inline
+  return ((1U << way_count(ways)) - 1) & EVERY_WAY;
+}
 
 constexpr WayMask way_bit(uint32_t way, bool set = true) { return set ? 1U << way % WAYS : 0; }
 
@@ -35,7 +43,7 @@ constexpr WayMask without(WayMask ways, WayMask removed) { return ways & ~remove
 
 constexpr WayMask without_lowest(WayMask ways) { return WAYS == 1 ? 0 : ways & (ways - 1); }
 
-// Of a set that is not empty.
+// `ways` is not empty.
 inline uint32_t lowest_way(WayMask ways) {
 #pragma HLS inline
   const uint32_t bit = ways & (0U - ways);

@@ -1,5 +1,6 @@
 #include "falcon/top/samplerz.hpp"
 
+#include "common/widths.hpp"
 #include "falcon/interface.hpp"
 #include "falcon/sign/sampler/sampler.hpp"
 
@@ -30,7 +31,7 @@ uint32_t samplerz(const uint64_t *random, const uint64_t *leaves, uint64_t *samp
   if (count == 0 || count > SAMPLERZ_MAX_LEAVES) {
     return STATUS_BAD_COUNT;
   }
-  const uint32_t leaf_count = count & (2 * SAMPLERZ_MAX_LEAVES - 1);
+  const uint32_t leaf_count = fits<bits_for(SAMPLERZ_MAX_LEAVES)>(count);
 
   sampler_seed(0, random);
   Stock stock = seeded_stock(1);

@@ -8,6 +8,7 @@
 #include "common/bit_fields.hpp"
 #include "common/bus.hpp"
 #include "common/flush.hpp"
+#include "common/widths.hpp"
 #include "falcon/hash_to_point.hpp"
 #include "falcon/jobs.hpp"
 #include "falcon/params.hpp"
@@ -34,8 +35,8 @@ inline uint8_t signature_format(uint32_t logn, const Job &job, uint8_t header) {
 #pragma HLS inline
   const bool any = job.format == FORMAT_ANY;
   if (header == by_degree(logn, 0x59, 0x5a)) {
-    const bool fits = job.blob_bytes == ct_signature_bytes(logn);
-    return fits && (any || job.format == FORMAT_CT) ? FORMAT_CT : FORMAT_ANY;
+    const bool has_ct_size = job.blob_bytes == ct_signature_bytes(logn);
+    return has_ct_size && (any || job.format == FORMAT_CT) ? FORMAT_CT : FORMAT_ANY;
   }
   if (header != by_degree(logn, 0x39, 0x3a)) {
     return FORMAT_ANY;
@@ -58,8 +59,9 @@ split_batch:
     message_jobs.write(job);
     const bool accepted = job.status == STATUS_OK;
     const uint16_t body_bytes =
-        accepted ? (job.blob_bytes - 1 - NONCE_BYTES) & 0xfff : REFUSED_BODY_BYTES;
-    const uint32_t signature_words = words_for(job.blob_bytes & 0xfff);
+        accepted ? fits<bits_for(MAX_SIGNATURE_BYTES)>(job.blob_bytes - 1 - NONCE_BYTES)
+                 : REFUSED_BODY_BYTES;
+    const uint32_t signature_words = words_for(fits<bits_for(MAX_SIGNATURE_BYTES)>(job.blob_bytes));
     const uint32_t last_trip = NONCE_WORDS + words_for(body_bytes);
 
     // Dropping the header byte aligns the nonce and the body to words, a trip behind the input.
@@ -120,10 +122,10 @@ public:
     if (starts_) {
       fixed_bits_ = static_cast<uint8_t>((previous_ << 8 | byte) >> position_);
     }
-    unary_bits_ = (starts_ ? position_ : unary_bits_ + 8) & 31;
+    unary_bits_ = wrap<5>(starts_ ? position_ : unary_bits_ + 8);
     // Of the unary bits, the closing one and those below it are not zeros: ~p is -(p + 1).
-    const uint8_t zeros = (closes ? unary_bits_ + ~position : unary_bits_) & 31;
-    const int16_t magnitude = (zeros & 15) << 7 | (fixed_bits_ & 0x7f);
+    const uint8_t zeros = wrap<5>(closes ? unary_bits_ + ~position : unary_bits_);
+    const int16_t magnitude = wrap<4>(zeros) << 7 | low_bits<7>(int32_t{fixed_bits_});
     const bool negative = (fixed_bits_ & 0x80) != 0;
     previous_ = byte;
     position_ = position;
@@ -157,9 +159,9 @@ public:
   DecodedByte next(uint8_t byte) {
 #pragma HLS inline
     const uint32_t both = previous_ << 8 | byte;
-    const uint32_t field = (phase_ == 1 ? both >> 4 : both) & 0xfff;
+    const uint32_t field = low_bits<12>(phase_ == 1 ? both >> 4 : both);
     const bool closes = phase_ != 0;
-    phase_ = phase_ == 2 ? 0 : (phase_ + 1) & 3;
+    phase_ = phase_ == 2 ? 0 : fits<2>(phase_ + 1);
     previous_ = byte;
     // The last field ends with its byte, so no bits are ever spare.
     return {sign_extend(field, 12), closes, closes && field == 0x800, false};
@@ -206,7 +208,7 @@ body_bytes:
       if (closes) {
         s2.write(value);
         squared_norm += static_cast<uint32_t>(value * value);
-        missing = (missing - 1) & (2 * MAX_N - 1);
+        missing = fits<bits_for(MAX_N)>(missing - 1);
       }
     }
   }

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
+#include "common/widths.hpp"
 #include "falcon/hash_to_point.hpp"
 #include "falcon/jobs.hpp"
 #include "falcon/modq.hpp"
@@ -64,7 +65,7 @@ multiply_batch:
 inline uint32_t s1_square(int16_t c, int16_t product) {
 #pragma HLS inline
   const int16_t s1 = modq_center(static_cast<int16_t>(c - product));
-  return static_cast<uint32_t>(s1 * s1) & 0x3ffffff;
+  return fits<26>(static_cast<uint32_t>(s1 * s1));
 }
 
 // Sums the norms, and gives each job its verdict or the first of its faults: key, record,
@@ -74,7 +75,7 @@ inline void judge_signatures(uint32_t logn, uint32_t count, hls::stream<uint8_t>
                              hls::stream<uint8_t> &job_statuses,
                              hls::stream<DecodedSignature> &signatures,
                              hls::stream<uint8_t> &verdicts) {
-  constexpr uint64_t NORM_MASK = (1ULL << 36) - 1; // 1024 * (6144^2 + 2047^2) < 2^36
+  constexpr uint32_t NORM_BITS = 36; // 1024 * (6144^2 + 2047^2) < 2^36
   const uint8_t key_status = key_statuses.read();
 
 judge_batch:
@@ -89,7 +90,7 @@ judge_batch:
       const NttPair c = points.read();
       const NttPair product = products.read();
       const uint32_t squares = s1_square(c.low, product.low) + s1_square(c.high, product.high);
-      squared_norm = (squared_norm + squares) & NORM_MASK;
+      squared_norm = fits<NORM_BITS>(squared_norm + squares);
     }
 
     const uint8_t job_status = job_statuses.read();

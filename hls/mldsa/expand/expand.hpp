@@ -10,6 +10,7 @@
 #include "common/countdown.hpp"
 #include "common/expanded_key.hpp"
 #include "common/flush.hpp"
+#include "common/widths.hpp"
 #include "mldsa/jobs.hpp"
 #include "mldsa/ntt.hpp"
 #include "mldsa/packing.hpp"
@@ -37,7 +38,7 @@ public:
         (word << 1 | carried_ >> 1) | (word << 2 | carried_) | (eta_is_4_ ? word << 3 : 0);
     holds_ &= (word & tops & others) == 0;
     carried_ = static_cast<uint8_t>(word >> 62);
-    phase_ = phase_ == 2 ? 0 : (phase_ + 1) & 3;
+    phase_ = phase_ == 2 ? 0 : fits<2>(phase_ + 1);
   }
 
 private:
@@ -109,25 +110,25 @@ each_key:
 
 // Gives the words of each expanded key between its tag and its checksum.
 inline void assemble_expanded(uint32_t level, uint16_t count, WordStream &heads,
-                              PairStream &secrets, PairStream &even, PairStream &odd,
+                              PairStream &secrets, PairStream &even_rows, PairStream &odd_rows,
                               WordStream &out) {
 each_key:
   for (uint16_t key = 0; key != count; key++) {
 #pragma HLS pipeline off
     copy_words(heads, KEY_HEAD_WORDS, out);
-    secrets.read();
+    skip_header(secrets);
   transforms:
     for (uint16_t i = 0; i != secret_polynomials(level) * PAIRS; i++) {
 #pragma HLS pipeline II = 1
-      out.write(narrow<TRANSFORM_BITS>(secrets.read()).packed());
+      out.write(fits_signed<TRANSFORM_BITS>(secrets.read()).packed());
     }
   matrix:
     for (uint16_t i = 0; i != entries(level) * PAIRS; i++) {
 #pragma HLS pipeline II = 1
-      out.write(read_entry(i, even, odd).packed());
+      out.write(read_entry(i, even_rows, odd_rows).packed());
     }
   }
-  secrets.read();
+  skip_end(secrets);
   drop_flush(secrets);
   flush(out);
 }
@@ -162,20 +163,20 @@ inline void expand_batch(const uint64_t *jobs, uint64_t *results, uint32_t level
   WordStream packed("packed");
   PairStream secrets("secrets");
   PairStream transforms("transforms");
-  PairStream even("even");
-#pragma HLS stream variable = even depth = 512
-  PairStream odd("odd");
-#pragma HLS stream variable = odd depth = 512
+  PairStream even_rows("even_rows");
+#pragma HLS stream variable = even_rows depth = 512
+  PairStream odd_rows("odd_rows");
+#pragma HLS stream variable = odd_rows depth = 512
   WordStream expanded("expanded");
   WordStream records("records");
 
   read_words(jobs, job_words, words);
   frame_jobs<JobRules<JOB_EXPAND>>(level, count, job_words, words, framed, payload);
   split_keys(level, count, framed, payload, statuses, rho, heads, packed);
-  expand_matrix(level, count, rho, even, odd);
+  expand_matrix(level, count, rho, even_rows, odd_rows);
   unpack_keys(level, count, packed, secrets);
   ntt_forward(true, secrets, transforms);
-  assemble_expanded(level, count, heads, transforms, even, odd, expanded);
+  assemble_expanded(level, count, heads, transforms, even_rows, odd_rows, expanded);
   seal_keys(level, count, statuses, expanded, records);
   write_records<JOB_EXPAND>(level, count, records, results);
 }

@@ -15,6 +15,7 @@
 #include "common/flush.hpp"
 #include "common/low_bits_first.hpp"
 #include "common/shake_requests.hpp"
+#include "common/widths.hpp"
 #include "mldsa/jobs.hpp"
 #include "mldsa/matrix.hpp"
 #include "mldsa/ntt.hpp"
@@ -106,13 +107,13 @@ each_key:
 #pragma HLS pipeline II = 1
 #pragma HLS loop_flatten off
       const Pair pair = fields.read();
-      const int32_t low = pair.low & 15;
-      const int32_t high = pair.high & 15;
-      writer.put(join_fields(low, high, eta_bits(level)), 2 * eta_bits(level), packed);
+      const int32_t even = fits<4>(pair.even);
+      const int32_t odd = fits<4>(pair.odd);
+      writer.put(join_fields(even, odd, eta_bits(level)), 2 * eta_bits(level), packed);
       if (i / PAIRS < columns(level)) {
-        s1.write({top - low, top - high});
+        s1.write({top - even, top - odd});
       } else {
-        s2.write({top - low, top - high});
+        s2.write({top - even, top - odd});
       }
     }
   }
@@ -122,25 +123,31 @@ each_key:
   flush(packed);
 }
 
-inline void multiply_secrets(uint32_t level, uint16_t count, PairStream &even, PairStream &odd,
-                             PairStream &s1, PairStream &out) {
+inline void multiply_secrets(uint32_t level, uint16_t count, PairStream &even_rows,
+                             PairStream &odd_rows, PairStream &s1, PairStream &out) {
 each_key:
   for (Countdown keys(count); keys.any(); keys.step()) {
 #pragma HLS pipeline off
-    s1.read();
-    multiply_streamed(level, even, odd, s1, out);
+    skip_header(s1);
+    multiply_streamed(level, even_rows, odd_rows, s1, out);
   }
-  s1.read();
+  skip_end(s1);
   end_vectors(out);
   relay_flush(s1, out);
 }
 
-// Power2Round (algorithm 35) of t = product + s2, as the fields of t1 and of t0.
-inline Pair power2round(int32_t product, int32_t s2) {
+// A coefficient of t, as the keys encode it.
+struct KeyFields {
+  int32_t t1;
+  int32_t t0;
+};
+
+// Power2Round (algorithm 35) of t = product + s2.
+inline KeyFields power2round(int32_t product, int32_t s2) {
 #pragma HLS inline
   constexpr int32_t HALF = 1 << (DROPPED_BITS - 1);
-  const int32_t shifted = modq_canonical(narrow<25>(product + s2)) + (HALF - 1);
-  return {shifted >> DROPPED_BITS & 0x3ff, ~shifted & (2 * HALF - 1)};
+  const int32_t shifted = modq_canonical(fits_signed<INVERSE_BITS>(product + s2)) + (HALF - 1);
+  return {fits<T1_BITS>(shifted >> DROPPED_BITS), low_bits<DROPPED_BITS>(~shifted)};
 }
 
 // s2 is made long before the products, and waits in a RAM that is cleared as it is read.
@@ -157,12 +164,12 @@ each_key:
     for (uint16_t i = 0; i != rows(level) * PAIRS; i++) {
 #pragma HLS pipeline II = 1
       const Pair pair = s2.read();
-      waiting[i % VECTOR_PAIRS] = static_cast<uint8_t>((pair.low & 15) | (pair.high & 15) << 4);
+      waiting[i % VECTOR_PAIRS] = static_cast<uint8_t>(wrap<4>(pair.even) | wrap<4>(pair.odd) << 4);
     }
 
     BitWriter high_writer;
     BitWriter low_writer;
-    products.read();
+    skip_header(products);
   round:
     for (uint16_t i = 0; i != rows(level) * PAIRS; i++) {
 #pragma HLS pipeline II = 1
@@ -171,29 +178,31 @@ each_key:
       const uint8_t both = waiting[i % VECTOR_PAIRS];
       waiting[i % VECTOR_PAIRS] = 0;
       const Pair product = products.read();
-      const Pair first = power2round(product.low, narrow<4>(both));
-      const Pair second = power2round(product.high, narrow<4>(both >> 4));
+      const KeyFields even = power2round(product.even, wrap_signed<4>(both));
+      const KeyFields odd = power2round(product.odd, wrap_signed<4>(both >> 4));
       uint64_t word = 0;
-      if (high_writer.put(join_fields(first.low, second.low, T1_BITS), 2 * T1_BITS, word)) {
+      if (high_writer.put(join_fields(even.t1, odd.t1, T1_BITS), 2 * T1_BITS, word)) {
         requests.write(word);
         t1.write(word);
       }
-      low_writer.put(join_fields(first.high, second.high, DROPPED_BITS), 2 * DROPPED_BITS, t0);
+      low_writer.put(join_fields(even.t0, odd.t0, DROPPED_BITS), 2 * DROPPED_BITS, t0);
     }
   }
-  products.read();
+  skip_end(products);
   requests.write(NO_MORE_REQUESTS);
   drop_flush(s2);
   drop_flush(products);
   flush(t0, T0_DEPTH);
 }
 
+constexpr uint32_t KEY_ADDRESS_BITS = bits_for(SECRET_KEY_BYTES_87 / 8);
+
 inline void keep_words(WordStream &in, uint16_t words, uint64_t *key, uint16_t first) {
 #pragma HLS inline
 keep:
   for (uint16_t i = 0; i != words; i++) {
 #pragma HLS pipeline II = 1
-    key[(first + i) % 1024] = in.read();
+    key[fits<KEY_ADDRESS_BITS>(first + i)] = in.read();
   }
 }
 
@@ -201,7 +210,7 @@ keep:
 inline void assemble_keys(uint32_t level, uint16_t count, hls::stream<uint8_t> &statuses,
                           WordStream &seeds, WordStream &secrets, WordStream &t1, WordStream &t0,
                           WordStream &tr, WordStream &records) {
-  static uint64_t key[1024];
+  static uint64_t key[1 << KEY_ADDRESS_BITS];
 
 each_key:
   for (uint16_t index = 0; index != count; index++) {
@@ -224,12 +233,12 @@ each_key:
   t1_and_t0:
     for (uint16_t i = KEY_HEAD_WORDS + short_words(level); i != secret_key_bytes(level) / 8; i++) {
 #pragma HLS pipeline II = 1
-      key[i % 1024] = t0.read();
+      key[fits<KEY_ADDRESS_BITS>(i)] = t0.read();
       if (phase >= DROPPED_BITS - T1_BITS) {
         const uint64_t word = t1.read();
         records.write(wanted ? word : 0);
       }
-      phase = phase == DROPPED_BITS - 1 ? 0 : (phase + 1) & 15;
+      phase = phase == DROPPED_BITS - 1 ? 0 : fits<4>(phase + 1);
     }
     keep_words(tr, DIGEST_WORDS, key, 2 * SEED_WORDS);
 
@@ -238,8 +247,8 @@ each_key:
 #pragma HLS pipeline II = 1
       // Each step has a place of its own.
 #pragma HLS dependence variable = key type = inter dependent = false
-      const uint64_t word = key[i % 1024];
-      key[i % 1024] = 0;
+      const uint64_t word = key[fits<KEY_ADDRESS_BITS>(i)];
+      key[fits<KEY_ADDRESS_BITS>(i)] = 0;
       records.write(wanted ? word : 0);
     }
     records.write(status_word(status, 8 * (record_words<JOB_KEYGEN>(level) - 1)));
@@ -272,10 +281,10 @@ inline void keygen_batch(const uint64_t *jobs, uint64_t *results, uint32_t level
   PairStream s2("s2");
   WordStream packed_secrets("packed_secrets");
   PairStream s1_transform("s1_transform");
-  PairStream even("even");
-#pragma HLS stream variable = even depth = 512
-  PairStream odd("odd");
-#pragma HLS stream variable = odd depth = 512
+  PairStream even_rows("even_rows");
+#pragma HLS stream variable = even_rows depth = 512
+  PairStream odd_rows("odd_rows");
+#pragma HLS stream variable = odd_rows depth = 512
   PairStream product_transform("product_transform");
   PairStream products("products");
   WordStream key_request("key_request");
@@ -292,12 +301,12 @@ inline void keygen_batch(const uint64_t *jobs, uint64_t *results, uint32_t level
   request_seeds(level, count, framed, payload, seed_requests, statuses);
   serve_shake256<64>(seed_requests, seeds);
   spread_seeds(level, count, seeds, matrix_seeds, hash_seeds, key_seeds, short_requests);
-  expand_matrix(level, count, matrix_seeds, even, odd);
+  expand_matrix(level, count, matrix_seeds, even_rows, odd_rows);
   serve_shake<SHAKE256_RATE_WORDS, ShortQuota, 128>(short_requests, short_bytes);
   sample_secrets(level, count, short_bytes, fields);
   spread_secrets(level, count, fields, s1, s2, packed_secrets);
   ntt_forward(true, s1, s1_transform);
-  multiply_secrets(level, count, even, odd, s1_transform, product_transform);
+  multiply_secrets(level, count, even_rows, odd_rows, s1_transform, product_transform);
   ntt_inverse(true, product_transform, products);
   round_keys(level, count, hash_seeds, s2, products, key_request, t1, t0);
   serve_shake256<4096>(key_request, tr);

@@ -32,10 +32,10 @@ inline void run_pass(uint32_t level, Pass pass, uint16_t matrices, bool wipe, ui
   WordStream squeezed("squeezed");
 #pragma HLS stream variable = squeezed depth = SQUEEZED_WORDS
   WordStream precomputed("precomputed");
-  PairStream even("even");
-#pragma HLS stream variable = even depth = 512
-  PairStream odd("odd");
-#pragma HLS stream variable = odd depth = 512
+  PairStream even_rows("even_rows");
+#pragma HLS stream variable = even_rows depth = 512
+  PairStream odd_rows("odd_rows");
+#pragma HLS stream variable = odd_rows depth = 512
   PairStream samples("samples");
   PairStream transforms("transforms");
   PairStream product_transforms("product_transforms");
@@ -45,11 +45,12 @@ inline void run_pass(uint32_t level, Pass pass, uint16_t matrices, bool wipe, ui
   WordStream hashed("hashed");
 
   request_samples(level, pass, kappa, seeds, rho, digests, sample_requests);
-  expand_matrix(level, matrices, rho, even, odd);
+  expand_matrix(level, matrices, rho, even_rows, odd_rows);
   serve_shake256<128>(sample_requests, squeezed);
   unpack_samples(level, pass, key, squeezed, samples, precomputed, key_in_range);
   ntt_forward(wipe, samples, transforms);
-  multiply_transforms(level, pass, newest, even, odd, transforms, precomputed, product_transforms);
+  multiply_transforms(level, pass, newest, even_rows, odd_rows, transforms, precomputed,
+                      product_transforms);
   ntt_inverse(wipe, product_transforms, products);
   round_products(level, pass, newest, ended_status, digests, products, w1_requests, in_bounds,
                  records);

@@ -4,9 +4,11 @@
 
 #include <stdint.h>
 
+#include "common/assertion.hpp"
 #include "common/bus.hpp"
 #include "common/countdown.hpp"
 #include "common/flush.hpp"
+#include "common/widths.hpp"
 #include "mldsa/matrix.hpp"
 #include "mldsa/modq.hpp"
 #include "mldsa/ntt.hpp"
@@ -39,7 +41,7 @@ public:
   void advance() {
 #pragma HLS inline
     const bool vector_ends = step_ == last_step_;
-    vector_ = (vector_ + (vector_ends ? 1 : 0)) & 3;
+    vector_ = fits<2>(vector_ + (vector_ends ? 1 : 0));
     step_ = vector_ends ? 0 : (step_ + 1) % VECTOR_PAIRS;
     last_step_ = vector_ends ? last_of_rows_ : last_step_;
   }
@@ -52,8 +54,8 @@ private:
 };
 
 // From a plain key, the secrets are transformed while A is made, which takes longer. An expanded
-// key has one after the other.
-inline void store_key(uint32_t level, Pass pass, PairStream &even, PairStream &odd,
+// key has one after the other, and may hold any bits: they are cut to their widths.
+inline void store_key(uint32_t level, Pass pass, PairStream &even_rows, PairStream &odd_rows,
                       PairStream &transforms, WordStream &precomputed,
                       Pair secrets[SECRET_VECTORS][VECTOR_PAIRS],
                       Pair matrix[MAX_COLUMNS][VECTOR_PAIRS]) {
@@ -66,7 +68,7 @@ inline void store_key(uint32_t level, Pass pass, PairStream &even, PairStream &o
   MatrixWalk entry(level);
 
   if (!loads) {
-    transforms.read();
+    skip_header(transforms);
   }
 store_key:
   for (Countdown left(polynomials * PAIRS); left.any(); left.step()) {
@@ -82,15 +84,15 @@ store_key:
       if (!loads) {
         pair = transforms.read();
       }
-      secrets[secret.vector()][secret.step()] = narrow<TRANSFORM_BITS>(pair);
+      secrets[secret.vector()][secret.step()] = wrap_signed<TRANSFORM_BITS>(pair);
       secret.advance();
     }
     if (has_entry) {
       Pair pair = loaded;
       if (!loads) {
-        pair = read_entry(entry.step(), even, odd);
+        pair = read_entry(entry.step(), even_rows, odd_rows);
       }
-      matrix[entry.column()][entry.step()] = narrow<24>(pair);
+      matrix[entry.column()][entry.step()] = wrap_signed<ENTRY_BITS>(pair);
       entry.advance();
     }
   }
@@ -111,10 +113,10 @@ each_row:
 }
 
 // A module of its own, since the stall logic of one with all these streams is too deep for a cycle.
-inline void multiply_arriving_y(uint32_t level, PairStream &even, PairStream &odd,
+inline void multiply_arriving_y(uint32_t level, PairStream &even_rows, PairStream &odd_rows,
                                 PairStream &transforms, PairStream &out) {
 #pragma HLS inline off
-  multiply_streamed(level, even, odd, transforms, out);
+  multiply_streamed(level, even_rows, odd_rows, transforms, out);
 }
 
 // One vector of y + c s1 and c s2, or one of c t0. Returns how many pairs of the newest y it stored
@@ -129,7 +131,7 @@ inline uint16_t multiply_challenge(uint32_t level, Pass pass, uint32_t newest,
   SecretWalk secret(level, responds ? SECRET_S1 : SECRET_T0);
 
   if (responds) {
-    transforms.read();
+    skip_header(transforms);
   }
   // Unless the y to be added comes behind it, c is used as it arrives.
   if (LOW_MEMORY && responds) {
@@ -138,7 +140,7 @@ inline uint16_t multiply_challenge(uint32_t level, Pass pass, uint32_t newest,
 #pragma HLS pipeline II = 1
       c[i] = transforms.read();
     }
-    transforms.read();
+    skip_header(transforms);
   }
 
   enum Arrival : uint8_t { OF_C, OF_HEADER, OF_Y, OF_NOTHING };
@@ -161,6 +163,7 @@ products:
     if (LOW_MEMORY ? adds_y
                    : arrival == OF_C || (arrival == OF_HEADER && polynomial_ends) || stores_y) {
       arrived = transforms.read();
+      PQFPGA_ASSERT(arrival != OF_HEADER || is_header(arrived));
     }
 
     Pair factor = c[i % PAIRS];
@@ -178,12 +181,12 @@ products:
         y[stored / PAIRS][y_row(newest, stored)] = arrived;
         stored = (stored + 1) % VECTOR_PAIRS;
       }
-      arrival = (arrival + (polynomial_ends && arrival < OF_Y ? 1 : 0)) & 3;
+      arrival = fits<2>(arrival + (polynomial_ends && arrival < OF_Y ? 1 : 0));
     }
-    addend = narrow<TRANSFORM_BITS>(addend);
-    const Pair pair = narrow<TRANSFORM_BITS>(secrets[secret.vector()][i]);
-    out.write(
-        modq_reduce(narrow<TRANSFORM_BITS>(factor) * pair + WidePair{addend.low, addend.high}));
+    addend = fits_signed<TRANSFORM_BITS>(addend);
+    const Pair pair = fits_signed<TRANSFORM_BITS>(secrets[secret.vector()][i]);
+    out.write(modq_reduce(fits_signed<TRANSFORM_BITS>(factor) * pair +
+                          WidePair{addend.even, addend.odd}));
     secret.advance();
   }
   return stored;
@@ -221,9 +224,9 @@ wipe_transforms:
   }
 }
 
-inline void multiply_transforms(uint32_t level, Pass pass, uint8_t newest, PairStream &even,
-                                PairStream &odd, PairStream &transforms, WordStream &precomputed,
-                                PairStream &out) {
+inline void multiply_transforms(uint32_t level, Pass pass, uint8_t newest, PairStream &even_rows,
+                                PairStream &odd_rows, PairStream &transforms,
+                                WordStream &precomputed, PairStream &out) {
   static Pair secrets[SECRET_VECTORS][VECTOR_PAIRS];
 #pragma HLS array_partition variable = secrets type = complete dim = 1
   static Pair c[PAIRS];
@@ -234,13 +237,13 @@ inline void multiply_transforms(uint32_t level, Pass pass, uint8_t newest, PairS
 #pragma HLS array_partition variable = y type = complete dim = 1
 
   if (has(pass, STEP_EXPAND | STEP_LOAD)) {
-    store_key(level, pass, even, odd, transforms, precomputed, secrets, matrix);
+    store_key(level, pass, even_rows, odd_rows, transforms, precomputed, secrets, matrix);
   }
   // The commitment goes first, while c is still being sampled.
   if (has(pass, STEP_COMMIT)) {
     if (LOW_MEMORY) {
-      transforms.read();
-      multiply_arriving_y(level, even, odd, transforms, out);
+      skip_header(transforms);
+      multiply_arriving_y(level, even_rows, odd_rows, transforms, out);
     } else {
       multiply_y(level, committing(newest), matrix, y, out);
     }
@@ -252,14 +255,14 @@ inline void multiply_transforms(uint32_t level, Pass pass, uint8_t newest, PairS
   end_vectors(out);
   if (!LOW_MEMORY && has(pass, STEP_SAMPLE)) {
     if (!has(pass, STEP_RESPOND)) {
-      transforms.read();
+      skip_header(transforms);
     }
     store_y(level, newest, stored, transforms, y);
   }
   if (has(pass, STEP_WIPE)) {
     wipe_transforms(level, secrets, c, y);
   }
-  transforms.read();
+  skip_end(transforms);
   if (has(pass, STEP_WIPE)) {
     drop_flush(precomputed);
     relay_flush(transforms, out);

@@ -11,6 +11,7 @@
 #include "common/flush.hpp"
 #include "common/low_bits_first.hpp"
 #include "common/shake_requests.hpp"
+#include "common/widths.hpp"
 #include "mldsa/challenge.hpp"
 #include "mldsa/hints.hpp"
 #include "mldsa/jobs.hpp"
@@ -31,7 +32,7 @@ using Commitments = Pair[COMMITMENT_SLOTS][VECTOR_PAIRS];
 inline int32_t modq_difference(int32_t a, int32_t b) {
 #pragma HLS inline
   const int32_t difference = a - b;
-  return (difference + (difference < 0 ? Q : 0)) & 0x7fffff;
+  return fits<CANONICAL_BITS>(difference + (difference < 0 ? Q : 0));
 }
 
 // Asks for H(mu, w1), and keeps w.
@@ -41,14 +42,14 @@ inline void commit(uint32_t level, WordStream &mu, PairStream &in, Pair w[VECTOR
   BitWriter writer;
   requests.write(commitment_request(level));
   copy_words(mu, DIGEST_WORDS, requests);
-  in.read();
+  skip_header(in);
 high_bits:
   for (uint16_t i = 0; i != rows(level) * PAIRS; i++) {
 #pragma HLS pipeline II = 1
     const Pair pair = read_canonical(in);
     w[i % VECTOR_PAIRS] = pair;
-    const uint64_t fields = join_fields(decompose(level, pair.low).high,
-                                        decompose(level, pair.high).high, w1_bits(level));
+    const uint64_t fields = join_fields(decompose(level, pair.even).high,
+                                        decompose(level, pair.odd).high, w1_bits(level));
     writer.put(fields, 2 * w1_bits(level), requests);
   }
 }
@@ -57,7 +58,7 @@ high_bits:
 inline bool pack_response(uint32_t level, PairStream &in, uint64_t response[RESPONSE_WORDS]) {
 #pragma HLS inline
   const int32_t top = static_cast<int32_t>(gamma1(level));
-  const int32_t mask = 2 * top - 1;
+  const int32_t ones = 2 * top - 1; // a z that is too long wraps, and is rejected
   BitWriter writer;
   uint16_t words = 0;
   bool in_range = true;
@@ -66,9 +67,9 @@ pack_z:
   for (uint16_t i = 0; i != columns(level) * PAIRS; i++) {
 #pragma HLS pipeline II = 1
     const Pair pair = read_canonical(in);
-    const Pair z = {modq_center(pair.low), modq_center(pair.high)};
+    const Pair z = {modq_center(pair.even), modq_center(pair.odd)};
     in_range &= is_below(z, z_bound(level));
-    const uint64_t fields = join_fields((top - z.low) & mask, (top - z.high) & mask, z_bits(level));
+    const uint64_t fields = join_fields((top - z.even) & ones, (top - z.odd) & ones, z_bits(level));
     uint64_t word = 0;
     const bool complete = writer.put(fields, 2 * z_bits(level), word);
     response[words] = word;
@@ -87,12 +88,12 @@ low_bits:
     // Each step has a place of its own.
 #pragma HLS dependence variable = w type = inter dependent = false
     const Pair product = read_canonical(in);
-    const Pair before = narrow<24>(w[i % VECTOR_PAIRS]);
-    const Pair r = {modq_difference(before.low, product.low),
-                    modq_difference(before.high, product.high)};
+    const Pair before = fits_signed<ENTRY_BITS>(w[i % VECTOR_PAIRS]);
+    const Pair r = {modq_difference(before.even, product.even),
+                    modq_difference(before.odd, product.odd)};
     w[i % VECTOR_PAIRS] = r;
     in_range &=
-        is_below(Pair{decompose(level, r.low).low, decompose(level, r.high).low}, low_bound(level));
+        is_below(Pair{decompose(level, r.even).low, decompose(level, r.odd).low}, low_bound(level));
   }
   return in_range;
 }
@@ -114,18 +115,18 @@ hints:
   for (uint16_t i = 0; i != rows(level) * PAIRS; i++) {
 #pragma HLS pipeline II = 1
     const Pair shift = read_canonical(in);
-    const Pair pair = narrow<24>(r[i % VECTOR_PAIRS]);
-    in_range &= is_below(Pair{modq_center(shift.low), modq_center(shift.high)}, gamma2(level));
-    const bool low = make_hint(level, pair.low, shift.low);
-    const bool high = make_hint(level, pair.high, shift.high);
+    const Pair pair = fits_signed<ENTRY_BITS>(r[i % VECTOR_PAIRS]);
+    in_range &= is_below(Pair{modq_center(shift.even), modq_center(shift.odd)}, gamma2(level));
+    const bool even = make_hint(level, pair.even, shift.even);
+    const bool odd = make_hint(level, pair.odd, shift.odd);
 
     // The next two places are written whether or not there are hints for them.
     const uint8_t second = static_cast<uint8_t>(2 * i + 1);
-    const uint8_t first = second ^ (low ? 1 : 0);
+    const uint8_t first = second ^ (even ? 1 : 0);
     const bool is_odd = count % 2 != 0;
     positions[0][(count + 1) % HINT_BYTES / 2] = is_odd ? second : first;
     positions[1][count % HINT_BYTES / 2] = is_odd ? first : second;
-    count = (count + ((low ? 1 : 0) + (high ? 1 : 0))) % 4096;
+    count = fits<bits_for(MAX_ROWS * N)>(count + ((even ? 1 : 0) + (odd ? 1 : 0)));
     ends[i / PAIRS % MAX_ROWS] = static_cast<uint8_t>(count);
   }
   return in_range & (count <= omega(level));
@@ -213,14 +214,14 @@ inline void round_products(uint32_t level, Pass pass, uint8_t newest, uint8_t en
   }
   requests.write(NO_MORE_REQUESTS);
   if (has(pass, STEP_RESPOND)) {
-    in.read();
+    skip_header(in);
     in_range = pack_response(level, in, response);
     in_range &= subtract_secret(level, in, w[older]);
   } else if (has(pass, STEP_HINT)) {
-    in.read();
+    skip_header(in);
     in_range = list_hints(level, in, w[older], positions, ends);
   }
-  in.read();
+  skip_end(in);
   if (has(pass, STEP_WIPE)) {
     drop_flush(digests, COMMITMENT_DEPTH);
     drop_flush(in);

@@ -1,4 +1,5 @@
 // The IP that signs a batch of messages with one secret key, plain or expanded.
+#include "common/widths.hpp"
 #include "mldsa/sign/sign.hpp"
 #include "mldsa/tops.hpp"
 
@@ -27,7 +28,7 @@ uint32_t mldsa_sign(const uint64_t *jobs, uint64_t *results, uint32_t level, uin
     return mldsa::STATUS_KEY_LENGTH;
   }
   mldsa::sign_batch(jobs, results, level, mldsa::batch_size(count), job_words, key,
-                    key_bytes % (1 << 17));
+                    fits<bits_for(mldsa::EXPANDED_KEY_BYTES_87)>(key_bytes));
   mldsa::flush_results(results, count, mldsa::record_words<mldsa::JOB_SIGN>(level), result_words);
   return mldsa::STATUS_OK;
 }

@@ -1,4 +1,5 @@
 // The IP that verifies a batch of signatures under one public key.
+#include "common/widths.hpp"
 #include "mldsa/tops.hpp"
 #include "mldsa/verify/verify.hpp"
 
@@ -27,6 +28,6 @@ uint32_t mldsa_verify(const uint64_t *jobs, uint64_t *results, uint32_t level, u
     return mldsa::STATUS_KEY_LENGTH;
   }
   mldsa::verify_batch(jobs, results, level, mldsa::batch_size(count), job_words, key,
-                      key_bytes % (1 << 17));
+                      fits<bits_for(mldsa::EXPANDED_KEY_BYTES_87)>(key_bytes));
   return mldsa::STATUS_OK;
 }

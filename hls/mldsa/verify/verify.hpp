@@ -10,11 +10,13 @@
 #include <hls_stream.h>
 #include <stdint.h>
 
+#include "common/assertion.hpp"
 #include "common/bus.hpp"
 #include "common/countdown.hpp"
 #include "common/flush.hpp"
 #include "common/low_bits_first.hpp"
 #include "common/shake_requests.hpp"
+#include "common/widths.hpp"
 #include "mldsa/challenge.hpp"
 #include "mldsa/digest.hpp"
 #include "mldsa/hints.hpp"
@@ -108,7 +110,7 @@ t1:
   for (uint16_t i = 0; i != rows(level) * PAIRS; i++) {
 #pragma HLS pipeline II = 1
     const Pair fields = take_pair(reader, packed, T1_BITS);
-    out.write({-(fields.low << DROPPED_BITS), -(fields.high << DROPPED_BITS)});
+    out.write({-(fields.even << DROPPED_BITS), -(fields.odd << DROPPED_BITS)});
   }
 
 each_job:
@@ -127,9 +129,10 @@ using Response = Pair[C_AT + 1][PAIRS];
 
 // Stores a job's c and z. The first job's come during the last columns of A, and t1 during the
 // second, by when each has passed the NTT.
-inline void store_operands(uint32_t level, bool with_key, PairStream &even, PairStream &odd,
-                           PairStream &in, Pair matrix[MAX_COLUMNS][VECTOR_PAIRS],
-                           Pair t1[VECTOR_PAIRS], Response response) {
+inline void store_operands(uint32_t level, bool with_key, PairStream &even_rows,
+                           PairStream &odd_rows, PairStream &in,
+                           Pair matrix[MAX_COLUMNS][VECTOR_PAIRS], Pair t1[VECTOR_PAIRS],
+                           Response response) {
 #pragma HLS inline
   const uint32_t response_pairs = (1 + columns(level)) * PAIRS;
   const uint32_t steps = with_key ? entries(level) * PAIRS : 1 + response_pairs;
@@ -145,9 +148,10 @@ store_operands:
     Pair pair = {0, 0};
     if (is_t1 || !before_header.any()) {
       pair = in.read();
+      PQFPGA_ASSERT(is_t1 || after_header || is_header(pair));
     }
     if (with_key) {
-      matrix[walk.column()][walk.step()] = read_entry(walk.step(), even, odd);
+      matrix[walk.column()][walk.step()] = read_entry(walk.step(), even_rows, odd_rows);
     }
     if (is_t1) {
       t1[walk.step()] = pair;
@@ -162,8 +166,8 @@ store_operands:
   }
 }
 
-inline void multiply_responses(uint32_t level, uint16_t count, PairStream &even, PairStream &odd,
-                               PairStream &in, PairStream &out) {
+inline void multiply_responses(uint32_t level, uint16_t count, PairStream &even_rows,
+                               PairStream &odd_rows, PairStream &in, PairStream &out) {
   Pair matrix[MAX_COLUMNS][VECTOR_PAIRS];
 #pragma HLS array_partition variable = matrix type = complete dim = 1
   Pair t1[VECTOR_PAIRS];
@@ -171,21 +175,21 @@ inline void multiply_responses(uint32_t level, uint16_t count, PairStream &even,
   static Response response;
 #pragma HLS array_partition variable = response type = complete dim = 1
 
-  in.read();
+  skip_header(in);
 each_job:
   for (uint16_t index = 0; index != count; index++) {
 #pragma HLS pipeline off
-    store_operands(level, index == 0, even, odd, in, matrix, t1, response);
+    store_operands(level, index == 0, even_rows, odd_rows, in, matrix, t1, response);
     start_vector(rows(level), out);
   each_row:
     for (uint16_t i = 0; i != rows(level) * PAIRS; i++) {
 #pragma HLS pipeline II = 1
-      const WidePair shift = narrow<TRANSFORM_BITS>(response[C_AT][i % PAIRS]) *
-                             narrow<TRANSFORM_BITS>(t1[i % VECTOR_PAIRS]);
+      const WidePair shift = fits_signed<TRANSFORM_BITS>(response[C_AT][i % PAIRS]) *
+                             fits_signed<TRANSFORM_BITS>(t1[i % VECTOR_PAIRS]);
       out.write(modq_reduce(row_product<PAIRS>(level, matrix, i, response, i % PAIRS) + shift));
     }
   }
-  in.read();
+  skip_end(in);
   end_vectors(out);
 }
 
@@ -209,21 +213,21 @@ each_job:
     copy_words(mu, DIGEST_WORDS, requests);
 
     BitWriter writer;
-    w.read();
+    skip_header(w);
   each_pair:
     for (uint16_t i = 0; i != rows(level) * PAIRS; i++) {
 #pragma HLS pipeline II = 1
       // Each step has a place of its own.
 #pragma HLS dependence variable = flags type = inter dependent = false
       const Pair pair = read_canonical(w);
-      const int32_t low = use_hint(level, pair.low, flags[0][i % VECTOR_PAIRS]);
-      const int32_t high = use_hint(level, pair.high, flags[1][i % VECTOR_PAIRS]);
+      const int32_t even = use_hint(level, pair.even, flags[0][i % VECTOR_PAIRS]);
+      const int32_t odd = use_hint(level, pair.odd, flags[1][i % VECTOR_PAIRS]);
       flags[0][i % VECTOR_PAIRS] = false;
       flags[1][i % VECTOR_PAIRS] = false;
-      writer.put(join_fields(low, high, w1_bits(level)), 2 * w1_bits(level), requests);
+      writer.put(join_fields(even, odd, w1_bits(level)), 2 * w1_bits(level), requests);
     }
   }
-  w.read();
+  skip_end(w);
   requests.write(NO_MORE_REQUESTS);
 }
 
@@ -276,10 +280,10 @@ inline void verify_batch(const uint64_t *jobs, uint64_t *results, uint32_t level
   hls::stream<Job> hash_jobs("hash_jobs");
   WordStream to_hash("to_hash");
 #pragma HLS stream variable = to_hash depth = 16
-  PairStream even("even");
-#pragma HLS stream variable = even depth = 512
-  PairStream odd("odd");
-#pragma HLS stream variable = odd depth = 512
+  PairStream even_rows("even_rows");
+#pragma HLS stream variable = even_rows depth = 512
+  PairStream odd_rows("odd_rows");
+#pragma HLS stream variable = odd_rows depth = 512
   PairStream vectors("vectors");
   PairStream transforms("transforms");
   PairStream products("products");
@@ -295,11 +299,11 @@ inline void verify_batch(const uint64_t *jobs, uint64_t *results, uint32_t level
   split_inputs(level, count, key_words, framed, payload, rho, packed, challenge_requests, claimed,
                hints, hash_jobs, to_hash, statuses);
   hash_messages(level, count, hash_jobs, to_hash, mu);
-  expand_matrix(level, 1, rho, even, odd);
+  expand_matrix(level, 1, rho, even_rows, odd_rows);
   serve_shake256<128>(challenge_requests, challenges);
   unpack_vectors(level, count, packed, challenges, vectors, z_is_short);
   ntt_forward(false, vectors, transforms);
-  multiply_responses(level, count, even, odd, transforms, products);
+  multiply_responses(level, count, even_rows, odd_rows, transforms, products);
   ntt_inverse(false, products, w);
   apply_hints(level, count, hints, mu, w, w1_requests, hints_decode);
   serve_shake256<2048>(w1_requests, computed);

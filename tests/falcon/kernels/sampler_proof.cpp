@@ -163,7 +163,7 @@ double decision_margin(bool large) {
     boundaries[byte] = byte_boundaries(byte, large);
   }
   double margin = 1;
-  for (uint32_t cost = 0; cost <= COST_MASK; cost++) {
+  for (uint32_t cost = 0; cost < 1U << COST_WIDTH; cost++) {
     int32_t highest_accepted = -1;
     int32_t lowest_rejected = 256;
     int32_t undecided = 0;

@@ -112,10 +112,10 @@ void require_transform(int64_t limit, Transform transform, Check check) {
   flush(in);
   transform(true, in, out);
   for (const Vector &input : inputs) {
-    require(out.read().low == static_cast<int32_t>(input.size()), "a header", input.size());
+    require(out.read().even == static_cast<int32_t>(input.size()), "a header", input.size());
     check(input, read_pairs(out, input.size()));
   }
-  require(out.read().low == 0, "the last header", 0);
+  require(out.read().even == 0, "the last header", 0);
   drop_flush(out);
 }
 
@@ -146,10 +146,9 @@ void check_power2round() {
   for (int32_t product = -Q / 2; product <= 3 * Q / 2; product++) {
     const int32_t spread = std::abs(fips204::centred(product)) <= 8 ? 4 : 0;
     for (int32_t s2 = -spread; s2 <= spread; s2++) {
-      const mldsa::Pair fields = mldsa::power2round(product, s2);
+      const mldsa::KeyFields fields = mldsa::power2round(product, s2);
       const fips204::Split wanted = fips204::power2round(product + s2);
-      require(fields.low == wanted.high && fields.high == 4096 - wanted.low, "power2round",
-              product);
+      require(fields.t1 == wanted.high && fields.t0 == 4096 - wanted.low, "power2round", product);
     }
   }
 }

@@ -30,8 +30,8 @@ inline fips204::Vector read_pairs(mldsa::PairStream &in, size_t polynomials) {
   for (fips204::Polynomial &w : v) {
     for (size_t i = 0; i < 256; i += 2) {
       const mldsa::Pair pair = in.read();
-      w[i] = pair.low;
-      w[i + 1] = pair.high;
+      w[i] = pair.even;
+      w[i + 1] = pair.odd;
     }
   }
   return v;

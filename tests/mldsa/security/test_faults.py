@@ -9,7 +9,7 @@ from pqflow.device import open_kernel
 from pqfpga import AcceleratorError, ExpandedKey
 from pqfpga.mldsa.params import TR
 from pqfpga.runtime.messages import MAX_INLINE_BYTES
-from tests.mldsa.faults import FAULT_IN_THE_MASK
+from tests.mldsa.faults import FAULT_IN_Y
 from tests.mldsa.profile import MLDSA, PARAMS, RHO, TAG_BYTES, K, flipped, share_a_mask, short_parts
 from tests.support.figures import record
 from tests.support.instrumented_ips import accelerator_with
@@ -100,7 +100,7 @@ def test_verifying_does_not_see_a_fault_in_the_mask(
     monkeypatch: pytest.MonkeyPatch, deterministic: bool
 ) -> None:
     """docs/security.md states this limit."""
-    kernel, key = broken_kernel("mldsa_sign", FAULT_IN_THE_MASK), MLDSA.keys(LEVEL).secret
+    kernel, key = broken_kernel("mldsa_sign", FAULT_IN_Y), MLDSA.keys(LEVEL).secret
     with (
         open_kernel(kernel, "csim", progress=False) as signer,
         accelerator_with(monkeypatch, SCHEME, "mldsa_sign", signer) as acc,

@@ -10,6 +10,7 @@
 
 #include <stdint.h>
 
+#include "common/widths.hpp"
 #include "falcon/keygen/solver/words.hpp"
 
 namespace falcon {
@@ -46,12 +47,12 @@ struct Mix {
 
 inline int32_t as_limb(int64_t value) {
 #pragma HLS inline
-  return static_cast<int32_t>(narrow<LIMB_BITS + 1>(value));
+  return static_cast<int32_t>(fits_signed<LIMB_BITS + 1>(value));
 }
 
 inline int32_t as_factor(int64_t value) {
 #pragma HLS inline
-  return static_cast<int32_t>(narrow<LIMB_BITS + 2>(value));
+  return static_cast<int32_t>(fits_signed<LIMB_BITS + 2>(value));
 }
 
 // Cuts X and Y into limbs, and sets up the rows (Y, 0, -1) and (X, 1, 0).
@@ -80,8 +81,8 @@ cut_loop:
     limbs[U1][i] = i == 0 ? 1 : 0;
     limbs[V0][i] = i == 0 ? -1 : 0;
     const bool crosses = bit >= WORD_BITS - LIMB_BITS;
-    word = (word + (crosses ? 1 : 0)) & 0xff;
-    bit = (crosses ? bit - (WORD_BITS - LIMB_BITS) : bit + LIMB_BITS) & 31;
+    word = fits<8>(word + (crosses ? 1 : 0));
+    bit = fits<5>(crosses ? bit - (WORD_BITS - LIMB_BITS) : bit + LIMB_BITS);
   }
 }
 
@@ -166,13 +167,14 @@ mix_loop:
       if (i != 0) {
         limbs[number][i - 1] = static_cast<int32_t>(sum & LIMB_MASK);
       }
-      carry[number] = narrow<LIMB_BITS + 5>(sum >> LIMB_BITS);
+      carry[number] = fits_signed<LIMB_BITS + 5>(sum >> LIMB_BITS);
     }
   }
 top_loop:
   for (uint32_t number = 0; number < ROW_NUMBERS; number++) {
 #pragma HLS unroll
-    limbs[number][count - 1] = as_limb(carry[number]);
+    // The rows are bounded only if X and Y are odd, which the verdict checks.
+    limbs[number][count - 1] = static_cast<int32_t>(wrap_signed<LIMB_BITS + 1>(carry[number]));
     negative[number] = carry[number] < 0;
   }
 }
@@ -202,7 +204,7 @@ pack_loop:
 #pragma HLS unroll
       const uint64_t limb = limbs[side == 0 ? V0 : U0][i] & LIMB_MASK;
       const uint64_t scaled = limb * Q + carry[side];
-      carry[side] = scaled >> LIMB_BITS & 0x3fff;
+      carry[side] = fits<14>(scaled >> LIMB_BITS);
       const uint64_t bits = pending[side] | (scaled & LIMB_MASK) << pending_bits;
       if (full) {
         work[side][(base + word) % ROWS] =
@@ -210,8 +212,9 @@ pack_loop:
       }
       pending[side] = (full ? bits >> WORD_BITS : bits) & WORD_MASK;
     }
-    word = (word + (full ? 1 : 0)) & 0xff;
-    pending_bits = (full ? pending_bits - (WORD_BITS - LIMB_BITS) : pending_bits + LIMB_BITS) & 31;
+    word = fits<8>(word + (full ? 1 : 0));
+    pending_bits =
+        fits<5>(full ? pending_bits - (WORD_BITS - LIMB_BITS) : pending_bits + LIMB_BITS);
   }
   return {is_one, (pending[0] | pending[1] | carry[0] | carry[1]) == 0};
 }

@@ -19,6 +19,7 @@
 
 #include <stdint.h>
 
+#include "common/widths.hpp"
 #include "falcon/keygen/solver/words.hpp"
 
 // Each side has 2^PQFPGA_SOLVER_LOG_LANES lanes of four DSPs.
@@ -78,25 +79,25 @@ inline bool is_empty_pass(const Cursor &at, const Product &job) {
 
 inline Cursor advance(const Cursor &at, const Product &job, uint32_t last_tap) {
 #pragma HLS inline
-  const uint32_t last_a_word = (job.a_words - 1U) & 0xff;
-  const uint32_t last_b_word = (job.b_words - 1U) & 0xff;
-  const uint32_t last_column = (job.columns - 1U) & 0x1ff;
+  const uint32_t last_a_word = fits<8>(job.a_words - 1U);
+  const uint32_t last_b_word = fits<8>(job.b_words - 1U);
+  const uint32_t last_column = fits<9>(job.columns - 1U);
   const bool ends_pass = at.tap == last_tap || (is_empty_pass(at, job) && at.tap == LANES - 1);
   const bool repeats_pass = job.norm && !at.odd;
   const bool ends_column = !repeats_pass && (at.a_word >= last_a_word || at.b_word == 0);
   const bool ends_block = at.column == last_column;
   const bool repeats_block = job.lift && !at.odd;
   const bool b_exhausted = at.first_b_word == last_b_word;
-  const uint32_t later_a = b_exhausted ? (at.first_a_word + 1U) & 0x1ff : 0;
-  const uint32_t later_b = b_exhausted ? last_b_word : (at.first_b_word + 1U) & 0xff;
+  const uint32_t later_a = b_exhausted ? fits<9>(at.first_a_word + 1U) : 0;
+  const uint32_t later_b = b_exhausted ? last_b_word : fits<8>(at.first_b_word + 1U);
 
   Cursor next = at;
   next.tap = ends_pass ? 0 : (at.tap + 1U) % MAX_N;
   if (ends_pass && ends_column) {
     next.a_word = next.first_a_word = ends_block ? 0 : later_a;
     next.b_word = next.first_b_word = ends_block ? 0 : later_b;
-    next.column = ends_block ? 0 : (at.column + 1U) & 0x1ff;
-    next.block = ends_block && !repeats_block ? (at.block + LANES) % (2 * MAX_N) : at.block;
+    next.column = ends_block ? 0 : fits<9>(at.column + 1U);
+    next.block = ends_block && !repeats_block ? fits<bits_for(MAX_N)>(at.block + LANES) : at.block;
     next.first_pass = true;
     next.odd = job.lift && at.odd != ends_block;
     next.done_column = at.column;
@@ -104,8 +105,8 @@ inline Cursor advance(const Cursor &at, const Product &job, uint32_t last_tap) {
     next.done_odd = at.odd;
     next.any_done = true;
   } else if (ends_pass) {
-    next.a_word = repeats_pass ? at.a_word : (at.a_word + 1U) & 0x1ff;
-    next.b_word = repeats_pass ? at.b_word : (at.b_word - 1U) & 0xff;
+    next.a_word = repeats_pass ? at.a_word : fits<9>(at.a_word + 1U);
+    next.b_word = repeats_pass ? at.b_word : fits<8>(at.b_word - 1U);
     next.first_pass = false;
     next.odd = at.odd != job.norm;
   }
@@ -136,7 +137,8 @@ length_loop:
 }
 
 // A lane's sum is low + 2^31 high. A column has at most 1024 terms, each half of a term is at most
-// 2^31 in magnitude, and `low` also takes the previous column's `high` and its own carry.
+// 2^31 in magnitude, and `low` also takes the previous column's `high` and its own carry. The sums
+// of lanes beyond m are void, and wrap.
 constexpr uint32_t SUM_BITS = 44;
 
 inline void accumulate(int64_t &low, int64_t &high, int32_t a, int32_t b, bool new_column,
@@ -145,8 +147,8 @@ inline void accumulate(int64_t &low, int64_t &high, int32_t a, int32_t b, bool n
   const int64_t term = static_cast<int64_t>(a) * b;
   const int64_t carry = new_block ? 0 : low >> WORD_BITS;
   const int64_t handed_down = new_column && !new_block ? high : 0;
-  low = narrow<SUM_BITS>((new_column ? carry : low) + (handed_down + (term & WORD_MASK)));
-  high = narrow<SUM_BITS>((new_column ? 0 : high) + (term >> WORD_BITS));
+  low = wrap_signed<SUM_BITS>((new_column ? carry : low) + (handed_down + (term & WORD_MASK)));
+  high = wrap_signed<SUM_BITS>((new_column ? 0 : high) + (term >> WORD_BITS));
 }
 
 // The place of a coefficient in a polynomial of size m, or in one half of one of size 2m.
@@ -172,7 +174,7 @@ inline void multiply(const Product &job, Words &tower, Words &work, const Quotie
   bool carry_line[SIDES][LANES] = {};
 #pragma HLS array_partition variable = carry_line type = complete dim = 0
 
-  const uint32_t logm = job.logm & 15U;
+  const uint32_t logm = fits<4>(uint32_t{job.logm});
   const uint32_t last_tap = ((1U << logm) - 1) % MAX_N;
   const uint32_t last_lane = last_tap % LANES;
   Cursor at = {};
@@ -232,7 +234,7 @@ product_loop:
       const uint32_t word_below = lowest ? 0 : lane_history(word_line[side], logm);
       shift_in(word_line[side], finishes, word);
       const uint64_t both = static_cast<uint64_t>(word) << WORD_BITS | word_below;
-      const uint32_t shifted = (both << (job.shift & 31U)) >> WORD_BITS & WORD_MASK;
+      const uint32_t shifted = (both << fits<5>(uint32_t{job.shift})) >> WORD_BITS & WORD_MASK;
       const uint32_t sum = shifted + (job.reduce ? loaded & WORD_MASK : 0);
       // The carry in stays out of the adder that makes the carry out, to keep its recurrence short.
       const bool carry = !lowest && lane_history(carry_line[side], logm);

@@ -8,6 +8,7 @@
 
 #include <stdint.h>
 
+#include "common/widths.hpp"
 #include "falcon/keygen/solver/words.hpp"
 #include "fft/fft_layers.hpp"
 #include "fft/real_fixed.hpp"
@@ -20,7 +21,7 @@ constexpr uint32_t WINDOW_WORDS = 10;
 
 inline uint32_t words_below_window(uint32_t words) {
 #pragma HLS inline
-  return words > WINDOW_WORDS ? (words - WINDOW_WORDS) & 0x1ff : 0;
+  return words > WINDOW_WORDS ? fits<9>(words - WINDOW_WORDS) : 0;
 }
 
 // Slot j of a side's polynomial is at 2j + side.
@@ -42,7 +43,7 @@ struct Division {
 
 inline Real power_of_two(int32_t exponent) {
 #pragma HLS inline
-  const uint64_t biased = (REAL_EXPONENT_BIAS + static_cast<uint32_t>(exponent)) & 0x7ff;
+  const uint64_t biased = fits<11>(REAL_EXPONENT_BIAS + static_cast<uint32_t>(exponent));
   return real_from_bits(biased << REAL_MANTISSA_BITS);
 }
 
@@ -73,12 +74,12 @@ inline void convert_windows(const Division &job, const Words &tower, const Words
                             Spectra &spectra, Borrows &borrows) {
 #pragma HLS inline
   constexpr uint32_t SHORTEST_SWEEP = 12; // covers a load, an addition and a store
-  const uint32_t logm = job.logm & 15U;
-  const uint32_t values = (2U << logm) & 0xfff;
+  const uint32_t logm = fits<4>(uint32_t{job.logm});
+  const uint32_t values = fits<12>(2U << logm);
   const uint32_t slots = values / 4;
-  const uint32_t last_value = (values < SHORTEST_SWEEP ? SHORTEST_SWEEP - 1 : values - 1) & 0x7ff;
+  const uint32_t last_value = fits<11>(values < SHORTEST_SWEEP ? SHORTEST_SWEEP - 1 : values - 1);
   const uint32_t skipped = words_below_window(job.words);
-  const uint32_t last_place = (job.words - skipped - 1) & 15;
+  const uint32_t last_place = fits<4>(job.words - skipped - 1);
   const uint32_t window_base = (job.base + (skipped << logm)) % ROWS;
   const uint32_t top_base = (window_base + (last_place << logm)) % ROWS;
   uint32_t value = 0;
@@ -118,8 +119,8 @@ convert_loop:
       }
     }
     const bool ends_sweep = value == last_value;
-    place = (ends_sweep ? place + 1 : place) & 15;
-    value = ends_sweep ? 0 : (value + 1) & 0x7ff;
+    place = fits<4>(ends_sweep ? place + 1 : place);
+    value = ends_sweep ? 0 : fits<11>(value + 1);
   }
 }
 
@@ -127,14 +128,14 @@ convert_loop:
 // than the pipeline, so each layer drains before the next.
 template <bool INVERSE> inline void transform(Spectra &spectra, uint32_t logm) {
 #pragma HLS inline
-  const uint32_t layers = (logm - 1) & 15;
+  const uint32_t layers = fits<4>(logm - 1);
   const uint32_t butterflies = (1U << layers) / 2 % FFT_MAX_SLOTS;
   const uint32_t steps = INVERSE ? butterflies : SIDES * butterflies;
 layer_loop:
   for (uint32_t layer = 0; layer < layers; layer++) {
 #pragma HLS pipeline off
 #pragma HLS loop_tripcount min = 0 max = 9
-    const uint32_t log_stride = (INVERSE ? layer : layers - 1 - layer) & 15;
+    const uint32_t log_stride = fits<4>(INVERSE ? layer : layers - 1 - layer);
     const uint32_t stride = (1U << log_stride) % FFT_MAX_SLOTS;
   butterfly_loop:
     for (uint32_t step = 0; step < steps; step++) {
@@ -220,7 +221,7 @@ round_loop:
 inline bool divide(const Division &job, const Words &tower, const Words &work, Spectra &spectra,
                    Borrows &borrows, Spectra &divisor, Weights &weights, Quotient &quotient) {
 #pragma HLS inline off
-  const uint32_t slots = (1U << (job.logm & 15U)) / 2 % MAX_N;
+  const uint32_t slots = (1U << fits<4>(uint32_t{job.logm})) / 2 % MAX_N;
   convert_windows(job, tower, work, spectra, borrows);
   transform<false>(spectra, job.logm);
   bool in_range = true;

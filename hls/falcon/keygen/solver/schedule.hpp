@@ -14,6 +14,7 @@
 
 #include <stdint.h>
 
+#include "common/widths.hpp"
 #include "falcon/keygen/solver/product.hpp"
 #include "falcon/keygen/solver/quotient.hpp"
 #include "falcon/keygen/solver/words.hpp"
@@ -44,12 +45,12 @@ struct Progress {
 // scale / 31 for scale < 2^13, without a divider.
 inline uint32_t whole_words(uint32_t scale) {
 #pragma HLS inline
-  return (scale & 0x1fff) * 8457 >> 18;
+  return fits<13>(scale) * 8457 >> 18;
 }
 
 inline uint32_t short_rows(uint32_t logn, uint32_t depth) {
 #pragma HLS inline
-  return (SHORT_WORDS[depth] << ((logn - depth) & 15)) % ROWS;
+  return (SHORT_WORDS[depth] << fits<4>(logn - depth)) % ROWS;
 }
 
 inline uint16_t words_after_round(const Progress &now) {
@@ -76,7 +77,7 @@ inline Division division_of(const Progress &now, uint32_t logn) {
   job.base = job.summed ? SCRATCH_REGION : job.divisor ? now.tower_base : region_of(now.depth);
   job.words = job.divisor ? short_words : now.words;
   job.exponent = static_cast<int16_t>(WORD_BITS * window_gap - now.scale);
-  job.logm = (logn - now.depth) & 15;
+  job.logm = fits<4>(logn - now.depth);
   return job;
 }
 
@@ -86,7 +87,7 @@ inline Product product_of(const Progress &now, uint32_t logn) {
   job.norm = now.step == NORM;
   job.lift = now.step == LIFT;
   job.reduce = now.step == REDUCE;
-  job.logm = (logn - now.depth - (job.norm || job.lift ? 1 : 0)) & 15;
+  job.logm = fits<4>(logn - now.depth - (job.norm || job.lift ? 1 : 0));
   job.b_base = now.tower_base;
   job.b_words = SHORT_WORDS[now.depth];
   job.tower_base = now.tower_base + short_rows(logn, now.depth);
@@ -113,7 +114,7 @@ inline Product product_of(const Progress &now, uint32_t logn) {
     const uint32_t untouched = whole_words(now.scale);
     job.out_base = (region_of(now.depth) + (untouched << job.logm)) % ROWS;
     job.columns = words_after_round(now) - untouched;
-    job.shift = (now.scale + untouched) % 32; // scale - 31 untouched
+    job.shift = wrap<5>(now.scale + untouched); // scale - 31 untouched
   }
   return job;
 }
@@ -122,7 +123,7 @@ inline Progress next_step(const Progress &now, uint32_t logn) {
 #pragma HLS inline
   Progress next = now;
   if (now.step == NORM && now.depth + 1U < logn) {
-    next.depth = (now.depth + 1) & 15;
+    next.depth = fits<4>(now.depth + 1);
     next.tower_base = now.tower_base + short_rows(logn, now.depth);
   } else if (now.step == NORM) {
     next.step = LIFT;
@@ -138,10 +139,10 @@ inline Progress next_step(const Progress &now, uint32_t logn) {
   } else if (now.step == REDUCE && now.depth != 0) {
     next.step = LIFT;
     next.words = words_after_round(now);
-    next.depth = (now.depth - 1) & 15;
+    next.depth = fits<4>(now.depth - 1);
     next.tower_base = now.tower_base - short_rows(logn, next.depth);
   } else {
-    next.step = (now.step + 1) & 7;
+    next.step = fits<3>(now.step + 1);
   }
   return next;
 }

@@ -10,6 +10,7 @@
 
 #include <stdint.h>
 
+#include "common/widths.hpp"
 #include "falcon/params.hpp"
 
 namespace falcon {
@@ -19,8 +20,9 @@ constexpr uint32_t WORD_BITS = 31;
 constexpr uint32_t WORD_MASK = (1U << WORD_BITS) - 1;
 constexpr uint32_t SIDES = 2;
 
-// Falcon's sizes by depth, the same for both degrees. They set the scales of the reduction, and so
-// decide which candidates fail: other values give other keys.
+// Sizes by depth, the same for both degrees. These tables are those of Falcon's reference
+// implementation, or follow from them. They set the scales of the reduction, and so decide which
+// candidates fail: other values give other keys.
 constexpr uint32_t DEPTHS = MAX_LOGN + 1;
 // Words of f and g, and of F and G once reduced.
 constexpr uint8_t SHORT_WORDS[DEPTHS] = {1, 1, 2, 2, 4, 7, 14, 27, 53, 106, 209};
@@ -58,15 +60,9 @@ inline uint16_t region_of(uint32_t depth) {
 // The polynomial -k of one round of reduction, a signed word a coefficient.
 using Quotient = int32_t[MAX_N];
 
-// The low BITS bits as a signed number. It tells synthesis how wide a value is.
-template <uint32_t BITS> inline int64_t narrow(int64_t value) {
-#pragma HLS inline
-  return static_cast<int64_t>(static_cast<uint64_t>(value) << (64 - BITS)) >> (64 - BITS);
-}
-
 inline int32_t stored_word(uint32_t bits, bool top) {
 #pragma HLS inline
-  return static_cast<int32_t>(top ? narrow<WORD_BITS>(bits) : bits & WORD_MASK);
+  return static_cast<int32_t>(top ? wrap_signed<WORD_BITS>(int64_t{bits}) : bits & WORD_MASK);
 }
 
 inline int32_t negate_if(bool negate, int32_t word) {

@@ -8,6 +8,7 @@
 #ifndef PQFPGA_FALCON_SIGN_SAMPLER_ESTIMATE_HPP
 #define PQFPGA_FALCON_SIGN_SAMPLER_ESTIMATE_HPP
 
+#include "common/widths.hpp"
 #include "falcon/sign/sampler/tables.hpp"
 #include "fft/real_fixed.hpp"
 
@@ -18,7 +19,7 @@ constexpr uint32_t CENTRE_FRACTION_BITS = 12;
 // The narrow port of a DSP takes 17 unsigned bits, and the wide port 26.
 constexpr uint32_t ISIGMA_BITS = 17;
 constexpr uint32_t DISTANCE_FRACTION_BITS = CENTRE_FRACTION_BITS + 1;
-constexpr uint32_t COST_MASK = 0xfffff; // costs stay below 2^7
+constexpr uint32_t COST_WIDTH = 20; // costs stay below 2^7
 
 // What a trial's random bytes say, whatever the centre and the deviation.
 struct Trial {
@@ -54,7 +55,8 @@ inline int8_t trial_offset(const Trial &trial) {
 }
 
 // The domain on which the estimate is proved: finite centres below 2^24, and deviations from just
-// above sigma_min to 1.8205. Outside it SamplerZ's own arithmetic can wrap.
+// above sigma_min to 1.8205. Outside it SamplerZ's own arithmetic can wrap. The estimate is made
+// there too, and is void: hence `wrap` below, and not `fits`.
 inline bool centre_in_domain(Real mu) {
 #pragma HLS inline
   return real_fits<CENTRE_WHOLE_BITS>(mu);
@@ -71,7 +73,7 @@ inline Centre quantise_centre(Real mu) {
 #pragma HLS inline
   const int64_t fixed = real_floor_fixed<CENTRE_WHOLE_BITS, CENTRE_FRACTION_BITS>(mu);
   return {static_cast<int32_t>(fixed >> CENTRE_FRACTION_BITS),
-          static_cast<uint32_t>(fixed) & ((1U << CENTRE_FRACTION_BITS) - 1)};
+          low_bits<CENTRE_FRACTION_BITS>(static_cast<uint32_t>(fixed))};
 }
 
 // 1/sigma to the nearest 2^-ISIGMA_BITS. It lies between 1/2 and 1, so its exponent is known.
@@ -79,7 +81,7 @@ inline uint32_t quantise_isigma(Real isigma) {
 #pragma HLS inline
   const uint32_t halves =
       static_cast<uint32_t>(real_significand(isigma) >> (REAL_MANTISSA_BITS - ISIGMA_BITS));
-  return ((halves + 1) >> 1) & ((1U << ISIGMA_BITS) - 1);
+  return wrap<ISIGMA_BITS>((halves + 1) >> 1);
 }
 
 inline uint32_t isigma_cost(uint32_t isigma) {
@@ -110,18 +112,18 @@ inline uint32_t estimate_cost(uint32_t distance, uint32_t isigma, uint32_t share
   constexpr uint32_t WIDE_BITS = 22;
   constexpr uint32_t NARROW_BITS = 13;
   const uint64_t scaled = static_cast<uint64_t>(distance) * isigma;
-  const uint64_t wide = (scaled >> (SCALED_BITS - WIDE_BITS)) & 0x3ffffff;
-  const uint64_t narrow = (scaled >> (SCALED_BITS - NARROW_BITS)) & 0x1ffff;
+  const uint64_t wide = wrap<26>(scaled >> (SCALED_BITS - WIDE_BITS));
+  const uint64_t narrow = wrap<17>(scaled >> (SCALED_BITS - NARROW_BITS));
   const uint32_t half_square =
       static_cast<uint32_t>(wide * narrow >> (WIDE_BITS + NARROW_BITS + 1 - COST_BITS));
-  return (half_square + shared) & COST_MASK;
+  return wrap<COST_WIDTH>(half_square + shared);
 }
 
 inline Boundaries byte_boundaries(uint32_t byte, bool degree_1024) {
 #pragma HLS inline
 #pragma HLS bind_storage variable = BOUNDARY_COST type = rom_np impl = bram
   const uint32_t table = degree_1024 ? 256 : 0;
-  return {BOUNDARY_COST[table | ((byte + 1) & 0xff)], BOUNDARY_COST[table | ((byte - 1) & 0xff)],
+  return {BOUNDARY_COST[table | wrap<8>(byte + 1)], BOUNDARY_COST[table | wrap<8>(byte - 1)],
           byte == 0, byte == 0xff};
 }
 

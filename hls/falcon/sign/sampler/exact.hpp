@@ -3,6 +3,7 @@
 #ifndef PQFPGA_FALCON_SIGN_SAMPLER_EXACT_HPP
 #define PQFPGA_FALCON_SIGN_SAMPLER_EXACT_HPP
 
+#include "common/widths.hpp"
 #include "falcon/sign/sampler/tables.hpp"
 #include "fft/real_fixed.hpp"
 
@@ -42,13 +43,13 @@ inline uint64_t to_fraction64(Real x) {
 // floor(a * b / 2^64).
 inline uint64_t multiply_high(uint64_t a, uint64_t b) {
 #pragma HLS inline
-  const uint64_t a_low = a & 0xffffffff;
+  const uint64_t a_low = low_bits<32>(a);
   const uint64_t a_high = a >> 32;
-  const uint64_t b_low = b & 0xffffffff;
+  const uint64_t b_low = low_bits<32>(b);
   const uint64_t b_high = b >> 32;
   // Neither sum can carry out: (2^32 - 1)^2 + 2^32 - 1 < 2^64.
   const uint64_t first = a_high * b_low + (a_low * b_low >> 32);
-  const uint64_t second = a_low * b_high + (first & 0xffffffff);
+  const uint64_t second = a_low * b_high + low_bits<32>(first);
   return (a_high * b_high + (first >> 32)) + (second >> 32);
 }
 
@@ -82,7 +83,7 @@ inline uint64_t exact_threshold(Real mu, int64_t floor, int64_t offset, int64_t 
   const ReducedExponent reduced = reduce_exponent(x);
   const uint64_t scaled =
       approximate_exp(to_fraction64(reduced.rest), to_fraction64(isigma * sigma_min));
-  const uint32_t halvings = static_cast<uint32_t>(reduced.halvings) & 0xff;
+  const uint32_t halvings = fits<8>(static_cast<uint32_t>(reduced.halvings));
   return (2 * scaled - 1) >> (halvings > 63 ? 63 : halvings);
 }
 

@@ -7,6 +7,7 @@
 
 #include <stdint.h>
 
+#include "common/widths.hpp"
 #include "falcon/sign/ways.hpp"
 
 namespace falcon {
@@ -86,7 +87,7 @@ inline uint64_t prng_word(uint32_t way, uint32_t word_index) {
 
 inline uint32_t prng_byte(uint32_t way, uint32_t position) {
 #pragma HLS inline
-  return static_cast<uint32_t>(prng_word(way, position / 8) >> (8 * (position % 8))) & 0xff;
+  return low_bits<8>(static_cast<uint32_t>(prng_word(way, position / 8) >> (8 * (position % 8))));
 }
 
 // Where an eight-byte read starts when the reader stands at `position`. Falcon drops the rest of a

@@ -58,7 +58,10 @@ inline void sampler_seed(uint32_t way, const uint64_t seed[SAMPLER_SEED_WORDS]) 
 }
 
 // The stock of the first `ways`, when they have just been seeded.
-constexpr Stock seeded_stock(uint32_t ways) { return {first_ways(ways), first_ways(ways), 0}; }
+inline Stock seeded_stock(uint32_t ways) {
+#pragma HLS inline
+  return {first_ways(ways), first_ways(ways), 0};
+}
 
 // The bytes consumed or dropped since the seed.
 inline uint32_t sampler_position(uint32_t way) {

@@ -6,6 +6,7 @@
 #ifndef PQFPGA_FALCON_SIGN_SAMPLER_TRIALS_HPP
 #define PQFPGA_FALCON_SIGN_SAMPLER_TRIALS_HPP
 
+#include "common/widths.hpp"
 #include "falcon/sign/sampler/estimate.hpp"
 #include "falcon/sign/sampler/prng.hpp"
 #include "falcon/sign/ways.hpp"
@@ -71,7 +72,7 @@ inline uint16_t pack_trial(const Trial &trial) {
 inline Trial trial_at(uint32_t way, uint32_t head, uint32_t lane) {
 #pragma HLS inline
   const uint32_t packed = trial_windows[lane][way][head % TRIAL_ROWS];
-  return {packed >> 9 & 31, (packed >> 8 & 1) != 0, packed & 0xff};
+  return {fits<5>(packed >> 9), (packed >> 8 & 1) != 0, low_bits<8>(packed)};
 }
 
 // The number of entries above high * 2^64 + low. They decrease, so that is the index of the only
@@ -103,7 +104,8 @@ inline Trial cut_trial(uint64_t first, uint64_t second, uint64_t third, uint32_t
 #pragma HLS inline
   const uint64_t front = bytes_ending_at(first, second, last) >> 40; // bytes 0 to 2
   const uint64_t back = bytes_ending_at(second, third, last);        // bytes 3 to 10
-  const uint32_t base = base_sample(static_cast<uint32_t>(back >> 40) & 0xff, back << 24 | front);
+  const uint32_t base =
+      base_sample(low_bits<8>(static_cast<uint32_t>(back >> 40)), back << 24 | front);
   return {base, (back >> 48 & 1) != 0, static_cast<uint32_t>(back >> 56)};
 }
 
@@ -164,11 +166,11 @@ refill_and_cut:
       // The last trial of a buffer starts at 502 or before, so it ends at 512 or before.
       new_tail = last_byte <= PRNG_BUFFER_BYTES ? row : new_tail;
       const bool at_tail = last_byte >= 502 && last_byte < PRNG_BUFFER_BYTES;
-      last_byte = at_tail ? PRNG_BUFFER_BYTES + TRIAL_BYTES - 1 : (last_byte + TRIAL_BYTES) & 0x7ff;
+      last_byte = at_tail ? PRNG_BUFFER_BYTES + TRIAL_BYTES - 1 : fits<11>(last_byte + TRIAL_BYTES);
     }
     two_back = one_back;
     one_back = word;
-    word_offset = (word_offset + 1) & 0xff;
+    word_offset = fits<8>(word_offset + 1);
   }
   return readable ? new_tail : tail;
 }
