@@ -63,7 +63,7 @@ class Bench {
 public:
   // Calls the top by name, as Vitis's co-simulation expects of a bench.
   using Top = uint32_t(const uint64_t *jobs, uint64_t *results, const uint64_t *key, Scalars call);
-  // Of a result without its status word, for a parameter set.
+  // The bytes of a result without its status word, for a parameter set.
   using ResultBytes = uint32_t(uint32_t);
 
   constexpr Bench(Top *top, uint32_t identity, Depths depths, ResultBytes *result_bytes)

@@ -11,6 +11,7 @@ using WordStream = hls::stream<uint64_t>;
 constexpr uint32_t words_for(uint32_t bytes) { return (bytes >> 3) + (bytes % 8 != 0 ? 1 : 0); }
 
 // One burst: the loop is counted and its access unconditional.
+//   out  out   `words`, one a cycle
 inline void read_words(const uint64_t *memory, uint32_t words, WordStream &out) {
 read_burst:
   for (uint32_t i = 0; i < words; i++) {
@@ -19,6 +20,7 @@ read_burst:
   }
 }
 
+//   in   in   `words`, one a cycle
 inline void write_words(WordStream &in, uint32_t words, uint64_t *memory) {
 write_burst:
   for (uint32_t i = 0; i < words; i++) {
@@ -28,6 +30,8 @@ write_burst:
 }
 
 // The key comes first, and an IP takes all of it before it looks at a job.
+//   out  key_out    the words of the key, one a cycle
+//   out  jobs_out   `job_words`, one a cycle
 inline void read_key_and_jobs(const uint64_t *key, uint32_t key_bytes, const uint64_t *jobs,
                               uint32_t job_words, WordStream &key_out, WordStream &jobs_out) {
 #pragma HLS inline off

@@ -9,7 +9,7 @@
 #include "common/countdown.hpp"
 #include "common/declassify.hpp"
 #include "common/flush.hpp"
-#include "common/jobs.hpp"
+#include "common/results.hpp"
 
 namespace ip {
 
@@ -47,7 +47,7 @@ private:
   bool is_sealed_ = false;
 };
 
-// Of read_signing_key: what follows the key itself.
+// The words that read_signing_key gives after the key: a flush and a status.
 constexpr uint32_t KEY_TAIL_WORDS = DEFAULT_DEPTH + 1;
 
 // The signer's side, in one burst of `words`. It gives a plain key as it is, and an expanded one

@@ -14,7 +14,7 @@
 #include <hls_stream.h>
 #include <stdint.h>
 
-// Of a stream without a `stream` pragma.
+// The depth of a stream without a `stream` pragma.
 constexpr uint8_t DEFAULT_DEPTH = 2;
 
 template <typename Item> void flush(hls::stream<Item> &out, uint8_t depth = DEFAULT_DEPTH) {

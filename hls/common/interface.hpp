@@ -14,7 +14,9 @@
 
 namespace ip {
 
-// Zero is never a status, so that a reset IP or a zeroed buffer does not read as accepted.
+// Zero is never a status, so that a reset IP or a zeroed buffer does not read as accepted. The
+// drivers give the comment of a status as its message, so that of a fault which only one family
+// has names the family and the cause.
 enum Status : uint32_t {
   STATUS_OK = 1,      // the call ran, or the job succeeded
   STATUS_VALID = 2,   // verify: the signature is valid

@@ -1,4 +1,12 @@
-// The batch that every IP takes: the checks of its size, and cutting it into jobs.
+// The batch that every IP takes: the checks of a call, and cutting its words into jobs.
+//
+// A family describes each of its IPs by a class of `Rules`, which has:
+//   IDENTITY                        what IDENTIFY returns, less the version
+//   HAS_SECRETS                     whether the stream of its records ends with a flush
+//   EXTRA_WORDS                     the words of a job beside its header, blob and message
+//   refuses_set(set)                whether that is none of its parameter sets
+//   record_words(set)               the words of a result, with its status word
+//   check_header(set, job, flags)   STATUS_OK, or why the job is refused
 #ifndef PQFPGA_COMMON_JOBS_HPP
 #define PQFPGA_COMMON_JOBS_HPP
 
@@ -30,16 +38,24 @@ inline uint32_t words_of_results(uint32_t count, uint32_t record_words) {
   return fits<bits_for(MAX_BATCH)>(count) * fits<16>(record_words);
 }
 
-inline uint32_t check_batch(uint32_t count, uint32_t job_words, uint32_t result_words,
-                            uint32_t record_words) {
+// STATUS_OK if the batch is to run, and otherwise what the call returns.
+template <typename Rules>
+uint32_t check_call(uint32_t parameter_set, uint32_t count, uint32_t job_words,
+                    uint32_t result_words) {
 #pragma HLS inline
+  if (parameter_set == IDENTIFY) {
+    return Rules::IDENTITY + INTERFACE_VERSION;
+  }
+  if (Rules::refuses_set(parameter_set)) {
+    return STATUS_BAD_PARAMETER_SET;
+  }
   if (count == 0 || count > MAX_BATCH) {
     return STATUS_BAD_COUNT;
   }
   if (job_words < count || job_words > MAX_JOB_WORDS) {
     return STATUS_BAD_JOB_WORDS;
   }
-  if (result_words < words_of_results(count, record_words)) {
+  if (result_words < words_of_results(count, Rules::record_words(parameter_set))) {
     return STATUS_BAD_RESULT_WORDS;
   }
   return STATUS_OK;
@@ -52,33 +68,11 @@ inline uint16_t batch_size(uint32_t count) {
   return fits<bits_for(MAX_BATCH)>(count);
 }
 
-constexpr uint64_t status_word(uint8_t status, uint32_t result_bytes) {
-  return uint64_t{status} << RESULT_STATUS_SHIFT | uint64_t{status == STATUS_OK ? result_bytes : 0}
-                                                       << RESULT_LENGTH_SHIFT;
-}
-
-// Zeros after the last record push the secrets out of the bus adapter's write buffer.
-inline void flush_results(uint64_t *results, uint32_t count, uint32_t record_words,
-                          uint32_t result_words) {
-#pragma HLS inline
-  const uint32_t used = words_of_results(count, record_words);
-  const uint32_t room = result_words - used;
-  const uint32_t zeros =
-      fits<bits_for(BUS_BUFFER_WORDS)>(room < BUS_BUFFER_WORDS ? room : BUS_BUFFER_WORDS);
-  uint64_t *spare = results + used;
-flush_burst:
-  for (uint32_t i = 0; i < zeros; i++) {
-#pragma HLS pipeline II = 1
-    spare[i] = 0;
-  }
-}
-
-// Cuts `job_words` words into exactly `count` jobs, and drains whatever is left over. After each
-// job with STATUS_OK come the words of its record, less the header, on `payload`. A refused job has
-// no payload, so no later process sees a length that was not checked.
-//
-// Rules::check judges a header, and a record has Rules::EXTRA_WORDS beside its blob and message.
-// `payload` ends with a flush.
+// Cuts `job_words` words into exactly `count` jobs, and drains whatever is left over. A refused job
+// has no payload, so no later process sees a length that was not checked.
+//   in   words     `job_words`, one a cycle
+//   out  jobs      `count` headers
+//   out  payload   the rest of each job with STATUS_OK, a word a cycle; a flush
 template <typename Rules>
 void frame_jobs(uint32_t parameter_set, uint32_t count, uint32_t job_words, WordStream &words,
                 hls::stream<Job> &jobs, WordStream &payload) {
@@ -106,7 +100,7 @@ frame_records:
         words_for(job.message_bytes) + (words_for(job.blob_bytes) + Rules::EXTRA_WORDS);
     const bool truncated = !present || claimed > left;
     job.status = truncated ? static_cast<uint8_t>(STATUS_JOB_TRUNCATED)
-                           : Rules::check(parameter_set, job, flags);
+                           : Rules::check_header(parameter_set, job, flags);
     jobs.write(job);
 
     // A truncated record takes all that is left, so every later one is truncated too.

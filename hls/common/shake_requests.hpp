@@ -24,6 +24,9 @@ inline void request_nothing_secret(uint8_t setting, WordStream &requests) {
 }
 
 // `MAX_BYTES` is a power of two above any message's length, and sizes the counter.
+// A block takes RATE_WORDS cycles to move, at a word a cycle, and 24 to permute.
+//   in   requests   any number of requests; NO_MORE_REQUESTS
+//   out  out        for each request, words until its quota is met
 template <uint32_t RATE_WORDS, typename Quota, uint32_t MAX_BYTES, typename Output>
 void serve_shake(WordStream &requests, Output &out) {
 #pragma HLS inline off
@@ -39,6 +42,7 @@ each_request:
   }
 }
 
+// serve_shake for a given number of words of SHAKE256: 17 words in 41 cycles.
 template <uint32_t MAX_BYTES> void serve_shake256(WordStream &requests, WordStream &out) {
 #pragma HLS inline off
   serve_shake<SHAKE256_RATE_WORDS, WordQuota, MAX_BYTES>(requests, out);

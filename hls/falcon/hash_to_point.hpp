@@ -66,6 +66,12 @@ inline Job as_hashed(const Job &job) {
           job.format, accepted && job.is_hashed};
 }
 
+// The sponge moves 17 words in 41 cycles.
+//   in   jobs            `count` headers, as_hashed
+//   in   payload         for each job: its seed, if RANDOM_WORDS is not 0; its nonce; its message
+//                        or point
+//   out  squeezed_jobs   the same headers
+//   out  squeezed        for each job: RANDOM_WORDS; then draws, or its point, up to a marked word
 template <uint32_t RANDOM_WORDS>
 void squeeze_jobs(uint32_t logn, uint32_t count, hls::stream<Job> &jobs, WordStream &payload,
                   hls::stream<Job> &squeezed_jobs, ShakeStream &squeezed) {
@@ -80,9 +86,9 @@ squeeze_batch:
     // Even with a given point the sponge takes the nonce, and squeezes nothing. That drains the
     // nonce, and replaces the state that the secret seed left.
   seed_then_message:
-    for (uint32_t pass = RANDOM_WORDS == 0 ? 1 : 0; pass < 2; pass++) {
+    for (uint32_t input = RANDOM_WORDS == 0 ? 1 : 0; input < 2; input++) {
 #pragma HLS pipeline off
-      const bool is_seed = RANDOM_WORDS != 0 && pass == 0;
+      const bool is_seed = RANDOM_WORDS != 0 && input == 0;
       const uint32_t message_bytes = NONCE_BYTES + (job.is_hashed ? 0 : job.message_bytes);
       const uint32_t point_draws = job.is_hashed ? 0 : degree(logn);
       const DrawQuota quota(is_seed ? DRAWS_PER_WORD * RANDOM_WORDS : point_draws, !is_seed);
@@ -100,7 +106,7 @@ squeeze_batch:
   }
 }
 
-// draw mod q, for a draw below 5q.
+// The draw modulo q, for a draw below 5q.
 inline int16_t reduce_draw(uint16_t draw) {
 #pragma HLS inline
   const uint16_t low = draw >= 2 * Q ? 2 * Q : draw >= Q ? Q : 0;
@@ -153,6 +159,10 @@ fill_point:
   return taken != degree(logn) ? static_cast<uint8_t>(STATUS_JOB_POINT) : job.status;
 }
 
+//   in   jobs       `count` headers
+//   in   squeezed   for each job, words up to a marked one: a word in 4 cycles
+//   out  point      n coefficients for each job, at most one a cycle
+//   out  statuses   one for each job, after its point
 inline void collect_points(uint32_t logn, uint32_t count, hls::stream<Job> &jobs,
                            ShakeStream &squeezed, hls::stream<int16_t> &point,
                            hls::stream<uint8_t> &statuses) {
@@ -164,21 +174,29 @@ collect_batch:
   }
 }
 
-// The verifier's hash. For each job, as_hashed, `payload` holds its nonce, then its message or
-// point. Every job yields its point, and then its status.
+// The verifier's HashToPoint.
+//   in   jobs       `count` headers, as_hashed
+//   in   payload    for each job its nonce, then its message or point: 17 words in 41 cycles
+//   out  point      n coefficients for each job, at most one a cycle
+//   out  statuses   one for each job, after its point
 inline void hash_messages(uint32_t logn, uint32_t count, hls::stream<Job> &jobs,
                           WordStream &payload, hls::stream<int16_t> &point,
                           hls::stream<uint8_t> &statuses) {
 #pragma HLS dataflow
   hls::stream<Job> squeezed_jobs("squeezed_jobs");
-  ShakeStream squeezed("squeezed");
   // 128 cycles of draws: enough to cover the start of the next job.
+  ShakeStream squeezed("squeezed");
 #pragma HLS stream variable = squeezed depth = 32
   squeeze_jobs<0>(logn, count, jobs, payload, squeezed_jobs, squeezed);
   collect_points(logn, count, squeezed_jobs, squeezed, point, statuses);
 }
 
 // Passes signing jobs on, and copies out their nonces.
+//   in   jobs          `count` headers
+//   in   payload       the seed, nonce and message of each accepted job, a word a cycle; a flush
+//   out  tapped_jobs   the headers, as_hashed
+//   out  tapped        the same words, or a nonce of zeros for a refused job
+//   out  nonces        NONCE_WORDS for each job
 inline void tap_nonces(uint32_t count, hls::stream<Job> &jobs, WordStream &payload,
                        hls::stream<Job> &tapped_jobs, WordStream &tapped, WordStream &nonces) {
 tap_batch:
@@ -203,6 +221,12 @@ tap_batch:
   drop_flush(payload);
 }
 
+//   in   jobs       `count` headers
+//   in   squeezed   for each job, RANDOM_WORDS; then words up to a marked one, a word in 4 cycles
+//   in   nonces     NONCE_WORDS for each job
+//   out  random     for each job, RANDOM_WORDS of SHAKE256(seed) and the nonce, a word a cycle
+//   out  point      n coefficients for each job, at most one a cycle
+//   out  hashed     each header, with its final status
 template <uint32_t RANDOM_WORDS>
 void collect_signing_inputs(uint32_t logn, uint32_t count, hls::stream<Job> &jobs,
                             ShakeStream &squeezed, WordStream &nonces, WordStream &random,
@@ -226,20 +250,24 @@ collect_batch:
   }
 }
 
-// The signer's hash, of what frame_jobs<JOB_SIGN> gives. Every job yields, in this order:
-// RANDOM_WORDS words of SHAKE256(seed) and then the nonce on `random`, its point, and the job.
+// The signer's HashToPoint and SHAKE256(seed). A job's outputs come in the order of this list.
+//   in   jobs      `count` headers
+//   in   payload   the seed, nonce and message of each accepted job, 17 words in 41 cycles; a flush
+//   out  random    for each job, RANDOM_WORDS of SHAKE256(seed) and the nonce, a word a cycle
+//   out  point     n coefficients for each job, at most one a cycle
+//   out  hashed    each header, with its final status
 template <uint32_t RANDOM_WORDS>
 void hash_jobs(uint32_t logn, uint32_t count, hls::stream<Job> &jobs, WordStream &payload,
                WordStream &random, hls::stream<int16_t> &point, hls::stream<Job> &hashed) {
 #pragma HLS dataflow
   hls::stream<Job> tapped_jobs("tapped_jobs");
   WordStream tapped("tapped");
-  WordStream nonces("nonces");
   // A nonce waits here until its seed has been squeezed.
+  WordStream nonces("nonces");
 #pragma HLS stream variable = nonces depth = 8
   hls::stream<Job> squeezed_jobs("squeezed_jobs");
-  ShakeStream squeezed("squeezed");
   // A block, so that the next permutation overlaps its draws.
+  ShakeStream squeezed("squeezed");
 #pragma HLS stream variable = squeezed depth = 32
   tap_nonces(count, jobs, payload, tapped_jobs, tapped, nonces);
   squeeze_jobs<RANDOM_WORDS>(logn, count, tapped_jobs, tapped, squeezed_jobs, squeezed);

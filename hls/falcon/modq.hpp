@@ -4,6 +4,19 @@
 // Since 3 * 2^12 = -1, a number low + 2^12 * high, tripled, is 3 * low - high. Two such steps
 // reduce a product with four adders and no further multiplier, and leave a factor of 9 that the
 // caller folds into a constant.
+//
+//   representation   range                   type        made by
+//   small            [-128, 127]             int8_t      the secret key's decoder; key generation
+//   s2               magnitude < 2^11        int16_t     the signature's decoder; the signer
+//   NTT input        [-q, q]                 NttPair     those, or a public key that is sound
+//   transform        magnitude <= 2q + 60k   NttPair     k forward layers
+//   reduced          [-66, 12349]            int16_t     modq_mul9; each inverse layer
+//   canonical        [0, q)                  int16_t     modq_canonical; HashToPoint
+//   centred          magnitude <= 6144       int16_t     modq_center
+//   squared norm     below 2^36              uint64_t    the verifier
+//
+// fft/fft_layers.hpp has the form of real polynomials, and keygen/solver/words.hpp that of long
+// integers.
 #ifndef PQFPGA_FALCON_MODQ_HPP
 #define PQFPGA_FALCON_MODQ_HPP
 
@@ -14,14 +27,14 @@
 
 namespace falcon {
 
-// For constants only. base is in [0, q), and so is the result.
+// A power, for constants only. base is in [0, q), and so is the result.
 constexpr int32_t modq_power(int32_t base, uint32_t exponent) {
   return exponent == 0
              ? 1
              : modq_power(base * base % Q, exponent / 2) * ((exponent & 1) != 0 ? base : 1) % Q;
 }
 
-// For constants only.
+// 1 / x, for constants only.
 constexpr int32_t modq_inverse(int32_t x) { return modq_power(x, Q - 2); }
 
 // 3x, in [-(x >> 12), 12285 - (x >> 12)].

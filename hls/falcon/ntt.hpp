@@ -103,6 +103,8 @@ copy:
 }
 
 // The first stage, whose input is paired as it needs.
+//   in   in    `count` polynomials of n/2 pairs, a pair a cycle
+//   out  out   the same, after this layer
 template <typename Layer>
 void ntt_first_stage(uint32_t logn, uint32_t count, NttStream &in, NttStream &out) {
 polynomials:
@@ -118,6 +120,8 @@ polynomials:
 }
 
 // Any later stage. Only degree 1024 has the layer with the longest delay.
+//   in   in    `count` polynomials of n/2 pairs, a pair a cycle, and a pause of DELAY after each
+//   out  out   the same, after this layer and DELAY pairs behind
 template <typename Layer, uint32_t DELAY>
 void ntt_stage(uint32_t logn, uint32_t count, NttStream &in, NttStream &out) {
 polynomials:
@@ -134,6 +138,8 @@ polynomials:
 // Transforms `count` polynomials, fewer than 2 * MAX_BATCH. Each enters as the pairs
 // (a[i], a[i + n/2]) with |a[i]| <= q. Output pair i holds the values at root n/2 + i and at its
 // negative.
+//   in   in    `count` polynomials of n/2 pairs, a pair a cycle within each
+//   out  out   the same, transformed
 inline void ntt_forward(uint32_t logn, uint32_t count, NttStream &in, NttStream &out) {
 #pragma HLS dataflow
   NttStream link[MAX_LOGN - 1];
@@ -151,6 +157,8 @@ inline void ntt_forward(uint32_t logn, uint32_t count, NttStream &in, NttStream 
 
 // Undoes ntt_forward, from any residues, and divides by DIVISOR: that removes the factor which
 // modq_mul9 leaves in a product. The results are in [-66, 12349].
+//   in   in    `count` polynomials of n/2 pairs, a pair a cycle within each
+//   out  out   the same, transformed back
 template <int32_t DIVISOR = 1>
 void ntt_inverse(uint32_t logn, uint32_t count, NttStream &in, NttStream &out) {
 #pragma HLS dataflow
@@ -168,6 +176,8 @@ void ntt_inverse(uint32_t logn, uint32_t count, NttStream &in, NttStream &out) {
 }
 
 // Turns coefficients in natural order into the pairs (a[i], a[i + n/2]).
+//   in   in    `count` polynomials of n coefficients, one a cycle
+//   out  out   n/2 pairs for each, one a cycle during its second half
 inline void pair_halves(uint32_t logn, uint32_t count, hls::stream<int16_t> &in, NttStream &out) {
   int16_t first_half[MAX_N / 2];
 

@@ -1,5 +1,7 @@
 // Falcon's parameters by degree. `logn` is 9 or 10: check_call refuses every other value, so one
 // bit of it tells the two apart.
+//
+// A stage names the algorithm of the specification (round 3, version 1.2) that it is part of.
 #ifndef PQFPGA_FALCON_PARAMS_HPP
 #define PQFPGA_FALCON_PARAMS_HPP
 

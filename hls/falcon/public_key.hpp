@@ -18,7 +18,9 @@ namespace falcon {
 
 constexpr uint32_t PUBLIC_KEY_FIELD_BITS = 14;
 
-// Deals the key's words to its halves. `low` must hold a whole half, 113 words.
+// Deals the key's words to its halves.
+//   in   key         113 or 225 words, one a cycle
+//   out  low, high   57 or 113 words each, `low` first
 inline void split_public_key(uint32_t logn, WordStream &key, WordStream &low, WordStream &high) {
   const uint32_t words = words_for(public_key_bytes(logn));
 deal_words:
@@ -34,7 +36,9 @@ deal_words:
   }
 }
 
-// Gives n/2 pairs whatever the key holds, and then its status.
+//   in   low, high   a half each, 7 words in 32 cycles
+//   out  h           n/2 pairs whatever the key holds, one a cycle
+//   out  status      one, after them
 inline void decode_public_key(uint32_t logn, WordStream &low, WordStream &high, NttStream &h,
                               hls::stream<uint8_t> &status) {
   FieldReader low_fields;

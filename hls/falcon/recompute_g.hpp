@@ -142,7 +142,10 @@ coefficient_loop:
   return in_range;
 }
 
-// A dataflow process. It gives n/2 pairs whatever the key, and then the first fault so far.
+//   in   factors          the transforms of f, g and F, a pair in 2 cycles; a polynomial of zeros
+//   in   after_decoding   one status
+//   out  big_g            n/2 pairs whatever the key, one a cycle; a flush
+//   out  after_division   the first fault so far, after those pairs
 inline void recompute_big_g(uint32_t logn, NttStream &factors, StatusStream &after_decoding,
                             SmallStream &big_g, StatusStream &after_division) {
 #pragma HLS inline off

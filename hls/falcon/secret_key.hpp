@@ -33,9 +33,12 @@ inline uint8_t first_fault(uint8_t status, bool faulty, Status fault) {
   return status == STATUS_OK && faulty ? static_cast<uint8_t>(fault) : status;
 }
 
-// A dataflow process. It gives f, g and F on both outputs, n/2 pairs each whatever the key, and
-// then the first fault. A refused job has no payload, and gives zeros. `decoded` ends with a flush,
-// and `residues` with a polynomial of zeros, which flushes every stage of the NTT.
+// Decodes a coefficient a cycle. A refused job has no payload, and gives zeros.
+//   in   payload    the key, a word as its fields are needed
+//   out  residues   f, g and F, n/2 pairs each whatever the key; a polynomial of zeros, which
+//                   flushes every stage of the NTT
+//   out  decoded    f, g and F likewise; a flush
+//   out  status     the first fault, after them
 inline void decode_secret_key(uint32_t logn, uint8_t job_status, WordStream &payload,
                               NttStream &residues, SmallStream &decoded, StatusStream &status) {
 #pragma HLS inline off

@@ -18,6 +18,8 @@
 
 // Stage number STAGE of STAGES. It gives a polynomial out while it takes the next one in, so the
 // source of `in` must not wait for `out`.
+//   in   in    `count` polynomials of n/2 slots, a slot a cycle, and n/4 cycles a layer after each
+//   out  out   the same, after those layers
 template <bool INVERSE, uint32_t STAGES, uint32_t STAGE>
 void fft_stage(hls::stream<Complex> &in, hls::stream<Complex> &out, uint32_t logn, uint32_t count) {
 #pragma HLS inline off

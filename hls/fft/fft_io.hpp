@@ -17,6 +17,7 @@ inline uint32_t fft_words(uint32_t logn, uint32_t count) {
 }
 
 // Slot j is (a[j], a[j + n/2]), so the first half of a polynomial waits for the second.
+//   out  slots   n/2 for each polynomial, one a cycle during its second half
 static inline void read_coefficients(const uint64_t *in, hls::stream<Complex> &slots, uint32_t logn,
                                      uint32_t count) {
 #pragma HLS inline off
@@ -39,6 +40,7 @@ read_loop:
   }
 }
 
+//   in   slots   n/2 for each polynomial, one a cycle during its first half
 static inline void write_coefficients(hls::stream<Complex> &slots, uint64_t *out, uint32_t logn,
                                       uint32_t count) {
 #pragma HLS inline off
@@ -64,6 +66,7 @@ write_loop:
   }
 }
 
+//   out  slots   n/2 for each polynomial, one in 2 cycles
 static inline void read_slots(const uint64_t *in, hls::stream<Complex> &slots, uint32_t logn,
                               uint32_t count) {
 #pragma HLS inline off
@@ -81,6 +84,7 @@ read_loop:
   }
 }
 
+//   in   slots   n/2 for each polynomial, one in 2 cycles
 static inline void write_slots(hls::stream<Complex> &slots, uint64_t *out, uint32_t logn,
                                uint32_t count) {
 #pragma HLS inline off

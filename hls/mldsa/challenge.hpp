@@ -26,7 +26,7 @@ constexpr uint32_t CHALLENGE_WORDS = 2 * SHAKE256_RATE_WORDS;
 // Takes CHALLENGE_WORDS words, and gives the 128 pairs of c.
 inline void sample_challenge(uint32_t level, WordStream &words, PairStream &out) {
 #pragma HLS inline
-  // By parity. A rejected attempt's c is not published, so it is cleared as it leaves.
+  // A bank for each parity. A rejected attempt's c is not published, so it is cleared as it leaves.
   static int8_t c[2][PAIRS];
 #pragma HLS array_partition variable = c type = complete dim = 1
 

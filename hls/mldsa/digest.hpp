@@ -14,6 +14,8 @@ namespace mldsa {
 
 constexpr uint32_t PREFIX_WORDS = 32;
 
+//   in   tail   the words of `tail_bytes`, one a cycle
+//   out  out    `words` of the prefixes and then the tail, a word a cycle
 inline void feed_digest(const uint64_t prefixes[PREFIX_WORDS], uint8_t first, uint8_t words,
                         WordStream &tail, uint32_t tail_bytes, WordStream &out) {
 prefix:
@@ -24,12 +26,15 @@ prefix:
   copy_words(tail, words_for(tail_bytes), out);
 }
 
+//   in   in    the words of the prefix and the tail, 17 in 41 cycles
+//   out  out   DIGEST_WORDS, one a cycle
 inline void squeeze_digest(uint8_t prefix_words, uint32_t tail_bytes, WordStream &in,
                            WordStream &out) {
 #pragma HLS inline off
   shake<SHAKE256_RATE_WORDS>(in, 8 * prefix_words + tail_bytes, WordQuota(DIGEST_WORDS), out);
 }
 
+//   in   in   `words`, one a cycle
 inline void collect_words(WordStream &in, uint8_t words, uint64_t result[DIGEST_WORDS]) {
 collect:
   for (uint8_t i = 0; i != words; i++) {

@@ -4,6 +4,19 @@
 // picks a representative. Since 1023 * 2^13 = -1, a number low + 2^13 high, times 1023, is 1023 low
 // - high. Two such folds reduce a product with four adders, and leave a factor of 1023^2 that the
 // caller puts into a constant.
+//
+//   representation   range                width            made by
+//   small            [-q, q]                               the samplers and unpackers
+//   residue          magnitude < 2^27     RESIDUE_BITS     modq_reduce; the forward NTT's layers
+//   transform        magnitude < 2^25     TRANSFORM_BITS   the forward NTT; the inverse's layers
+//   entry of A       [0, q)               ENTRY_BITS       expand_matrix
+//   product          magnitude < 2^51     a WidePair       the products of transforms
+//   inverse          [-q / 2, 3q / 2)     INVERSE_BITS     the inverse NTT
+//   canonical        [0, q)               CANONICAL_BITS   modq_canonical; it has no sign bit
+//   centred          magnitude < q / 2    CANONICAL_BITS   modq_center
+//
+// A damaged expanded key gives transforms and entries that fill their widths. The other ranges
+// allow for that.
 #ifndef PQFPGA_MLDSA_MODQ_HPP
 #define PQFPGA_MLDSA_MODQ_HPP
 
@@ -58,7 +71,7 @@ template <uint32_t BITS> Pair wrap_signed(const Pair &pair) {
   return {wrap_signed<BITS>(pair.even), wrap_signed<BITS>(pair.odd)};
 }
 
-// For constants only. The operands and the result are in [0, q).
+// a b, for constants only. The operands and the result are in [0, q).
 constexpr int32_t modq_product(int64_t a, int64_t b) { return static_cast<int32_t>(a * b % Q); }
 
 constexpr int32_t modq_power(int32_t base, uint32_t exponent) {
@@ -87,7 +100,7 @@ inline int32_t modq_reduce(int64_t x) {
   return static_cast<int32_t>(modq_fold(modq_fold(x)));
 }
 
-// Within |a| / 16 + 2^10 of [0, q), for a constant from times_constant.
+// a x, for the constant times_constant(x). It is within |a| / 16 + 2^10 of [0, q).
 inline int32_t modq_times(int32_t a, int32_t constant) {
 #pragma HLS inline
   return modq_reduce(int64_t{a} * fits_signed<23>(constant));

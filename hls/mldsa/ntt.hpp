@@ -29,7 +29,7 @@ constexpr int32_t ntt_inverse_root(uint32_t k) {
   return modq_power(ZETA, 2 * N - reverse_bits(k, 8));
 }
 
-// At most 31 polynomials.
+// Writes the header of a vector of at most 31 polynomials.
 inline void start_vector(uint32_t polynomials, PairStream &out) {
 #pragma HLS inline
   out.write({static_cast<int32_t>(fits<5>(polynomials)), 0});
@@ -40,7 +40,7 @@ inline void end_vectors(PairStream &out) {
   start_vector(0, out);
 }
 
-// Only C simulation looks at these two. Data that passes for either is rare, or zeros.
+// A header travels as a Pair. These two are for assertions: few pairs of data pass for one.
 constexpr bool is_header(const Pair &pair) {
   return pair.even > 0 && pair.even < 32 && pair.odd == 0;
 }
@@ -116,6 +116,8 @@ template <uint32_t SPAN> struct InverseLayer {
 };
 
 // The first stage, whose input is paired as it needs.
+//   in   in    vectors, a pair a cycle; the end; with `wipe`, a flush
+//   out  out   the same, after this layer
 template <typename Layer> void ntt_first_stage(bool wipe, PairStream &in, PairStream &out) {
 vectors:
   while (const uint16_t pairs = relay_header(in, out)) {
@@ -134,6 +136,9 @@ vectors:
   }
 }
 
+// Any later stage.
+//   in   in    vectors, a pair a cycle; the end; with `wipe`, a flush
+//   out  out   the same, after this layer and DELAY pairs behind
 template <typename Layer, uint32_t DELAY>
 void ntt_stage(bool wipe, PairStream &in, PairStream &out) {
 vectors:
@@ -161,6 +166,8 @@ template <bool BY_HALVES> Place place_of(uint32_t step, uint32_t side) {
 }
 
 // Turns one pairing into the other. Two polynomials take turns in the RAM.
+//   in   in    vectors, a pair a cycle; the end; with `wipe`, a flush
+//   out  out   the same, paired the other way and LAG pairs behind
 template <bool TO_HALVES> void change_pairing(bool wipe, PairStream &in, PairStream &out) {
   // A coefficient is wanted at most 64 steps before it comes.
   constexpr uint32_t LAG = 68;
@@ -207,7 +214,9 @@ vectors:
   }
 }
 
-// From magnitudes of at most q, to TRANSFORM_BITS.
+// Takes small coefficients to transforms, as modq.hpp defines them.
+//   in   in    vectors, a pair a cycle; the end; with `wipe`, a flush
+//   out  out   the same, transformed
 inline void ntt_forward(bool wipe, PairStream &in, PairStream &out) {
 #pragma HLS dataflow
   PairStream link[8];
@@ -223,6 +232,8 @@ inline void ntt_forward(bool wipe, PairStream &in, PairStream &out) {
 }
 
 // Takes products as modq_reduce leaves them. read_canonical finishes what it gives.
+//   in   in    vectors, a pair a cycle; the end; with `wipe`, a flush
+//   out  out   the same, transformed back
 inline void ntt_inverse(bool wipe, PairStream &in, PairStream &out) {
 #pragma HLS dataflow
   PairStream link[8];

@@ -89,6 +89,8 @@ private:
 };
 
 // RejNTTPoly, for this core's half of the entries of `matrices` matrices.
+//   in   in    for each entry, words up to a marked one: 3 in 4 cycles
+//   out  out   128 pairs for each entry, at most one a cycle
 inline void sample_uniform(uint32_t level, uint16_t matrices, ShakeStream &in, PairStream &out) {
 each_matrix:
   for (uint16_t matrix = 0; matrix != matrices; matrix++) {
@@ -121,7 +123,10 @@ each_matrix:
   }
 }
 
-// Column by column. Even rows go to one core and odd rows to the other.
+// Asks for the entries of A, column by column. Even rows go to one core and odd rows to the other.
+//   in   seeds                 rho of each matrix, a word a cycle
+//   out  even_rows, odd_rows   k l / 2 requests of 6 words a matrix, a word a cycle;
+//                              NO_MORE_REQUESTS
 inline void request_entries(uint32_t level, uint16_t matrices, WordStream &seeds,
                             WordStream &even_rows, WordStream &odd_rows) {
   uint64_t rho[SEED_WORDS];
@@ -158,9 +163,12 @@ each_matrix:
 
 // ExpandA for each rho on `seeds`. A core gives an entry in about 256 cycles, so two keep up with a
 // reader of a pair a cycle, if `even_rows` and `odd_rows` each hold an entry or more.
+//   in   seeds                 rho of each matrix, a word a cycle
+//   out  even_rows, odd_rows   k l / 2 entries a matrix, without headers; about a pair in 2 cycles
 inline void expand_matrix(uint32_t level, uint16_t matrices, WordStream &seeds,
                           PairStream &even_rows, PairStream &odd_rows) {
 #pragma HLS dataflow
+  // A whole request, which is then ready when the core has finished the one before.
   WordStream requests[2];
 #pragma HLS stream variable = requests depth = 8
   // A block of 21 words comes at once, and is taken in 28 cycles.

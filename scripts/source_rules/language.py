@@ -137,6 +137,8 @@ def pragma_lines(unit: Unit) -> Iterator[Violation]:
             above = next(line for line in reversed(before) if "HLS dependence" not in line)
             if not above.startswith("//"):
                 yield unit.violation(node, "reason", "a comment above must say why this holds")
+        elif pragma.kind == "stream" and not any(line.startswith("//") for line in before[-2:]):
+            yield unit.violation(node, "reason", "a comment above the stream must say why so deep")
 
 
 RULES = (types, constructs, calls, loops, statics, engines, pragma_lines)

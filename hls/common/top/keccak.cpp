@@ -3,14 +3,18 @@
 #include "common/bus.hpp"
 #include "common/shake.hpp"
 
+//   out  out   the words of the message, one a cycle
 static void read_message(const uint64_t *message, uint32_t bytes, WordStream &out) {
   read_words(message, words_for(bytes), out);
 }
 
+//   in   in    the words of the message, 17 in 41 cycles
+//   out  out   `words`, 17 in 41 cycles
 static void sponge(WordStream &in, uint32_t bytes, uint32_t words, ShakeStream &out) {
   shake<SHAKE256_RATE_WORDS>(in, bytes, WordQuota(words), out);
 }
 
+//   in   in   `words`, one a cycle
 static void write_digest(ShakeStream &in, uint32_t words, uint64_t *digest) {
 write_burst:
   for (uint32_t i = 0; i < words; i++) {

@@ -1,4 +1,4 @@
-// The secret basis in the FFT domain, and its Gram matrix.
+// The secret basis in the FFT domain, and its Gram matrix: what Keygen gives to ffLDL*.
 #ifndef PQFPGA_FALCON_EXPAND_BASIS_HPP
 #define PQFPGA_FALCON_EXPAND_BASIS_HPP
 

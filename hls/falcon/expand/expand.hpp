@@ -1,4 +1,5 @@
-// Expands a batch of secret keys. docs/kernels/expand.md draws the processes.
+// Expands a batch of secret keys: all of Keygen that follows NTRUGen, but for the public key.
+// docs/kernels/expand.md draws the processes.
 #ifndef PQFPGA_FALCON_EXPAND_HPP
 #define PQFPGA_FALCON_EXPAND_HPP
 
@@ -18,14 +19,13 @@
 
 namespace falcon {
 
-// An expanded key and its status word.
-constexpr uint32_t expand_record_words(uint32_t logn) {
-  return by_degree(logn, EXPANDED_KEY_BYTES_512 / 8 + 1, EXPANDED_KEY_BYTES_1024 / 8 + 1);
-}
-
-// Gives out the key's final status, and then the (logn + 5) n words that follow the tag of an
-// expanded key. All the floating-point loops are in this one module, where they share 8 multipliers
-// and 7 adders.
+// All the floating-point loops are in this one module, where they share 8 multipliers and 7 adders.
+//   in   decoded          f, g and F, n/2 pairs each, one a cycle; a flush
+//   in   big_g            n/2 pairs, one a cycle; a flush
+//   in   after_division   one status
+//   out  verdict          the key's final status, before any word
+//   out  words            the (logn + 5) n that follow the tag of an expanded key, one a cycle; a
+//                         flush
 inline void compute_key(uint32_t logn, SmallStream &decoded, SmallStream &big_g,
                         StatusStream &after_division, StatusStream &verdict, WordStream &words) {
 #pragma HLS inline off
@@ -50,13 +50,15 @@ inline void compute_key(uint32_t logn, SmallStream &decoded, SmallStream &big_g,
 
 // Writes one record, at word `first`. The verdict comes before the first word of the key, so no
 // part of a refused key reaches memory.
+//   in   verdict     one status
+//   in   key_words   (logn + 5) n, one a cycle; a flush
 inline void write_expanded_key(uint32_t logn, StatusStream &verdict, WordStream &key_words,
                                uint64_t *results, uint32_t first) {
 #pragma HLS inline off
   ExpandedRecord record(expanded_tag(logn), expanded_key_bytes(logn), verdict.read());
   uint64_t *place = results + first;
 write_loop:
-  for (uint32_t i = 0; i < expand_record_words(logn); i++) {
+  for (uint32_t i = 0; i < JobRules<JOB_EXPAND>::record_words(logn); i++) {
 #pragma HLS pipeline II = 1
 #pragma HLS loop_tripcount min = 7171 max = 15363
     place[i] = record.next(key_words);
@@ -85,6 +87,8 @@ inline void expand_key(uint32_t logn, uint8_t job_status, WordStream &payload, u
 }
 
 // Keys go one at a time, so that none can leave anything behind for the next.
+//   in   jobs      `count` headers
+//   in   payload   the secret key of each accepted job, a coefficient a cycle; a flush
 inline void expand_jobs(uint32_t logn, uint32_t count, hls::stream<Job> &jobs, WordStream &payload,
                         uint64_t *results) {
 #pragma HLS inline off
@@ -95,7 +99,7 @@ job_loop:
 #pragma HLS loop_tripcount min = 1 max = 1
     const Job job = jobs.read();
     expand_key(logn, job.status, payload, results, first);
-    first += expand_record_words(logn);
+    first += JobRules<JOB_EXPAND>::record_words(logn);
   }
   drop_flush(payload);
 }

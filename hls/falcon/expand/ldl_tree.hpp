@@ -1,5 +1,5 @@
-// The ffLDL tree of a Gram matrix, level by level, and its leaves. Both loops give out a word a
-// cycle, which is as fast as the result can be written.
+// ffLDL* of a Gram matrix, level by level, and Keygen's normalisation of its leaves. Both loops
+// give out a word a cycle, which is as fast as the result can be written.
 #ifndef PQFPGA_FALCON_EXPAND_LDL_TREE_HPP
 #define PQFPGA_FALCON_EXPAND_LDL_TREE_HPP
 
@@ -34,7 +34,7 @@ struct LeafPair {
 };
 using LeafPairs = LeafPair[FFT_MAX_SLOTS];
 
-// Gives out L for every slot of every level, in one loop that never drains between levels.
+// LDL*: gives out L for every slot of every level, in one loop that never drains between levels.
 //
 // Slots 2j and 2j + 1 of a node give slot j of both children: the left from their P, the right from
 // their D. One splitter serves both. It takes P in the trip of the odd slot and D in the trip

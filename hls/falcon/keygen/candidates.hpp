@@ -1,6 +1,6 @@
-// Cuts the sequence of coefficients into candidates (f, g), and applies the two cheap tests: every
-// coefficient fits a secret key, and the squared norm is within its bound. Half of all candidates
-// fail there, at the cost of a few reads.
+// Cuts the sequence of coefficients into candidates (f, g), and applies NTRUGen's cheap tests:
+// every coefficient fits a secret key, and the squared norm is within its bound. Half of all
+// candidates fail there, at the cost of a few reads.
 #ifndef PQFPGA_FALCON_KEYGEN_CANDIDATES_HPP
 #define PQFPGA_FALCON_KEYGEN_CANDIDATES_HPP
 

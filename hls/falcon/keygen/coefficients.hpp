@@ -1,4 +1,4 @@
-// The sequence of Gaussian coefficients that a seed gives, kept in a ring ahead of its reader.
+// NTRUGen's first step: the Gaussian coefficients of a seed, kept in a ring ahead of their reader.
 //
 // Key generation needs thousands of Keccak permutations, so this sponge does not pause to give out
 // a block as the one in shake.hpp does: it copies the block, and samples it during the next
@@ -22,7 +22,7 @@ constexpr uint32_t RING_SIZE = 4 * MAX_N;
 // Four blocks are 34 samples, which is a whole number of coefficients at either degree.
 constexpr uint32_t GROUP_BLOCKS = 4;
 
-// Above the bound on a candidate's squared norm, and even.
+// The penalty of a coefficient that a key cannot hold: above the bound on a norm, and even.
 constexpr uint32_t UNENCODABLE_WEIGHT = 1U << 15;
 
 static_assert(MAX_SEED_BYTES < 8 * SHAKE256_RATE_WORDS, "a seed must fit one block");

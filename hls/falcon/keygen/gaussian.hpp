@@ -33,7 +33,8 @@ inline int8_t gaussian_sign(uint64_t word) {
   return (word & GAUSSIAN_UNIT_MASK) < GAUSSIAN_ZERO ? static_cast<int8_t>(0) : sign;
 }
 
-// From a sample's second word. The table falls, so exactly one of its intervals holds the word.
+// |x|, from a sample's second word. The table falls, so exactly one of its intervals holds the
+// word.
 inline uint8_t gaussian_magnitude(uint64_t word) {
 #pragma HLS inline
   uint32_t magnitude = 0;

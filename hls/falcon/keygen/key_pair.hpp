@@ -1,4 +1,5 @@
-// The public key of (f, g), and the result record that holds both keys.
+// The public key of (f, g), which is the last step of Keygen, and the result record that holds both
+// keys.
 #ifndef PQFPGA_FALCON_KEYGEN_KEY_PAIR_HPP
 #define PQFPGA_FALCON_KEYGEN_KEY_PAIR_HPP
 
@@ -15,12 +16,8 @@
 
 namespace falcon {
 
-constexpr uint32_t keygen_record_words(uint32_t logn) {
-  return by_degree(logn, words_for(PUBLIC_KEY_BYTES_512) + words_for(SECRET_KEY_BYTES_512) + 1,
-                   words_for(PUBLIC_KEY_BYTES_1024) + words_for(SECRET_KEY_BYTES_1024) + 1);
-}
-
 // multiply_factors gives gF / f, so the polynomial 1 stands in for F.
+//   out  residues   f, g and 1, n/2 pairs each, one a cycle
 inline void give_factors(uint32_t logn, const int8_t f[MAX_N], const int8_t g[MAX_N],
                          NttStream &residues) {
 #pragma HLS inline off
@@ -40,6 +37,7 @@ factor_loop:
   }
 }
 
+//   in   factors   their transforms, a pair in 2 cycles
 inline void divide_factors(uint32_t logn, NttStream &factors, ResidueBanks &h, bool &invertible) {
 #pragma HLS inline off
   invertible = multiply_factors(logn, factors, h);
@@ -62,7 +60,7 @@ inline void derive_public_key(uint32_t logn, const int8_t f[MAX_N], const int8_t
 // A key's fields fill whole words, so after its header byte 56 bits of zeros complete the last.
 constexpr uint32_t KEY_PADDING_BITS = 56;
 
-// Without `present`, the same number of words, all zero.
+// Without `present`, either encoder gives the same number of words, all zero.
 inline void encode_public_key(uint32_t logn, bool present, const ResidueBanks &h, WordStream &out) {
 #pragma HLS inline off
   const uint32_t n = degree(logn);
@@ -97,15 +95,6 @@ encode_loop:
     const uint8_t field = static_cast<uint8_t>(wide ? of_big_f : (i & n) != 0 ? of_g : of_f);
     writer.put(present && i < fields ? field : 0, wide ? BIG_F_WIDTH : fg_width(logn), out);
   }
-}
-
-// The length covers the public key's padding, since the secret key follows it.
-inline uint64_t keygen_status_word(uint32_t logn, uint8_t status) {
-#pragma HLS inline
-  const uint64_t bytes = by_degree(logn, 8 * words_for(PUBLIC_KEY_BYTES_512) + SECRET_KEY_BYTES_512,
-                                   8 * words_for(PUBLIC_KEY_BYTES_1024) + SECRET_KEY_BYTES_1024);
-  const uint64_t length = status == STATUS_OK ? bytes : 0;
-  return length << RESULT_LENGTH_SHIFT | static_cast<uint64_t>(status) << RESULT_STATUS_SHIFT;
 }
 
 } // namespace falcon

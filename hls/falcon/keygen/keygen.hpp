@@ -8,6 +8,7 @@
 #include "common/bus.hpp"
 #include "common/declassify.hpp"
 #include "common/flush.hpp"
+#include "common/results.hpp"
 #include "falcon/jobs.hpp"
 #include "falcon/keygen/candidates.hpp"
 #include "falcon/keygen/key_pair.hpp"
@@ -21,8 +22,8 @@
 
 namespace falcon {
 
-// Finds the seed's first candidate that passes every test, if there is one within the bound. The
-// cheapest tests come first.
+// NTRUGen: finds the seed's first candidate that passes every test, if there is one within the
+// bound. The cheapest tests come first.
 inline bool find_key(uint32_t logn, int8_t f[MAX_N], int8_t g[MAX_N], int8_t big_f[MAX_N],
                      ResidueBanks &h) {
 #pragma HLS inline off
@@ -48,7 +49,10 @@ candidate_loop:
   return found;
 }
 
-// Gives keygen_record_words(logn) words for each job, a refused one too.
+// Gives a record for each job, a refused one too.
+//   in   jobs      `count` headers
+//   in   seeds     the seed of each accepted job, a word a cycle; a flush
+//   out  records   one for each job after its search, a coefficient a cycle; a flush
 inline void generate_keys(uint32_t logn, uint32_t count, hls::stream<Job> &jobs, WordStream &seeds,
                           WordStream &records) {
 #pragma HLS inline off
@@ -75,7 +79,7 @@ job_loop:
     }
     encode_public_key(logn, status == STATUS_OK, key_h, records);
     encode_secret_key(logn, status == STATUS_OK, key_f, key_g, key_big_f, records);
-    records.write(keygen_status_word(logn, status));
+    records.write(status_word(status, by_degree(logn, KEY_PAIR_BYTES_512, KEY_PAIR_BYTES_1024)));
   }
 
   wipe_coefficients();
@@ -93,10 +97,11 @@ wipe_loop:
 }
 
 // A burst for each record, so that none stays open through the search for the next key.
+//   in   records   `count`, at most a word a cycle; a flush
 inline void write_key_records(uint32_t logn, uint32_t count, WordStream &records,
                               uint64_t *results) {
 #pragma HLS inline off
-  const uint32_t words = keygen_record_words(logn);
+  const uint32_t words = JobRules<JOB_KEYGEN>::record_words(logn);
   uint32_t first = 0;
 record_loop:
   for (uint16_t index = 0; index != batch_size(count); index++) {

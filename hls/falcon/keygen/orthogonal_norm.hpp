@@ -1,4 +1,4 @@
-// The test of the second Gram-Schmidt vector, q (f*, g*) / (ff* + gg*).
+// NTRUGen's test of the second Gram-Schmidt vector, q (f*, g*) / (ff* + gg*).
 //
 // By Parseval's identity its squared norm is (2 q^2 / n) times the sum over the FFT's slots of
 // 1 / (|f|^2 + |g|^2), so no inverse transform is needed. The terms are added in fixed point, which

@@ -1,4 +1,5 @@
-// One attempt at the signatures of a group: from the hashed points to the short vectors.
+// One attempt at the signatures of a group, from the hashed points to the short vectors: the body
+// of Sign's inner loop.
 //
 // An attempt is a sequence of the sampler's rounds. Each starts with two processes side by side:
 //
@@ -95,7 +96,7 @@ inline uint32_t spare_restocks(const Round &round) {
   return round.task == TASK_BETWEEN_TWINS ? beside_walk : round.task == TASK_EXACT ? 2 : 0;
 }
 
-// In the last round it wipes the trials instead.
+// Restocks the trials, or in the last round wipes them.
 inline void supply(const Round round, Stock &stock) {
 #pragma HLS inline off
   if (round.task == TASK_SHORT_VECTORS) {
@@ -105,7 +106,7 @@ inline void supply(const Round round, Stock &stock) {
   }
 }
 
-// The processes share no array, and neither waits for the other.
+// The processes have no stream and share no array, so neither waits for the other.
 inline void compute_and_supply(const Round round, const uint8_t job_of[WAYS], const Points &points,
                                const SlotPair key[KEY_PAIRS], Stack &t0, Stack &t1, Stack &z0,
                                Stack &y1, ShortVectors &s2, Attempt attempts[WAYS],

@@ -62,6 +62,7 @@ struct Halves {
   Complex t1;
 };
 
+// splitfft for one pair of slots.
 inline Halves split(const SlotPair &t, const Complex &root) {
 #pragma HLS inline
   const ComplexPair both = inverse_butterfly(t.even, t.odd, root);
@@ -86,6 +87,7 @@ inline SlotPair rotate(const SlotPair &z1, const SlotPair &roots) {
   return {z1.even * roots.even, z1.odd * roots.odd};
 }
 
+// mergefft for one pair of slots, after its product.
 inline SlotPair merge(const Complex &z0, const Complex &y1) {
 #pragma HLS inline
   return {z0 + y1, z0 - y1};
@@ -304,8 +306,8 @@ inline void walk_within_twin(uint32_t ways, uint32_t left, const SlotPair key[KE
   turn_twins(ways, key_slot(key, ROW_SIZE_2, left / 2), t0, t1, z0, y1);
 }
 
-// For an even `left`. With n, it takes the root's targets from t0 and t1. With 0, it leaves the
-// root's z0 in z0 and its z1 in y1. All four start at address n / 4.
+// The walk for an even `left`. With n, it takes the root's targets from t0 and t1. With 0, it
+// leaves the root's z0 in z0 and its z1 in y1. All four start at address n / 4.
 inline void walk_between_twins(uint32_t logn, uint32_t ways, uint32_t left,
                                const SlotPair key[KEY_PAIRS], Stack &t0, Stack &t1, Stack &z0,
                                Stack &y1) {

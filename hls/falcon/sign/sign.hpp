@@ -1,4 +1,4 @@
-// The signer: a dataflow pipeline of reading, framing, hashing, signing and writing.
+// Sign, as a dataflow pipeline of reading, framing, hashing, signing and writing.
 #ifndef PQFPGA_FALCON_SIGN_HPP
 #define PQFPGA_FALCON_SIGN_HPP
 
@@ -8,6 +8,7 @@
 #include "common/bus.hpp"
 #include "common/expanded_key.hpp"
 #include "common/flush.hpp"
+#include "common/results.hpp"
 #include "falcon/hash_to_point.hpp"
 #include "falcon/interface.hpp"
 #include "falcon/jobs.hpp"
@@ -157,6 +158,12 @@ wipe_jobs:
 }
 
 // Loads the key, gives one record for each of `count` jobs, and wipes every secret.
+// It receives a group, signs it and writes it, in turn.
+//   in   key_words      the key without its frame, a word a cycle; KEY_TAIL_WORDS
+//   in   random         RANDOM_WORDS and NONCE_WORDS for each job, one a cycle
+//   in   coefficients   n for each job, one a cycle
+//   in   jobs           each header, after its point
+//   out  records        one for each job, a coefficient a cycle; a flush
 inline void sign_jobs(uint32_t logn, uint32_t count, WordStream &key_words, WordStream &random,
                       hls::stream<int16_t> &coefficients, hls::stream<Job> &jobs,
                       WordStream &records) {
@@ -212,18 +219,13 @@ each_group:
 }
 
 // The key comes first: sign_jobs takes all of it before it looks at a job.
+//   out  key_out    the key without its frame, a word a cycle; KEY_TAIL_WORDS
+//   out  jobs_out   `job_words`, one a cycle
 inline void read_key_and_jobs(const uint64_t *key, const uint64_t *jobs, uint32_t logn,
                               uint32_t job_words, WordStream &key_out, WordStream &jobs_out) {
 #pragma HLS inline off
   read_signing_key(key, expanded_key_bytes(logn) / 8, true, expanded_tag(logn), key_out);
   read_words(jobs, job_words, jobs_out);
-}
-
-inline void write_sign_records(WordStream &records, uint32_t logn, uint32_t count,
-                               uint64_t *results) {
-#pragma HLS inline off
-  write_words(records, batch_size(count) * sign_record_words(logn), results);
-  drop_flush(records);
 }
 
 // The arguments must have passed the checks of the top function.
@@ -244,7 +246,7 @@ inline void sign_batch(const uint64_t *jobs, uint64_t *results, uint32_t logn, u
   frame_jobs<JobRules<JOB_SIGN>>(logn, count, job_words, words, framed, payload);
   hash_jobs<RANDOM_WORDS>(logn, count, framed, payload, random, point, hashed);
   sign_jobs(logn, count, key_words, random, point, hashed, records);
-  write_sign_records(records, logn, count, results);
+  write_records<JobRules<JOB_SIGN>>(logn, count, records, results);
 }
 
 } // namespace falcon

@@ -7,8 +7,10 @@
 
 #include "common/bus.hpp"
 #include "common/declassify.hpp"
+#include "common/results.hpp"
 #include "common/widths.hpp"
 #include "falcon/interface.hpp"
+#include "falcon/jobs.hpp"
 #include "falcon/params.hpp"
 #include "falcon/sign/ways.hpp"
 
@@ -19,14 +21,6 @@ constexpr uint32_t CT_FIELD_BITS = 12;
 constexpr uint32_t COMPRESSED_HEADER = 0x30;
 constexpr uint32_t CT_HEADER = 0x50;
 constexpr uint32_t NONCE_ROW = 8; // NONCE_WORDS, up to a power of two
-
-// No compressed signature within the norm bound is longer than the CT size. By Cauchy-Schwarz the
-// magnitudes add up to at most sqrt(n * bound), which gives 746 or 1455 bytes.
-constexpr uint32_t signature_words(uint32_t logn) {
-  return by_degree(logn, words_for(CT_SIGNATURE_BYTES_512), words_for(CT_SIGNATURE_BYTES_1024));
-}
-
-constexpr uint32_t sign_record_words(uint32_t logn) { return signature_words(logn) + 1; }
 
 // A compressed coefficient is a sign, seven low bits, a zero for each 128, and a one.
 constexpr uint32_t compressed_bits(uint32_t magnitude) { return 9 + magnitude / 128; }
@@ -41,7 +35,7 @@ struct Field {
   uint32_t width;
 };
 
-// For |value| <= MAX_S2_MAGNITUDE.
+// Compress, or the CT format, for one coefficient with |value| <= MAX_S2_MAGNITUDE.
 inline Field coefficient_field(int16_t value, bool constant_size) {
 #pragma HLS inline
   const uint32_t magnitude =
@@ -65,7 +59,7 @@ reverse:
   return reversed;
 }
 
-// Writes exactly sign_record_words(logn) words. With STATUS_OK, s2 must be within the norm bound
+// Writes one whole record. With STATUS_OK, s2 must be within the norm bound
 // and MAX_S2_MAGNITUDE, and `bytes` is the signature's length. Otherwise nothing but `status` is
 // used. s2[h][job][j] is coefficient h n/2 + j.
 inline void write_sign_record(uint32_t logn, uint8_t status, uint8_t format, uint16_t bytes,
@@ -123,8 +117,7 @@ write_zeros:
     pending = 0;
   }
 
-  const uint64_t length = status == STATUS_OK ? bytes : 0;
-  out.write(length << RESULT_LENGTH_SHIFT | static_cast<uint64_t>(status) << RESULT_STATUS_SHIFT);
+  out.write(status_word(status, bytes));
 }
 
 } // namespace falcon

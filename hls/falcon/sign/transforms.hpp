@@ -1,4 +1,4 @@
-// What an attempt computes before and after ffSampling: from the hashed point c to the target, and
+// What Sign computes before and after ffSampling: from the hashed point c to the target, and
 // from the sampled z to the short vector (s1, s2).
 //
 // A polynomial of integers is stored as two halves, a[h][job][j] being coefficient h n/2 + j,
@@ -33,7 +33,7 @@ using FftRam = Complex[FFT_WIDTH][2][FFT_ROWS];
 constexpr uint32_t TARGET_II = least_ii(2, 6);
 constexpr uint32_t LATTICE_II = least_ii(6, 8);
 
-// One for each job of a group.
+// The c and the s2 of each job of a group.
 using Points = uint16_t[2][WAYS][MAX_SLOTS];
 using ShortVectors = int16_t[2][WAYS][MAX_SLOTS];
 

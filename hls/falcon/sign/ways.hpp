@@ -18,7 +18,8 @@ namespace falcon {
 constexpr uint32_t WAYS = PQFPGA_SIGN_INTERLEAVE;
 static_assert(WAYS >= 1 && WAYS <= 16 && (WAYS & (WAYS - 1)) == 0,
               "SIGN_INTERLEAVE must be 1, 2, 4, 8 or 16");
-// For an array that a pipeline reads early and writes late. One of two would become registers.
+// The rows of an array that a pipeline reads early and writes late. One of two would become
+// registers.
 constexpr uint32_t WAY_ROWS = WAYS == 2 ? 4 : WAYS;
 
 // A set of ways, as a bit each.

@@ -34,6 +34,6 @@ int main() {
     }
     plain::append(words, v);
   };
-  const int wrong_calls = transform_bench::run(fft, reference);
+  const int wrong_calls = transform_bench::run_on_reals(fft, reference);
   return failures + wrong_calls == 0 ? 0 : 1;
 }

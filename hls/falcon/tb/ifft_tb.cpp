@@ -22,6 +22,6 @@ int main() {
     }
     plain::append(words, a);
   };
-  const int wrong_calls = transform_bench::run(ifft, reference);
+  const int wrong_calls = transform_bench::run_on_reals(ifft, reference);
   return failures + wrong_calls == 0 ? 0 : 1;
 }

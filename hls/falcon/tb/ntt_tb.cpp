@@ -3,17 +3,16 @@
 #include <random>
 #include <vector>
 
-#include "falcon/interface.hpp"
+#include "falcon/tb/transform_bench.hpp"
 #include "falcon/top/ntt.hpp"
 
 namespace {
 
 constexpr size_t DEPTH = 1024; // of both ports
-constexpr uint64_t UNTOUCHED = 0xa5a5a5a5a5a5a5a5;
 constexpr int64_t Q = 12289;
 
 using Numbers = std::vector<int16_t>;
-using Words = std::vector<uint64_t>;
+using plain::Words;
 
 Numbers evaluate(const Numbers &a, uint32_t logn) {
   Numbers values(a.size());
@@ -43,7 +42,7 @@ void append(Words &words, const Numbers &numbers) {
 }
 
 // Every other polynomial has only values at which the lazy reduction is at its limits.
-Numbers draw(std::mt19937 &random, uint32_t logn, bool extreme) {
+Numbers draw(std::mt19937_64 &random, uint32_t logn, bool extreme) {
   const int16_t limits[] = {INT16_MIN, INT16_MAX, 0, -1, Q, -Q, Q - 1, 2 * Q};
   Numbers a(size_t{1} << logn);
   for (int16_t &coefficient : a) {
@@ -55,40 +54,14 @@ Numbers draw(std::mt19937 &random, uint32_t logn, bool extreme) {
 } // namespace
 
 int main() {
-  struct Call {
-    uint32_t logn;
-    uint32_t count;
-    uint32_t status;
+  bool extreme = true;
+  const auto add = [&](std::mt19937_64 &random, uint32_t logn, Words &in, Words &expected) {
+    extreme = !extreme;
+    const Numbers a = draw(random, logn, extreme);
+    append(in, a);
+    append(expected, evaluate(a, logn));
   };
-  const Call calls[] = {
-      {10, 1, falcon::STATUS_OK},
-      {9, 1, falcon::STATUS_OK},
-      {8, 1, falcon::STATUS_BAD_PARAMETER_SET},
-      {11, 1, falcon::STATUS_BAD_PARAMETER_SET},
-      {9, 0, falcon::STATUS_BAD_COUNT},
-      {9, falcon::MAX_BATCH + 1, falcon::STATUS_BAD_COUNT},
-      {10, 4, falcon::STATUS_OK},
-      {9, 8, falcon::STATUS_OK},
-  };
-  std::mt19937 random(1); // NOLINT: a bench has to repeat
-  int failures = 0;
-  for (const Call &call : calls) {
-    Words in;
-    Words expected;
-    for (uint32_t i = 0; call.status == falcon::STATUS_OK && i < call.count; i++) {
-      const Numbers a = draw(random, call.logn, i % 2 != 0);
-      append(in, a);
-      append(expected, evaluate(a, call.logn));
-    }
-    in.resize(DEPTH, UNTOUCHED);
-    expected.resize(DEPTH, UNTOUCHED);
-    Words out(DEPTH, UNTOUCHED);
-    const uint32_t status = ntt(in.data(), out.data(), call.logn, call.count);
-    if (status != call.status || out != expected) {
-      std::printf("FAIL: logn %u, count %u, status %u\n", call.logn, call.count, status);
-      failures++;
-    }
-  }
+  const int failures = transform_bench::run(ntt, DEPTH, add);
   std::printf("ntt: %s\n", failures == 0 ? "pass" : "FAIL");
   return failures == 0 ? 0 : 1;
 }

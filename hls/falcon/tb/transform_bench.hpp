@@ -1,4 +1,4 @@
-// What the benches of `fft` and `ifft` share: the calls to make, and the comparison.
+// What the benches of `fft`, `ifft` and `ntt` share: the calls to make, and the comparison.
 #ifndef PQFPGA_FALCON_TB_TRANSFORM_BENCH_HPP
 #define PQFPGA_FALCON_TB_TRANSFORM_BENCH_HPP
 
@@ -12,7 +12,6 @@
 
 namespace transform_bench {
 
-constexpr size_t DEPTH = 4096; // of both ports
 constexpr uint64_t UNTOUCHED = 0xa5a5a5a5a5a5a5a5;
 
 // Full mantissas over 20 binades, and some zeros of both signs.
@@ -27,8 +26,9 @@ inline plain::Polynomial random_reals(std::mt19937_64 &random, size_t size) {
   return reals;
 }
 
-// `reference(reals, words)` appends what `top` must make of one polynomial's worth of input.
-template <typename Top, typename Reference> int run(Top top, Reference reference) {
+// Returns the number of wrong calls. `depth` is that of both ports, and `add(random, logn, in,
+// expected)` appends one polynomial's worth of input, and what `top` must make of it.
+template <typename Top, typename Add> int run(Top top, size_t depth, Add add) {
   struct Call {
     uint32_t logn;
     uint32_t count;
@@ -42,7 +42,7 @@ template <typename Top, typename Reference> int run(Top top, Reference reference
       {9, 0, falcon::STATUS_BAD_COUNT},
       {9, falcon::MAX_BATCH + 1, falcon::STATUS_BAD_COUNT},
       {10, 4, falcon::STATUS_OK},
-      {9, 3, falcon::STATUS_OK},
+      {9, 8, falcon::STATUS_OK},
   };
   std::mt19937_64 random(1); // NOLINT: a bench has to repeat
   int failures = 0;
@@ -50,13 +50,11 @@ template <typename Top, typename Reference> int run(Top top, Reference reference
     plain::Words in;
     plain::Words expected;
     for (uint32_t i = 0; call.status == falcon::STATUS_OK && i < call.count; i++) {
-      const plain::Polynomial reals = random_reals(random, falcon::degree(call.logn));
-      plain::append(in, reals);
-      reference(reals, expected);
+      add(random, call.logn, in, expected);
     }
-    in.resize(DEPTH);
-    expected.resize(DEPTH, UNTOUCHED);
-    plain::Words out(DEPTH, UNTOUCHED);
+    in.resize(depth, UNTOUCHED);
+    expected.resize(depth, UNTOUCHED);
+    plain::Words out(depth, UNTOUCHED);
     const uint32_t status = top(in.data(), out.data(), call.logn, call.count);
     if (status != call.status || out != expected) {
       std::printf("logn %u, count %u: status %u, %s words\n", call.logn, call.count, status,
@@ -65,6 +63,17 @@ template <typename Top, typename Reference> int run(Top top, Reference reference
     }
   }
   return failures;
+}
+
+// `reference(reals, words)` appends what `top` must make of random reals.
+template <typename Top, typename Reference> int run_on_reals(Top top, Reference reference) {
+  constexpr size_t DEPTH = 4096;
+  return run(top, DEPTH,
+             [&](std::mt19937_64 &random, uint32_t logn, plain::Words &in, plain::Words &expected) {
+               const plain::Polynomial reals = random_reals(random, falcon::degree(logn));
+               plain::append(in, reals);
+               reference(reals, expected);
+             });
 }
 
 } // namespace transform_bench

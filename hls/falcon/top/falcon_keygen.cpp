@@ -1,4 +1,5 @@
 // The IP that turns seeds into key pairs.
+#include "common/results.hpp"
 #include "falcon/keygen/keygen.hpp"
 #include "falcon/tops.hpp"
 
@@ -14,11 +15,11 @@ uint32_t falcon_keygen(const uint64_t *jobs, uint64_t *results, uint32_t logn, u
 #pragma HLS interface mode = s_axilite port = job_words bundle = control
 #pragma HLS interface mode = s_axilite port = result_words bundle = control
 #pragma HLS interface mode = s_axilite port = return bundle = control
-  const uint32_t status = falcon::check_call<falcon::IDENTITY_KEYGEN>(
-      logn, count, job_words, result_words, falcon::keygen_record_words(logn));
+  using Rules = falcon::JobRules<falcon::JOB_KEYGEN>;
+  const uint32_t status = ip::check_call<Rules>(logn, count, job_words, result_words);
   if (status == falcon::STATUS_OK) {
     falcon::keygen_batch(jobs, results, logn, count, job_words);
-    falcon::flush_results(results, count, falcon::keygen_record_words(logn), result_words);
+    ip::flush_results<Rules>(logn, count, result_words, results);
   }
   return status;
 }

@@ -1,4 +1,5 @@
 // The IP that signs a batch of messages with one expanded key.
+#include "common/results.hpp"
 #include "falcon/sign/sign.hpp"
 #include "falcon/tops.hpp"
 
@@ -18,8 +19,8 @@ uint32_t falcon_sign(const uint64_t *jobs, uint64_t *results, uint32_t logn, uin
 #pragma HLS interface mode = s_axilite port = key bundle = control
 #pragma HLS interface mode = s_axilite port = key_bytes bundle = control
 #pragma HLS interface mode = s_axilite port = return bundle = control
-  const uint32_t status = falcon::check_call<falcon::IDENTITY_SIGN>(
-      logn, count, job_words, result_words, falcon::sign_record_words(logn));
+  using Rules = falcon::JobRules<falcon::JOB_SIGN>;
+  const uint32_t status = ip::check_call<Rules>(logn, count, job_words, result_words);
   if (status != falcon::STATUS_OK) {
     return status;
   }
@@ -27,6 +28,6 @@ uint32_t falcon_sign(const uint64_t *jobs, uint64_t *results, uint32_t logn, uin
     return falcon::STATUS_KEY_LENGTH;
   }
   falcon::sign_batch(jobs, results, logn, count, job_words, key);
-  falcon::flush_results(results, count, falcon::sign_record_words(logn), result_words);
+  ip::flush_results<Rules>(logn, count, result_words, results);
   return falcon::STATUS_OK;
 }

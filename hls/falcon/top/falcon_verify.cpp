@@ -18,8 +18,8 @@ uint32_t falcon_verify(const uint64_t *jobs, uint64_t *results, uint32_t logn, u
 #pragma HLS interface mode = s_axilite port = key bundle = control
 #pragma HLS interface mode = s_axilite port = key_bytes bundle = control
 #pragma HLS interface mode = s_axilite port = return bundle = control
-  const uint32_t status = falcon::check_call<falcon::IDENTITY_VERIFY>(
-      logn, count, job_words, result_words, falcon::VERIFY_RESULT_WORDS);
+  using Rules = falcon::JobRules<falcon::JOB_VERIFY>;
+  const uint32_t status = ip::check_call<Rules>(logn, count, job_words, result_words);
   if (status != falcon::STATUS_OK) {
     return status;
   }

@@ -11,7 +11,8 @@ static uint32_t batch_words(uint32_t logn, uint32_t count) {
   return by_degree(logn, batch_size(count) * (512 / 4), batch_size(count) * (1024 / 4));
 }
 
-// Deals each polynomial's halves to two streams. `low` must hold a whole half.
+// Deals each polynomial's halves to two streams.
+//   out  low, high   n/8 words for each polynomial, a word a cycle on one and then the other
 static void read_halves(const uint64_t *coefficients, uint32_t logn, uint32_t count,
                         WordStream &low, WordStream &high) {
   const uint32_t words = batch_words(logn, count);
@@ -33,6 +34,8 @@ static int16_t small_quarter(uint64_t word, uint32_t index) {
   return modq_shrink(modq_shrink(static_cast<int16_t>(word_quarter(word, index))));
 }
 
+//   in   low, high   n/8 words for each polynomial, a word in 4 cycles
+//   out  out         n/2 pairs for each, one a cycle
 static void unpack_pairs(uint32_t logn, uint32_t count, WordStream &low, WordStream &high,
                          NttStream &out) {
   const uint32_t pairs = 2 * batch_words(logn, count);
@@ -50,6 +53,8 @@ unpack:
   }
 }
 
+//   in   in    n/2 pairs for each polynomial, one a cycle
+//   out  out   n/4 words for each, one in 2 cycles
 static void pack_pairs(uint32_t logn, uint32_t count, NttStream &in, WordStream &out) {
   const uint32_t pairs = 2 * batch_words(logn, count);
   uint64_t previous = 0;
@@ -67,6 +72,7 @@ pack:
   }
 }
 
+//   in   in   n/4 words for each polynomial, at most one a cycle
 static void write_values(uint32_t logn, uint32_t count, WordStream &in, uint64_t *values) {
   write_words(in, batch_words(logn, count), values);
 }
@@ -74,8 +80,10 @@ static void write_values(uint32_t logn, uint32_t count, WordStream &in, uint64_t
 static void transform(const uint64_t *coefficients, uint64_t *values, uint32_t logn,
                       uint32_t count) {
 #pragma HLS dataflow
+  // Half a polynomial, 128 words, must fit. Room for two lets the next be read meanwhile.
   WordStream low("low");
 #pragma HLS stream variable = low depth = 256
+  // Likewise, so that the reader need not wait for the slower unpacking.
   WordStream high("high");
 #pragma HLS stream variable = high depth = 256
   NttStream before("before");

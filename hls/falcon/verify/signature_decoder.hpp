@@ -1,4 +1,5 @@
-// Strict decoding of detached signatures, a byte a cycle: header, 40-byte nonce, then s2.
+// Strict decoding of detached signatures, a byte a cycle: header, 40-byte nonce, then s2, which is
+// the algorithm Decompress.
 #ifndef PQFPGA_FALCON_VERIFY_SIGNATURE_DECODER_HPP
 #define PQFPGA_FALCON_VERIFY_SIGNATURE_DECODER_HPP
 
@@ -48,6 +49,13 @@ inline uint8_t signature_format(uint32_t logn, const Job &job, uint8_t header) {
 }
 
 // Sends each job's nonce and message to the hash, and its signature's body to the decoder.
+// Each stream moves at most a word a cycle.
+//   in   jobs           `count` headers
+//   in   payload        the signature and message of each accepted job; a flush
+//   out  message_jobs   the headers, as_hashed
+//   out  messages       for each job, NONCE_WORDS and its message
+//   out  layouts        one for each job
+//   out  bodies         for each job, the words that its layout says
 inline void split_signatures(uint32_t logn, uint32_t count, hls::stream<Job> &jobs,
                              WordStream &payload, hls::stream<Job> &message_jobs,
                              WordStream &messages, hls::stream<SignatureBody> &layouts,
@@ -221,6 +229,10 @@ fill_signature:
   return {squared_norm, !malformed && missing == 0};
 }
 
+//   in   layouts   one for each job
+//   in   bodies    for each job, the words that its layout says, a word in 8 cycles
+//   out  s2        n coefficients for each job, at most one a cycle
+//   out  decoded   one for each job, after its coefficients
 inline void decode_signatures(uint32_t logn, uint32_t count, hls::stream<SignatureBody> &layouts,
                               WordStream &bodies, hls::stream<int16_t> &s2,
                               hls::stream<DecodedSignature> &decoded) {

@@ -1,4 +1,4 @@
-// Verification of a batch of signatures under one public key, as one dataflow pipeline.
+// Verify, for a batch of signatures under one public key, as one dataflow pipeline.
 // docs/kernels/verify.md draws it, and says why it cannot deadlock.
 #ifndef PQFPGA_FALCON_VERIFY_HPP
 #define PQFPGA_FALCON_VERIFY_HPP
@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
+#include "common/results.hpp"
 #include "common/widths.hpp"
 #include "falcon/hash_to_point.hpp"
 #include "falcon/jobs.hpp"
@@ -18,8 +19,8 @@
 
 namespace falcon {
 
-constexpr uint32_t VERIFY_RESULT_WORDS = 1;
-
+//   out  key_out    the public key, a word a cycle
+//   out  jobs_out   `job_words`, one a cycle
 inline void read_key_and_jobs(const uint64_t *key, const uint64_t *jobs, uint32_t logn,
                               uint32_t job_words, WordStream &key_out, WordStream &jobs_out) {
   read_words(key, words_for(public_key_bytes(logn)), key_out);
@@ -27,6 +28,9 @@ inline void read_key_and_jobs(const uint64_t *key, const uint64_t *jobs, uint32_
 }
 
 // h goes through the one forward NTT ahead of the signatures.
+//   in   h     n/2 pairs, one a cycle
+//   in   s2    n/2 pairs for each job, one a cycle
+//   out  out   all of those
 inline void queue_polynomials(uint32_t logn, uint32_t count, NttStream &h, NttStream &s2,
                               NttStream &out) {
   copy_pairs(logn, h, out);
@@ -38,6 +42,8 @@ queue_batch:
 }
 
 // Keeps the first transform, h, and gives 9 * h * s2 for each of the others.
+//   in   in         `count` + 1 transforms of n/2 pairs, a pair a cycle
+//   out  products   n/2 pairs for each job, one a cycle
 inline void multiply_by_key(uint32_t logn, uint32_t count, NttStream &in, NttStream &products) {
   uint32_t h[MAX_N / 2];
 
@@ -70,6 +76,10 @@ inline uint32_t s1_square(int16_t c, int16_t product) {
 
 // Sums the norms, and gives each job its verdict or the first of its faults: key, record,
 // signature.
+//   in   key_statuses               one
+//   in   points, products           c and s2 h: n/2 pairs for each job, one a cycle
+//   in   job_statuses, signatures   one for each job
+//   out  verdicts                   one for each job
 inline void judge_signatures(uint32_t logn, uint32_t count, hls::stream<uint8_t> &key_statuses,
                              NttStream &points, NttStream &products,
                              hls::stream<uint8_t> &job_statuses,
@@ -106,11 +116,12 @@ judge_batch:
   }
 }
 
+//   in   verdicts   `count`, at most one a cycle
 inline void write_verdicts(uint32_t count, hls::stream<uint8_t> &verdicts, uint64_t *results) {
 write_burst:
   for (uint32_t i = 0; i < batch_size(count); i++) {
 #pragma HLS pipeline II = 1
-    results[i] = static_cast<uint64_t>(verdicts.read()) << RESULT_STATUS_SHIFT;
+    results[i] = status_word(verdicts.read(), 0);
   }
 }
 
@@ -120,8 +131,10 @@ inline void verify_batch(const uint64_t *jobs, uint64_t *results, const uint64_t
                          uint32_t logn, uint32_t count, uint32_t transforms, uint32_t job_words) {
 #pragma HLS dataflow
   WordStream key_words("key_words");
+  // Half a key, 113 words, must fit: its decoding starts only with the other half.
   WordStream key_low("key_low");
 #pragma HLS stream variable = key_low depth = 128
+  // The other half, so that the reader goes on to the jobs while the key is decoded.
   WordStream key_high("key_high");
 #pragma HLS stream variable = key_high depth = 128
   NttStream h("h");
@@ -132,21 +145,26 @@ inline void verify_batch(const uint64_t *jobs, uint64_t *results, const uint64_t
   WordStream payload("payload");
 
   hls::stream<Job> message_jobs("message_jobs");
+  // A nonce and a short message, so that the next signature need not wait for the sponge.
   WordStream messages("messages");
 #pragma HLS stream variable = messages depth = 32
   hls::stream<int16_t> point("point");
-  NttStream point_pairs("point_pairs");
   // Points wait here for their products, which are up to three jobs behind.
+  NttStream point_pairs("point_pairs");
 #pragma HLS stream variable = point_pairs depth = 1024
+  // One for each of those jobs, and for the one being judged.
   hls::stream<uint8_t> job_statuses("job_statuses");
 #pragma HLS stream variable = job_statuses depth = 4
 
   hls::stream<SignatureBody> layouts("layouts");
+  // The longest body, 384 words, so that its message is hashed while it is decoded.
   WordStream bodies("bodies");
 #pragma HLS stream variable = bodies depth = BODIES_DEPTH
   hls::stream<int16_t> s2("s2");
+  // Lets the decoder go on while the NTT pauses between polynomials.
   NttStream s2_pairs("s2_pairs");
 #pragma HLS stream variable = s2_pairs depth = 32
+  // One for each job between the decoder and the verdict.
   hls::stream<DecodedSignature> signatures("signatures");
 #pragma HLS stream variable = signatures depth = 4
 

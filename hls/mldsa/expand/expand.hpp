@@ -10,6 +10,7 @@
 #include "common/countdown.hpp"
 #include "common/expanded_key.hpp"
 #include "common/flush.hpp"
+#include "common/results.hpp"
 #include "common/widths.hpp"
 #include "mldsa/jobs.hpp"
 #include "mldsa/ntt.hpp"
@@ -50,6 +51,13 @@ private:
 
 // Holds a key back until s1 and s2 have been checked, so that its status goes ahead of it and no
 // part of a refused key reaches memory. Only rho, which is public, goes on at once.
+// Each stream moves at most a word a cycle.
+//   in   jobs       `count` headers
+//   in   payload    the secret key of each accepted job; a flush
+//   out  statuses   one for each key
+//   out  rho        SEED_WORDS for each key
+//   out  heads      rho, K and tr of each key
+//   out  packed     s1, s2 and t0 of each key; a flush
 inline void split_keys(uint32_t level, uint16_t count, hls::stream<Job> &jobs, WordStream &payload,
                        hls::stream<uint8_t> &statuses, WordStream &rho, WordStream &heads,
                        WordStream &packed) {
@@ -97,6 +105,8 @@ each_key:
   flush(packed);
 }
 
+//   in   packed   s1, s2 and t0 of each key, a word as its fields are needed; a flush
+//   out  out      a vector of l + 2 k for each key, a pair a cycle; the end; a flush
 inline void unpack_keys(uint32_t level, uint16_t count, WordStream &packed, PairStream &out) {
 each_key:
   for (Countdown keys(count); keys.any(); keys.step()) {
@@ -109,6 +119,10 @@ each_key:
 }
 
 // Gives the words of each expanded key between its tag and its checksum.
+//   in   heads                 rho, K and tr of each key, a word a cycle
+//   in   secrets               a vector of l + 2 k for each key, a pair a cycle; the end; a flush
+//   in   even_rows, odd_rows   A of each key, a pair a cycle from one or the other
+//   out  out                   all of those, a word a cycle; a flush
 inline void assemble_expanded(uint32_t level, uint16_t count, WordStream &heads,
                               PairStream &secrets, PairStream &even_rows, PairStream &odd_rows,
                               WordStream &out) {
@@ -133,6 +147,10 @@ each_key:
   flush(out);
 }
 
+// Frames each key.
+//   in   statuses   one for each key
+//   in   in         the body of each key, a word a cycle; a flush
+//   out  records    one for each key, a word a cycle; a flush
 inline void seal_keys(uint32_t level, uint16_t count, hls::stream<uint8_t> &statuses,
                       WordStream &in, WordStream &records) {
 each_key:
@@ -140,7 +158,7 @@ each_key:
 #pragma HLS pipeline off
     ExpandedRecord record(expanded_tag(level), expanded_key_bytes(level), statuses.read());
   each_word:
-    for (Countdown left(record_words<JOB_EXPAND>(level)); left.any(); left.step()) {
+    for (Countdown left(JobRules<JOB_EXPAND>::record_words(level)); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
 #pragma HLS loop_flatten off
       records.write(record.next(in));
@@ -163,8 +181,10 @@ inline void expand_batch(const uint64_t *jobs, uint64_t *results, uint32_t level
   WordStream packed("packed");
   PairStream secrets("secrets");
   PairStream transforms("transforms");
+  // Four entries of A, which the core makes while the secrets are written.
   PairStream even_rows("even_rows");
 #pragma HLS stream variable = even_rows depth = 512
+  // Likewise.
   PairStream odd_rows("odd_rows");
 #pragma HLS stream variable = odd_rows depth = 512
   WordStream expanded("expanded");
@@ -178,7 +198,7 @@ inline void expand_batch(const uint64_t *jobs, uint64_t *results, uint32_t level
   ntt_forward(true, secrets, transforms);
   assemble_expanded(level, count, heads, transforms, even_rows, odd_rows, expanded);
   seal_keys(level, count, statuses, expanded, records);
-  write_records<JOB_EXPAND>(level, count, records, results);
+  write_records<JobRules<JOB_EXPAND>>(level, count, records, results);
 }
 
 } // namespace mldsa

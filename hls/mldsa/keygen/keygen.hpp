@@ -14,6 +14,7 @@
 #include "common/declassify.hpp"
 #include "common/flush.hpp"
 #include "common/low_bits_first.hpp"
+#include "common/results.hpp"
 #include "common/shake_requests.hpp"
 #include "common/widths.hpp"
 #include "mldsa/jobs.hpp"
@@ -30,6 +31,10 @@ constexpr uint8_t T0_DEPTH = 8;
 constexpr uint32_t SHORT_BYTES_DEPTH = N / 16;
 
 // Asks for (rho, rho', K) = H(xi, k, l).
+//   in   jobs       `count` headers
+//   in   payload    xi of each accepted job, a word a cycle; a flush
+//   out  requests   one for each job, a word a cycle; one for zeros; NO_MORE_REQUESTS
+//   out  statuses   one for each job
 inline void request_seeds(uint32_t level, uint16_t count, hls::stream<Job> &jobs,
                           WordStream &payload, WordStream &requests,
                           hls::stream<uint8_t> &statuses) {
@@ -47,6 +52,11 @@ each_key:
   requests.write(NO_MORE_REQUESTS);
 }
 
+// Sends each seed to the processes that need it. All move a word a cycle.
+//   in   seeds                rho, rho' and K of each key; a flush
+//   out  to_matrix, to_hash   rho of each key
+//   out  to_keys              rho and K of each key; a flush
+//   out  requests             l + k of ExpandS for each key; one for zeros; NO_MORE_REQUESTS
 inline void spread_seeds(uint32_t level, uint16_t count, WordStream &seeds, WordStream &to_matrix,
                          WordStream &to_hash, WordStream &to_keys, WordStream &requests) {
   static uint64_t secret_seed[DIGEST_WORDS];
@@ -81,6 +91,9 @@ each_key:
   flush(to_keys);
 }
 
+// ExpandS (algorithm 33).
+//   in   in       for each request, words up to a marked one: a word in 8 cycles
+//   out  fields   eta - s for l + k polynomials a key, at most a pair a cycle; a flush
 inline void sample_secrets(uint32_t level, uint16_t count, ShakeStream &in, PairStream &fields) {
   sample_short(level, count, in, fields);
   bool ended = false;
@@ -93,6 +106,10 @@ drop_zero_seed:
 }
 
 // Packs s1 and s2 for the secret key, and sends each on its way.
+//   in   fields   l + k polynomials a key, a pair a cycle; a flush
+//   out  s1       a vector of l for each key, a pair a cycle; the end; a flush
+//   out  s2       k polynomials a key, without a header, a pair a cycle; a flush
+//   out  packed   short_words for each key, as they fill; a flush
 inline void spread_secrets(uint32_t level, uint16_t count, PairStream &fields, PairStream &s1,
                            PairStream &s2, WordStream &packed) {
   const int32_t top = static_cast<int32_t>(eta(level));
@@ -123,6 +140,11 @@ each_key:
   flush(packed);
 }
 
+// A s1, in NTT form.
+//   in   even_rows, odd_rows   A of each key, a pair a cycle from one or the other
+//   in   s1                    a vector of l for each key, a polynomial as each column starts; the
+//                              end; a flush
+//   out  out                   a vector of k for each key, during the last column; the end; a flush
 inline void multiply_secrets(uint32_t level, uint16_t count, PairStream &even_rows,
                              PairStream &odd_rows, PairStream &s1, PairStream &out) {
 each_key:
@@ -150,7 +172,14 @@ inline KeyFields power2round(int32_t product, int32_t s2) {
   return {fits<T1_BITS>(shifted >> DROPPED_BITS), low_bits<DROPPED_BITS>(~shifted)};
 }
 
-// s2 is made long before the products, and waits in a RAM that is cleared as it is read.
+// Adds s2, and cuts t into t1 and t0. s2 is made long before the products, and waits in a RAM that
+// is cleared as it is read.
+//   in   rho        SEED_WORDS for each key
+//   in   s2         k polynomials a key, a pair a cycle; a flush
+//   in   products   a vector of k for each key, a pair a cycle; the end; a flush
+//   out  requests   for each key's tr, with the public key as it fills; NO_MORE_REQUESTS
+//   out  t1         40 k words a key, 10 in 32 cycles
+//   out  t0         52 k words a key, 13 in 32 cycles; a flush
 inline void round_keys(uint32_t level, uint16_t count, WordStream &rho, PairStream &s2,
                        PairStream &products, WordStream &requests, WordStream &t1, WordStream &t0) {
   static uint8_t waiting[VECTOR_PAIRS];
@@ -207,6 +236,13 @@ keep:
 }
 
 // The public key leaves as it is made. The secret key waits for tr, and is cleared as it leaves.
+// Each stream moves at most a word a cycle.
+//   in   statuses   one for each key
+//   in   seeds      rho and K of each key; a flush
+//   in   secrets    short_words for each key; a flush
+//   in   t1, t0     40 k and 52 k words a key, side by side; a flush on t0
+//   in   tr         DIGEST_WORDS for each key
+//   out  records    one for each key; a flush
 inline void assemble_keys(uint32_t level, uint16_t count, hls::stream<uint8_t> &statuses,
                           WordStream &seeds, WordStream &secrets, WordStream &t1, WordStream &t0,
                           WordStream &tr, WordStream &records) {
@@ -251,7 +287,7 @@ each_key:
       key[fits<KEY_ADDRESS_BITS>(i)] = 0;
       records.write(wanted ? word : 0);
     }
-    records.write(status_word(status, 8 * (record_words<JOB_KEYGEN>(level) - 1)));
+    records.write(status_word(status, 8 * (JobRules<JOB_KEYGEN>::record_words(level) - 1)));
   }
   drop_flush(seeds);
   drop_flush(secrets);
@@ -274,6 +310,7 @@ inline void keygen_batch(const uint64_t *jobs, uint64_t *results, uint32_t level
   WordStream hash_seeds("hash_seeds");
   WordStream key_seeds("key_seeds");
   WordStream short_requests("short_requests");
+  // Takes most of a block at once, so that the next permutation overlaps its sampling.
   ShakeStream short_bytes("short_bytes");
 #pragma HLS stream variable = short_bytes depth = SHORT_BYTES_DEPTH
   PairStream fields("fields");
@@ -281,16 +318,21 @@ inline void keygen_batch(const uint64_t *jobs, uint64_t *results, uint32_t level
   PairStream s2("s2");
   WordStream packed_secrets("packed_secrets");
   PairStream s1_transform("s1_transform");
+  // Four entries of A, so that the core runs ahead while the reader waits for its vector.
   PairStream even_rows("even_rows");
 #pragma HLS stream variable = even_rows depth = 512
+  // Likewise.
   PairStream odd_rows("odd_rows");
 #pragma HLS stream variable = odd_rows depth = 512
   PairStream product_transform("product_transform");
   PairStream products("products");
+  // Takes t1 while the core permutes.
   WordStream key_request("key_request");
 #pragma HLS stream variable = key_request depth = 16
+  // The words of t1 and t0 do not fill in the order in which they are taken.
   WordStream t1("t1");
 #pragma HLS stream variable = t1 depth = 8
+  // Likewise.
   WordStream t0("t0");
 #pragma HLS stream variable = t0 depth = T0_DEPTH
   WordStream tr("tr");
@@ -311,7 +353,7 @@ inline void keygen_batch(const uint64_t *jobs, uint64_t *results, uint32_t level
   round_keys(level, count, hash_seeds, s2, products, key_request, t1, t0);
   serve_shake256<4096>(key_request, tr);
   assemble_keys(level, count, statuses, key_seeds, packed_secrets, t1, t0, tr, records);
-  write_records<JOB_KEYGEN>(level, count, records, results);
+  write_records<JobRules<JOB_KEYGEN>>(level, count, records, results);
 }
 
 } // namespace mldsa

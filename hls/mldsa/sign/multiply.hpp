@@ -112,7 +112,8 @@ each_row:
   }
 }
 
-// A module of its own, since the stall logic of one with all these streams is too deep for a cycle.
+// A y, for a y that is not kept. It is a module of its own, since the stall logic of one with all
+// these streams is too deep for a cycle.
 inline void multiply_arriving_y(uint32_t level, PairStream &even_rows, PairStream &odd_rows,
                                 PairStream &transforms, PairStream &out) {
 #pragma HLS inline off
@@ -224,7 +225,14 @@ wipe_transforms:
   }
 }
 
-inline void multiply_transforms(uint32_t level, Pass pass, uint8_t newest, PairStream &even_rows,
+// Each stream moves at most a pair a cycle.
+//   in   even_rows, odd_rows   A, if the pass makes it
+//   in   transforms            EXPAND: a vector of l + 2 k. RESPOND: one of c. SAMPLE: one of l.
+//                              Then the end. WIPE: a flush
+//   in   precomputed           LOAD: the secrets and A. WIPE: a flush
+//   out  out                   COMMIT: a vector of k. RESPOND: one of l + k. HINT: one of k. Then
+//                              the end. WIPE: a flush
+inline void multiply_transforms(uint32_t level, const Orders orders, PairStream &even_rows,
                                 PairStream &odd_rows, PairStream &transforms,
                                 WordStream &precomputed, PairStream &out) {
   static Pair secrets[SECRET_VECTORS][VECTOR_PAIRS];
@@ -235,6 +243,8 @@ inline void multiply_transforms(uint32_t level, Pass pass, uint8_t newest, PairS
 #pragma HLS array_partition variable = matrix type = complete dim = 1
   static Pair y[MAX_COLUMNS][Y_ROWS];
 #pragma HLS array_partition variable = y type = complete dim = 1
+  const Pass pass = orders.pass;
+  const uint8_t newest = orders.newest;
 
   if (has(pass, STEP_EXPAND | STEP_LOAD)) {
     store_key(level, pass, even_rows, odd_rows, transforms, precomputed, secrets, matrix);

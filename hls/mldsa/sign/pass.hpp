@@ -46,7 +46,16 @@ constexpr uint32_t COMMITMENT_SLOTS = LOW_MEMORY ? 1 : 2;
 constexpr uint32_t committing(uint32_t newest) { return newest - 1; }
 constexpr uint32_t responding(uint32_t newest) { return newest - 2; }
 
-// Of the FIFOs into and out of the last stage, which carry what is hashed for a commitment.
+// What the sequencer tells the stages.
+struct Orders {
+  Pass pass;
+  uint16_t kappa;       // ExpandMask's counter, for the newest attempt
+  uint8_t newest;       // that attempt's number, modulo Y_SLOTS
+  uint8_t ended_status; // the status of the job that STEP_WRITE writes
+};
+
+// The depth of the FIFOs into and out of the last stage, which carry what is hashed for a
+// commitment.
 constexpr uint8_t COMMITMENT_DEPTH = 16;
 
 // Where the sequencer keeps the seeds of a pass, in words.

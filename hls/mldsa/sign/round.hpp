@@ -10,6 +10,7 @@
 #include "common/countdown.hpp"
 #include "common/flush.hpp"
 #include "common/low_bits_first.hpp"
+#include "common/results.hpp"
 #include "common/shake_requests.hpp"
 #include "common/widths.hpp"
 #include "mldsa/challenge.hpp"
@@ -132,8 +133,8 @@ hints:
   return in_range & (count <= omega(level));
 }
 
-// Zeros, unless the status is STATUS_OK. What was rejected or begun in vain is secret, so this also
-// clears every array of the stage.
+// Writes a record, of zeros unless the status is STATUS_OK. What was rejected or begun in vain is
+// secret, so this also clears every array of the stage.
 inline void write_signature(uint32_t level, uint8_t status, WordStream &commitment, Commitments w,
                             uint64_t response[RESPONSE_WORDS], uint8_t positions[2][HINT_BYTES / 2],
                             uint8_t ends[MAX_ROWS], WordStream &records) {
@@ -187,17 +188,22 @@ wipe_hints:
   records.write(status_word(status, signature_bytes(level)));
 }
 
-// `digests` has the commitment hash of a signature to write, and then the mu of one to commit to.
-inline void round_products(uint32_t level, Pass pass, uint8_t newest, uint8_t ended_status,
-                           WordStream &digests, PairStream &in, WordStream &requests,
-                           bool &in_bounds, WordStream &records) {
+//   in   digests    WRITE: the commitment hash. COMMIT: mu. WIPE: a flush. A word a cycle
+//   in   in         COMMIT: a vector of k. RESPOND: one of l + k. HINT: one of k. Then the end.
+//                   WIPE: a flush. A pair a cycle
+//   out  requests   COMMIT: one, with w1 as its words fill. WIPE: one for zeros. Then
+//                   NO_MORE_REQUESTS
+//   out  records    WRITE: one, at most a word a cycle
+inline void round_products(uint32_t level, const Orders orders, WordStream &digests, PairStream &in,
+                           WordStream &requests, bool &in_bounds, WordStream &records) {
   static Commitments w;
 #pragma HLS array_partition variable = w type = complete dim = 1
   static uint64_t response[RESPONSE_WORDS];
   static uint8_t positions[2][HINT_BYTES / 2];
 #pragma HLS array_partition variable = positions type = complete dim = 1
   static uint8_t ends[MAX_ROWS];
-  const uint32_t older = responding(newest) % COMMITMENT_SLOTS;
+  const Pass pass = orders.pass;
+  const uint32_t older = responding(orders.newest) % COMMITMENT_SLOTS;
   bool in_range = false;
 
   // The last w1 may be of an attempt that was begun in vain. A hash of zeros replaces it.
@@ -207,10 +213,10 @@ inline void round_products(uint32_t level, Pass pass, uint8_t newest, uint8_t en
     flush(requests, COMMITMENT_DEPTH);
   }
   if (has(pass, STEP_WRITE)) {
-    write_signature(level, ended_status, digests, w, response, positions, ends, records);
+    write_signature(level, orders.ended_status, digests, w, response, positions, ends, records);
   }
   if (has(pass, STEP_COMMIT)) {
-    commit(level, digests, in, w[committing(newest) % COMMITMENT_SLOTS], requests);
+    commit(level, digests, in, w[committing(orders.newest) % COMMITMENT_SLOTS], requests);
   }
   requests.write(NO_MORE_REQUESTS);
   if (has(pass, STEP_RESPOND)) {

@@ -17,7 +17,8 @@
 
 namespace mldsa {
 
-// The FIFO behind the core. A block of 17 words comes at once, and is taken in 28 cycles or more.
+// The depth of the FIFO behind the core. A block of 17 words comes at once, and is taken in 28
+// cycles or more.
 constexpr uint8_t SQUEEZED_WORDS = 32;
 
 inline void send_seed(const uint64_t seeds[PASS_SEED_WORDS], uint32_t first, uint32_t words,
@@ -30,10 +31,15 @@ send:
   }
 }
 
-// One core serves SampleInBall and ExpandMask (algorithm 34), whose counter is `kappa`.
-inline void request_samples(uint32_t level, Pass pass, uint16_t kappa,
+// One core serves SampleInBall and ExpandMask (algorithm 34).
+// Each stream moves a word a cycle.
+//   out  rho        SEED_WORDS, if the pass makes A
+//   out  to_round   WRITE: the commitment hash. COMMIT: mu. WIPE: a flush
+//   out  requests   RESPOND: one for c. SAMPLE: l for y. WIPE: one for zeros. Then NO_MORE_REQUESTS
+inline void request_samples(uint32_t level, const Orders orders,
                             const uint64_t seeds[PASS_SEED_WORDS], WordStream &rho,
                             WordStream &to_round, WordStream &requests) {
+  const Pass pass = orders.pass;
   send_seed(seeds, RHO_AT, makes_matrix(pass) ? SEED_WORDS : 0, rho);
   send_seed(seeds, COMMITMENT_AT, has(pass, STEP_WRITE) ? commitment_words(level) : 0, to_round);
   if (has(pass, STEP_RESPOND)) {
@@ -44,7 +50,7 @@ inline void request_samples(uint32_t level, Pass pass, uint16_t kappa,
 request_y:
   for (uint8_t i = 0; i != (has(pass, STEP_SAMPLE) ? columns(level) : 0); i++) {
 #pragma HLS pipeline off
-    request_numbered(&seeds[Y_SEED_AT], static_cast<uint16_t>(kappa + i),
+    request_numbered(&seeds[Y_SEED_AT], static_cast<uint16_t>(orders.kappa + i),
                      static_cast<uint8_t>(packed_words(z_bits(level))), requests);
   }
   if (has(pass, STEP_WIPE)) {
@@ -54,9 +60,16 @@ request_y:
   requests.write(NO_MORE_REQUESTS);
 }
 
-// `key` has the words after rho, K and tr. Those of an expanded key go round the NTT.
-inline void unpack_samples(uint32_t level, Pass pass, WordStream &key, WordStream &squeezed,
-                           PairStream &out, WordStream &precomputed, bool &key_in_range) {
+// The polynomials of an expanded key go round the NTT.
+//   in   key           EXPAND, LOAD: the words after rho, K and tr, at most one a cycle
+//   in   squeezed      RESPOND: CHALLENGE_WORDS. SAMPLE: z_words. WIPE: a flush
+//   out  out           EXPAND: a vector of l + 2 k. RESPOND: one of c. SAMPLE: one of l. Then the
+//                      end. WIPE: a flush. At most a pair a cycle
+//   out  precomputed   LOAD: (l + 2 k + k l) 128 words, one a cycle. WIPE: a flush
+inline void unpack_samples(uint32_t level, const Orders orders, WordStream &key,
+                           WordStream &squeezed, PairStream &out, WordStream &precomputed,
+                           bool &key_in_range) {
+  const Pass pass = orders.pass;
   bool in_range = true;
   if (has(pass, STEP_EXPAND)) {
     in_range = unpack_secrets(level, key, out);

@@ -18,7 +18,7 @@ namespace mldsa {
 constexpr Pass FIRST_PASS = LOW_MEMORY ? STEP_SAMPLE | STEP_COMMIT : STEP_SAMPLE;
 constexpr Pass RESPONSE_PASS = STEP_SAMPLE | STEP_RESPOND | (LOW_MEMORY ? 0 : STEP_COMMIT);
 
-// Of a job that has not ended. `accepted` is the verdict of the pass, if it gave one.
+// The next pass of a job that has not ended. `accepted` is the verdict of the last, if it gave one.
 constexpr Pass pass_after(Pass pass, bool accepted) {
   if (has(pass, STEP_RESPOND | STEP_HINT)) {
     return accepted ? STEP_HINT : LOW_MEMORY ? FIRST_PASS : RESPONSE_PASS;
@@ -38,6 +38,10 @@ receive:
 
 // Loads the key, makes attempts until each job has a signature, and wipes every secret. The
 // datapath has one call site, so the passes are the states of one loop.
+//   in   key        rho, the polynomials and the key's tail, in the first pass
+//   in   statuses   one as each job starts; a flush
+//   in   digests    16 words as each job starts, and 16 before the wipe
+//   out  records    one for each job, in the pass after its last; a flush
 inline void sequence_passes(uint32_t level, uint16_t count, uint32_t key_bytes, WordStream &key,
                             hls::stream<uint8_t> &statuses, WordStream &digests,
                             WordStream &records) {
@@ -59,9 +63,9 @@ passes:
 #pragma HLS pipeline off
     bool key_in_range = false;
     bool accepted = false;
-    run_pass(level, pass, makes_matrix(pass) ? 1 : 0, has(pass, STEP_WIPE),
-             has(pass, STEP_COMMIT | STEP_WIPE) ? commitment_words(level) : 0, kappa, newest,
-             ended_status, seeds, key, key_in_range, commitment, accepted, records);
+    const Orders orders = {pass, kappa, newest, ended_status};
+    run_pass(level, orders, makes_matrix(pass) ? 1 : 0, has(pass, STEP_WIPE), seeds, key,
+             key_in_range, commitment, accepted, records);
     if (has(pass, STEP_WIPE)) {
       break;
     }

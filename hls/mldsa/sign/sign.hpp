@@ -11,6 +11,7 @@
 #include "common/bus.hpp"
 #include "common/expanded_key.hpp"
 #include "common/flush.hpp"
+#include "common/results.hpp"
 #include "mldsa/digest.hpp"
 #include "mldsa/jobs.hpp"
 #include "mldsa/params.hpp"
@@ -19,6 +20,8 @@
 namespace mldsa {
 
 // The key comes first: the sequencer takes all of it before it looks at a job.
+//   out  key_out    the key without its frame, a word a cycle; KEY_TAIL_WORDS
+//   out  jobs_out   `job_words`, one a cycle
 inline void read_signing_key_and_jobs(uint32_t level, const uint64_t *key, uint32_t key_bytes,
                                       const uint64_t *jobs, uint32_t job_words, WordStream &key_out,
                                       WordStream &jobs_out) {
@@ -26,7 +29,9 @@ inline void read_signing_key_and_jobs(uint32_t level, const uint64_t *key, uint3
   read_words(jobs, job_words, jobs_out);
 }
 
-// K and tr go to the hash. rho, the polynomials and the key's tail go on.
+//   in   key       the key and its tail, a word a cycle
+//   out  to_hash   K and tr
+//   out  rest      rho, the polynomials and the tail
 inline void split_key(uint32_t level, uint32_t key_bytes, WordStream &key, WordStream &to_hash,
                       WordStream &rest) {
   const uint32_t frame_words = is_expanded(level, key_bytes) ? 2 : 0;
@@ -47,6 +52,11 @@ each_word:
 //
 // rho'' and a signature give s1. So after the last job comes one of zeros under a key of zeros,
 // whose digests replace it in the core and in the FIFO.
+//   in   key        K and tr, a word a cycle
+//   in   jobs       `count` headers
+//   in   payload    rnd and the message of each accepted job, 17 words in 41 cycles; a flush
+//   out  statuses   one for each job; a flush
+//   out  digests    mu and rho'' of `count` + 1 jobs, a word a cycle
 inline void hash_jobs(uint16_t count, WordStream &key, hls::stream<Job> &jobs, WordStream &payload,
                       hls::stream<uint8_t> &statuses, WordStream &digests) {
   constexpr uint8_t K_AT = 0;
@@ -113,6 +123,7 @@ inline void sign_batch(const uint64_t *jobs, uint64_t *results, uint32_t level, 
   hls::stream<Job> framed("framed");
   WordStream payload("payload");
   hls::stream<uint8_t> statuses("statuses");
+  // mu and rho'' of the next job, which is hashed while this one is signed.
   WordStream digests("digests");
 #pragma HLS stream variable = digests depth = 16
   WordStream records("records");
@@ -122,7 +133,7 @@ inline void sign_batch(const uint64_t *jobs, uint64_t *results, uint32_t level, 
   frame_jobs<JobRules<JOB_SIGN>>(level, count, job_words, words, framed, payload);
   hash_jobs(count, hash_key, framed, payload, statuses, digests);
   sequence_passes(level, count, key_bytes, signing_key, statuses, digests, records);
-  write_records<JOB_SIGN>(level, count, records, results);
+  write_records<JobRules<JOB_SIGN>>(level, count, records, results);
 }
 
 } // namespace mldsa

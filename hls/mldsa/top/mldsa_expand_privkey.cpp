@@ -1,4 +1,5 @@
 // The IP that expands a batch of secret keys for the signer.
+#include "common/results.hpp"
 #include "mldsa/expand/expand.hpp"
 #include "mldsa/tops.hpp"
 
@@ -14,12 +15,12 @@ uint32_t mldsa_expand_privkey(const uint64_t *jobs, uint64_t *results, uint32_t 
 #pragma HLS interface mode = s_axilite port = job_words bundle = control
 #pragma HLS interface mode = s_axilite port = result_words bundle = control
 #pragma HLS interface mode = s_axilite port = return bundle = control
-  const uint32_t status = mldsa::check_call<mldsa::JOB_EXPAND, mldsa::IDENTITY_EXPAND_PRIVKEY>(
-      level, count, job_words, result_words);
+  using Rules = mldsa::JobRules<mldsa::JOB_EXPAND>;
+  const uint32_t status = ip::check_call<Rules>(level, count, job_words, result_words);
   if (status != mldsa::STATUS_OK) {
     return status;
   }
   mldsa::expand_batch(jobs, results, level, mldsa::batch_size(count), job_words);
-  mldsa::flush_results(results, count, mldsa::record_words<mldsa::JOB_EXPAND>(level), result_words);
+  ip::flush_results<Rules>(level, count, result_words, results);
   return mldsa::STATUS_OK;
 }

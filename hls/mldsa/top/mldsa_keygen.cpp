@@ -1,4 +1,5 @@
 // The IP that makes a key pair from each seed of a batch.
+#include "common/results.hpp"
 #include "mldsa/keygen/keygen.hpp"
 #include "mldsa/tops.hpp"
 
@@ -14,12 +15,12 @@ uint32_t mldsa_keygen(const uint64_t *jobs, uint64_t *results, uint32_t level, u
 #pragma HLS interface mode = s_axilite port = job_words bundle = control
 #pragma HLS interface mode = s_axilite port = result_words bundle = control
 #pragma HLS interface mode = s_axilite port = return bundle = control
-  const uint32_t status = mldsa::check_call<mldsa::JOB_KEYGEN, mldsa::IDENTITY_KEYGEN>(
-      level, count, job_words, result_words);
+  using Rules = mldsa::JobRules<mldsa::JOB_KEYGEN>;
+  const uint32_t status = ip::check_call<Rules>(level, count, job_words, result_words);
   if (status != mldsa::STATUS_OK) {
     return status;
   }
   mldsa::keygen_batch(jobs, results, level, mldsa::batch_size(count), job_words);
-  mldsa::flush_results(results, count, mldsa::record_words<mldsa::JOB_KEYGEN>(level), result_words);
+  ip::flush_results<Rules>(level, count, result_words, results);
   return mldsa::STATUS_OK;
 }

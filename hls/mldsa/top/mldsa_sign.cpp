@@ -1,4 +1,5 @@
 // The IP that signs a batch of messages with one secret key, plain or expanded.
+#include "common/results.hpp"
 #include "common/widths.hpp"
 #include "mldsa/sign/sign.hpp"
 #include "mldsa/tops.hpp"
@@ -19,8 +20,8 @@ uint32_t mldsa_sign(const uint64_t *jobs, uint64_t *results, uint32_t level, uin
 #pragma HLS interface mode = s_axilite port = key bundle = control
 #pragma HLS interface mode = s_axilite port = key_bytes bundle = control
 #pragma HLS interface mode = s_axilite port = return bundle = control
-  const uint32_t status = mldsa::check_call<mldsa::JOB_SIGN, mldsa::IDENTITY_SIGN>(
-      level, count, job_words, result_words);
+  using Rules = mldsa::JobRules<mldsa::JOB_SIGN>;
+  const uint32_t status = ip::check_call<Rules>(level, count, job_words, result_words);
   if (status != mldsa::STATUS_OK) {
     return status;
   }
@@ -29,6 +30,6 @@ uint32_t mldsa_sign(const uint64_t *jobs, uint64_t *results, uint32_t level, uin
   }
   mldsa::sign_batch(jobs, results, level, mldsa::batch_size(count), job_words, key,
                     fits<bits_for(mldsa::EXPANDED_KEY_BYTES_87)>(key_bytes));
-  mldsa::flush_results(results, count, mldsa::record_words<mldsa::JOB_SIGN>(level), result_words);
+  ip::flush_results<Rules>(level, count, result_words, results);
   return mldsa::STATUS_OK;
 }

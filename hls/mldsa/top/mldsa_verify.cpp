@@ -19,8 +19,8 @@ uint32_t mldsa_verify(const uint64_t *jobs, uint64_t *results, uint32_t level, u
 #pragma HLS interface mode = s_axilite port = key bundle = control
 #pragma HLS interface mode = s_axilite port = key_bytes bundle = control
 #pragma HLS interface mode = s_axilite port = return bundle = control
-  const uint32_t status = mldsa::check_call<mldsa::JOB_VERIFY, mldsa::IDENTITY_VERIFY>(
-      level, count, job_words, result_words);
+  using Rules = mldsa::JobRules<mldsa::JOB_VERIFY>;
+  const uint32_t status = ip::check_call<Rules>(level, count, job_words, result_words);
   if (status != mldsa::STATUS_OK) {
     return status;
   }

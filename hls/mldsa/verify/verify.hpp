@@ -15,6 +15,7 @@
 #include "common/countdown.hpp"
 #include "common/flush.hpp"
 #include "common/low_bits_first.hpp"
+#include "common/results.hpp"
 #include "common/shake_requests.hpp"
 #include "common/widths.hpp"
 #include "mldsa/challenge.hpp"
@@ -31,6 +32,16 @@
 namespace mldsa {
 
 // Sends each part of the key and of the jobs to the processes that need it.
+// Each stream moves at most a word a cycle.
+//   in   key                   the public key
+//   in   jobs                  `count` headers
+//   in   payload               the signature and message of each accepted job; a flush
+//   out  rho                   SEED_WORDS, once
+//   out  packed                t1, once; z of each job
+//   out  challenge_requests    one of SampleInBall for each job; NO_MORE_REQUESTS
+//   out  commitments, hints    commitment_words and hint_words for each job
+//   out  hash_jobs, statuses   one for each job
+//   out  to_hash               the public key; each accepted job's message
 inline void split_inputs(uint32_t level, uint16_t count, WordStream &key, hls::stream<Job> &jobs,
                          WordStream &payload, WordStream &rho, WordStream &packed,
                          WordStream &challenge_requests, WordStream &commitments, WordStream &hints,
@@ -71,6 +82,9 @@ each_job:
 }
 
 // One core makes tr from the key, and then each job's mu.
+//   in   jobs    `count` headers
+//   in   words   the public key, and each accepted job's message: 17 words in 41 cycles
+//   out  mu      DIGEST_WORDS for each job, one a cycle
 inline void hash_messages(uint32_t level, uint16_t count, hls::stream<Job> &jobs, WordStream &words,
                           WordStream &mu) {
   uint64_t tr[PREFIX_WORDS];
@@ -101,7 +115,10 @@ key_then_jobs:
   }
 }
 
-// A vector of -t1 2^d, and then for each job one of c and z.
+//   in   packed       t1, and then z of each job, a word as its fields are needed
+//   in   challenges   CHALLENGE_WORDS for each job, a byte in 3 cycles
+//   out  out          a vector of -t1 2^d, one of c and z for each job, a pair a cycle; the end
+//   out  z_is_short   one for each job
 inline void unpack_vectors(uint32_t level, uint16_t count, WordStream &packed,
                            WordStream &challenges, PairStream &out, hls::stream<bool> &z_is_short) {
   BitReader reader;
@@ -166,6 +183,10 @@ store_operands:
   }
 }
 
+// A z - c t1 2^d, in NTT form.
+//   in   even_rows, odd_rows   A, once, a pair a cycle from one or the other
+//   in   in                    a vector of k, one of 1 + l for each job, a pair a cycle; the end
+//   out  out                   a vector of k for each job, a pair a cycle; the end
 inline void multiply_responses(uint32_t level, uint16_t count, PairStream &even_rows,
                                PairStream &odd_rows, PairStream &in, PairStream &out) {
   Pair matrix[MAX_COLUMNS][VECTOR_PAIRS];
@@ -194,6 +215,11 @@ each_job:
 }
 
 // Asks for H(mu, w1). A flag is cleared as it is used.
+//   in   hints          hint_words for each job, a word in 8 cycles
+//   in   mu             DIGEST_WORDS for each job, one a cycle
+//   in   w              a vector of k for each job, a pair a cycle; the end
+//   out  requests       one for each job, with w1 as its words fill; NO_MORE_REQUESTS
+//   out  hints_decode   one for each job
 inline void apply_hints(uint32_t level, uint16_t count, WordStream &hints, WordStream &mu,
                         PairStream &w, WordStream &requests, hls::stream<bool> &hints_decode) {
   bool flags[2][VECTOR_PAIRS];
@@ -231,6 +257,9 @@ each_job:
   requests.write(NO_MORE_REQUESTS);
 }
 
+//   in   statuses, z_is_short, hints_decode   one for each job
+//   in   claimed, computed                    commitment_words for each job, one a cycle
+//   out  records                              a status word for each job
 inline void judge_signatures(uint32_t level, uint16_t count, hls::stream<uint8_t> &statuses,
                              hls::stream<bool> &z_is_short, hls::stream<bool> &hints_decode,
                              WordStream &claimed, WordStream &computed, WordStream &records) {
@@ -266,22 +295,29 @@ inline void verify_batch(const uint64_t *jobs, uint64_t *results, uint32_t level
   WordStream packed("packed");
   WordStream challenge_requests("challenge_requests");
   WordStream challenges("challenges");
-  // These five hold what the last stages need of the four jobs that can be on their way.
+  // Four jobs can be on their way to the last stage, each with up to 8 words.
   WordStream claimed("claimed");
 #pragma HLS stream variable = claimed depth = 32
+  // A job has up to 11 words, which wait here while its w is computed.
   WordStream hints("hints");
 #pragma HLS stream variable = hints depth = 32
+  // The 8 words of each of those four jobs.
   WordStream mu("mu");
 #pragma HLS stream variable = mu depth = 32
+  // One for each of them.
   hls::stream<uint8_t> statuses("statuses");
 #pragma HLS stream variable = statuses depth = 4
+  // Likewise.
   hls::stream<bool> z_is_short("z_is_short");
 #pragma HLS stream variable = z_is_short depth = 4
   hls::stream<Job> hash_jobs("hash_jobs");
+  // Takes the key or a message while the core permutes.
   WordStream to_hash("to_hash");
 #pragma HLS stream variable = to_hash depth = 16
+  // Four entries of A, so that the core runs ahead while the reader waits for its vector.
   PairStream even_rows("even_rows");
 #pragma HLS stream variable = even_rows depth = 512
+  // Likewise.
   PairStream odd_rows("odd_rows");
 #pragma HLS stream variable = odd_rows depth = 512
   PairStream vectors("vectors");
@@ -289,6 +325,7 @@ inline void verify_batch(const uint64_t *jobs, uint64_t *results, uint32_t level
   PairStream products("products");
   PairStream w("w");
   hls::stream<bool> hints_decode("hints_decode");
+  // Takes w1 while the core permutes.
   WordStream w1_requests("w1_requests");
 #pragma HLS stream variable = w1_requests depth = 16
   WordStream computed("computed");
@@ -308,7 +345,7 @@ inline void verify_batch(const uint64_t *jobs, uint64_t *results, uint32_t level
   apply_hints(level, count, hints, mu, w, w1_requests, hints_decode);
   serve_shake256<2048>(w1_requests, computed);
   judge_signatures(level, count, statuses, z_is_short, hints_decode, claimed, computed, records);
-  write_records<JOB_VERIFY>(level, count, records, results);
+  write_records<JobRules<JOB_VERIFY>>(level, count, records, results);
 }
 
 } // namespace mldsa

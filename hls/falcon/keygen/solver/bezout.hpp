@@ -1,9 +1,9 @@
-// The deepest level: from the resultants X and Y to F = q v and G = q u, where X u - Y v = 1 and
-// 0 <= u < Y.
+// NTRUSolve's deepest level: from the resultants X and Y to F = q v and G = q u, where
+// X u - Y v = 1 and 0 <= u < Y.
 //
 // The method is Bernstein and Yang's division steps ("Fast constant-time gcd computation and
 // modular inversion", 2019). A batch of 25 steps depends on the lowest limbs alone and gives a
-// matrix, which one pass then applies to the whole numbers. Limbs have 25 bits here, so that a
+// matrix, which one loop then applies to the whole numbers. Limbs have 25 bits here, so that a
 // product takes two DSPs and a sum of three fits 64 bits.
 #ifndef PQFPGA_FALCON_KEYGEN_SOLVER_BEZOUT_HPP
 #define PQFPGA_FALCON_KEYGEN_SOLVER_BEZOUT_HPP

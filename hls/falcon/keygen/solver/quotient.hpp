@@ -1,5 +1,5 @@
-// The floating-point half of Babai's reduction: k = round((F f* + G g*) / (f f* + g g*)), from the
-// top words of the four polynomials.
+// The floating-point half of Reduce, Babai's reduction: k = round((F f* + G g*) / (f f* + g g*)),
+// from the top words of the four polynomials.
 //
 // Rounding errors here decide which candidates fail, so the order of the operations is part of the
 // result. The loops run one after another and share three adders and two multipliers.

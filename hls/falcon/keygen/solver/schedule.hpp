@@ -1,4 +1,5 @@
-// The order of the solver's steps, and the operands of each. It depends on the degree alone.
+// The order of the steps of NTRUSolve and Reduce, and their operands. It depends on the degree
+// alone.
 //
 // A step is one product, after at most one division:
 //
@@ -24,6 +25,7 @@ namespace solver {
 
 enum Step : uint8_t { NORM, LIFT, GRAM, CORRELATE, REDUCE, CHECK, FINISHED };
 
+// These three follow from the reference implementation's schedule, as the tables of words.hpp do.
 // Depths from this one on reduce in rounds, and each round is taken to gain ROUND_BITS. The others
 // have a single round at scale 0.
 constexpr uint32_t FIRST_SCALED_DEPTH = 2;

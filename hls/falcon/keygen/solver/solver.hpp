@@ -1,4 +1,4 @@
-// The NTRU solver: small F and G with f G - g F = q, or the reason why the candidate is rejected.
+// NTRUSolve: small F and G with f G - g F = q, or the reason why the candidate is rejected.
 //
 // It gives up where Falcon's solver does, although most of those candidates have a solution: a key
 // is the first candidate that passes, so a better solver would make other keys from the same seed.

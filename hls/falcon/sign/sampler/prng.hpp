@@ -65,7 +65,7 @@ take_seed:
   prng_has_staged[way] = false;
 }
 
-// For test vectors, straight after prng_seed: `words` stand in for the first buffers.
+// Puts `words` in place of the first buffers. It is for test vectors, straight after prng_seed.
 inline void prng_replace_output(uint32_t way, const uint64_t words[PRNG_KEPT_WORDS]) {
 #pragma HLS inline
 replace_words:

@@ -75,8 +75,8 @@ inline Trial trial_at(uint32_t way, uint32_t head, uint32_t lane) {
   return {fits<5>(packed >> 9), (packed >> 8 & 1) != 0, low_bits<8>(packed)};
 }
 
-// The number of entries above high * 2^64 + low. They decrease, so that is the index of the only
-// place where the comparisons change, which an OR finds sooner than a sum.
+// BaseSampler: the number of entries above high * 2^64 + low. They decrease, so that is the index
+// of the only place where the comparisons change, which an OR finds sooner than a sum.
 inline uint32_t base_sample(uint32_t high, uint64_t low) {
 #pragma HLS inline
   uint32_t sample = 0;
