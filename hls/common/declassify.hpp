@@ -1,8 +1,8 @@
 // The mark on a value that comes from secrets and is allowed to show in the cycle count.
 //
 // Every loop exit, and every branch round a loop or a call, that depends on a secret goes through
-// it, with a comment that says why nothing useful is learnt. tests/contract/csim/test_memcheck.py finds
-// the ones that do not.
+// it, with a comment that says why nothing useful is learnt. tests/contract/csim/test_memcheck.py
+// finds the ones that do not.
 #ifndef PQFPGA_COMMON_DECLASSIFY_HPP
 #define PQFPGA_COMMON_DECLASSIFY_HPP
 

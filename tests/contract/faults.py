@@ -8,6 +8,7 @@ ONE_RESULT_WORD_SHORT = Change(
     "common/jobs.hpp", "if (result_words < words_of", "if (result_words + 1 < words_of"
 )
 ONE_JOB_WORD_SHORT = Change("common/jobs.hpp", "claimed > left;", "claimed > left + 1;")
+COUNTER_TOO_NARROW = Change("common/shake.hpp", "fits<6>(step + 1)", "fits<5>(step + 1)")
 
 STREAM_NOT_WIPED = Change("hls_stream.h", "0, count * sizeof(T));", "0, 0);", INCLUDE)
 # The pages go back to the system as they are. This keeps them where they can be searched.

@@ -85,6 +85,7 @@ BROKEN = [
     ("engine", "io[0] = square(n) < square(2);", SQUARE),
     ("pragma", "FAST", '#define FAST _Pragma("HLS pipeline")'),
     ("reason", f"uint32_t a[4];\n{DEPENDENCE}", ""),
+    ("reason", "Stream s;\n#pragma HLS stream variable = s depth = 4\nput(n, s); get(s, io);", ""),
     ("conversion", "const int32_t z = whole(io[0] - 9.5); io[0] = back(z) < 0;", CHAIN),
     ("conversion", "int16_t z; z = io[0] - 9.5; io[0] = z * 0.5 < 0;", ""),
 ]

@@ -60,5 +60,10 @@ ANY_HINT_PADDING = Change("mldsa/hints.hpp", "canonical &= bytes[used % HINT_BYT
 FAULT_IN_Y = Change(
     "mldsa/packing.hpp", "pair = {top - fields.even,", "pair = {top - fields.even + 1,"
 )
+# Each with the assertion that it breaks.
+MISREAD_HEADERS = {
+    "is_header": Change("mldsa/expand/expand.hpp", "skip_end(secrets);", "skip_header(secrets);"),
+    "is_end": Change("mldsa/expand/expand.hpp", "skip_header(secrets);", ""),
+}
 # For the fuzzer: many damaged keys never give a signature, and would take up all of its time.
 FEW_ATTEMPTS = Change("mldsa/interface.hpp", "MAX_ATTEMPTS = 1024;", "MAX_ATTEMPTS = 4;")

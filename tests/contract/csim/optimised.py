@@ -22,7 +22,8 @@ ARRAY = re.compile(VARIABLE.pattern + r"\[", re.M)
 def optimise(clang, kernel, folder):
     """The names of the static arrays in the source, and the IR after -O2."""
     emit = ["-O2", "-fPIC", "-ffp-contract=off", "-S", "-emit-llvm", "-o", "-"]
-    unoptimised = ["-std=c++14", "-Xclang", "-disable-llvm-passes"]
+    # An assertion could keep a store alive by reading it, and the hardware has none.
+    unoptimised = ["-std=c++14", "-DNDEBUG", "-Xclang", "-disable-llvm-passes"]
     ir = clang.run(*emit, *unoptimised, *preprocessor_flags(kernel), kernel.source)
     ir = re.sub(r"\blinkonce_odr (dso_local |hidden )?", "internal ", ir)
     ir = re.sub(r",? comdat(\(\$\S+\))?(?=[ ,])|^\$.* = comdat any$", "", ir, flags=re.M)

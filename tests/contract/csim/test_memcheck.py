@@ -22,6 +22,7 @@ pytestmark = pytest.mark.slow
 # clang is to inline, but to leave each branch and what it guards as they were written.
 TO_IR = [
     *("-std=c++14", "-O1", "-ffp-contract=off", "-fno-math-errno", "-fno-exceptions"),
+    "-DNDEBUG",  # an assertion is a branch that the hardware does not have
     *("-gdwarf-4", "-gline-tables-only", "-fno-discard-value-names", "-fno-jump-tables"),
     *("-Xclang", "-disable-lifetime-markers", "-S", "-emit-llvm"),
     "-mllvm=-inline-threshold=2000",

@@ -61,7 +61,7 @@ def test_a_missing_wipe_is_found_in_optimised_code(
 @pytest.mark.full
 @pytest.mark.parametrize(
     ("change", "report"),
-    [(ONE_RESULT_WORD_SHORT, "buffer-overflow"), (ONE_JOB_WORD_SHORT, "read while empty")],
+    [(ONE_RESULT_WORD_SHORT, "buffer-overflow"), (ONE_JOB_WORD_SHORT, "Assertion")],
     ids=["results", "jobs"],
 )
 def test_a_wrong_bound_trips_a_sanitizer(extra_tools, tmp_path, change, report):
