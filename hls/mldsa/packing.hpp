@@ -45,7 +45,10 @@ secrets:
     const Pair fields = take_pair(reader, words, is_short ? eta_bits(level) : DROPPED_BITS);
     const int32_t top = static_cast<int32_t>(is_short ? eta(level) : 1 << (DROPPED_BITS - 1));
     out.write({top - fields.even, top - fields.odd});
-    in_range &= !is_short | ((wrap<4>(fields.even) <= largest) & (wrap<4>(fields.odd) <= largest));
+    // A field of t0 is wider, and its verdict is not used.
+    const bool even_in_range = wrap<4>(fields.even) <= largest;
+    const bool odd_in_range = wrap<4>(fields.odd) <= largest;
+    in_range &= !is_short | (even_in_range & odd_in_range);
     short_pairs.step();
   }
   return in_range;
