@@ -119,8 +119,9 @@ class Start(NamedTuple):
             "job_words": len(self.jobs),
             "result_words": len(self.results),
         }
-        if self.key is not None:
-            values["key"], values["key_bytes"] = self.key
+        if any(argument.name == "key" for argument in operation.ip.arguments):
+            # An IP that serves several operations has the argument even for one that takes no key.
+            values["key"], values["key_bytes"] = self.key or (np.zeros(1, dtype=np.uint64), 0)
         return values
 
 
