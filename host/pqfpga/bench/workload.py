@@ -1,6 +1,7 @@
 """The inputs of a benchmark. Item i is the same however many are asked for."""
 
 import hashlib
+import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from pathlib import Path
@@ -47,6 +48,23 @@ class Workload(ABC):
     def peer_from_package(self) -> Peer | None:
         """None if the package is absent, or its release lacks the scheme."""
         return None
+
+
+class SeededWorkload(Workload):
+    """For a scheme whose keys the host can make: a seeded pair for each run."""
+
+    @abstractmethod
+    def pair_of_seed(self, seed: bytes) -> tuple[bytes, bytes]: ...
+
+    def seed(self, run: int) -> bytes:
+        return hashlib.shake_256(b"key %d" % run).digest(families.find(self.scheme).seed_bytes)
+
+    def keygen_cases(self) -> Iterator[tuple[bytes, str]]:
+        for run in itertools.count():
+            yield self.seed(run), hashlib.sha256(self.key_pair(run)[0]).hexdigest()
+
+    def key_pair(self, run: int) -> tuple[bytes, bytes]:
+        return self.pair_of_seed(self.seed(run))
 
 
 def workload_of(scheme: str) -> Workload:

@@ -1,11 +1,8 @@
 """ML-DSA's benchmark: a seeded key for each run, beside PQClean or the `cryptography` package."""
 
 import ctypes
-import hashlib
 import importlib
 import importlib.metadata
-import itertools
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -13,15 +10,14 @@ from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 
 from ..bench.peers import Calls, Peer, signing_calls
 from ..bench.pqclean import Library, sized
-from ..bench.workload import MESSAGE_BYTES, Workload
-from .interface import SEED_BYTES
+from ..bench.workload import MESSAGE_BYTES, SeededWorkload
 from .keys import key_pair_of
 from .params import PARAMETER_SETS
 
 _NO_CONTEXT = sized(b"")
 
 
-class Benchmark(Workload):
+class Benchmark(SeededWorkload):
     description = "a seeded key for each run; signing from the plain secret key"
     # The attempts of a signature are geometric, so even this many leave the mean 6 % uncertain.
     default_count = 200
@@ -33,12 +29,8 @@ class Benchmark(Workload):
         super().__init__(scheme)
         self._params = PARAMETER_SETS[scheme]
 
-    def keygen_cases(self) -> Iterator[tuple[bytes, str]]:
-        for run in itertools.count():
-            yield _seed(run), hashlib.sha256(self.key_pair(run)[0]).hexdigest()
-
-    def key_pair(self, run: int) -> tuple[bytes, bytes]:
-        return key_pair_of(self._params, _seed(run))
+    def pair_of_seed(self, seed: bytes) -> tuple[bytes, bytes]:
+        return key_pair_of(self._params, seed)
 
     def peer_from_source(self, source: Path) -> Peer:
         library = Library(source, self.scheme, {"aarch64": ["keccak2x/fips202x2.c"]})
@@ -68,7 +60,7 @@ class Benchmark(Workload):
         try:
             mldsa = importlib.import_module("cryptography.hazmat.primitives.asymmetric.mldsa")
             key_type = getattr(mldsa, f"MLDSA{self._params.level}PrivateKey")
-            secret_key = key_type.from_seed_bytes(_seed(0))
+            secret_key = key_type.from_seed_bytes(self.seed(0))
         except (ImportError, AttributeError, UnsupportedAlgorithm):
             return None
         public_key = secret_key.public_key()
@@ -88,10 +80,6 @@ class Benchmark(Workload):
         library = " ".join(backend.openssl_version_text().split()[:2])
         code = f"{library}, from cryptography {importlib.metadata.version('cryptography')}"
         return Peer.of("cryptography", code, calls)
-
-
-def _seed(run: int) -> bytes:
-    return hashlib.shake_256(b"key %d" % run).digest(SEED_BYTES)
 
 
 BENCH = Benchmark

@@ -10,7 +10,7 @@ from ..errors import AcceleratorError, MissingIpError
 from ..runtime.driver import Call
 from ..runtime.messages import Message, as_bytes
 from ..runtime.options import Options, flag
-from ..runtime.records import Job, Operation, Result
+from ..runtime.records import Job, Operation
 from ..runtime.scheme import EXPAND, KEYGEN, SIGN, VERIFY, JobMaker, KeyPair, Scheme
 from . import containers, interface
 from .interface import SEED_BYTES
@@ -61,10 +61,6 @@ class MlDsa(Scheme):
             ),
         }
 
-    def check_seed_length(self, seed: bytes) -> None:
-        if len(seed) != SEED_BYTES:
-            raise ValueError(f"the seed must have {SEED_BYTES} bytes, not {len(seed)}")
-
     def is_sound_pair(self, seed: bytes, pair: KeyPair) -> bool:
         # That its parts agree would not do: a file may keep the seed alone.
         return hmac.compare_digest(b"".join(pair), b"".join(key_pair_of(self.params, seed)))
@@ -94,9 +90,6 @@ class MlDsa(Scheme):
         self.check_seed_length(rnd)
         return _job_maker(Framing.of(options), lambda: rnd)
 
-    def check_job(self, job: Job, signature: bytes) -> Job:
-        return job._replace(blob=signature)
-
     def verify(
         self,
         call: Call,
@@ -120,10 +113,6 @@ class MlDsa(Scheme):
         raw = containers.unwrap(self.params, key, kind, is_checked=is_checked)
         self.params.check_key(raw, kind)
         return raw
-
-    def _read_signature(self, result: Result) -> bytes:
-        self._require_ok(self.signing, result)
-        return result.body.tobytes()[: self.params.signature_bytes]
 
 
 def _job_maker(framing: Framing, draw_rnd: Callable[[], bytes]) -> JobMaker:

@@ -75,9 +75,10 @@ class Scheme(ABC):
             raise ValueError(f"{self.name} has no {name}; it has {', '.join(self.operations)}")
         return self.operations[name]
 
-    @abstractmethod
     def check_seed_length(self, seed: bytes) -> None:
         """Refuse a key's seed that is too short or too long."""
+        if len(seed) != self.seed_bytes:
+            raise ValueError(f"the seed must have {self.seed_bytes} bytes, not {len(seed)}")
 
     @abstractmethod
     def is_sound_pair(self, seed: bytes, pair: KeyPair) -> bool:
@@ -99,9 +100,9 @@ class Scheme(ABC):
     def known_answer_jobs(self, options: Options) -> JobMaker:
         """The job has the randomness that the options give."""
 
-    @abstractmethod
     def check_job(self, job: Job, signature: bytes) -> Job:
         """The verifier's job that is valid only if the signature is one that `job` asked for."""
+        return job._replace(blob=signature)
 
     @abstractmethod
     def verify(
@@ -139,8 +140,10 @@ class Scheme(ABC):
         key = (pack([public_key]), len(public_key))
         return run_jobs(call, self.verifying, jobs, self._read_verdict, key)
 
-    @abstractmethod
-    def _read_signature(self, result: Result) -> bytes: ...
+    def _read_signature(self, result: Result) -> bytes:
+        """A scheme whose signatures vary in length overrides this."""
+        self._require_ok(self.signing, result)
+        return result.body.tobytes()[: self.signing.body_bytes]
 
     def _read_key_pair(self, result: Result) -> KeyPair:
         self._require_ok(self.generating, result)
