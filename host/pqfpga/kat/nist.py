@@ -11,7 +11,6 @@ from .answers import OPERATIONS, Check, Example, KnownAnswers, Report, Selection
 from .drbg import NIST_RECORDS, nist_inputs
 from .rsp import Record, nist_records
 
-SOURCE = "NIST's KAT"
 STORED_ONLY = "only record 0 has stored keys; put keygen and sign in --ops, or give --rsp FILE"
 
 Options = Mapping[str, Any]
@@ -60,15 +59,15 @@ class NistCheck(Check):
     """
 
     def __init__(
-        self, record: Record, layout: Layout, official: rsp_store.RecordDigests | None
+        self, record: Record, layout: Layout, official: rsp_store.RecordDigests | None, author: str
     ) -> None:
         super().__init__(record.count, OPERATIONS)
         self.record = record
         self.official = official
         # The record with what the operations have made in place of its own fields.
         self.made = record
-        self._layout = layout
-        self.causes += _digest_faults(record, official) if official else []
+        self._layout, self._author = layout, author
+        self.causes += _digest_faults(record, official, author) if official else []
 
     def keygen(self, accelerator: Accelerator) -> None:
         pk, sk = accelerator.keygen(seed=self._layout.draws(self.record.seed).keygen_seed)
@@ -131,7 +130,11 @@ class NistCheck(Check):
     def _compare(self, name: str, value: bytes, what: str) -> None:
         if not self._is_answer(name, value):
             is_given = getattr(self.record, name)
-            fault = "differs from the record's" if is_given else "does not have NIST's digest"
+            fault = (
+                "differs from the record's"
+                if is_given
+                else f"does not have {self._author}'s digest"
+            )
             self.causes.append(f"{what} {fault}")
 
 
@@ -139,27 +142,30 @@ class NistAnswers(KnownAnswers[Record, NistCheck]):
     """Schemes that have .rsp files."""
 
     record_type = Record
+    # Whose answers data/ holds. The seeds and messages are NIST's in any case.
+    author = "NIST"
     # Fields by which its files of some layout that is not NIST's are known, and what to call those.
     foreign_fields: tuple[str, ...] = ()
     foreign_name = ""
 
     def built_in(self, scheme: str, operations: Sequence[str]) -> Selection[Record]:
+        source = f"{self.author}'s KAT"
         if "keygen" not in operations:
             return Selection(
-                [rsp_store.load_first_record(scheme)], NIST_RECORDS, SOURCE, STORED_ONLY
+                [rsp_store.load_first_record(scheme)], NIST_RECORDS, source, STORED_ONLY
             )
         if "verify" in operations and "sign" not in operations:
             raise ValueError(
                 f"verify has no {scheme} signatures to check; add sign to --ops, or give --rsp FILE"
             )
-        return Selection(nist_records(), NIST_RECORDS, SOURCE)
+        return Selection(nist_records(), NIST_RECORDS, source)
 
     def example(self, scheme: str) -> Example:
         record, digests = nist_records()[0], rsp_store.load_digests(scheme).records[0]
         layout = self.layout(scheme, record)
         draws = layout.draws(record.seed)
         return Example(
-            "NIST",
+            self.author,
             draws.keygen_seed,
             (digests.pk, digests.sk),
             record.msg,
@@ -182,7 +188,9 @@ class NistAnswers(KnownAnswers[Record, NistCheck]):
         if any(layout.has_digests for layout in layouts):
             known = dict(zip(nist_inputs(), rsp_store.load_digests(scheme).records, strict=True))
         return [
-            NistCheck(r, layout, known.get((r.seed, r.msg)) if layout.has_digests else None)
+            NistCheck(
+                r, layout, known.get((r.seed, r.msg)) if layout.has_digests else None, self.author
+            )
             for r, layout in zip(records, layouts, strict=True)
         ]
 
@@ -190,21 +198,23 @@ class NistAnswers(KnownAnswers[Record, NistCheck]):
         report = super().report(scheme, checks, operations)
         official = [check.made for check in checks if check.official]
         report.official = len(official)
-        report.notes.append(f"{len(official)} of these compared with the digests of NIST's records")
+        report.notes.append(
+            f"{len(official)} of these compared with the digests of {self.author}'s records"
+        )
         regenerated = {record.count: record for record in official}
         if "sign" in operations and sorted(regenerated) == list(range(NIST_RECORDS)):
             digests = rsp_store.load_digests(scheme)
             text = rsp.render(digests.title, (regenerated[count] for count in range(NIST_RECORDS)))
             report.whole_file = store.sha256(text) == digests.file_sha256
             has = "has" if report.whole_file else "does NOT have"
-            report.notes.append(f"the regenerated file {has} the SHA-256 of NIST's")
+            report.notes.append(f"the regenerated file {has} the SHA-256 of {self.author}'s")
         return report
 
 
-def _digest_faults(record: Record, official: rsp_store.RecordDigests) -> list[str]:
+def _digest_faults(record: Record, official: rsp_store.RecordDigests, author: str) -> list[str]:
     found = rsp_store.RecordDigests.of(record)
     return [
-        f"the record has NIST's seed and message, but its {name} is not NIST's"
+        f"the record has NIST's seed and message, but its {name} is not {author}'s"
         for name, one, other in zip(official._fields, found, official, strict=True)
         if getattr(record, name) and one != other
     ]
