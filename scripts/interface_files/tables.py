@@ -72,7 +72,11 @@ def render_tables(headers: Headers) -> dict[str, str]:
 
 def render_document(document: str, headers: Headers) -> str:
     for name, text in render_tables(headers).items():
-        opening = f"<!-- generated: {name} -->"
+        opening, family = f"<!-- generated: {name} -->", name.split()[0]
+        if opening not in document and family in headers.families:
+            # A new family gets a section at the end, for its author to add to.
+            heading = "" if f"<!-- generated: {family} " in document else f"\n## {family}\n"
+            document += f"{heading}\n{opening}\n<!-- end -->\n"
         before, marker, rest = document.partition(f"{opening}\n")
         _, end, after = rest.partition("<!-- end -->")
         if not end:

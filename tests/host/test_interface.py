@@ -43,15 +43,12 @@ def test_a_changed_header_reaches_every_output(root):
     assert "| `SIGNATURE_BYTES` | 2420 | 5 | 4627 |" in files[root / "docs/ip.md"]
 
 
-def test_another_family_needs_only_its_headers_and_a_place_in_the_manual(root):
+def test_another_family_needs_only_its_headers(root):
     folder = shutil.copytree(root / "hls/mldsa", root / "hls/third")
     edit(folder / "tops.hpp", "mldsa_", "third_")
     edit(folder / "tops.hpp", "uint32_t level", "uint32_t strength")
-    with pytest.raises(ValueError, match="add the lines <!-- generated: third constants -->"):
-        stale_files(root)
-    with (root / "docs/ip.md").open("a") as manual:
-        manual.write("<!-- generated: third constants -->\n<!-- end -->\n")
     files = stale_files(root)
+    assert "## third\n\n<!-- generated: third constants -->\n| size |" in files[root / "docs/ip.md"]
     assert "THIRD_SIGN = Ip(" in files[root / "host/pqfpga/third/interface.py"]
     assert "PQFPGA_THIRD_SIGNATURE_BYTES(strength) ((strength) == 44" in files[root / C_HEADER]
     assert "| 0x30 | `logn` or `level` or `strength` |" in files[root / "docs/ip.md"]
