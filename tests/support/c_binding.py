@@ -164,7 +164,8 @@ def _glue(profile):
     name = profile.name
     yield f'#include "pqfpga_{name}.h"'
     yield f"size_t {name}_memory_bytes(uint32_t set, size_t count, size_t message_bytes) {{"
-    yield f"  (void)set; return PQFPGA_{name.upper()}_MEMORY_BYTES(set, count, message_bytes);\n}}"
+    yield "  (void)set, (void)message_bytes;"
+    yield f"  return PQFPGA_{name.upper()}_MEMORY_BYTES(set, count, message_bytes);\n}}"
     for end, kind in types_of(profile)._asdict().items():
         c_type, last = f"pqfpga_{name}_{end}", kind._fields_[-1][0]
         same = f"sizeof({c_type}) == {ctypes.sizeof(kind)}"

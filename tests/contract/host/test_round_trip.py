@@ -40,7 +40,7 @@ def test_a_key_is_expanded_or_the_error_says_that_none_is(csim, key_pair):
         with csim.expand_privkey(key_pair[1]) as key:
             assert csim.verify(key_pair[0], b"message", csim.sign(key, b"message"))
     else:
-        with pytest.raises(ValueError, match="has no expanded keys"):
+        with pytest.raises(ValueError, match="has no expand_privkey; it has keygen"):
             csim.expand_privkey(key_pair[1])
 
 
