@@ -35,6 +35,8 @@ SAMPLE_DESIGN = paths.PROJECT / "tests" / "flow" / "scripted_ip.v"
 C_DRIVER = paths.PROJECT / "host" / "c"
 C_MOCKS = paths.PROJECT / "tests" / "c_driver" / "mocks"
 CONTRACT_TESTS = paths.PROJECT / "tests" / "contract"
+# Files that compile only once their test has laid them over a copy of the project, and lints that.
+TOY_FAMILY = paths.PROJECT / "tests" / "new_family" / "toy"
 TCLINT = paths.TOOLS / "extra" / "tclint" / "bin" / "tclint"
 
 
@@ -83,7 +85,7 @@ def cpp_checks(files: Sequence[Path], scratch: Path) -> list[Check]:
         functools.partial(formatter.run, "--dry-run", "--Werror", file) for file in files
     ]
     # Headers are checked where they are included. Only generated code includes cosim.hpp.
-    for file in files:
+    for file in (file for file in files if TOY_FAMILY not in file.parents):
         if file.suffix in (".c", ".cpp") or file.name == "cosim.hpp":
             flags = [*WARNINGS, *system_includes(), *tidy_flags(file, scratch)]
             checks.append(functools.partial(tidy.run, "--quiet", file, "--", *flags))

@@ -1,0 +1,148 @@
+// The toy's sizes, jobs and check of a key, given to the code that all schemes share.
+#include "pqfpga_toy.h"
+#include "pqfpga_keys.h"
+#include "pqfpga_secrets.h"
+#include "pqfpga_shake.h"
+#include "pqfpga_signing.h"
+
+static bool has_set(uint32_t size) { return size == 72 || size == 96; }
+
+static uint32_t check_sizes(uint32_t size, size_t key_bytes, size_t due) {
+  if (!has_set(size)) {
+    return PQFPGA_BAD_PARAMETER_SET;
+  }
+  return key_bytes == due ? PQFPGA_OK : PQFPGA_KEY_LENGTH;
+}
+
+// Not static, so that the contract tests can run it alone under Valgrind.
+uint32_t pqfpga_toy_check_secret_key(uint32_t size, const uint8_t *secret_key,
+                                     uint8_t *public_key) {
+  uint32_t faults = 0;
+  for (size_t i = 0; i < size; i++) {
+    faults |= secret_key[i] ^ secret_key[size + i] ^ 0xFFu;
+    if (public_key != NULL) {
+      public_key[i] = (uint8_t)(secret_key[i] ^ PQFPGA_TOY_PUBLIC_MASK);
+    }
+  }
+  return pqfpga_status_if(faults, PQFPGA_ERROR_KEY_MISMATCH, PQFPGA_OK);
+}
+
+static uint32_t check_seed(uint32_t size, const uint8_t *seed, const uint8_t *secret_key) {
+  return pqfpga_status_if(pqfpga_difference(seed, secret_key, size), PQFPGA_ERROR_KEY_MISMATCH,
+                          PQFPGA_OK);
+}
+
+// Member by member: a compiler would call memset or memcpy for an initialiser.
+static void describe_keys(pqfpga_key_rules *rules, uint32_t size) {
+  rules->parameter_set = size;
+  rules->is_known_set = has_set(size);
+  rules->seed_bytes = rules->public_key_bytes = PQFPGA_TOY_PUBLIC_KEY_BYTES(size);
+  rules->secret_key_bytes = PQFPGA_TOY_SECRET_KEY_BYTES(size);
+  rules->expanded_key_bytes = 0;
+  rules->check_secret_key = pqfpga_toy_check_secret_key;
+  rules->check_public_key = NULL;
+  rules->check_seed = check_seed;
+}
+
+uint32_t pqfpga_toy_keygen(pqfpga_device *signer, uint32_t size, const uint8_t *seed,
+                           uint8_t *public_key, uint8_t *secret_key) {
+  pqfpga_key_rules rules;
+  describe_keys(&rules, size);
+  return pqfpga_keys_generate(&rules, signer, PQFPGA_TOY_IP_SIGNER, size + PQFPGA_TOY_SELECT_KEYGEN,
+                              seed, public_key, secret_key);
+}
+
+uint32_t pqfpga_toy_key_from_secret(pqfpga_toy_key *key, uint32_t size, const uint8_t *secret_key,
+                                    size_t secret_key_bytes) {
+  const pqfpga_span secret = {secret_key, secret_key_bytes};
+  pqfpga_key_rules rules;
+  describe_keys(&rules, size);
+  return key == NULL ? PQFPGA_ERROR_ARGUMENT
+                     : pqfpga_keys_from_secret(&rules, &key->secret, key->public_key, secret);
+}
+
+// The digest is of an empty purpose, as its length in a word, and then of the message.
+static void put_job(pqfpga_batch *batch, pqfpga_span blob, const uint8_t *message, size_t bytes) {
+  pqfpga_batch_require(batch, message != NULL || bytes == 0, PQFPGA_ERROR_ARGUMENT);
+  if (!pqfpga_batch_is_ok(batch)) {
+    return;
+  }
+  static const uint8_t no_purpose[8] = {0};
+  uint8_t digest[PQFPGA_TOY_PUBLIC_KEY_BYTES(96)];
+  const pqfpga_span hashed = {digest, batch->call.parameter_set};
+  pqfpga_shake shake;
+  pqfpga_shake256_init(&shake);
+  pqfpga_shake_update(&shake, no_purpose, sizeof no_purpose);
+  pqfpga_shake_update(&shake, message, bytes);
+  pqfpga_shake_final(&shake, digest, hashed.count);
+  pqfpga_batch_put_job(batch, 0, PQFPGA_JOB_FLAG_HASHED, blob, PQFPGA_NO_BYTES, &hashed, 1);
+}
+
+static void put_verifying(pqfpga_batch *batch, uint32_t options, const void *any_job,
+                          pqfpga_span signature) {
+  (void)options;
+  const pqfpga_toy_sign_job *job = any_job;
+  put_job(batch, signature, job->message, job->message_bytes);
+}
+
+static void put_signing(pqfpga_batch *batch, uint32_t options, const void *any_job) {
+  const pqfpga_span salt = {((const pqfpga_toy_sign_job *)any_job)->salt, PQFPGA_TOY_SALT_BYTES};
+  put_verifying(batch, options, any_job, salt);
+}
+
+static void describe_call(pqfpga_signing *call, uint32_t size, size_t key_bytes,
+                          pqfpga_toy_sign_job *jobs, size_t count) {
+  static const pqfpga_signing_scheme scheme = {PQFPGA_TOY_IP_SIGNER, PQFPGA_TOY_IP_VERIFIER,
+                                               put_signing, put_verifying};
+  static const pqfpga_job_layout layout = {
+      PQFPGA_JOB_MEMBERS(pqfpga_toy_sign_job),
+      {{offsetof(pqfpga_toy_sign_job, salt), PQFPGA_TOY_SALT_BYTES, PQFPGA_ERROR_SEED}}};
+  call->scheme = &scheme;
+  call->refusal = check_sizes(size, key_bytes, PQFPGA_TOY_SECRET_KEY_BYTES(size));
+  call->signer_selector = call->verifier_selector = size;
+  call->options = 0;
+  call->max_signature_bytes = PQFPGA_TOY_SIGNATURE_BYTES(size);
+  call->public_key_bytes = PQFPGA_TOY_PUBLIC_KEY_BYTES(size);
+  call->jobs.layout = &layout;
+  call->jobs.first = jobs;
+  call->jobs.count = count;
+}
+
+uint32_t pqfpga_toy_sign(pqfpga_device *signer, pqfpga_device *verifier, const pqfpga_toy_key *key,
+                         pqfpga_toy_sign_job *jobs, size_t count) {
+  const pqfpga_signing_key *secret = key != NULL ? &key->secret : &PQFPGA_NO_KEY;
+  pqfpga_signing call;
+  describe_call(&call, secret->parameter_set, secret->byte_count, jobs, count);
+  return pqfpga_signing_checked(&call, signer, verifier, secret,
+                                key != NULL ? key->public_key : NULL);
+}
+
+uint32_t pqfpga_toy_sign_unchecked(pqfpga_device *signer, uint32_t size, const uint8_t *key,
+                                   size_t key_bytes, pqfpga_toy_sign_job *jobs, size_t count) {
+  const pqfpga_span secret = {key, key_bytes};
+  pqfpga_signing call;
+  describe_call(&call, size, key_bytes, jobs, count);
+  return pqfpga_signing_unchecked(&call, signer, secret);
+}
+
+uint32_t pqfpga_toy_verify(pqfpga_device *verifier, uint32_t size, const uint8_t *public_key,
+                           size_t public_key_bytes, pqfpga_toy_verify_job *jobs, size_t count) {
+  if (jobs == NULL) {
+    return PQFPGA_ERROR_ARGUMENT;
+  }
+  const pqfpga_span key = {public_key, public_key_bytes};
+  pqfpga_batch batch;
+  pqfpga_batch_init(&batch, verifier, PQFPGA_TOY_IP_VERIFIER, size, count, 0);
+  pqfpga_batch_require_ok(&batch, check_sizes(size, key.count, size));
+  pqfpga_batch_open(&batch, &key);
+  for (const pqfpga_toy_verify_job *job = jobs; job != jobs + count; job++) {
+    const bool fits = job->signature_bytes == PQFPGA_TOY_SIGNATURE_BYTES(size);
+    const pqfpga_span signature = {job->signature, fits ? job->signature_bytes : 0};
+    put_job(&batch, signature, job->message, job->message_bytes);
+  }
+  pqfpga_batch_run(&batch);
+  for (size_t i = 0; i < count; i++) {
+    jobs[i].status = pqfpga_batch_take_status(&batch, i);
+  }
+  return pqfpga_batch_end(&batch);
+}
