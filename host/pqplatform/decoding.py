@@ -3,8 +3,8 @@
 import math
 import string
 
-# Unicode, and the code pages that a comment is likely to be in. Only ASCII has a meaning in our
-# files, so a wrong choice among those does no harm, and Latin-1 stands for all the others.
+# Unicode, and the code pages that a comment is likely to be in. They keep it from being taken for
+# UTF-16, and Latin-1 stands for all the others.
 _ENCODINGS = [
     *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"),
     *("cp1251", "cp1252", "cp932", "gb18030", "latin_1"),
@@ -30,5 +30,7 @@ def decode(data: bytes) -> str:
     ).best()
     if match is None:
         raise ValueError("it is not text in any known encoding; save it as UTF-8")
-    text = data.decode(match.encoding, "replace").removeprefix("\ufeff")
+    # A code page can only be a comment's, in a file that may have UTF-8's marks and quotes too.
+    encoding = match.encoding if match.encoding.startswith("utf") else "utf_8"
+    text = data.decode(encoding, "replace").removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n")

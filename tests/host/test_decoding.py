@@ -4,12 +4,15 @@ import base64
 import random
 import subprocess
 import sys
+import textwrap
 
 import charset_normalizer
 import pytest
 
-from pqfpga.keyfiles import text
+from pqfpga import families
+from pqfpga.keyfiles import saved, text
 from pqplatform import decoding
+from pqplatform.paths import PROJECT
 
 OVERLAY = 'format = 1\nboard = "kv260"\nclock_mhz = 200\n[ips]\nfalcon_verify = 1\n'
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
@@ -49,6 +52,21 @@ def test_a_comment_in_a_code_page_leaves_the_rest_alone(encoding):
         assert decoding.decode(data).partition("\n")[2] == body
 
 
+@pytest.mark.parametrize(
+    "spell",
+    [
+        lambda digits: b"\xef\xbb\xbf# cl\xe9\n" + digits.encode(),
+        lambda digits: b"# cl\xe9\n" + f"\u201c{digits}\u201d".encode(),
+        lambda digits: "\u200b".join(textwrap.wrap(digits, 8)).encode(),
+        lambda digits: "".join(f"# é\n{part}\n" for part in textwrap.wrap(digits, 6)).encode(),
+    ],
+)
+def test_a_key_among_marks_and_mixed_encodings_is_read_and_protected(spell):
+    key = (PROJECT / "tests/released/falcon-512.key").read_bytes()
+    assert saved.identify(families.catalogue(), spell(key.hex())).data == key
+    assert saved.may_be_key(families.catalogue(), spell(key.hex()))
+
+
 def test_a_declared_encoding_is_only_a_comment():
     written = f"# coding: utf-16-le\n{OVERLAY}"
     assert decoding.decode(written.encode()) == written
@@ -77,13 +95,13 @@ def test_the_library_sees_the_same_whatever_the_key(monkeypatch, encoding):
     assert first == second
 
 
-def test_raw_keys_do_not_reach_the_library():
+def test_raw_seeds_do_not_reach_the_library():
     program = """
 import random, sys
 from pqfpga import families
 from pqfpga.keyfiles import saved
 known, rng = families.catalogue(), random.Random(3)
-for row in [row for row in known.rows if row.by_chance and not row.header] * 50:
+for row in [row for row in known.rows if row.is_seed] * 50:
     assert saved.identify(known, rng.randbytes(row.length), scheme=row.scheme).kind == row.kind
 print(*sys.modules)
 """

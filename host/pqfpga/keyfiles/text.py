@@ -24,11 +24,8 @@ _HEX_PREFIX = re.compile(r"(?<![0-9A-Fa-f])0[xX]|\\x")
 _ONE_DIGIT_BYTE = re.compile(r"(?<![0-9A-Fa-f])0[xX](?=[0-9A-Fa-f](?:[ \n,]|$))")
 _WITHOUT_HEX = str.maketrans("", "", string.hexdigits)
 
-# A key in any spelling has so many characters of ASCII in a row, and a raw one seldom does.
-_RUN_CHARACTERS = 40
-_IS_PLAIN = bytes(chr(byte) in string.printable for byte in range(256))
-# The other bytes of such a row: in UTF-16 and UTF-32, a byte-order mark or a no-break space.
-_FILLERS = b"\0\xef\xbb\xbf\xfe\xff\xc2\xa0\x1a"
+# A seed of 32 bytes in base64, which no other key or signature in text is shorter than.
+_MIN_TEXT_BYTES = 43
 
 # A raw seed that starts with # is a comment, and a few characters may follow its line feed.
 _CHANCE_CHARACTERS = 16
@@ -62,11 +59,8 @@ class WideElementsError(ValueError):
 
 
 def as_text(data: bytes) -> str:
-    """Empty for raw bytes, which may be a secret key, and are kept from the decoder's cache."""
-    plain = data.translate(_IS_PLAIN, _FILLERS)
-    if b"\1" * min(len(plain), _RUN_CHARACTERS) not in plain:
-        return ""
-    return pasted.tidy(decoding.decode(data))
+    """Empty for a raw seed, which must stay out of the decoder's cache."""
+    return pasted.tidy(decoding.decode(data)) if len(data) >= _MIN_TEXT_BYTES else ""
 
 
 def decode(data: bytes) -> tuple[bytes, str] | None:
