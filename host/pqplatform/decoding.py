@@ -3,6 +3,8 @@
 import math
 import string
 
+from pqplatform.forking import no_fork
+
 # Unicode, and the code pages that a comment is likely to be in. They keep it from being taken for
 # UTF-16, and Latin-1 stands for all the others.
 _ENCODINGS = [
@@ -19,7 +21,8 @@ _MASK = bytes.maketrans(_ALPHANUMERIC, b"e" * len(_ALPHANUMERIC))
 def decode(data: bytes) -> str:
     """Lines end in a line feed."""
     # Here, since a program with raw keys may never read text.
-    import charset_normalizer
+    with no_fork:
+        import charset_normalizer
 
     # Hex and ruled tables are a mess by the standards of prose, so no threshold may rule them out.
     match = charset_normalizer.from_bytes(

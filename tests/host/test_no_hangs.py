@@ -7,6 +7,7 @@ import itertools
 import os
 import random
 import signal
+import subprocess
 import sys
 import threading
 import traceback
@@ -16,6 +17,7 @@ import pytest
 from pqfpga import Accelerator, AcceleratorError
 from pqfpga.backends import simulation
 from pqfpga.runtime.driver import Instances
+from pqplatform.paths import PROJECT
 
 SEED = bytes(range(32))
 # Only a hang gets this far.
@@ -254,3 +256,40 @@ def test_ctrl_c_at_any_moment_leaves_no_lock_held(accelerators):
             assert not other.is_alive()
 
     assert in_child(work)
+
+
+FORK_WITHIN_AN_IMPORT = """
+import os, signal, sys, threading, time
+from pathlib import Path
+from pqfpga import Accelerator
+
+module, key = sys.argv[1], Path(sys.argv[2]).read_bytes()
+importing = threading.Event()
+
+def dawdle(frame, event, _):
+    if frame.f_globals.get("__name__") == module and not importing.is_set():
+        importing.set()
+        time.sleep(0.3)
+
+def use():
+    accelerator = Accelerator("ml-dsa-87", backend="csim")
+    accelerator.export_key(key, encoding="der")
+
+threading.settrace(dawdle)
+threading.Thread(target=use).start()
+assert importing.wait(60)
+if not (child := os.fork()):
+    signal.alarm(30)
+    use()
+    os._exit(0)
+sys.exit(os.waitpid(child, 0)[1] != 0)
+"""
+
+
+@pytest.mark.parametrize(
+    "module",
+    ["pqfpga.backends.simulation", "pqfpga.mldsa.formats", "charset_normalizer", "pyasn1"],
+)
+def test_a_child_forked_within_a_late_import_can_make_it_too(module):
+    key = PROJECT / "tests/released/ml-dsa-87-pem.pub"
+    subprocess.run([sys.executable, "-c", FORK_WITHIN_AN_IMPORT, module, key], check=True)

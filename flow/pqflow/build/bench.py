@@ -11,11 +11,11 @@ from pathlib import Path
 from pqflow import paths
 from pqflow.build import hardware, native
 from pqflow.build.cache import cached
-from pqflow.build.forking import no_fork
 from pqflow.build.kernel import Kernel
 from pqflow.build.verilate import Exposed
 from pqflow.compiler import Design
 from pqflow.errors import BenchError, FlowError
+from pqplatform.forking import no_fork
 
 DEFAULT_MAX_CYCLES = 50_000_000
 

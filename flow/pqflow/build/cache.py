@@ -19,7 +19,7 @@ from pathlib import Path
 from pqflow import paths
 from pqflow.build import cache_entry
 from pqflow.build.cache_entry import digest, digest_file
-from pqflow.build.forking import lock_file
+from pqflow.build.lock_files import lock_file
 from pqflow.build.progress import announce
 from pqflow.errors import BuildError
 

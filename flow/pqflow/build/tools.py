@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pqflow import paths
-from pqflow.build.forking import no_fork
 from pqflow.errors import BuildError, MissingToolError
 from pqplatform import paths as platform_paths
+from pqplatform.forking import no_fork
 
 _SHOWN_LINES = 30
 

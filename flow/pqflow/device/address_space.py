@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pqflow.build.forking import no_fork
 from pqflow.errors import DeviceError
+from pqplatform.forking import no_fork
 
 Words = NDArray[np.uint64]
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from typing import Literal
 
 from pqflow.build import native
-from pqflow.build.forking import no_fork
 from pqflow.build.kernel import Kernel
 from pqflow.device.address_space import AddressSpace
 from pqflow.device.base import Device
 from pqflow.device.csim import CsimDevice
 from pqflow.device.rtl import RtlDevice, RtlSystem, arguments_of
 from pqflow.errors import DeviceError
+from pqplatform.forking import no_fork
 
 Backend = Literal["csim", "rtl"]
 

@@ -5,9 +5,9 @@ import functools
 from ctypes import POINTER, c_bool, c_char_p, c_uint32, c_uint64, c_void_p
 from pathlib import Path
 
-from pqflow.build.forking import no_fork
 from pqflow.device import loading
 from pqflow.errors import DeviceError
+from pqplatform.forking import no_fork
 
 _PROTOTYPES: dict[str, tuple[type | None, list[type]]] = {
     "pq_open_system": (c_void_p, [c_bool, c_uint64]),

@@ -8,6 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from pqplatform.forking import no_fork
+
 from ..runtime.driver import Fabric
 from . import board
 
@@ -34,13 +36,15 @@ class Backend(NamedTuple):
 
 def _open_simulator(kind: Kind, overlay: str | os.PathLike[str] | None, download: bool) -> Fabric:
     # Here and below, since it brings the flow with it, which a board has no use for.
-    from . import simulation
+    with no_fork:
+        from . import simulation
 
     return simulation.open_fabric(kind, overlay, download)
 
 
 def _simulator_versions(kind: Kind) -> list[str]:
-    from . import simulation
+    with no_fork:
+        from . import simulation
 
     return simulation.versions(kind)
 

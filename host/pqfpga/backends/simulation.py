@@ -12,6 +12,7 @@ from pqflow.build import tools
 from pqflow.build.knobs import buildable_overlay, kernel_of
 from pqflow.device import DeviceGroup, open_device
 from pqflow.errors import FlowError
+from pqplatform.forking import no_fork
 from pqplatform.overlay import Overlay
 
 from ..errors import AcceleratorError
@@ -178,8 +179,9 @@ def open_fabric(kind: Kind, overlay: str | os.PathLike[str] | None, download: bo
     if not download:
         raise ValueError(f"download=False attaches to a board; {kind} has nothing loaded")
     if kind == "rtl":
-        # Now, and not within a call, where another thread's fork() could catch the import's lock.
-        importlib.import_module("pqflow.build.hardware")
+        # Now, since the flow would import it within a call, and without this lock.
+        with no_fork:
+            importlib.import_module("pqflow.build.hardware")
     max_jobs = MAX_CSIM_JOBS if kind == "csim" else None
     if overlay is None:
         clock_mhz = DEFAULT_CLOCK_MHZ if kind == "rtl" else None

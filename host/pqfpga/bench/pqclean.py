@@ -5,6 +5,8 @@ import platform
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from pqplatform.forking import no_fork
+
 from ..errors import AcceleratorError
 from .peers import cpu_information
 
@@ -37,7 +39,8 @@ class Library:
         folder = _fastest(source / "crypto_sign" / name)
         shared = ["fips202.c", "randombytes.c", *(needs or {}).get(folder.name, ())]
         # Only now, since it brings the flow with it.
-        from .peer_build import build_library
+        with no_fork:
+            from .peer_build import build_library
 
         flags = list(_AVX2_FEATURES.values()) if folder.name == "avx2" else []
         library, compiler = build_library(folder, source / "common", shared, flags)

@@ -8,6 +8,8 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from pqplatform.forking import no_fork
+
 from . import foreign, pem, text
 from .formats import Container, Kind
 
@@ -75,7 +77,8 @@ def from_der(data: bytes) -> Container | None:
         return None
     if len(data) > MAX_DER_BYTES:
         raise ValueError(f"it is too large for a key in DER: the limit is {MAX_DER_BYTES:,} bytes")
-    from . import der
+    with no_fork:
+        from . import der
 
     if (value := der.decode(data, der.PUBLIC_KEY)) is not None:
         return _container(
@@ -110,7 +113,8 @@ def has_key_shape(data: bytes) -> bool:
 
 def encode(container: Container, encoding: str) -> bytes:
     """The contents of a file in one of ENCODINGS."""
-    from . import der
+    with no_fork:
+        from . import der
 
     write = der.encode_public_key if container.kind == "public key" else der.encode_secret_key
     data = write(container.oid, container.key)

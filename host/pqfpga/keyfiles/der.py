@@ -7,6 +7,8 @@ from pyasn1.type import base, tag, univ
 from pyasn1.type.namedtype import NamedType, NamedTypes
 from pyasn1_modules import rfc5280
 
+from pqplatform.forking import no_fork
+
 
 def _sequence(*fields: NamedType) -> univ.Sequence:
     return univ.Sequence(componentType=NamedTypes(*fields))
@@ -50,7 +52,8 @@ def encrypted_key() -> Any:
 
 def _rfc5958() -> Any:
     # Here, since it loads all of CMS, which takes twice as long as the rest and no verifier needs.
-    from pyasn1_modules import rfc5958
+    with no_fork:
+        from pyasn1_modules import rfc5958
 
     return rfc5958
 

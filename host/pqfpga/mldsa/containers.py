@@ -2,6 +2,8 @@
 
 import hmac
 
+from pqplatform.forking import no_fork
+
 from ..keyfiles import containers, foreign
 from ..keyfiles.formats import Container, Item, Kind
 from ..runtime.scheme import refuse_blank_seed
@@ -66,7 +68,8 @@ def read(container: Container) -> Item | None:
 
 
 def write(key: Item) -> Container:
-    from ..keyfiles import der
+    with no_fork:
+        from ..keyfiles import der
 
     content = key.data
     if key.kind == "secret key":
@@ -97,7 +100,8 @@ def _parts(params: Params, content: bytes) -> tuple[bytes | None, bytes | None, 
     Tools from before the RFC wrote these octets bare, or a seed with the expanded key's tag. No
     two layouts have the same length.
     """
-    from ..keyfiles import der
+    with no_fork:
+        from ..keyfiles import der
 
     size = params.secret_key_bytes
     bare = (SEED_BYTES, size, size + params.public_key_bytes)

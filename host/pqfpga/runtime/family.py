@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from pqplatform.forking import no_fork
+
 from .scheme import Scheme
 
 # The modules of a family that only some programs need. Each holds one object of its own name, in
@@ -35,4 +37,5 @@ class Family:
 
     def part(self, name: Part) -> Any:
         """Imported on first use, so that a program which only signs loads none of them."""
-        return getattr(importlib.import_module(f".{name}", self.package), name.upper())
+        with no_fork:
+            return getattr(importlib.import_module(f".{name}", self.package), name.upper())

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from subprocess import PIPE
 
-from pqflow.build.forking import no_fork
 from pqflow.compiler.errors import CompileError
 from pqflow.compiler.front import pragmas
+from pqplatform.forking import no_fork
 
 _INCLUDE = Path(__file__).resolve().parent.parent / "include"
 # spir64 passes structs in memory, whereas x86 would pack small ones into integers.

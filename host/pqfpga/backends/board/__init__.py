@@ -6,6 +6,7 @@ fabric.py is the place to start. PYNQ is imported only once the back end is aske
 import os
 
 from pqplatform import paths
+from pqplatform.forking import no_fork
 
 from ...errors import AcceleratorError
 from ...runtime.driver import Fabric
@@ -13,7 +14,8 @@ from ...runtime.driver import Fabric
 
 def open_fabric(overlay: str | os.PathLike[str] | None, download: bool) -> Fabric:
     _require_pynq()
-    from .fabric import Board
+    with no_fork:
+        from .fabric import Board
 
     return Board(overlay, download)
 
@@ -21,7 +23,8 @@ def open_fabric(overlay: str | os.PathLike[str] | None, download: bool) -> Fabri
 def versions() -> list[str]:
     """PYNQ's version, and the overlays that can be loaded on demand."""
     version = _require_pynq()
-    from .designs import shipped_designs
+    with no_fork:
+        from .designs import shipped_designs
 
     names = ", ".join(design.name for design in shipped_designs()) or "none"
     return [f"PYNQ {version}", f"overlays in {paths.built_overlays()}: {names}"]
@@ -29,7 +32,8 @@ def versions() -> list[str]:
 
 def _require_pynq() -> str:
     try:
-        from . import runtime
+        with no_fork:
+            from . import runtime
     except Exception as error:  # a broken installation raises more than ImportError
         raise AcceleratorError(
             f"the board back end needs PYNQ, which cannot be imported ({error}); "
