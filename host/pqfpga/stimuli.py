@@ -13,7 +13,8 @@ from typing import NamedTuple
 from .accelerator import Accelerator
 from .backends.simulation import Simulation
 from .families import FAMILIES
-from .runtime.driver import Call, Device, Driver, Instances
+from .runtime.driver import Call, Driver
+from .runtime.registers import Device, Instances
 from .runtime.scheme import EXPAND, KEYGEN, Scheme
 from .runtime.signing import signer_words
 

@@ -44,8 +44,8 @@ def render_family_module(family: str, interface: Interface) -> str:
     if interface.formats:
         lines += ["from enum import IntEnum", ""]
     lines += [
-        "from ..runtime.driver import Argument, Ip",
         "from ..runtime.interface import INTERFACE_VERSION",
+        "from ..runtime.registers import Argument, Ip",
     ]
     if interface.formats:
         lines += render_enum("Format", interface.formats)

@@ -15,8 +15,8 @@ from pqflow.device import open_device
 from pqflow.errors import FlowError
 from pqfpga import Accelerator, bench
 from pqfpga.bench.targets import CLOCK_MHZ, Case
-from pqfpga.runtime.driver import Words
 from pqfpga.runtime.interface import Status
+from pqfpga.runtime.registers import Words
 from pqplatform import overlay
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from pqflow.build.knobs import kernel_of
 from pqflow.device import open_kernel
 from pqfpga.backends.ips import IPS
-from pqfpga.runtime.driver import CONTROL_IDLE, CONTROL_OFFSET, CONTROL_START
+from pqfpga.runtime.registers import CONTROL_IDLE, CONTROL_OFFSET, CONTROL_START
 from pqplatform.overlay import OverlayIp
 
 # Bit 31 of the low word is set too, for a driver that would take it for a sign.

@@ -15,7 +15,7 @@ from pqfpga.backends.board import runtime
 from pqfpga.backends.board.buffers import Buffer
 from pqfpga.backends.board.handoff import read_handoff, vlnv_of
 from pqfpga.backends.board.instance import HlsDriver
-from pqfpga.runtime.driver import Argument, Ip
+from pqfpga.runtime.registers import Argument, Ip
 
 
 def test_overlays_are_loaded_when_an_operation_needs_one(board, accelerator):

@@ -16,7 +16,7 @@ from types import SimpleNamespace
 from pqflow.build import cache, tools
 from pqfpga.cli import main
 from pqfpga.keyfiles import files
-from pqfpga.runtime.driver import Instances
+from pqfpga.runtime.registers import Instances
 
 
 @contextmanager

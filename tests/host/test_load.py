@@ -23,7 +23,7 @@ from pqfpga.backends.simulation import Simulation
 from pqfpga.cli import main
 from pqfpga.falcon import signed_message
 from pqfpga.kat import rsp_store
-from pqfpga.runtime.driver import Instances
+from pqfpga.runtime.registers import Instances
 from tests.support.failures import CHECK_FAILED
 
 RECORD = rsp_store.load_first_record("falcon-512")

@@ -16,7 +16,7 @@ import pytest
 
 from pqfpga import Accelerator, AcceleratorError
 from pqfpga.backends import simulation
-from pqfpga.runtime.driver import Instances
+from pqfpga.runtime.registers import Instances
 from pqplatform.paths import PROJECT
 
 SEED = bytes(range(32))

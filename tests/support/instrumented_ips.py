@@ -3,7 +3,7 @@
 from pqflow.device import open_device
 from pqfpga import Accelerator, backends
 from pqfpga.backends.simulation import Simulation
-from pqfpga.runtime.driver import Instances
+from pqfpga.runtime.registers import Instances
 
 
 def fabric_with(top, device):

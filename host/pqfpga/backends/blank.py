@@ -3,9 +3,9 @@
 import numpy as np
 
 from .. import families
-from ..runtime.driver import Instances, words_for
 from ..runtime.interface import BLANK_VERIFICATIONS, BUS_BUFFER_WORDS
 from ..runtime.records import Operation, Start, run_starts
+from ..runtime.registers import Instances, words_for
 
 
 def run_blank_calls(instances: Instances, parameter_set: int | None = None) -> None:

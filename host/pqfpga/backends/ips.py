@@ -4,8 +4,8 @@ import numpy as np
 
 from .. import families
 from ..errors import AcceleratorError
-from ..runtime.driver import Device, Ip, Values, run_ip
 from ..runtime.interface import IDENTIFY
+from ..runtime.registers import Device, Ip, Values, run_ip
 
 IPS = tuple(dict.fromkeys(ip for scheme in families.SCHEMES.values() for ip in scheme.ips))
 

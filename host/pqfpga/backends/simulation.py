@@ -17,7 +17,8 @@ from pqplatform.overlay import Overlay
 
 from ..errors import AcceleratorError
 from ..runtime import forks
-from ..runtime.driver import Device, Fabric, Instances, Ip, Words, missing_ip
+from ..runtime.driver import Fabric, missing_ip
+from ..runtime.registers import Device, Instances, Ip, Words
 from ..runtime.turns import Turns
 from . import Kind
 from .blank import run_blank_calls

@@ -8,8 +8,8 @@ from typing import Any
 from pqplatform.overlay import OverlayIp
 
 from .. import families
-from ..runtime.driver import Words
 from ..runtime.records import Operation
+from ..runtime.registers import Words
 from .workload import workload_of
 
 CLOCK_MHZ = 250

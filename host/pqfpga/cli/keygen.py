@@ -32,9 +32,11 @@ from .common import (
     type=click.Choice(["raw", *containers.ENCODINGS]),
     default="raw",
     show_default=True,
-    help="ML-DSA also has pem and der, in which the secret key is its seed.",
+    help="pem and der are for schemes with a standard for them, and hold a secret key's seed.",
 )
-@click.option("--as-seed", is_flag=True, help="For ML-DSA, write a raw secret key as its seed.")
+@click.option(
+    "--as-seed", is_flag=True, help="Write a raw secret key as its seed, if the scheme allows."
+)
 @click.option("--force", is_flag=True, help="Replace those files if they exist.")
 @backend_option
 @overlay_option

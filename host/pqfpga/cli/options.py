@@ -26,12 +26,15 @@ class _Declared(NamedTuple):
 
 
 def _declared(call: Literal["sign", "verify"]) -> dict[str, list[_Declared]]:
-    """By the option's name. Families that share one must agree on its kind."""
+    """By the option's name."""
     found: dict[str, list[_Declared]] = {}
     for family in FAMILIES:
         for name, hint in getattr(family.schemes[0].option_types, call).__annotations__.items():
             if get_origin(hint) is Annotated:
                 found.setdefault(name, []).append(_Declared(family.title, *get_args(hint)))
+    for name, sharers in found.items():
+        if len({(each.kind is bool, each.is_bytes, each.flag.of_signer) for each in sharers}) > 1:
+            raise TypeError(f"the families that have the option {name} declare it differently")
     return found
 
 

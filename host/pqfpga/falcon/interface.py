@@ -2,8 +2,8 @@
 
 from enum import IntEnum
 
-from ..runtime.driver import Argument, Ip
 from ..runtime.interface import INTERFACE_VERSION
+from ..runtime.registers import Argument, Ip
 
 
 class Format(IntEnum):

@@ -4,10 +4,11 @@ import os
 from collections.abc import Iterable
 
 from ..errors import AcceleratorError
-from ..runtime.driver import WORD_BYTES, Call, words_for
+from ..runtime.driver import Call
 from ..runtime.messages import Message, as_bytes
 from ..runtime.options import Options
 from ..runtime.records import Job, Operation, Result
+from ..runtime.registers import WORD_BYTES, words_for
 from ..runtime.scheme import EXPAND, KEYGEN, SIGN, VERIFY, JobMaker, KeyPair, Scheme
 from . import interface, ring
 from .encoding import decode_secret_key, public_key_of

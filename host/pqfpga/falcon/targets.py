@@ -7,7 +7,7 @@ import numpy as np
 from pqplatform.overlay import OverlayIp
 
 from ..bench.targets import BATCH, Case, Targets, for_each, verified_signing
-from ..runtime.driver import Words
+from ..runtime.registers import Words
 from .params import PARAMETER_SETS
 
 SCHEMES = tuple(PARAMETER_SETS)

@@ -8,8 +8,8 @@ import zlib
 from dataclasses import replace
 
 from ..runtime import expanded_key, stored_key
-from ..runtime.driver import WORD_BYTES
 from ..runtime.expanded_key import ExpandedKey
+from ..runtime.registers import WORD_BYTES
 from . import near_misses
 from .catalogue import Catalogue
 from .formats import Expansion, Expected, Item, matches

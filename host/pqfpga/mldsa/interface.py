@@ -1,7 +1,7 @@
 """Generated from hls/mldsa/ by scripts/make_interface.py; do not edit."""
 
-from ..runtime.driver import Argument, Ip
 from ..runtime.interface import INTERFACE_VERSION
+from ..runtime.registers import Argument, Ip
 
 IDENTITY_KEYGEN = 0x50510500
 IDENTITY_EXPAND_PRIVKEY = 0x50510600

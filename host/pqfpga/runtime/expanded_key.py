@@ -13,8 +13,8 @@ from typing import NoReturn
 import numpy as np
 
 from . import stored_key
-from .driver import Words
 from .messages import Bytes, as_bytes
+from .registers import Words
 
 
 class ExpandedKey:

@@ -9,9 +9,10 @@ import numpy as np
 
 from ..errors import AcceleratorError
 from . import interface
-from .driver import WORD_BYTES, Call, Instances, Ip, Values, Words, words_for
+from .driver import Call
 from .interface import BUS_BUFFER_WORDS, Status
 from .messages import Payload
+from .registers import WORD_BYTES, Instances, Ip, Values, Words, words_for
 
 _Value = TypeVar("_Value")
 

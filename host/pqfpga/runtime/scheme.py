@@ -6,25 +6,20 @@ from typing import NamedTuple
 
 from ..errors import AcceleratorError
 from . import expanded_key
-from .driver import WORD_BYTES, Call, Ip, Words, words_for
+from .driver import Call
 from .interface import Status
 from .messages import Message
 from .options import Options, OptionTypes
 from .records import Job, Operation, Result, describe, pack, run_jobs
+from .registers import WORD_BYTES, Ip, Words, words_for
 
 KEYGEN, EXPAND, SIGN, VERIFY = "keygen", "expand_privkey", "sign", "verify"
 
 # From the signer's public key and a message, the job that signs it.
 JobMaker = Callable[[bytes, Message], Job]
 
-_KEY_FAULTS = (
-    Status.KEY_LENGTH,
-    Status.KEY_HEADER,
-    Status.KEY_COEFFICIENT,
-    Status.KEY_NOT_INVERTIBLE,
-    Status.KEY_G_RANGE,
-    Status.KEY_EQUATION,
-)
+# hls/common/interface.hpp keeps these numbers for the faults of a key.
+_KEY_FAULTS = range(Status.KEY_LENGTH, Status.JOB_TRUNCATED)
 
 
 class KeyPair(NamedTuple):

@@ -8,10 +8,11 @@ from pqplatform.overlay import OverlayError, shipped_overlays
 from ..errors import AcceleratorError, MissingIpError
 from . import expanded_key
 from .checked_keys import CheckedKeys
-from .driver import Call, Words
+from .driver import Call
 from .expanded_key import ExpandedKey
 from .messages import Message
 from .records import Job, pack, split
+from .registers import Words
 from .scheme import JobMaker, Scheme
 
 

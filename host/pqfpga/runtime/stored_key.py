@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .driver import WORD_BYTES, Words
 from .messages import Bytes
+from .registers import WORD_BYTES, Words
 
 _HEADER = struct.Struct("<8sI20sII")  # magic, version, scheme, bytes of the secret key, words
 _MAGIC = b"PQFPGAXK"

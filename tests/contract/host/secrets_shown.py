@@ -15,7 +15,7 @@ from pqfpga.errors import AcceleratorError
 from pqfpga.families import catalogue
 from pqfpga.keyfiles import saved
 from pqfpga.runtime import records
-from pqfpga.runtime.driver import Instances
+from pqfpga.runtime.registers import Instances
 from pqfpga.runtime.scheme import EXPAND, KeyPair
 from tests.support.profile import accelerator
 

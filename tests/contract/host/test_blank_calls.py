@@ -11,8 +11,8 @@ from pqflow.device.instrumented import open_instrumented
 from pqfpga import Accelerator, AcceleratorError, backends, families
 from pqfpga.backends import simulation
 from pqfpga.backends.simulation import SimulatedDevice, Simulation
-from pqfpga.runtime.driver import Instances
 from pqfpga.runtime.interface import BLANK_VERIFICATIONS, BUS_BUFFER_WORDS
+from pqfpga.runtime.registers import Instances
 from pqfpga.runtime.scheme import EXPAND, KEYGEN, SIGN, VERIFY
 from tests.support.families import case, each_smallest_scheme, profile_of, targets
 from tests.support.figures import record

@@ -7,8 +7,8 @@ import pytest
 
 from pqfpga import Accelerator, AcceleratorError, families
 from pqfpga.runtime import interface
-from pqfpga.runtime.driver import Instances
 from pqfpga.runtime.messages import MAX_INLINE_BYTES
+from pqfpga.runtime.registers import Instances
 from pqfpga.runtime.scheme import SIGN, VERIFY
 from pqplatform.overlay import shipped_overlays
 from tests.support.families import (

@@ -14,7 +14,6 @@ from pqfpga.falcon.interface import Format
 from pqfpga.falcon.params import PARAMETER_SETS
 from pqfpga.falcon.point import Q, hash_to_point
 from pqfpga.kat import rsp_store
-from pqfpga.runtime.driver import run_ip
 from pqfpga.runtime.expanded_key import copy_words
 from pqfpga.runtime.interface import (
     BUS_BUFFER_WORDS,
@@ -25,6 +24,7 @@ from pqfpga.runtime.interface import (
     Status,
 )
 from pqfpga.runtime.records import Job, Result, pack, pack_jobs
+from pqfpga.runtime.registers import run_ip
 from tests.falcon.samples import bad_secret_keys, known_answer, signature_of, with_field
 
 GUARD_WORDS = 64

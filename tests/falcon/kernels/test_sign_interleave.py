@@ -17,8 +17,8 @@ from pqfpga.falcon import interface
 from pqfpga.falcon.interface import Format
 from pqfpga.kat import rsp, rsp_store, runner
 from pqfpga.runtime import records
-from pqfpga.runtime.driver import words_for
 from pqfpga.runtime.interface import JOB_FLAG_HASHED, Status
+from pqfpga.runtime.registers import words_for
 from tests.falcon.kernels.signer_support import WIDE, expanded_key
 
 COMPACT = project_kernel("falcon_sign")

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import numpy as np
 import pynq
 
-from ...runtime.driver import WORD_BYTES, Words
+from ...runtime.registers import WORD_BYTES, Words
 from .runtime import reported
 
 _PAGE_WORDS = 512

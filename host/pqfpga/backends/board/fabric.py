@@ -7,7 +7,8 @@ from contextlib import contextmanager, suppress
 
 from ...errors import AcceleratorError
 from ...runtime import signals
-from ...runtime.driver import Instances, Ip, missing_ip
+from ...runtime.driver import missing_ip
+from ...runtime.registers import Instances, Ip
 from ..blank import run_blank_calls
 from ..ips import IPS, require_identity
 from . import designs, instance, lock, runtime

@@ -10,7 +10,14 @@ import pynq
 
 from ...errors import AcceleratorError
 from ...runtime import signals
-from ...runtime.driver import CONTROL_DONE, CONTROL_IDLE, CONTROL_OFFSET, CONTROL_START, Ip, Words
+from ...runtime.registers import (
+    CONTROL_DONE,
+    CONTROL_IDLE,
+    CONTROL_OFFSET,
+    CONTROL_START,
+    Ip,
+    Words,
+)
 from ..ips import IPS
 from .buffers import Buffer, BufferPool
 from .handoff import vlnv_of

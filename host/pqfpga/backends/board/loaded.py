@@ -5,7 +5,7 @@ import functools
 import pynq
 
 from ...errors import AcceleratorError
-from ...runtime.driver import Ip
+from ...runtime.registers import Ip
 from . import runtime
 from .buffers import BufferPool
 from .designs import Design
