@@ -9,7 +9,6 @@ from typing import NamedTuple
 from pqflow import paths, reports
 from pqflow.area.estimate import estimate_area
 from pqflow.build import hardware, tools
-from pqflow.build.cache import digest_files
 from pqflow.build.cache_entry import digest
 from pqflow.build.knobs import kernel_of
 from pqflow.reports import store
@@ -81,8 +80,9 @@ def mapping_digest(ip: OverlayIp) -> str:
     ]
     # Comments name source lines, which move with every edit.
     logic = [re.sub(r"[ \t]*//.*", "", source) for source in sources]
-    method = [*(paths.PACKAGE / "area").glob("*.py"), paths.PACKAGE / "compiler/timing.py"]
-    return digest([*logic, tools.yosys().version.partition(" (")[0], digest_files(method)])
+    files = [*sorted((paths.PACKAGE / "area").glob("*.py")), paths.PACKAGE / "compiler/timing.py"]
+    method = [re.sub(r"\s*# .*", "", file.read_text("utf-8")) for file in files]
+    return digest([*logic, tools.yosys().version.partition(" (")[0], *method])
 
 
 def area(ip: OverlayIp) -> Report:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 class Stage(enum.IntEnum):
     # Runs however late it is.
     ALWAYS = 0
-    # The `slow` tests of what changed.
+    # The `slow` tests of what changed, and any test whose own file did.
     CHANGED = 1
     # All the rest.
     TURNS = 2
@@ -23,15 +23,23 @@ ALWAYS = (
     "tests/flow/test_area.py",
     "tests/contract/test_benches.py",
 )
-_PACKAGING = ("pyproject.toml", "requirements", "scripts/install_tools.py")
-# What the tests in a folder depend on, besides that folder. Any others depend on all the code.
+_TOOLS = ("pyproject.toml", "requirements", "scripts/install_tools.py", "tests/conftest.py")
+_PRODUCT = ("flow/", "hls/", "host/pq", "overlays/", "tests/support/", *_TOOLS)
+# What the tests under a path depend on, besides that path. Any others depend on all the code.
 INPUTS = {
-    "tests/vendor/": ("tcl/", "vivado/", "overlays/", "flow/", "host/pqplatform/", "run_test.py"),
-    "tests/rtl/": ("flow/pqflow/rtl/", "flow/pqflow/compiler/", "flow/pqflow/build/", *_PACKAGING),
-    "tests/compiler/": ("flow/",),
-    "tests/notebooks/": ("host/notebooks/", "host/pqfpga/", *_PACKAGING),
-    "tests/packaging/": ("flow/", "host/notebooks/", "host/pq", *_PACKAGING),
-    "tests/board/": ("host/pq", "overlays/", "tests/support/", *_PACKAGING),
+    "tests/vendor/": ("tcl/", "vivado/", "run_test.py", "tests/board/", *_PRODUCT),
+    "tests/rtl/": ("flow/", *_TOOLS),
+    "tests/compiler/": ("flow/", *_TOOLS),
+    "tests/flow/test_calibration.py": (
+        "flow/",
+        "hls/",
+        "scripts/",
+        "docs/calibration.md",
+        "docs/extending.md",
+    ),
+    "tests/notebooks/": ("host/notebooks/", *_PRODUCT),
+    "tests/packaging/": ("host/notebooks/", "tests/board/", *_PRODUCT),
+    "tests/board/": _PRODUCT,
 }
 
 
@@ -68,7 +76,7 @@ class Plan:
 
     def stage(self, case: Case) -> Stage:
         if case.is_full:
-            return Stage.TURNS
+            return Stage.CHANGED if case.file in (self.changed or ()) else Stage.TURNS
         if case.file in ALWAYS:
             return Stage.ALWAYS
         return Stage.CHANGED if self._is_affected(case) else Stage.TURNS
@@ -94,10 +102,11 @@ class Plan:
     def _is_affected(self, case: Case) -> bool:
         if self.changed is None:
             return True
-        code = [file for file in self.changed if not file.endswith(".md")]
         for folder, inputs in INPUTS.items():
             if case.file.startswith(folder):
-                return any(file.startswith((folder, *inputs)) for file in code)
+                return any(file.startswith((folder, *inputs)) for file in self.changed)
         others = [name for name in self.families if case.family not in (None, name)]
         theirs = tuple(folder for name in others for folder in folders_of(name))
-        return any(not file.startswith(theirs) for file in code)
+        return any(
+            not file.startswith(theirs) and not file.endswith(".md") for file in self.changed
+        )

@@ -36,10 +36,10 @@ def pytest_itemcollected(item):
 
 
 def todays_turn():
-    """The day of the last commit, so that a run can be repeated. $CI_TURN names another."""
+    """It moves on with each commit and each day. $CI_TURN names another."""
     if named := os.environ.get("CI_TURN"):
         return int(named)
-    return int(git("log", "-1", "--format=%at") or time.time()) // _SECONDS_A_DAY
+    return int(git("rev-list", "--count", "HEAD") or 0) + int(time.time()) // _SECONDS_A_DAY
 
 
 def case_of(item):
@@ -90,3 +90,6 @@ class Budget:
         for stage in Stage:
             taken, left = (self._outcomes[stage.name, is_left] for is_left in (False, True))
             terminalreporter.line(f"{stage.name.lower()}: {taken} taken, {left} {LEFT}")
+        if self._outcomes[Stage.CHANGED.name, True]:
+            advice = "warning: time ran out within the tests of this change; run `make test-slow`"
+            terminalreporter.line(advice, yellow=True)

@@ -22,14 +22,21 @@ TCL = Case("tests/vendor/test_x.py::test", None, False)
     [
         (None, [OF_A, OF_B, TCL]),
         (["docs/ip.md"], []),
-        (["hls/a/top/a_sign.cpp", "host/c/pqfpga_a.c", "README.md"], [OF_A]),
-        (["hls/common/keccak.hpp"], [OF_A, OF_B]),
+        (["tests/a/profile.py", "host/c/pqfpga_a.c", "README.md"], [OF_A]),
+        (["hls/a/tb/a_sign_tb.cpp"], [OF_A, TCL]),
+        (["hls/common/keccak.hpp"], [OF_A, OF_B, TCL]),
         (["tcl/stage.tcl"], [OF_A, OF_B, TCL]),
     ],
 )
 def test_a_change_brings_forward_what_it_can_break(changed, affected):
     stage = Plan(FOUR, changed, 0).stage
     assert [case for case in (OF_A, OF_B, TCL) if stage(case) == Stage.CHANGED] == affected
+
+
+def test_a_full_test_comes_forward_only_when_its_own_file_changes():
+    full = OF_A._replace(is_full=True)
+    stages = [Plan(FOUR, changed, 0).stage(full) for changed in (None, ["hls/a/x"], [full.file])]
+    assert stages == [Stage.TURNS, Stage.TURNS, Stage.CHANGED]
 
 
 def test_the_plan_names_only_what_exists():
@@ -88,6 +95,7 @@ def test_a_run_with_no_time_makes_the_fixed_tests_and_says_what_it_left():
     )
     assert "always: 1 taken, 0 left" in output
     assert "changed: 0 taken, 1 left" in output
+    assert "warning: time ran out" in output
 
 
 def test_changes_are_those_since_the_base_and_all_without_one(tmp_path, monkeypatch):

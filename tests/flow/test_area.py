@@ -1,6 +1,7 @@
 """Counting Yosys's cells, and whether the IPs fit."""
 
 import functools
+import warnings
 from types import SimpleNamespace
 
 import pytest
@@ -73,7 +74,10 @@ def recorded_area(variant):
 def area_of(variant):
     """Yosys takes minutes, so the record stands for it while all that it was given is the same."""
     ip, entry = targets.variants()[variant], recorded_area(variant)
-    return entry if entry.get("mapping_digest") == measure.mapping_digest(ip) else measure.area(ip)
+    if entry.get("mapping_digest") == measure.mapping_digest(ip):
+        return entry
+    warnings.warn(f"Yosys maps {variant} until scripts.performance records its area", stacklevel=1)
+    return measure.area(ip)
 
 
 def check_against_record(found, entry):
@@ -114,7 +118,10 @@ def test_other_logic_is_mapped_again_and_held_against_the_record(monkeypatch):
         return measure.mapping_digest(targets.variants()[variant])
 
     assert digest_of("wire a; // x.hpp:1") == digest_of("wire a; // x.hpp:2") != digest_of("reg a;")
-    with pytest.raises(AssertionError, match=r"run scripts\.performance area"):
+    with (
+        pytest.raises(AssertionError, match=r"run scripts\.performance area"),
+        pytest.warns(match="Yosys maps"),
+    ):
         check_against_record(area_of.__wrapped__(variant), entry)
 
 
