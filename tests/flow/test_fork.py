@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pqflow.build import forking, tools
+from pqflow.build import lock_files, tools
 from pqflow.build.cache import cached
 from pqflow.device import DeviceGroup, Kernel, open_kernel
 
@@ -75,7 +75,7 @@ def test_a_child_gets_the_build_that_was_under_way(paused_build):
 @pytest.mark.parametrize("is_guarded", [True, False])
 def test_a_child_does_not_keep_the_lock_of_the_cache(paused_build, monkeypatch, is_guarded):
     if not is_guarded:
-        monkeypatch.setattr(forking, "_lock_files", set())
+        monkeypatch.setattr(lock_files, "_lock_files", set())
     started, leave = FORK.Event(), FORK.Event()
     child = start_child(lambda: started.set() or leave.wait())
     started.wait()

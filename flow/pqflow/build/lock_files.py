@@ -1,4 +1,4 @@
-"""Lock files that a forked child does not inherit, since it would keep them locked for everybody."""
+"""Lock files that a forked child does not inherit, since it would keep them locked."""
 
 import os
 from collections.abc import Iterator
