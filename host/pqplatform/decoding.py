@@ -20,17 +20,17 @@ _MASK = bytes.maketrans(_ALPHANUMERIC, b"e" * len(_ALPHANUMERIC))
 
 def decode(data: bytes) -> str:
     """Lines end in a line feed."""
-    # Here, since a program with raw keys may never read text.
+    # Here, since a program with raw keys may never read text. The call imports codecs too.
     with no_fork:
         import charset_normalizer
 
-    # Hex and ruled tables are a mess by the standards of prose, so no threshold may rule them out.
-    match = charset_normalizer.from_bytes(
-        data.translate(_MASK),
-        cp_isolation=_ENCODINGS,
-        threshold=math.inf,
-        preemptive_behaviour=False,
-    ).best()
+        # Hex and ruled tables are a mess by the standards of prose, so there is no threshold.
+        match = charset_normalizer.from_bytes(
+            data.translate(_MASK),
+            cp_isolation=_ENCODINGS,
+            threshold=math.inf,
+            preemptive_behaviour=False,
+        ).best()
     if match is None:
         raise ValueError("it is not text in any known encoding; save it as UTF-8")
     # A code page can only be a comment's, in a file that may have UTF-8's marks and quotes too.

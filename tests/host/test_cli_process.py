@@ -176,7 +176,6 @@ for line in ("--version", "verify --key a.pub file"):
     lines = done.stderr.decode().splitlines()
     assert "numpy" not in lines[0].split()
     heavy = {"cryptography", "matplotlib", "jinja2", "pyasn1", "pynq", "pqflow.compiler"}
-    heavy.add("charset_normalizer")
     assert "numpy" in lines[-1].split()
     assert not heavy & set(lines[-1].split())
 

@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+import codecs
 import re
 import string
 
@@ -26,6 +27,8 @@ _WITHOUT_HEX = str.maketrans("", "", string.hexdigits)
 
 # A seed of 32 bytes in base64, which no other key or signature in text is shorter than.
 _MIN_TEXT_BYTES = 43
+# What byte-order marks, pasted quotes and blanks have beyond ASCII, in UTF-8 and UTF-16.
+_MARK_BYTES = "\ufeff\xa0\u200b\u2018\u2019\u201c\u201d".encode() + codecs.BOM_UTF16
 
 # A raw seed that starts with # is a comment, and a few characters may follow its line feed.
 _CHANCE_CHARACTERS = 16
@@ -60,7 +63,9 @@ class WideElementsError(ValueError):
 
 def as_text(data: bytes) -> str:
     """Empty for a raw seed, which must stay out of the decoder's cache."""
-    return pasted.tidy(decoding.decode(data)) if len(data) >= _MIN_TEXT_BYTES else ""
+    if len(data) < _MIN_TEXT_BYTES and not data.translate(None, _MARK_BYTES).isascii():
+        return ""
+    return pasted.tidy(decoding.decode(data))
 
 
 def decode(data: bytes) -> tuple[bytes, str] | None:
