@@ -66,15 +66,18 @@ class Budget:
         changed = "every file" if self._plan.changed is None else len(self._plan.changed)
         return f"CI_TURN={self._plan.turn}, changed: {changed}"
 
-    # Before xdist reads the groups.
-    @pytest.hookimpl(tryfirst=True)
+    @pytest.hookimpl(wrapper=True)
     def pytest_collection_modifyitems(self, items):
-        items.sort(key=lambda item: self._plan.rank(case_of(item)))
+        """Groups before xdist reads them, and sorts after pytest has sorted by shared fixtures."""
+        ranks = {}
         for item in items:
             case = case_of(item)
+            ranks[item] = self._plan.rank(case)
             stage = self._plan.stage(case)
             item.user_properties.append(("stage", stage.name))
             item.add_marker(pytest.mark.xdist_group(f"{stage.name}-{case.group}"))
+        yield
+        items.sort(key=ranks.get)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item):

@@ -98,6 +98,21 @@ def test_a_run_with_no_time_makes_the_fixed_tests_and_says_what_it_left():
     assert "warning: time ran out" in output
 
 
+def test_shared_fixtures_bring_no_test_before_its_stage():
+    """One that came early would start the time of the turns, and leave them none."""
+
+    def collect(markers):
+        command = [sys.executable, "-m", "pytest", "--minutes=1", "--collect-only", "-q"]
+        command += ["-pno:cacheprovider", "-m", markers, "tests/falcon"]
+        environment = os.environ | {"CI_BASE": "HEAD"}
+        output = subprocess.check_output(command, cwd=PROJECT, env=environment, text=True)
+        return [line for line in output.splitlines() if "::" in line]
+
+    both, full = collect("slow or full"), collect("full")
+    assert 0 < len(full) < len(both)
+    assert both[-len(full) :] == full
+
+
 def test_changes_are_those_since_the_base_and_all_without_one(tmp_path, monkeypatch):
     def git(*arguments):
         identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
