@@ -116,7 +116,9 @@ MLDSA = MlDsaProfile(
         SIGN: Secrecy(
             Timing.SAME_MEAN,
             secret_addresses=["challenge", "round"],
-            public_streams={"hash_key", "writer"},
+            # ExpandA's requests hold only rho and indices. Each pass adds an end mark to them, so
+            # what remains of those follows the number of attempts, which the time shows too.
+            public_streams={"hash_key", "writer", "requests_0", "requests_1"},
             public_cores=0,
             secret_jump=SECRET_JUMPS[SIGN],
             missing_wipe=MISSING_WIPES[SIGN],

@@ -64,6 +64,6 @@ int main() {
   const Result refused = run({1}, KECCAK_MAX_DIGEST_WORDS + 1);
   failures += expect(refused.written == 0 && refused.digest == plain::Words(DEPTH, UNTOUCHED),
                      "not refused", 1, KECCAK_MAX_DIGEST_WORDS + 1);
-  std::printf("keccak: %s\n", failures == 0 ? "pass" : "FAIL");
+  std::printf("keccak: %s\n", failures == 0 ? "all checks pass" : "FAILED");
   return failures == 0 ? 0 : 1;
 }

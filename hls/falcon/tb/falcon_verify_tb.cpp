@@ -366,6 +366,6 @@ int main() {
     bench.bad_arguments();
     failures += bench.failures();
   }
-  std::printf("falcon_verify: %s\n", failures == 0 ? "pass" : "FAIL");
+  std::printf("falcon_verify: %s\n", failures == 0 ? "all checks pass" : "FAILED");
   return failures == 0 ? 0 : 1;
 }

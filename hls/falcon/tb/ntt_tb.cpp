@@ -62,6 +62,6 @@ int main() {
     append(expected, evaluate(a, logn));
   };
   const int failures = transform_bench::run(ntt, DEPTH, add);
-  std::printf("ntt: %s\n", failures == 0 ? "pass" : "FAIL");
+  std::printf("ntt: %s\n", failures == 0 ? "all checks pass" : "FAILED");
   return failures == 0 ? 0 : 1;
 }
