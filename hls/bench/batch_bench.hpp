@@ -39,6 +39,14 @@ inline Words record_of(const Bytes &blob, const Bytes &message = {}, uint64_t mo
   return record;
 }
 
+// The same job for a call with SELECT_OWN_KEYS.
+inline Case with_key(const Bytes &key, Case one) {
+  Words key_words;
+  plain::append_padded(key_words, key);
+  one.record.insert(one.record.begin() + 1, key_words.begin(), key_words.end());
+  return one;
+}
+
 inline Words cut_short(Words record) {
   record.pop_back();
   return record;
@@ -100,6 +108,11 @@ public:
           "a write past the last record");
   }
 
+  // One call of a verifier, whose cases come from with_key. It gets no key, and a length of none.
+  void run_with_own_keys(uint32_t set, const std::vector<Case> &cases) const {
+    run(set + ip::SELECT_OWN_KEYS, cases);
+  }
+
   // With too little room to flush the bus adapter, and with more than enough.
   void run_with_spare_words(uint32_t set, const Case &one, const Bytes &key = {}) const {
     for (const uint32_t spare : {3U, ip::BUS_BUFFER_WORDS + 1}) {
@@ -125,6 +138,15 @@ public:
     for (const uint32_t bytes : bad_key_bytes) {
       returns("key length", ip::STATUS_KEY_LENGTH, {set, 2, 2, room, bytes});
     }
+  }
+
+  // The same for a verifier with SELECT_OWN_KEYS, which does not make IDENTIFY a parameter set.
+  void refuse_calls_with_own_keys(uint32_t set, std::vector<uint32_t> bad_sets) const {
+    bad_sets.push_back(ip::IDENTIFY);
+    for (uint32_t &bad_set : bad_sets) {
+      bad_set |= ip::SELECT_OWN_KEYS;
+    }
+    refuse_calls(set + ip::SELECT_OWN_KEYS, bad_sets);
   }
 
 private:

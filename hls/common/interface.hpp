@@ -28,7 +28,8 @@ enum Status : uint32_t {
   STATUS_BAD_JOB_WORDS = 18,     // job_words is below count or above MAX_JOB_WORDS
   STATUS_BAD_RESULT_WORDS = 19,  // result_words is too small for count records
 
-  // A fault of a key. A wrong key_bytes is returned by the call; the rest stand in each record.
+  // A fault of a key. A wrong key_bytes is returned by the call; the rest stand in the record of
+  // each job that has the key.
   STATUS_KEY_LENGTH = 32,         // the key has the wrong length
   STATUS_KEY_HEADER = 33,         // the key's header does not match its kind and parameter set
   STATUS_KEY_COEFFICIENT = 34,    // a coefficient of the key is out of range
@@ -52,6 +53,10 @@ enum Status : uint32_t {
 // version, in the low byte, rises with any change that an older driver would misread.
 constexpr uint32_t IDENTIFY = 255;
 constexpr uint32_t INTERFACE_VERSION = 2;
+
+// Added to a verifier's parameter set, this gives each job a key of its own. The IP then ignores
+// `key` and `key_bytes`, and a job's public key stands between its header word and its signature.
+constexpr uint32_t SELECT_OWN_KEYS = 0x100;
 
 constexpr uint32_t MAX_BATCH = 4096;
 constexpr uint32_t MAX_JOB_WORDS = 16777216;

@@ -43,6 +43,10 @@ template <JobKind KIND> struct JobRules {
                               : 1;
   }
 
+  static constexpr uint32_t public_key_bytes(uint32_t logn) {
+    return falcon::public_key_bytes(logn);
+  }
+
   static uint8_t check_header(uint32_t logn, const Job &job, uint32_t flags) {
 #pragma HLS inline
     if (KIND == JOB_KEYGEN || KIND == JOB_EXPAND) {

@@ -31,6 +31,10 @@ template <JobKind KIND> struct JobRules {
                                      : 0);
   }
 
+  static constexpr uint32_t public_key_bytes(uint32_t level) {
+    return mldsa::public_key_bytes(level);
+  }
+
   static uint8_t check_header(uint32_t level, const Job &job, uint32_t flags) {
 #pragma HLS inline
     const bool has_message = KIND == JOB_SIGN || KIND == JOB_VERIFY;

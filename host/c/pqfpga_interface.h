@@ -35,6 +35,7 @@
 #define PQFPGA_KEYGEN_EXHAUSTED 54u // Falcon keygen: no key pair among the bounded candidates
 #define PQFPGA_IDENTIFY 255u
 #define PQFPGA_INTERFACE_VERSION 2u
+#define PQFPGA_SELECT_OWN_KEYS 0x100u
 #define PQFPGA_MAX_BATCH 4096u
 #define PQFPGA_MAX_JOB_WORDS 16777216u
 #define PQFPGA_BUS_BUFFER_WORDS 256u

@@ -10,7 +10,9 @@
 // `key_bytes`. After its header word, whose format is 0, a job holds:
 //   keygen   the seed
 //   sign     the salt (BLOB bytes), then the digest, with JOB_FLAG_HASHED
-//   verify   the signature (BLOB bytes), then the digest, with JOB_FLAG_HASHED
+//   verify   the signature (BLOB bytes), then the digest, with JOB_FLAG_HASHED. With
+//   SELECT_OWN_KEYS
+//            the public key comes before them
 #ifndef PQFPGA_TOY_INTERFACE_HPP
 #define PQFPGA_TOY_INTERFACE_HPP
 

@@ -29,6 +29,7 @@ struct VerifierRules {
 
   static constexpr bool refuses_set(uint32_t size) { return size != 72 && size != 96; }
   static constexpr uint32_t record_words(uint32_t /*size*/) { return 1; }
+  static constexpr uint32_t public_key_bytes(uint32_t size) { return size; }
 
   static constexpr uint8_t check_header(uint32_t size, const Job &job, uint32_t flags) {
     if (!has_digest(size, job, flags)) {

@@ -10,20 +10,22 @@
 namespace toy {
 
 // A refused job runs on zeros, which is how a blank call clears `tag`.
-//   in   key       the public key, a word a cycle
+//   in   keys      key_count public keys, a word a cycle
 //   in   jobs      `count` headers
 //   in   payload   a signature and a digest for each accepted job, a word a cycle; a flush
 //   out  records   `count` status words
-inline void judge(uint32_t size, uint16_t count, WordStream &key, hls::stream<Job> &jobs,
-                  WordStream &payload, WordStream &records) {
+inline void judge(uint32_t size, bool own_keys, uint16_t count, WordStream &keys,
+                  hls::stream<Job> &jobs, WordStream &payload, WordStream &records) {
 #pragma HLS inline off
   static uint64_t public_key[MAX_WORDS];
   static uint64_t tag[MAX_WORDS];
   const uint16_t words = words_of(size);
-  load_key(key, words, public_key);
+  bool with_key = true;
 each_job:
   for (Countdown left(count); left.any(); left.step()) {
 #pragma HLS pipeline off
+    load_key(keys, with_key ? words : 0, public_key);
+    with_key = own_keys;
     const Job job = jobs.read();
     const uint64_t salt = read_payload(job, payload);
     load_payload(job, payload, words, tag);
@@ -39,19 +41,20 @@ each_job:
   drop_flush(payload);
 }
 
-inline void verifier_batch(const uint64_t *jobs, uint64_t *results, uint32_t size, uint16_t count,
-                           uint32_t job_words, const uint64_t *key) {
+inline void verifier_batch(const uint64_t *jobs, uint64_t *results, uint32_t size, bool own_keys,
+                           uint16_t count, uint32_t job_words, const uint64_t *key) {
 #pragma HLS inline off
 #pragma HLS dataflow
-  WordStream public_key("public_key");
   WordStream words("words");
+  WordStream keys("keys");
   hls::stream<Job> framed("framed");
   WordStream payload("payload");
   WordStream records("records");
 
-  read_key_and_jobs(key, size, jobs, job_words, public_key, words);
-  frame_jobs<VerifierRules>(size, count, job_words, words, framed, payload);
-  judge(size, count, public_key, framed, payload, records);
+  read_verifications<VerifierRules>(size, own_keys, key, jobs, job_words, words);
+  frame_verifications<VerifierRules>(size, own_keys, count, job_words, words, keys, framed,
+                                     payload);
+  judge(size, own_keys, count, keys, framed, payload, records);
   write_records<VerifierRules>(size, count, records, results);
 }
 
