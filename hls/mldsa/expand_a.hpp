@@ -209,15 +209,22 @@ void expand_matrix_lane(uint32_t level, uint16_t matrices, WordStream &seeds, Pa
   sample_uniform<LANES>(level, matrices, groups, out);
 }
 
+// A blocked pipeline does not flush, so each rho has a loop of its own: its end would otherwise
+// wait here for the next one.
 //   in   seeds        rho of each matrix, a word a cycle
 //   out  even, odd    the same
 inline void share_seeds(uint16_t matrices, WordStream &seeds, WordStream &even, WordStream &odd) {
-each_word:
-  for (Countdown left(SEED_WORDS * matrices); left.any(); left.step()) {
+each_matrix:
+  for (Countdown matrices_left(matrices); matrices_left.any(); matrices_left.step()) {
+#pragma HLS pipeline off
+  each_word:
+    for (uint8_t i = 0; i != SEED_WORDS; i++) {
 #pragma HLS pipeline II = 1
-    const uint64_t word = seeds.read();
-    even.write(word);
-    odd.write(word);
+#pragma HLS loop_flatten off
+      const uint64_t word = seeds.read();
+      even.write(word);
+      odd.write(word);
+    }
   }
 }
 
