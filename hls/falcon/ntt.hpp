@@ -11,6 +11,7 @@
 #include <stdint.h>
 
 #include "common/ntt_stage.hpp"
+#include "common/widths.hpp"
 #include "falcon/jobs.hpp"
 #include "falcon/modq.hpp"
 #include "falcon/ntt_roots.hpp"
@@ -41,6 +42,12 @@ struct NttPair {
 using NttStream = hls::stream<NttPair>;
 
 constexpr uint16_t pair_count(uint32_t logn) { return degree(logn) / 2; }
+
+// As batch_size, for up to two polynomials a job.
+inline uint16_t polynomial_count(uint32_t count) {
+#pragma HLS inline
+  return fits<bits_for(2 * MAX_BATCH)>(count);
+}
 
 // A layer gives its butterfly for pair `index` of a polynomial, the entries of its twiddle ROM, and
 // what its pairs are. Here they are of single coefficients; verify/product.hpp has wider ones.
@@ -108,7 +115,7 @@ copy:
 template <typename Layer>
 void ntt_first_stage(uint32_t logn, uint32_t count, PairsOf<Layer> &in, PairsOf<Layer> &out) {
 polynomials:
-  for (uint16_t polynomial = 0; polynomial != batch_size(count); polynomial++) {
+  for (uint16_t polynomial = 0; polynomial != polynomial_count(count); polynomial++) {
 #pragma HLS pipeline off
   butterflies:
     for (uint16_t i = 0; i != Layer::pairs(logn); i++) {
@@ -125,7 +132,7 @@ polynomials:
 template <typename Layer, uint32_t DELAY>
 void ntt_stage(uint32_t logn, uint32_t count, PairsOf<Layer> &in, PairsOf<Layer> &out) {
 polynomials:
-  for (uint16_t polynomial = 0; polynomial != batch_size(count); polynomial++) {
+  for (uint16_t polynomial = 0; polynomial != polynomial_count(count); polynomial++) {
 #pragma HLS pipeline off
     if (DELAY == Layer::MAX_PAIRS / 2 && degree(logn) != MAX_N) {
       copy_pairs<Layer>(logn, in, out);
@@ -135,7 +142,7 @@ polynomials:
   }
 }
 
-// Transforms `count` polynomials, fewer than 2 * MAX_BATCH. Each enters as the pairs
+// Transforms `count` polynomials, at most 2 * MAX_BATCH. Each enters as the pairs
 // (a[i], a[i + n/2]) with |a[i]| <= q. Output pair i holds the values at root n/2 + i and at its
 // negative.
 //   in   in    `count` polynomials of n/2 pairs, a pair a cycle within each

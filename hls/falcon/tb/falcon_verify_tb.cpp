@@ -78,12 +78,14 @@ Bytes encode(Bytes nonce, const Integers &s2, uint32_t format, uint32_t logn) {
 struct Batch {
   Words jobs;
   Words statuses; // expected
+  Bytes own_key;  // if any, that of the jobs added from now on
 
   void add(const Bytes &signature, const Bytes &message, uint64_t format, uint64_t flags,
            uint32_t status) {
     jobs.push_back(uint64_t{message.size()} << JOB_MESSAGE_SHIFT |
                    uint64_t{signature.size()} << JOB_BLOB_SHIFT | format << JOB_FORMAT_SHIFT |
                    flags << JOB_FLAGS_SHIFT);
+    plain::append_padded(jobs, own_key);
     plain::append_padded(jobs, signature);
     plain::append_padded(jobs, message);
     statuses.push_back(status);
@@ -217,6 +219,44 @@ public:
     refuse(Bytes(public_key_bytes(logn_), 0xff), STATUS_KEY_HEADER);
   }
 
+  // A bad key fails its own job alone, and comes before any other fault of a whole record.
+  void own_keys() {
+    const Signed good = sign(33, FORMAT_PADDED);
+    const Signed long_one = sign(2000, FORMAT_CT);
+    const Signed fitted = fit_point(draw(200), norm_bound(logn_), FORMAT_COMPRESSED);
+    const Bytes weak_key = encode_key(weak_h_, logn_);
+    const Bytes random_key = encode_key(random_h_, logn_);
+    const Bytes bad_header = encode_key(weak_h_, logn_ ^ 3);
+    Integers too_large = weak_h_;
+    too_large.back() = Q;
+
+    Batch batch;
+    const auto add = [&](const Bytes &key, const Signed &job, uint64_t flags, uint32_t status) {
+      batch.own_key = key;
+      batch.add(job.signature, job.message, FORMAT_ANY, flags, status);
+    };
+    add(bad_header, good, 0, STATUS_KEY_HEADER);
+    add(weak_key, good, 0, STATUS_VALID);
+    add(random_key, fitted, JOB_FLAG_HASHED, STATUS_VALID);
+    add(weak_key, long_one, 0, STATUS_VALID);
+    add(random_key, good, 0, STATUS_INVALID);
+    add(encode_key(too_large, logn_), good, 0, STATUS_KEY_COEFFICIENT);
+    add(weak_key, fitted, JOB_FLAG_HASHED, STATUS_INVALID);
+    add(weak_key, good, 2, STATUS_JOB_HEADER);
+    add(bad_header, good, 2, STATUS_KEY_HEADER);
+    add(weak_key, {}, 0, STATUS_SIGNATURE_MALFORMED);
+    add(bad_header, {}, 0, STATUS_KEY_HEADER);
+    add(weak_key, good, 0, STATUS_VALID);
+
+    Batch spare = batch;
+    spare.jobs.resize(spare.jobs.size() + 700, UNTOUCHED);
+    run("own keys, and words after the last record", {}, spare);
+    batch.jobs.pop_back();
+    batch.statuses.back() = STATUS_JOB_TRUNCATED;
+    batch.statuses.push_back(STATUS_JOB_TRUNCATED);
+    run("own keys, and a record cut short", {}, batch);
+  }
+
   void bad_arguments() {
     const uint32_t key_bytes = public_key_bytes(logn_);
     const auto refuse = [&](uint32_t logn, uint32_t count, uint32_t job_words,
@@ -230,6 +270,9 @@ public:
       expect("results of a refused call", 0, results[0], UNTOUCHED);
     };
     refuse(logn_ ^ 2, 1, 1, 1, key_bytes, STATUS_BAD_PARAMETER_SET);
+    refuse(logn_ + 2 * SELECT_OWN_KEYS, 1, 1, 1, key_bytes, STATUS_BAD_PARAMETER_SET);
+    refuse((logn_ ^ 2) + SELECT_OWN_KEYS, 1, 1, 1, key_bytes, STATUS_BAD_PARAMETER_SET);
+    refuse(IDENTIFY + SELECT_OWN_KEYS, 1, 1, 1, key_bytes, STATUS_BAD_PARAMETER_SET);
     refuse(logn_, 0, 1, 1, key_bytes, STATUS_BAD_COUNT);
     refuse(logn_, MAX_BATCH + 1, JOBS_DEPTH, 1, key_bytes, STATUS_BAD_COUNT);
     refuse(logn_, 2, 1, 2, key_bytes, STATUS_BAD_JOB_WORDS);
@@ -318,7 +361,9 @@ private:
     }
   }
 
+  // `key` is empty if the jobs have their own.
   void run(const char *what, const Bytes &key, Batch batch) {
+    const uint32_t selector = logn_ + (batch.own_key.empty() ? 0 : SELECT_OWN_KEYS);
     const size_t count = batch.statuses.size();
     const size_t job_words = batch.jobs.size();
     if (job_words > JOBS_DEPTH || count > RESULTS_DEPTH) {
@@ -331,7 +376,7 @@ private:
     batch.jobs.resize(JOBS_DEPTH, UNTOUCHED);
     batch.statuses.resize(RESULTS_DEPTH, UNTOUCHED);
     Words results(RESULTS_DEPTH, UNTOUCHED);
-    const uint32_t status = falcon_verify(batch.jobs.data(), results.data(), logn_, count,
+    const uint32_t status = falcon_verify(batch.jobs.data(), results.data(), selector, count,
                                           job_words, count, key_words.data(), key.size());
     expect(what, count, status, STATUS_OK);
     for (size_t i = 0; i < RESULTS_DEPTH; i++) {
@@ -363,6 +408,7 @@ int main() {
     bench.damaged_signatures();
     bench.refused_records();
     bench.bad_keys();
+    bench.own_keys();
     bench.bad_arguments();
     failures += bench.failures();
   }

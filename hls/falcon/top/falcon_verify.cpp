@@ -19,13 +19,13 @@ uint32_t falcon_verify(const uint64_t *jobs, uint64_t *results, uint32_t logn, u
 #pragma HLS interface mode = s_axilite port = key_bytes bundle = control
 #pragma HLS interface mode = s_axilite port = return bundle = control
   using Rules = falcon::JobRules<falcon::JOB_VERIFY>;
-  const uint32_t status = ip::check_call<Rules>(logn, count, job_words, result_words);
+  const uint32_t status =
+      ip::check_verifier_call<Rules>(logn, count, job_words, result_words, key_bytes);
   if (status != falcon::STATUS_OK) {
     return status;
   }
-  if (key_bytes != falcon::public_key_bytes(logn)) {
-    return falcon::STATUS_KEY_LENGTH;
-  }
-  falcon::verify_batch(jobs, results, key, logn, count, count + 1, job_words);
+  const uint32_t keys = ip::key_count(logn, count);
+  falcon::verify_batch(jobs, results, key, ip::set_of(logn), ip::has_own_keys(logn), count, keys,
+                       count + keys, job_words);
   return falcon::STATUS_OK;
 }

@@ -7,6 +7,7 @@
 
 #include "common/countdown.hpp"
 #include "common/widths.hpp"
+#include "falcon/ntt.hpp"
 #include "falcon/params.hpp"
 
 namespace falcon {
@@ -17,12 +18,13 @@ struct Duo {
 
   uint32_t packed() const {
 #pragma HLS inline
-    return static_cast<uint16_t>(even) | static_cast<uint32_t>(static_cast<uint16_t>(odd)) << 16;
+    return NttPair{even, odd}.packed();
   }
 
   static Duo unpacked(uint32_t word) {
 #pragma HLS inline
-    return {static_cast<int16_t>(word), static_cast<int16_t>(word >> 16)};
+    const NttPair pair = NttPair::unpacked(word);
+    return {pair.low, pair.high};
   }
 };
 

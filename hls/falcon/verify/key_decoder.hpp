@@ -7,7 +7,9 @@
 
 #include "common/bit_fields.hpp"
 #include "common/bus.hpp"
+#include "common/countdown.hpp"
 #include "common/widths.hpp"
+#include "falcon/jobs.hpp"
 #include "falcon/ntt.hpp"
 #include "falcon/params.hpp"
 #include "falcon/public_key.hpp"
@@ -45,11 +47,9 @@ private:
   bool has_upper_half_ = false;
 };
 
-//   in   key      113 or 225 words, 7 in 16 cycles
-//   out  h        n/2 duos, prescaled, whatever the key holds: one a cycle
-//   out  status   one, after them
-inline void decode_public_key(uint32_t logn, WordStream &key, DuoStream &h,
-                              hls::stream<uint8_t> &status) {
+// Gives n/2 duos whatever the key holds, and returns its status.
+inline uint8_t decode_public_key(uint32_t logn, WordStream &key, DuoStream &h) {
+#pragma HLS inline
   KeyReader reader;
   bool bad_header = false;
   bool bad_coefficient = false;
@@ -57,6 +57,7 @@ inline void decode_public_key(uint32_t logn, WordStream &key, DuoStream &h,
 key_fields:
   for (uint16_t i = 0; i != duo_count(logn) + 1; i++) {
 #pragma HLS pipeline II = 1
+#pragma HLS loop_flatten off
     const uint32_t fields = reader.take(key);
     const uint16_t even = fields >> PUBLIC_KEY_FIELD_BITS;
     const uint16_t odd = low_bits<PUBLIC_KEY_FIELD_BITS>(fields);
@@ -68,9 +69,19 @@ key_fields:
       h.write(duo);
     }
   }
-  status.write(bad_header        ? STATUS_KEY_HEADER
-               : bad_coefficient ? STATUS_KEY_COEFFICIENT
-                                 : STATUS_OK);
+  return bad_header ? STATUS_KEY_HEADER : bad_coefficient ? STATUS_KEY_COEFFICIENT : STATUS_OK;
+}
+
+//   in   keys       `count` of 113 or 225 words, 7 in 16 cycles
+//   out  h          n/2 duos for each, prescaled, one a cycle
+//   out  statuses   one for each, after its duos
+inline void decode_public_keys(uint32_t logn, uint32_t count, WordStream &keys, DuoStream &h,
+                               hls::stream<uint8_t> &statuses) {
+each_key:
+  for (Countdown left(batch_size(count)); left.any(); left.step()) {
+#pragma HLS pipeline off
+    statuses.write(decode_public_key(logn, keys, h));
+  }
 }
 
 } // namespace falcon

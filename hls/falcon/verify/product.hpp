@@ -86,15 +86,15 @@ polynomials:
   }
 }
 
-// The first layer, for h and then each s2: that is how they share the one forward NTT.
-//   in   h     n/4 quads, one a cycle
+// The first layer, for each h and then the s2 under it: that is how they share the one forward NTT.
+//   in   h     n/4 quads for each key, one a cycle
 //   in   s2    n/4 quads for each job, one a cycle
 //   out  out   all of those, after the layer
-inline void start_transforms(uint32_t logn, uint32_t transforms, QuadStream &h, QuadStream &s2,
-                             QuadStream &out) {
+inline void start_transforms(uint32_t logn, bool own_keys, uint32_t transforms, QuadStream &h,
+                             QuadStream &s2, QuadStream &out) {
   bool is_key = true;
 polynomials:
-  for (uint16_t polynomial = 0; polynomial != batch_size(transforms); polynomial++) {
+  for (uint16_t polynomial = 0; polynomial != polynomial_count(transforms); polynomial++) {
 #pragma HLS pipeline off
   butterflies:
     for (uint16_t i = 0; i != quad_count(logn); i++) {
@@ -103,7 +103,7 @@ polynomials:
       const Quad quad = is_key ? h.read() : s2.read();
       out.write(OnDuos<ForwardLayer<512>>::butterfly(logn, i, quad));
     }
-    is_key = false;
+    is_key = own_keys && !is_key;
   }
 }
 
@@ -118,28 +118,33 @@ inline int16_t reduce_products(int32_t sum) {
   return static_cast<int16_t>(modq_triple(modq_triple(sum)));
 }
 
-// Keeps the first transform, h, and gives 9 * h * s2 for each of the others. Quad i holds the
+// Keeps the transform of the latest h, and gives 9 * h * s2 for each job. Quad i holds the
 // residues modulo x^2 - r and x^2 + r, where r is root n/4 + i.
-//   in   in         `count` + 1 transforms of n/4 quads, a quad a cycle
+//   in   in         the transforms, in the order of start_transforms: a quad a cycle
 //   out  products   n/4 quads for each job, one a cycle
-inline void multiply_by_key(uint32_t logn, uint32_t count, QuadStream &in, QuadStream &products) {
+inline void multiply_by_key(uint32_t logn, bool own_keys, uint32_t count, QuadStream &in,
+                            QuadStream &products) {
   uint64_t h[MAX_QUADS];
 #pragma HLS bind_storage variable = h type = ram_s2p
   uint32_t odd_times_root[MAX_QUADS];
 #pragma HLS bind_storage variable = odd_times_root type = ram_s2p
 
-store_key:
-  for (uint16_t i = 0; i != quad_count(logn); i++) {
-#pragma HLS pipeline II = 1
-    const Quad key = in.read();
-    const int16_t root = TwiddleRom<QuadRoots, 2 * MAX_QUADS>::read(quad_count(logn) | i);
-    const NttPair wrapped = {modq_mul9(key.low.odd, root), modq_mul9(key.high.odd, root)};
-    h[i] = key.packed();
-    odd_times_root[i] = wrapped.packed();
-  }
+  bool with_key = true;
 multiply_batch:
   for (uint16_t index = 0; index != batch_size(count); index++) {
 #pragma HLS pipeline off
+    if (with_key) {
+    store_key:
+      for (uint16_t i = 0; i != quad_count(logn); i++) {
+#pragma HLS pipeline II = 1
+        const Quad key = in.read();
+        const int16_t root = TwiddleRom<QuadRoots, 2 * MAX_QUADS>::read(quad_count(logn) | i);
+        const NttPair wrapped = {modq_mul9(key.low.odd, root), modq_mul9(key.high.odd, root)};
+        h[i] = key.packed();
+        odd_times_root[i] = wrapped.packed();
+      }
+    }
+    with_key = own_keys;
   multiply:
     for (uint16_t i = 0; i != quad_count(logn); i++) {
 #pragma HLS pipeline II = 1
@@ -157,16 +162,16 @@ multiply_batch:
   }
 }
 
-// `transforms` is count + 1, since a dataflow region may not compute an argument.
-//   in   h          prescaled: n/4 quads from pair_halves, one a cycle
+// `transforms` counts the keys and the jobs, since a dataflow region may not compute an argument.
+//   in   h          prescaled: n/4 quads from pair_halves for each key, one a cycle
 //   in   s2         n/4 such quads for each job
 //   out  products   s2 * h for each job, in the same order and in [-66, 12349]
-inline void multiply_polynomials(uint32_t logn, uint32_t count, uint32_t transforms, QuadStream &h,
-                                 QuadStream &s2, QuadStream &products) {
+inline void multiply_polynomials(uint32_t logn, bool own_keys, uint32_t count, uint32_t transforms,
+                                 QuadStream &h, QuadStream &s2, QuadStream &products) {
 #pragma HLS dataflow
   QuadStream forward[MAX_LOGN - 1];
   QuadStream inverse[MAX_LOGN - 1];
-  start_transforms(logn, transforms, h, s2, forward[0]);
+  start_transforms(logn, own_keys, transforms, h, s2, forward[0]);
   ntt_stage<OnDuos<ForwardLayer<256>>, 128>(logn, transforms, forward[0], forward[1]);
   ntt_stage<OnDuos<ForwardLayer<128>>, 64>(logn, transforms, forward[1], forward[2]);
   ntt_stage<OnDuos<ForwardLayer<64>>, 32>(logn, transforms, forward[2], forward[3]);
@@ -175,7 +180,7 @@ inline void multiply_polynomials(uint32_t logn, uint32_t count, uint32_t transfo
   ntt_stage<OnDuos<ForwardLayer<8>>, 4>(logn, transforms, forward[5], forward[6]);
   ntt_stage<OnDuos<ForwardLayer<4>>, 2>(logn, transforms, forward[6], forward[7]);
   ntt_stage<OnDuos<ForwardLayer<2>>, 1>(logn, transforms, forward[7], forward[8]);
-  multiply_by_key(logn, count, forward[8], inverse[0]);
+  multiply_by_key(logn, own_keys, count, forward[8], inverse[0]);
   ntt_first_stage<OnDuos<InverseLayer<2>>>(logn, count, inverse[0], inverse[1]);
   ntt_stage<OnDuos<InverseLayer<4>>, 1>(logn, count, inverse[1], inverse[2]);
   ntt_stage<OnDuos<InverseLayer<8>>, 2>(logn, count, inverse[2], inverse[3]);

@@ -57,10 +57,11 @@ inline uint8_t signature_format(uint32_t logn, const Job &job, uint8_t header) {
 //   out  messages       for each job, NONCE_WORDS and its message
 //   out  layouts        one for each job
 //   out  bodies         for each job, the words that its layout says
+//   out  drained        a token, once the payload's flush has been dropped
 inline void split_signatures(uint32_t logn, uint32_t count, hls::stream<Job> &jobs,
                              WordStream &payload, hls::stream<Job> &message_jobs,
                              WordStream &messages, hls::stream<SignatureBody> &layouts,
-                             WordStream &bodies) {
+                             WordStream &bodies, hls::stream<bool> &drained) {
 split_batch:
   for (uint16_t index = 0; index != batch_size(count); index++) {
 #pragma HLS pipeline off
@@ -103,6 +104,7 @@ split_batch:
     }
   }
   drop_flush(payload);
+  flush(drained, 1);
 }
 
 // What one byte of a body does. A coefficient takes 9 bits or more, so a byte closes at most one.

@@ -1,5 +1,5 @@
-// Verify, for a batch of signatures under one public key, as one dataflow pipeline.
-// docs/kernels/verify.md draws it, and says why it cannot deadlock.
+// Verify, for a batch of signatures under one public key or each under its own, as one dataflow
+// pipeline. docs/kernels/verify.md draws it, and says why it cannot deadlock.
 #ifndef PQFPGA_FALCON_VERIFY_HPP
 #define PQFPGA_FALCON_VERIFY_HPP
 
@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
+#include "common/flush.hpp"
 #include "common/results.hpp"
 #include "common/widths.hpp"
 #include "falcon/hash_to_point.hpp"
@@ -20,14 +21,6 @@
 #include "falcon/verify/signature_decoder.hpp"
 
 namespace falcon {
-
-//   out  key_out    the public key, a word a cycle
-//   out  jobs_out   `job_words`, one a cycle
-inline void read_key_and_jobs(const uint64_t *key, const uint64_t *jobs, uint32_t logn,
-                              uint32_t job_words, WordStream &key_out, WordStream &jobs_out) {
-  read_words(key, words_for(public_key_bytes(logn)), key_out);
-  read_words(jobs, job_words, jobs_out);
-}
 
 // The square of a coefficient of s1 = c - s2 * h: at most 6144^2 < 2^26.
 inline uint32_t s1_square(int16_t c, int16_t product) {
@@ -43,21 +36,26 @@ inline uint32_t s1_squares(Duo c, Duo product) {
 
 // Sums the norms, and gives each job its verdict or the first of its faults: key, record,
 // signature.
-//   in   key_statuses               one
+//   in   key_statuses               one for each key
 //   in   points, products           c and s2 h: n/4 quads for each job, one a cycle
 //   in   job_statuses, signatures   one for each job
 //   out  verdicts                   one for each job
-inline void judge_signatures(uint32_t logn, uint32_t count, hls::stream<uint8_t> &key_statuses,
-                             QuadStream &points, QuadStream &products,
-                             hls::stream<uint8_t> &job_statuses,
+inline void judge_signatures(uint32_t logn, bool own_keys, uint32_t count,
+                             hls::stream<uint8_t> &key_statuses, QuadStream &points,
+                             QuadStream &products, hls::stream<uint8_t> &job_statuses,
                              hls::stream<DecodedSignature> &signatures,
                              hls::stream<uint8_t> &verdicts) {
   constexpr uint32_t NORM_BITS = 36; // 1024 * (6144^2 + 2047^2) < 2^36
-  const uint8_t key_status = key_statuses.read();
+  uint8_t key_status = STATUS_OK;
+  bool with_key = true;
 
 judge_batch:
   for (uint16_t index = 0; index != batch_size(count); index++) {
 #pragma HLS pipeline off
+    if (with_key) {
+      key_status = key_statuses.read();
+    }
+    with_key = own_keys;
     const DecodedSignature signature = signatures.read();
     uint64_t squared_norm = signature.squared_norm;
   sum_squares:
@@ -70,12 +68,10 @@ judge_batch:
       squared_norm = fits<NORM_BITS>(squared_norm + squares);
     }
 
-    const uint8_t job_status = job_statuses.read();
+    const uint8_t fault = first_fault(own_keys, key_status, job_statuses.read());
     uint8_t verdict = squared_norm <= norm_bound(logn) ? STATUS_VALID : STATUS_INVALID;
-    if (key_status != STATUS_OK) {
-      verdict = key_status;
-    } else if (job_status != STATUS_OK) {
-      verdict = job_status;
+    if (fault != STATUS_OK) {
+      verdict = fault;
     } else if (!signature.well_formed) {
       verdict = STATUS_SIGNATURE_MALFORMED;
     }
@@ -84,29 +80,36 @@ judge_batch:
 }
 
 //   in   verdicts   `count`, at most one a cycle
-inline void write_verdicts(uint32_t count, hls::stream<uint8_t> &verdicts, uint64_t *results) {
+//   in   drained    a token, so that done follows the last word of `jobs` and the payload's flush
+inline void write_verdicts(uint32_t count, hls::stream<uint8_t> &verdicts,
+                           hls::stream<bool> &drained, uint64_t *results) {
 write_burst:
   for (uint32_t i = 0; i < batch_size(count); i++) {
 #pragma HLS pipeline II = 1
     results[i] = status_word(verdicts.read(), 0);
   }
+  drop_flush(drained, 1);
 }
 
-// The arguments have been checked. `transforms` is count + 1, since a dataflow region may not
-// compute an argument.
+// The arguments have been checked. `keys` is their key_count, and `transforms` that plus `count`,
+// since a dataflow region may not compute an argument.
 inline void verify_batch(const uint64_t *jobs, uint64_t *results, const uint64_t *key,
-                         uint32_t logn, uint32_t count, uint32_t transforms, uint32_t job_words) {
+                         uint32_t logn, bool own_keys, uint32_t count, uint32_t keys,
+                         uint32_t transforms, uint32_t job_words) {
 #pragma HLS dataflow
-  // A whole key, so that the reader goes on to the jobs while it is decoded.
+  // A whole key, so that the framing goes on to the signature while it is decoded.
   WordStream key_words("key_words");
 #pragma HLS stream variable = key_words depth = 256
   DuoStream h("h");
   QuadStream h_quads("h_quads");
-  hls::stream<uint8_t> key_status("key_status");
+  // One for each job between the decoder and the verdict.
+  hls::stream<uint8_t> key_statuses("key_statuses");
+#pragma HLS stream variable = key_statuses depth = 4
 
   WordStream words("words");
   hls::stream<Job> framed_jobs("framed_jobs");
   WordStream payload("payload");
+  hls::stream<bool> drained("drained");
 
   hls::stream<Job> message_jobs("message_jobs");
   // A nonce and a short message, so that the next signature need not wait for the sponge.
@@ -133,21 +136,23 @@ inline void verify_batch(const uint64_t *jobs, uint64_t *results, const uint64_t
   QuadStream products("products");
   hls::stream<uint8_t> verdicts("verdicts");
 
-  read_key_and_jobs(key, jobs, logn, job_words, key_words, words);
-  decode_public_key(logn, key_words, h, key_status);
-  pair_halves(logn, 1, h, h_quads);
+  read_verifications<JobRules<JOB_VERIFY>>(logn, own_keys, key, jobs, job_words, words);
+  frame_verifications<JobRules<JOB_VERIFY>>(logn, own_keys, count, job_words, words, key_words,
+                                            framed_jobs, payload);
+  decode_public_keys(logn, keys, key_words, h, key_statuses);
+  pair_halves(logn, keys, h, h_quads);
 
-  frame_jobs<JobRules<JOB_VERIFY>>(logn, count, job_words, words, framed_jobs, payload);
-  split_signatures(logn, count, framed_jobs, payload, message_jobs, messages, layouts, bodies);
+  split_signatures(logn, count, framed_jobs, payload, message_jobs, messages, layouts, bodies,
+                   drained);
   hash_messages(logn, count, message_jobs, messages, point, job_statuses);
   pair_halves(logn, count, point, point_quads);
   decode_signatures(logn, count, layouts, bodies, s2, signatures);
   pair_halves(logn, count, s2, s2_quads);
 
-  multiply_polynomials(logn, count, transforms, h_quads, s2_quads, products);
-  judge_signatures(logn, count, key_status, point_quads, products, job_statuses, signatures,
-                   verdicts);
-  write_verdicts(count, verdicts, results);
+  multiply_polynomials(logn, own_keys, count, transforms, h_quads, s2_quads, products);
+  judge_signatures(logn, own_keys, count, key_statuses, point_quads, products, job_statuses,
+                   signatures, verdicts);
+  write_verdicts(count, verdicts, drained, results);
 }
 
 } // namespace falcon

@@ -49,6 +49,8 @@ public:
     return encode_signature(p_, verifier_.recommit(mu_of(tr_, message), {}, z, h), z, h);
   }
 
+  Case with_its_key(const Case &one) const { return with_key(key_, one); }
+
   void run(const std::vector<Case> &cases) const { BENCH.run(p_.level, cases, key_); }
 
 private:
@@ -173,6 +175,35 @@ void check_another_key(const Parameters &p) {
             encode(keys.pk));
 }
 
+// Neighbours differ in rho, in t1 or in tr alone, so nothing of a key may outlast its job.
+void check_own_keys(const Parameters &p) {
+  const KeyPair keys = known_keys(p);
+  const Cases known(p, keys.pk);
+  const Cases weak = under_weak_key(p);
+  const Bytes key = encode(keys.pk);
+  const Bytes message = known_message(p);
+  const Bytes signature = samples::known_signature(p, keys.sk);
+  const Case valid = known.with_its_key(known.judged("known", STATUS_VALID, signature, message));
+  const Words on_mu = record_of(signature, mu_of(keys.sk.tr, message), flags(JOB_FLAG_HASHED));
+  const Bytes long_message = noise(7 * 136 + 71, 5);
+  const Bytes forged = weak.forge(short_z(p), Vector(p.k), long_message);
+  BENCH.run_with_own_keys(
+      p.level,
+      {valid,
+       weak.with_its_key(weak.judged("another signer", STATUS_VALID, forged, long_message)),
+       weak.with_its_key(weak.judged("under another key", STATUS_INVALID, signature, message)),
+       with_key(key, {"external mu", on_mu, STATUS_VALID}),
+       with_key(flipped(key, SEED_BYTES - 1), {"another rho", on_mu, STATUS_INVALID}),
+       with_key(flipped(key, key.size() - 1), {"another t1", on_mu, STATUS_INVALID}),
+       with_key(key, {"no signature", record_of({}, message), STATUS_SIGNATURE_MALFORMED}),
+       with_key(key, {"format", record_of(signature, message, format(1)), STATUS_JOB_HEADER}),
+       valid,
+       {"cut short", cut_short(valid.record), STATUS_JOB_TRUNCATED},
+       {"missing", {}, STATUS_JOB_TRUNCATED}});
+  BENCH.run_with_own_keys(p.level,
+                          {{"no key", record_of(signature, message), STATUS_JOB_TRUNCATED}});
+}
+
 } // namespace
 
 int main() {
@@ -183,12 +214,15 @@ int main() {
   for (const Parameters &p : SETS) {
     check_bounds(p);
     check_mixed_batch(p);
+    check_own_keys(p);
   }
   check_hint_encodings(SET_44);
   check_another_key(SET_44);
-  // The last has the right length in its low 17 bits, which are all that the datapath gets.
+  const std::vector<uint32_t> bad_levels = {0, 45, 83, 2 * SELECT_OWN_KEYS + 44};
+  BENCH.refuse_calls_with_own_keys(65, bad_levels);
+  // The last has the right length in its low bits.
   BENCH.refuse_calls(
-      65, samples::bad_levels(), PUBLIC_KEY_BYTES_65,
+      65, bad_levels, PUBLIC_KEY_BYTES_65,
       {0, PUBLIC_KEY_BYTES_65 - 1, PUBLIC_KEY_BYTES_87, PUBLIC_KEY_BYTES_65 + (1 << 17)});
   check_known_signature(SET_44); // no earlier call has left anything behind
   return verdict("mldsa_verify");

@@ -1,5 +1,5 @@
-// The IP that verifies a batch of signatures under one public key.
-#include "common/widths.hpp"
+// The IP that verifies a batch of signatures under one public key, or each under its own.
+#include "common/jobs.hpp"
 #include "mldsa/tops.hpp"
 #include "mldsa/verify/verify.hpp"
 
@@ -20,14 +20,12 @@ uint32_t mldsa_verify(const uint64_t *jobs, uint64_t *results, uint32_t level, u
 #pragma HLS interface mode = s_axilite port = key_bytes bundle = control
 #pragma HLS interface mode = s_axilite port = return bundle = control
   using Rules = mldsa::JobRules<mldsa::JOB_VERIFY>;
-  const uint32_t status = ip::check_call<Rules>(level, count, job_words, result_words);
+  const uint32_t status =
+      ip::check_verifier_call<Rules>(level, count, job_words, result_words, key_bytes);
   if (status != mldsa::STATUS_OK) {
     return status;
   }
-  if (key_bytes != mldsa::public_key_bytes(level)) {
-    return mldsa::STATUS_KEY_LENGTH;
-  }
-  mldsa::verify_batch(jobs, results, level, mldsa::batch_size(count), job_words, key,
-                      fits<bits_for(mldsa::EXPANDED_KEY_BYTES_87)>(key_bytes));
+  mldsa::verify_batch(jobs, results, ip::set_of(level), ip::has_own_keys(level),
+                      ip::batch_size(count), ip::key_count(level, count), job_words, key);
   return mldsa::STATUS_OK;
 }

@@ -29,7 +29,8 @@ struct Header {
 // Room for four of any record. It keeps a call short, and larger counts still meet the refusal.
 constexpr uint32_t MAX_RESULT_WORDS = 4 << 14;
 
-// Empty if there is no such file, since the IP then has to refuse the call unread.
+// Empty if there is no such file, since the IP then has to refuse the call unread, or take its
+// keys from the jobs.
 Words sound_key(const Header &header) {
   return read_words_from("key-" + std::to_string(header.parameter_set) + "-" +
                          std::to_string(header.key_bytes));

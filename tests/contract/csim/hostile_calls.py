@@ -12,10 +12,13 @@ from pqfpga.runtime.interface import (
     JOB_FORMAT_SHIFT,
     JOB_MESSAGE_SHIFT,
     MAX_BATCH,
+    SELECT_OWN_KEYS,
     Status,
 )
+from pqfpga.runtime.scheme import VERIFY
+from tests.contract.own_keys import pack_with_keys
 from tests.support.families import Target
-from tests.support.profile import resealed
+from tests.support.profile import flipped, resealed
 from tests.support.records import pack, pack_jobs
 
 EDGES = [0, 1, 7, 8, 9, 40, 41, 128, 129, 2048, 3113, 3114, 4096, 4097, 2**16 - 1, 2**31, 2**32 - 1]
@@ -47,6 +50,10 @@ class Call(NamedTuple):
         """The one that its selector names, if any."""
         return _selectors(self.target).get(self.selector)
 
+    @property
+    def has_own_keys(self):
+        return self.target.role == VERIFY and self.selector & SELECT_OWN_KEYS != 0
+
     def key(self):
         if self.sound_key is None:
             return None
@@ -67,7 +74,7 @@ class Call(NamedTuple):
         if self.result_words < self.count * self.target.operation(self.parameter_set).record_words:
             return Status.BAD_RESULT_WORDS
         sound_keys = self.target.profile.sound_keys(self.target.role, self.parameter_set)
-        if self.key_bytes not in (len(key or b"") for key in sound_keys):
+        if not self.has_own_keys and self.key_bytes not in (len(key or b"") for key in sound_keys):
             return Status.KEY_LENGTH
         return None
 
@@ -80,7 +87,9 @@ class Call(NamedTuple):
 
 
 def _selectors(target):
-    return {target.operation(each).parameter_set: each for each in target.profile.schemes}
+    modes = (0, SELECT_OWN_KEYS) if target.role == VERIFY else (0,)
+    sets = target.profile.schemes
+    return {target.operation(each).parameter_set + mode: each for each in sets for mode in modes}
 
 
 def _damage_record(words, draw):
@@ -112,15 +121,28 @@ def _key_fill(key, draw):
     return draw.choice([1, draw.randrange(len(key) // 8)]), half % 2**32 * (2**32 + 1)
 
 
+def _own_key(key, is_damaged, draw):
+    """A whole key is too many words for _damage_record to meet its first bytes."""
+    if not is_damaged or draw.random() < 0.5:
+        return key
+    return flipped(key, draw.randrange(draw.choice([8, 256, 8 * len(key)])))
+
+
 def hostile_call(target, draw):
     profile, role = target.profile, target.role
     parameter_set = draw.choice([profile.smallest, *profile.schemes])
+    own_keys = role == VERIFY and draw.random() < 0.4
     records, damaged = [], []
     for _ in range(draw.randint(1, 3)):
         damaged.append(draw.random() < 0.6)
         is_unusual = damaged[-1] and draw.random() < 0.6
         make_job = profile.unusual_job if is_unusual else profile.sound_job
-        records.append(pack_jobs([make_job(role, parameter_set, draw)]))
+        job = make_job(role, parameter_set, draw)
+        if own_keys:
+            key = _own_key(profile.keys(parameter_set).public, damaged[-1], draw)
+            records.append(pack_with_keys([(key, job)]))
+        else:
+            records.append(pack_jobs([job]))
         if damaged[-1] and (not is_unusual or draw.random() < 0.5):
             _damage_record(records[-1], draw)
     jobs = np.concatenate(records)
@@ -129,15 +151,15 @@ def hostile_call(target, draw):
         jobs, intact = jobs[: draw.randrange(1, len(jobs))].copy(), 0
 
     count = max(len(records) + draw.choice([0, 0, 0, -1, 1]), 1)
-    key = draw.choice(profile.sound_keys(role, parameter_set))
+    key = None if own_keys else draw.choice(profile.sound_keys(role, parameter_set))
     key_changes = (_key_change(target, key, draw), _key_change(target, key, draw))
     key_fill = _key_fill(key, draw)
     operation = target.operation(parameter_set)
     arguments = {
-        "selector": operation.parameter_set,
+        "selector": operation.parameter_set + own_keys * SELECT_OWN_KEYS,
         "count": count,
         "result_words": count * operation.record_words + draw.choice(SPARE_WORDS),
-        "key_bytes": len(key or b""),
+        "key_bytes": draw.choice(EDGES) if own_keys else len(key or b""),
     }
     if draw.random() < 0.25:
         name = draw.choice([name for name, value in arguments.items() if value])

@@ -60,6 +60,15 @@ def test_hostile_calls_end_with_the_promised_status(target):
     assert len(statuses) >= 5, "the calls are too tame"
 
 
+@each_profile
+@pytest.mark.parametrize("seed", ["{}", "{} on RTL", "{} corpus"])
+def test_a_verifiers_hostile_calls_have_one_key_or_a_key_for_each_job(profile, seed):
+    target, budget = Target(profile, VERIFY), profile.budgets[VERIFY]
+    draw, count = random.Random(seed.format(target.top)), min(budget)
+    calls = (hostile_call(target, draw) for _ in range(count))
+    assert {call.has_own_keys for call in calls if call.refusal() is None} == {False, True}
+
+
 @pytest.mark.slow
 @each_profile
 def test_a_wrong_bound_on_the_results_is_seen(profile):

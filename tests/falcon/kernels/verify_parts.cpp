@@ -98,7 +98,7 @@ bool products_are_right() {
     QuadStream products;
     send_halves(logn, scaled, key);
     send_halves(logn, s2, signature);
-    multiply_polynomials(logn, 1, 2, key, signature, products);
+    multiply_polynomials(logn, false, 1, 2, key, signature, products);
 
     const plain::Integers expected = plain::negacyclic_product(s2, h);
     bool right = true;
