@@ -138,6 +138,8 @@ public:
     }
   }
 
+  // Of this record, after its key.
+  uint32_t payload_words() const { return payload_words_; }
   uint32_t words_left() const { return left_; }
 
 private:

@@ -24,6 +24,9 @@ struct ShakeWord {
 
 using ShakeStream = hls::stream<ShakeWord>;
 
+constexpr uint64_t bits_of(uint64_t word) { return word; }
+constexpr uint64_t bits_of(const ShakeWord &word) { return word.bits; }
+
 inline void put_squeezed(ShakeStream &out, const ShakeWord &word) {
 #pragma HLS inline
   out.write(word);
@@ -90,8 +93,10 @@ constexpr uint32_t SHAKE_EXIT_DELAY = 8;
 // Absorbs `bytes` bytes from `in`, then squeezes words until the quota is met, marking the last.
 // The quota sees every word, so a rejection sampler stops the sponge without a stream running
 // backwards; once met, it must stay met. Each call site is a Keccak core.
-template <uint32_t RATE_WORDS, typename Quota, typename Output>
-void shake(WordStream &in, uint32_t bytes, Quota quota, Output &out) {
+//
+// With `is_narrow` the rate is NARROW_WORDS, and the ring closes that much earlier.
+template <uint32_t RATE_WORDS, uint32_t NARROW_WORDS, typename Quota, typename Output>
+void shake_at_rate(bool is_narrow, WordStream &in, uint32_t bytes, Quota quota, Output &out) {
 #pragma HLS inline
   uint64_t state[KECCAK_LANES];
 #pragma HLS array_partition variable = state type = complete
@@ -101,7 +106,8 @@ void shake(WordStream &in, uint32_t bytes, Quota quota, Output &out) {
   clear_registers(finished);
 
   PaddedMessage message(bytes);
-  uint8_t step = 0; // RATE_WORDS steps turn the ring, and the next 24 are rounds
+  const uint8_t first_step = is_narrow ? RATE_WORDS - NARROW_WORDS : 0;
+  uint8_t step = first_step; // those below RATE_WORDS turn the ring, and the next 24 are rounds
   bool squeezing = false;
 
 sponge:
@@ -111,7 +117,7 @@ sponge:
     const bool turning = step < RATE_WORDS;
     const bool block_ends = step == RATE_WORDS - 1;
     const uint32_t round = step - RATE_WORDS;
-    step = step == RATE_WORDS + KECCAK_ROUNDS - 1 ? 0 : fits<6>(step + 1);
+    step = step == RATE_WORDS + KECCAK_ROUNDS - 1 ? first_step : fits<6>(step + 1);
 
   delay_exit:
     for (uint32_t i = SHAKE_EXIT_DELAY - 1; i > 0; i--) {
@@ -143,11 +149,20 @@ sponge:
   update_lanes:
     for (uint32_t lane = 0; lane < KECCAK_LANES; lane++) {
 #pragma HLS unroll
-      const uint64_t turned =
-          lane == RATE_WORDS - 1 ? entering : state[lane < RATE_WORDS ? lane + 1 : lane];
-      state[lane] = turning ? turned : permuted[lane];
+      const bool is_in_ring = lane < NARROW_WORDS || (lane < RATE_WORDS && !is_narrow);
+      const bool ends_ring = lane == RATE_WORDS - 1 || (lane == NARROW_WORDS - 1 && is_narrow);
+      if (!turning || is_in_ring) {
+        const uint64_t turned = ends_ring ? entering : state[(lane + 1) % KECCAK_LANES];
+        state[lane] = turning ? turned : permuted[lane];
+      }
     }
   }
+}
+
+template <uint32_t RATE_WORDS, typename Quota, typename Output>
+void shake(WordStream &in, uint32_t bytes, Quota quota, Output &out) {
+#pragma HLS inline
+  shake_at_rate<RATE_WORDS, RATE_WORDS>(false, in, bytes, quota, out);
 }
 
 #endif

@@ -24,7 +24,8 @@ constexpr uint64_t commitment_request(uint32_t level) {
 constexpr uint32_t CHALLENGE_WORDS = 2 * SHAKE256_RATE_WORDS;
 
 // Takes CHALLENGE_WORDS words, and gives the 128 pairs of c.
-inline void sample_challenge(uint32_t level, WordStream &words, PairStream &out) {
+template <typename Word>
+void sample_challenge(uint32_t level, hls::stream<Word> &words, PairStream &out) {
 #pragma HLS inline
   // A bank for each parity. A rejected attempt's c is not published, so it is cleared as it leaves.
   static int8_t c[2][PAIRS];
@@ -38,7 +39,7 @@ clear:
     c[1][i] = 0;
   }
 
-  uint64_t signs = words.read();
+  uint64_t signs = bits_of(words.read());
   uint64_t word = 0;
   uint16_t byte = 8;
   uint16_t i = N - tau(level);
@@ -47,7 +48,7 @@ place:
 #pragma HLS pipeline II = 3
     word >>= 8;
     if (byte % 8 == 0) {
-      word = words.read();
+      word = bits_of(words.read());
     }
     const uint8_t j = static_cast<uint8_t>(word);
     // A byte that is kept is uniform up to i however many were skipped, so they say nothing of c.

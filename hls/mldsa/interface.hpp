@@ -29,6 +29,7 @@ constexpr uint32_t IDENTITY_KEYGEN = 0x50510500;
 constexpr uint32_t IDENTITY_EXPAND_PRIVKEY = 0x50510600;
 constexpr uint32_t IDENTITY_SIGN = 0x50510700;
 constexpr uint32_t IDENTITY_VERIFY = 0x50510800;
+constexpr uint32_t IDENTITY_BOOT_VERIFY = 0x50510a00;
 
 constexpr uint32_t SEED_BYTES = 32;
 constexpr uint32_t MU_BYTES = 64;

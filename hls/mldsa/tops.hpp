@@ -20,4 +20,9 @@ uint32_t mldsa_verify(const uint64_t *jobs, uint64_t *results, uint32_t level, u
                       uint32_t job_words, uint32_t result_words, const uint64_t *key,
                       uint32_t key_bytes);
 
+// As mldsa_verify, in a quarter of the area.
+uint32_t mldsa_boot_verify(const uint64_t *jobs, uint64_t *results, uint32_t level, uint32_t count,
+                           uint32_t job_words, uint32_t result_words, const uint64_t *key,
+                           uint32_t key_bytes);
+
 #endif
