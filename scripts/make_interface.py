@@ -46,10 +46,12 @@ def stale_tables() -> dict[Path, str]:
     from interface_files.blank_calls import render_blank_calls
     from interface_files.pqclean import render_pqclean_header, render_pqclean_names
     from interface_files.registry import render_registry
+    from interface_files.stand_ins import render_stand_ins
 
     return differing(
         {
             ROOT / "host/c/pqfpga_blank_calls.h": render_blank_calls(),
+            ROOT / "host/c/pqfpga_stand_ins.h": render_stand_ins(),
             ROOT / "host/lib/registry.c": render_registry(),
             ROOT / "host/lib/pqfpga_pqclean.h": render_pqclean_header(),
             ROOT / "host/lib/pqclean/names.c": render_pqclean_names(),

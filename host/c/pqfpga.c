@@ -1,5 +1,6 @@
 #include "pqfpga_blank_calls.h"
 #include "pqfpga_call.h"
+#include "pqfpga_stand_ins.h"
 
 // The block-level control register of an HLS IP. Reading it clears DONE.
 enum { CONTROL = 0x00, START = 1, DONE = 2, IDLE = 4 };
@@ -262,11 +263,28 @@ uint32_t pqfpga_clear_ip(pqfpga_device *device) {
   return pqfpga_recover(device);
 }
 
+// The last row if there is none.
+static const pqfpga_stand_in *find_stand_in(uint32_t identity, uint32_t replaced) {
+  const pqfpga_stand_in *row = PQFPGA_STAND_INS;
+  while (row->identity != 0 && (row->identity != identity || row->replaced != replaced)) {
+    row++;
+  }
+  return row;
+}
+
+bool pqfpga_serves(uint32_t identity, uint32_t wanted) {
+  return identity == wanted || find_stand_in(identity, wanted)->identity != 0;
+}
+
+uint32_t pqfpga_added_selector(uint32_t identity, uint32_t wanted) {
+  return identity == wanted ? 0 : find_stand_in(identity, wanted)->added_selector;
+}
+
 uint32_t pqfpga_begin(pqfpga_device *device, uint32_t identity) {
   if (device == NULL) {
     return PQFPGA_ERROR_ARGUMENT;
   }
-  if (device->identity != identity) {
+  if (!pqfpga_serves(device->identity, identity)) {
     return PQFPGA_ERROR_WRONG_IP;
   }
   return pqfpga_recover(device);

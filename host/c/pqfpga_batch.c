@@ -87,6 +87,7 @@ void pqfpga_batch_open(pqfpga_batch *batch, const pqfpga_span *key) {
   }
   batch->has_memory = pqfpga_batch_is_ok(batch);
   if (batch->has_memory) {
+    batch->call.parameter_set += pqfpga_added_selector(batch->device->identity, batch->identity);
     batch->call.first_job = aligned(batch, pqfpga_words_for(batch->call.key_bytes));
     find_job_room(batch);
   }

@@ -38,6 +38,9 @@ static const pqfpga_blank_call PQFPGA_BLANK_CALLS[] = {
     {0x50510802u, 3, 87, 2592, 0}, // ml-dsa-87 verify
     {0x50510802u, 3, 65, 1952, 0}, // ml-dsa-65 verify
     {0x50510802u, 3, 44, 1312, 0}, // ml-dsa-44 verify
+    {0x50510A02u, 3, 87, 2592, 0}, // ml-dsa-87 verify
+    {0x50510A02u, 3, 65, 1952, 0}, // ml-dsa-65 verify
+    {0x50510A02u, 3, 44, 1312, 0}, // ml-dsa-44 verify
 };
 
 #endif

@@ -36,7 +36,11 @@ uint32_t pqfpga_identify(pqfpga_device *device, uint32_t identity, uint32_t *ans
 // Whether the IP has no call to finish. This drops the done bit.
 bool pqfpga_is_idle(const pqfpga_device *device);
 
-// Check that the device is this IP, and idle. With PQFPGA_OK its memory is empty.
+// Whether an IP is the wanted one or stands in for it, and what it then needs added to a selector.
+bool pqfpga_serves(uint32_t identity, uint32_t wanted);
+uint32_t pqfpga_added_selector(uint32_t identity, uint32_t wanted);
+
+// Check that the device serves as this IP, and is idle. With PQFPGA_OK its memory is empty.
 uint32_t pqfpga_begin(pqfpga_device *device, uint32_t identity);
 
 size_t pqfpga_memory_words(const pqfpga_device *device);

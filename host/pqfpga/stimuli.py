@@ -37,10 +37,11 @@ def stimuli() -> dict[str, Callable[[Device], AbstractContextManager[Stimulus]]]
     An IP that serves several such operations is given the last, which is signing.
     """
     return {
-        operation.ip.name: partial(_stimulus, family.schemes[0], family.part("stimuli"), name)
+        choice.ip.name: partial(_stimulus, family.schemes[0], family.part("stimuli"), name)
         for family in FAMILIES
         for name, operation in family.schemes[0].operations.items()
         if operation.reads_secrets
+        for choice in operation.choices
     }
 
 

@@ -27,8 +27,8 @@ static const pqfpga_blank_call PQFPGA_BLANK_CALLS[] = {
 """
 
 
-def row(scheme: Scheme, number: int, name: str) -> str:
-    operation = scheme.operations[name]
+def row(scheme: Scheme, number: int, name: str, choice: int) -> str:
+    operation = scheme.operations[name].choices[choice]
     # The signer gets the shortest key that it takes.
     is_encoded = name == SIGN and scheme.signs_encoded_keys
     key_bytes = scheme.sizes["secret_key"] if is_encoded else operation.key_bytes or 0
@@ -38,9 +38,10 @@ def row(scheme: Scheme, number: int, name: str) -> str:
 
 def render_blank_calls() -> str:
     rows = (
-        row(scheme, number, name)
+        row(scheme, number, name, choice)
         for family in FAMILIES
-        for number, name in enumerate(family.schemes[0].operations)
+        for number, (name, operation) in enumerate(family.schemes[0].operations.items())
+        for choice in range(len(operation.choices))
         for scheme in reversed(family.schemes)
     )
     return HEAD + "".join(rows) + "};\n\n#endif\n"

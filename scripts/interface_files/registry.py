@@ -3,14 +3,14 @@
 import re
 from pathlib import Path
 
-from pqfpga.families import FAMILIES, SCHEMES
+from pqfpga.backends.ips import IPS
+from pqfpga.families import FAMILIES
 from pqfpga.runtime.family import Family
 from pqfpga.runtime.interface import STATUS_MEANINGS
 from pqfpga.runtime.scheme import EXPAND, KEYGEN, SIGN, VERIFY, Scheme
 
 OUTCOMES = Path(__file__).resolve().parents[2] / "host/c/pqfpga_outcomes.h"
 ROLES = {KEYGEN: "KEYGEN", EXPAND: "EXPAND", SIGN: "SIGN", VERIFY: "VERIFY"}
-IPS = list(dict.fromkeys(ip for scheme in SCHEMES.values() for ip in scheme.ips))
 
 TEMPLATE = """\
 // Generated from the registry of families by scripts/make_interface.py; do not edit.

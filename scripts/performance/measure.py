@@ -39,6 +39,7 @@ def cycles(case: Case, count: int | None) -> Report:
     return {
         **{name: getattr(case, name) for name in _RECORDED_FIELDS},
         "family": families.family_of(case.scheme).title,
+        "ip": variant_of(case.ip),
         "strategy": case.strategy and {"name": case.strategy, "ip": variant_of(case.ip)},
         "tool": store.simulator(),
         "mean": round(statistics.fmean(found)),

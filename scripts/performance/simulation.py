@@ -59,7 +59,8 @@ def run(case: Case, runs: int) -> Outcome:
 def _work_of_ips(accelerator: Accelerator) -> dict[str, dict[str, int]]:
     work = {}
     for name, operation in families.find(accelerator.scheme).operations.items():
-        if instances := accelerator._core.usage(operation.ip.name):
+        usage = accelerator._core.usage
+        if instances := [one for choice in operation.choices for one in usage(choice.ip.name)]:
             sums = {key: sum(one[key] for one in instances) for key in ("starts", "jobs", "busy")}
             work[name] = {"instances": len(instances), **sums}
     return work
@@ -87,8 +88,8 @@ def _signatures_of(accelerator: Accelerator) -> Iterator[list[list[bytes]]]:
 
 @contextmanager
 def _overlay_of(case: Case) -> Iterator[str | Path | None]:
-    """Only an overlay gives the driver an IP with knobs, and a shipped one may be slower."""
-    if not case.knobs:
+    """Only an overlay gives the driver a stand-in or knobs, and a shipped one may be slower."""
+    if not case.knobs and not case.stand_in:
         yield case.overlay
         return
     lines = [f"format = {overlay.FORMAT}", 'board = "zcu104"', f"clock_mhz = {CLOCK_MHZ}"]

@@ -49,7 +49,7 @@ def test_no_kernel_has_a_fused_multiply_add(aarch64, profile):
 
 @pytest.mark.full
 @pytest.mark.parametrize(
-    ("profile", "top"), [case(p, p, top, id=top) for p in PROFILES for top in p.tops]
+    ("profile", "top"), [case(p, p, top, id=top) for p in PROFILES for top in p.all_tops]
 )
 def test_an_ip_passes_its_bench_on_aarch64(aarch64, profile, top, tmp_path):
     program = aarch64.link(project_bench(top), aarch64.kernels(profile), tmp_path, FLAGS)

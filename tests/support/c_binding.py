@@ -218,7 +218,7 @@ def build_library(session_folder):
 
 
 def owner_of(top):
-    return next(profile for profile in PROFILES if top in profile.tops)
+    return next(profile for profile in PROFILES if top in profile.all_tops)
 
 
 class Ip:

@@ -39,18 +39,23 @@ class Target(NamedTuple):
     profile: Profile
     role: str
     defines: tuple[str, ...] = ()
+    stand_in: str | None = None
 
     @property
     def top(self):
-        return self.profile.top(self.role)
+        return self.stand_in or self.profile.top(self.role)
+
+    @property
+    def is_default(self):
+        return not self.defines and not self.stand_in
 
     @property
     def name(self):
         knobs = (define.removeprefix("PQFPGA_") for define in self.defines)
-        return "-".join([self.profile.name, self.role, *knobs])
+        return "-".join(filter(None, [self.profile.name, self.role, self.stand_in, *knobs]))
 
     def operation(self, parameter_set=None):
-        return self.profile.operation(self.role, parameter_set)
+        return self.profile.operation(self.role, parameter_set).among([self.top])
 
     def kernel(self, *changes):
         return broken_kernel(self.top, *changes, defines=self.defines)
@@ -59,11 +64,16 @@ class Target(NamedTuple):
 def targets(*, secret=False, tuned=False):
     """Every operation, or those with a secret; if `tuned`, on the overlays' other builds too."""
     return [
-        Target(profile, role, defines)
+        Target(profile, role, *build)
         for profile in PROFILES
         for role in (profile.secret_roles if secret else profile.roles)
-        for defines in [(), *(profile.knobs(profile.top(role)) if tuned else ())]
+        for build in [(), *(_other_builds(profile, role) if tuned else ())]
     ]
+
+
+def _other_builds(profile, role):
+    yield from ((defines, None) for defines in profile.knobs(profile.top(role)))
+    yield from (((), ip.name) for ip, _ in profile.operation(role).stand_ins)
 
 
 def mark_of(profile):
@@ -78,7 +88,7 @@ def case(profile, *values, id, marks=()):
 def each_target(chosen, *, tuned_marks=()):
     return pytest.mark.parametrize(
         "target",
-        [case(t.profile, t, id=t.name, marks=tuned_marks if t.defines else ()) for t in chosen],
+        [case(t.profile, t, id=t.name, marks=() if t.is_default else tuned_marks) for t in chosen],
     )
 
 
@@ -90,7 +100,7 @@ def each_kernel(*, ip_marks=(), tops=None):
         owners = [profile for profile in PROFILES if profile.name == kernel.source.parents[1].name]
         marks = [mark_of(profile) for profile in owners]
         builds = [()]
-        if owners and top in owners[0].tops:
+        if owners and top in owners[0].all_tops:
             marks, builds = [*marks, *ip_marks], [(), *owners[0].knobs(top)]
         for defines in builds:
             name = "-".join([top, *(define.removeprefix("PQFPGA_") for define in defines)])
@@ -110,6 +120,10 @@ def schemes(profiles=PROFILES, chosen=slice(None)):
 SMALLEST, LARGEST = slice(1), slice(-1, None)
 
 each_profile = each_of(PROFILES)
+each_stand_in = pytest.mark.parametrize(
+    ("profile", "top"),
+    [case(p, p, top, id=top) for p in PROFILES for top in p.all_tops if top not in p.tops],
+)
 each_scheme = pytest.mark.parametrize("scheme", schemes())
 each_smallest_scheme = pytest.mark.parametrize("scheme", schemes(chosen=SMALLEST))
 

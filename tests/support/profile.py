@@ -220,6 +220,11 @@ class Profile(ABC):
     def tops(self) -> list[str]:
         return [ip.name for ip in self.family.schemes[0].ips]
 
+    @property
+    def all_tops(self) -> list[str]:
+        """With those that stand in for others."""
+        return [*self.tops, *(ip.name for ip in self.family.schemes[0].stand_ins)]
+
     def scheme(self, parameter_set: int | None = None) -> Scheme:
         """By default the smallest, here and below."""
         return self.schemes[self.smallest if parameter_set is None else parameter_set]
@@ -231,7 +236,7 @@ class Profile(ABC):
         return self.operation(role).ip.name
 
     def roles_of(self, top: str) -> list[str]:
-        return [role for role in self.roles if self.top(role) == top]
+        return [role for role in self.roles if self.operation(role).among([top])]
 
     def knobs(self, top: str) -> list[tuple[str, ...]]:
         """The macros of each build of it, beside the default, that a shipped overlay has."""

@@ -55,8 +55,9 @@ typedef struct {
   bool (*must_yield)(pqfpga_fabric *fabric);
   void (*end_turn)(pqfpga_fabric *fabric, bool is_clean);
 
-  // Attach the IP, and the verifier unless that is null, while nothing runs. Any other IP, and the
-  // areas, may be lost. PQFPGA_ERROR_NO_VERIFIER if only the verifier is missing.
+  // Attach the IP, and the verifier unless that is null, while nothing runs; or, for one that is
+  // missing, a stand-in. Any other IP, and the areas, may be lost. PQFPGA_ERROR_NO_VERIFIER if only
+  // the verifier is missing.
   uint32_t (*attach)(pqfpga_fabric *fabric, const pqfpga_ip *ip, const pqfpga_ip *verifier);
   // Stop the IP's instances by force, which leaves nothing in them. The same may be lost. Null if
   // they never need it.

@@ -50,11 +50,24 @@ static uint32_t attach_one(pqfpga_fabric *fabric, const pqfpga_ip *ip) {
   return outcome;
 }
 
+static uint32_t attach_or_stand_in(pqfpga_fabric *fabric, const pqfpga_ip *ip) {
+  uint32_t outcome = attach_one(fabric, ip);
+  bool has_tried_others = false;
+  for (size_t i = 0; outcome == PQFPGA_ERROR_MISSING_IP && i < PQFPGA_IP_COUNT; i++) {
+    if (&PQFPGA_IPS[i] != ip && pqfpga_serves(PQFPGA_IPS[i].identity, ip->identity)) {
+      outcome = attach_one(fabric, &PQFPGA_IPS[i]);
+      has_tried_others = true;
+    }
+  }
+  // Once more, so that the failure names the IP that was wanted.
+  return outcome == PQFPGA_ERROR_MISSING_IP && has_tried_others ? attach_one(fabric, ip) : outcome;
+}
+
 uint32_t pqfpga_simulated_attach(pqfpga_fabric *fabric, const pqfpga_ip *ip,
                                  const pqfpga_ip *verifier) {
-  uint32_t outcome = attach_one(fabric, ip);
+  uint32_t outcome = attach_or_stand_in(fabric, ip);
   if (outcome == PQFPGA_OK && verifier != NULL) {
-    outcome = attach_one(fabric, verifier);
+    outcome = attach_or_stand_in(fabric, verifier);
     return outcome == PQFPGA_ERROR_MISSING_IP ? PQFPGA_ERROR_NO_VERIFIER : outcome;
   }
   return outcome;

@@ -168,7 +168,7 @@ static uint32_t add_devices(uio *self, pqfpga_design *design) {
 static uint32_t require(const pqfpga_design *design, const pqfpga_ip *ip) {
   char present[PQFPGA_MAX_TEXT_BYTES] = "";
   for (size_t i = 0; i < design->cell_count; i++) {
-    if (design->cells[i].ip == ip) {
+    if (pqfpga_serves(design->cells[i].ip->identity, ip->identity)) {
       return PQFPGA_OK;
     }
     const size_t used = strlen(present);

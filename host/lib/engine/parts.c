@@ -18,6 +18,29 @@ void pqfpga_dequeue(pqfpga_work *work, pqfpga_unit *unit, pqfpga_part *part) {
   work->queued_parts--;
 }
 
+static void move_strays(pqfpga_work *work, pqfpga_unit *unit) {
+  for (pqfpga_part *part = TAILQ_FIRST(&unit->queue), *next = NULL; part != NULL; part = next) {
+    next = TAILQ_NEXT(part, link);
+    if (pqfpga_unit_for(work, part->request->scheme, pqfpga_part_role(part)) != unit) {
+      pqfpga_dequeue(work, unit, part);
+      pqfpga_enqueue(work, part);
+    }
+  }
+}
+
+void pqfpga_find_server(pqfpga_work *work, const pqfpga_ip *ip) {
+  pqfpga_unit *wanted = &work->units[pqfpga_ip_number(ip)];
+  pqfpga_unit *former = wanted->server;
+  wanted->server = wanted;
+  for (size_t i = 0; wanted->server->attached->count == 0 && i < PQFPGA_IP_COUNT; i++) {
+    if (work->units[i].attached->count != 0 &&
+        pqfpga_serves(PQFPGA_IPS[i].identity, ip->identity)) {
+      wanted->server = &work->units[i];
+    }
+  }
+  move_strays(work, former);
+}
+
 void pqfpga_close_part(pqfpga_work *work, pqfpga_part *part) {
   pqfpga_request *request = part->request;
   free(part);

@@ -110,14 +110,16 @@ static uint32_t stop_failed_units(pqfpga_work *work) {
   return fabric->kind->reset(fabric, stuck->ip);
 }
 
-// Of any one job on the IP.
-static uint64_t longest_run(const pqfpga_ip *ip) {
+static uint64_t longest_blank_call(const pqfpga_ip *ip) {
   uint64_t longest = 0;
   for (size_t i = 0; i < PQFPGA_SCHEME_COUNT * PQFPGA_ROLES; i++) {
     const pqfpga_operation *operation =
         &PQFPGA_SCHEMES[i / PQFPGA_ROLES].operations[i % PQFPGA_ROLES];
-    longest =
-        operation->ip == ip && operation->max_cycles > longest ? operation->max_cycles : longest;
+    const uint64_t jobs = i % PQFPGA_ROLES == PQFPGA_VERIFY ? PQFPGA_BLANK_VERIFICATIONS : 1;
+    if (operation->ip != NULL && pqfpga_serves(ip->identity, operation->ip->identity) &&
+        jobs * operation->max_cycles > longest) {
+      longest = jobs * operation->max_cycles;
+    }
   }
   return longest;
 }
@@ -132,8 +134,7 @@ static uint32_t make_blank_calls(pqfpga_work *work, pqfpga_unit *unit) {
   if (slot == NULL) {
     return outcome;
   }
-  slot->device.identity = unit->ip->identity;
-  slot->max_cycles = longest_run(unit->ip);
+  slot->max_cycles = longest_blank_call(unit->ip);
   outcome = PQFPGA_OK;
   for (size_t i = 0; outcome == PQFPGA_OK && i < unit->attached->count; i++) {
     slot->instance = unit->attached->instances[i];

@@ -29,7 +29,7 @@ const pqfpga_ip *pqfpga_verifier_for(const pqfpga_part *part) {
 bool pqfpga_can_run(const pqfpga_work *work, const pqfpga_unit *unit, const pqfpga_part *part) {
   const pqfpga_ip *verifier = pqfpga_verifier_for(part);
   return unit->attached->count != 0 &&
-         (verifier == NULL || work->fabric->ips[pqfpga_ip_number(verifier)].count != 0);
+         (verifier == NULL || work->units[pqfpga_ip_number(verifier)].server->attached->count != 0);
 }
 
 static size_t most_jobs(const pqfpga_unit *unit, const pqfpga_part *part) {

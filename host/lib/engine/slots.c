@@ -106,6 +106,7 @@ pqfpga_slot *pqfpga_take_slot(pqfpga_work *work, pqfpga_unit *unit, uint32_t *ou
   use_area(slot, &work->fabric->areas[number]);
   slot->state = PQFPGA_SLOT_AHEAD;
   slot->unit = unit;
+  slot->device.identity = unit->ip->identity;
   slot->count = 0;
   slot->batch.call.first_result = 0;
   TAILQ_INIT(&slot->parts);

@@ -11,6 +11,7 @@ void pqfpga_work_init(pqfpga_work *work, pqfpga_fabric *fabric) {
   for (size_t i = 0; i < PQFPGA_IP_COUNT; i++) {
     work->units[i].ip = &PQFPGA_IPS[i];
     work->units[i].attached = &fabric->ips[i];
+    work->units[i].server = &work->units[i];
     TAILQ_INIT(&work->units[i].queue);
   }
   pqfpga_bind_slot(&work->probe, fabric);
@@ -173,11 +174,18 @@ static pqfpga_unit *unit_to_attach(pqfpga_work *work) {
 static bool attach(pqfpga_work *work, pqfpga_unit *unit) {
   pqfpga_fabric *fabric = work->fabric;
   const pqfpga_part *part = TAILQ_FIRST(&unit->queue);
-  uint32_t outcome = fabric->kind->attach(fabric, unit->ip, pqfpga_verifier_for(part));
+  const pqfpga_ip *ip = pqfpga_part_operation(part)->ip;
+  const pqfpga_ip *verifier = pqfpga_verifier_for(part);
+  uint32_t outcome = fabric->kind->attach(fabric, ip, verifier);
   forget_checks(work);
+  if (outcome == PQFPGA_OK && verifier != NULL) {
+    pqfpga_find_server(work, verifier);
+  }
+  // After a failure too, so that the stand-in's other parts do not fail with this one.
+  pqfpga_find_server(work, ip);
+  unit = work->units[pqfpga_ip_number(ip)].server;
   if (outcome == PQFPGA_OK && !pqfpga_can_run(work, unit, part)) {
-    outcome =
-        pqfpga_fail(PQFPGA_ERROR_DEVICE, "the back end has no instance for %s", unit->ip->name);
+    outcome = pqfpga_fail(PQFPGA_ERROR_DEVICE, "the back end has no instance for %s", ip->name);
   }
   if (outcome != PQFPGA_OK) {
     pqfpga_fail_queue(work, unit, outcome);

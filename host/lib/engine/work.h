@@ -54,6 +54,7 @@ typedef struct {
 typedef struct pqfpga_unit {
   const pqfpga_ip *ip;
   pqfpga_attached *attached;
+  struct pqfpga_unit *server; // runs what is asked of this IP: itself, or else a stand-in
   struct pqfpga_parts queue;
   size_t waiting, in_slots; // items
   size_t running;
@@ -95,7 +96,7 @@ static inline size_t pqfpga_part_item(const pqfpga_part *part, size_t place) {
 
 static inline pqfpga_unit *pqfpga_unit_for(pqfpga_work *work, const pqfpga_scheme *scheme,
                                            pqfpga_role role) {
-  return &work->units[pqfpga_ip_number(scheme->operations[role].ip)];
+  return work->units[pqfpga_ip_number(scheme->operations[role].ip)].server;
 }
 
 // ---- steps.c
@@ -115,6 +116,8 @@ void pqfpga_work_pause(pqfpga_work *work);
 
 void pqfpga_enqueue(pqfpga_work *work, pqfpga_part *part);
 void pqfpga_dequeue(pqfpga_work *work, pqfpga_unit *unit, pqfpga_part *part);
+// The fabric has attached that IP or a stand-in. Send its parts there, the waiting ones too.
+void pqfpga_find_server(pqfpga_work *work, const pqfpga_ip *ip);
 // Free a part that is in no list.
 void pqfpga_close_part(pqfpga_work *work, pqfpga_part *part);
 // The first failure stands, with the thread's failure text. Its queued parts go at the next sweep.

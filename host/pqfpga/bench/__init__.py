@@ -101,5 +101,5 @@ def operations_of(scheme: str, overlay: str | os.PathLike[str] | None) -> Sequen
     with contextlib.suppress(OverlayError):
         if overlay is not None:
             tops = [ip.top for ip in load_overlay(overlay).ips]
-            return [name for name, operation in operations.items() if operation.ip.name in tops]
+            return [name for name, operation in operations.items() if operation.among(tops)]
     return list(operations)

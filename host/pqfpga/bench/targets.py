@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from pqplatform.overlay import OverlayIp
+from pqplatform.overlay import OverlayIp, load_overlay
 
 from .. import families
 from ..runtime.registers import Words
@@ -30,6 +30,7 @@ class Case:
     batch: int = 1
     overlay: str | None = None
     knobs: Mapping[str, int] = field(default_factory=dict, hash=False)
+    stand_in: str | None = None  # the IP that runs it, where that is not the operation's own
     expanded: bool | None = None  # the key that signs, where it is not the workload's
     verified: bool = False  # whether signing includes its verification, as it does by default
     strategy: str | None = None  # its row in the table of signing strategies
@@ -47,7 +48,9 @@ class Case:
     @property
     def ip(self) -> OverlayIp:
         top = self.operation if self.is_block else self._operations[self.operation].ip.name
-        return OverlayIp(top, 1, self.knobs)
+        if self.overlay:
+            return next(ip for ip in load_overlay(self.overlay).ips if ip.top == top)
+        return OverlayIp(self.stand_in or top, 1, self.knobs)
 
     @property
     def double_cycles(self) -> int | None:
@@ -64,7 +67,7 @@ class Case:
     @property
     def is_plain(self) -> bool:
         """One item a call, by the scheme's own workload and IP, as published figures are."""
-        changes = (self.overlay, self.knobs, self.expanded is not None)
+        changes = (self.overlay, self.knobs, self.stand_in, self.expanded is not None)
         return self.batch == 1 and not any(changes) and not self.verified
 
     def runs(self, count: int | None) -> int:

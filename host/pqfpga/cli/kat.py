@@ -101,7 +101,7 @@ def run_plan(plan: plans.Plan, open_accelerator: Callable[[str], Accelerator]) -
                 reports = runner.run_together(work, plan.operations, progress=bar.update)
             except MissingIpError as error:
                 operations = families.find(names[0]).operations
-                present = [name for name, op in operations.items() if op.ip.name in error.present]
+                present = [name for name, op in operations.items() if op.among(error.present)]
                 if present:
                     wanted = ",".join(name for name in OPERATIONS if name in present)
                     hint = f". Try --ops {wanted}" if wanted else ""

@@ -143,10 +143,10 @@ class Trials:
     def _untried(self) -> list[str]:
         """The IPs that no check runs."""
         tried = {
-            operation.ip.name
+            chosen.ip.name
             for scheme, names in self._operations.items()
             for name, operation in families.find(scheme).operations.items()
-            if name in (*names, EXPAND)
+            if name in (*names, EXPAND) and (chosen := operation.among(self._design.ip_names))
         }
         return [name for name in self._design.ip_names if name not in tried]
 
@@ -159,7 +159,8 @@ class Trials:
 
     def _instances(self, scheme: str, operation: str) -> int:
         found = families.find(scheme).operations.get(operation)
-        return len(self._design.handoff.instances(found.ip.name)) if found else 0
+        chosen = found and found.among(self._design.ip_names)
+        return len(self._design.handoff.instances(chosen.ip.name)) if chosen else 0
 
 
 def _judge(outcomes: Iterable[Outcome]) -> dict[str, int]:

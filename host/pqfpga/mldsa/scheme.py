@@ -16,6 +16,7 @@ from ..runtime.scheme import (
     Operation,
     Randomness,
     Scheme,
+    StandIn,
 )
 from . import containers, interface
 from .interface import SEED_BYTES
@@ -67,6 +68,7 @@ class MlDsa(Scheme):
                 _MAX_CYCLES,
                 reads_secrets=False,
                 key_bytes=params.public_key_bytes,
+                stand_ins=(StandIn(interface.MLDSA_BOOT_VERIFY),),
             ),
         }
 

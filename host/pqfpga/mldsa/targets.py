@@ -13,6 +13,7 @@ from .params import PARAMETER_SETS
 
 SCHEMES = tuple(PARAMETER_SETS)
 SIGNER_OVERLAY = "zcu104-mldsa-signer"
+BOOT = "mldsa_boot_verify"
 LOW_MEMORY = {"LOW_MEMORY": 1}
 IPS = [*(OverlayIp(f"mldsa_{name}") for name in OPERATIONS), OverlayIp("mldsa_sign", 1, LOW_MEMORY)]
 
@@ -38,6 +39,7 @@ CASES = [
         overlay=SIGNER_OVERLAY,
         is_costly=True,  # "sign, each of 64" has the same IP and batch
     ),
+    *_each("boot", f"verify on {BOOT}", "verify", 12_000, 18_000, 28_000, stand_in=BOOT),
     *_each("expanded", "expand_privkey", "expand_privkey"),
     *_each(
         "expanded",
@@ -59,6 +61,6 @@ def _attempts(key: bytes, message: bytes, signature: bytes, draw: Callable[[int]
 TARGETS = Targets(
     CASES,
     count_attempts=_attempts,
-    area_caps={ip: {"lut": 55_000} for ip in IPS},
+    area_caps={ip: {"lut": 55_000} for ip in IPS} | {OverlayIp(BOOT): {"lut": 11_000}},
     together=("mldsa_keygen", "mldsa_sign", "mldsa_verify"),
 )

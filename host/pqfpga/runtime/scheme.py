@@ -1,7 +1,7 @@
 """What a signature scheme gives the Accelerator. Its jobs and its checks of keys are in C."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Literal, NamedTuple
 
 from .messages import Message
@@ -21,6 +21,13 @@ class KeyPair(NamedTuple):
         return "<KeyPair>"
 
 
+class StandIn(NamedTuple):
+    """An IP that takes another's jobs, in an overlay that lacks that one."""
+
+    ip: Ip
+    added_selector: int = 0
+
+
 class Operation(NamedTuple):
     """An IP at one parameter set. scripts/make_interface.py gives it to the C code."""
 
@@ -31,6 +38,20 @@ class Operation(NamedTuple):
     reads_secrets: bool = True
     # Of the longest `key` argument, if the IP has one.
     key_bytes: int | None = None
+    stand_ins: tuple[StandIn, ...] = ()
+
+    @property
+    def choices(self) -> tuple["Operation", ...]:
+        """This operation on each IP that serves it, in order of preference."""
+        others = (
+            self._replace(ip=ip, parameter_set=self.parameter_set + added, stand_ins=())
+            for ip, added in self.stand_ins
+        )
+        return self, *others
+
+    def among(self, ip_names: Collection[str]) -> "Operation | None":
+        """The choice that an overlay of these IPs runs."""
+        return next((choice for choice in self.choices if choice.ip.name in ip_names), None)
 
     @property
     def record_words(self) -> int:
@@ -113,6 +134,11 @@ class Scheme(ABC):
     @property
     def ips(self) -> tuple[Ip, ...]:
         return tuple(dict.fromkeys(operation.ip for operation in self.operations.values()))
+
+    @property
+    def stand_ins(self) -> tuple[Ip, ...]:
+        each = (other.ip for operation in self.operations.values() for other in operation.stand_ins)
+        return tuple(dict.fromkeys(each))
 
     @property
     def variants(self) -> tuple[Variant, ...]:

@@ -11,7 +11,7 @@ from ..native.outcomes import KeyFaultError, NoVerifierError
 from . import expanded_key, secret_keys
 from .expanded_key import ExpandedKey
 from .messages import Bytes, Message, as_messages, in_pieces, payload_of
-from .scheme import Framing, Randomness, Scheme
+from .scheme import Framing, Operation, Randomness, Scheme
 
 if TYPE_CHECKING:
     from ..native._core import Batch, Call, Hash, Key
@@ -100,8 +100,7 @@ def _fault_of_key(scheme: str, error: KeyFaultError) -> ValueError:
 
 
 def _lack_of_verifier(scheme: Scheme, error: NoVerifierError) -> AcceleratorError:
-    needed = {scheme.signing.ip.name, scheme.verifying.ip.name}
-    overlays = " or ".join(_shipped_overlays_with(needed))
+    overlays = " or ".join(_shipped_overlays_for(scheme.signing, scheme.verifying))
     return AcceleratorError(
         f"{error}. Every signature is verified before it is released, which needs that IP: "
         f"use an overlay that has it{overlays and f', such as {overlays}'}, "
@@ -109,9 +108,13 @@ def _lack_of_verifier(scheme: Scheme, error: NoVerifierError) -> AcceleratorErro
     )
 
 
-def _shipped_overlays_with(ip_names: set[str]) -> list[str]:
+def _shipped_overlays_for(*operations: Operation) -> list[str]:
     try:
         overlays = shipped_overlays()
     except OverlayError:
         return []  # they were only advice
-    return [overlay.name for overlay in overlays if ip_names <= {ip.top for ip in overlay.ips}]
+    return [
+        overlay.name
+        for overlay in overlays
+        if all(operation.among([ip.top for ip in overlay.ips]) for operation in operations)
+    ]

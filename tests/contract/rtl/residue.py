@@ -96,8 +96,8 @@ def each_build(chosen):
     cases = []
     for target in chosen:
         profile = target.profile
-        for each in [profile.smallest] if target.defines else profile.schemes:
-            is_short = each == profile.smallest and target.role != KEYGEN and not target.defines
+        for each in profile.schemes if target.is_default else [profile.smallest]:
+            is_short = each == profile.smallest and target.role != KEYGEN and target.is_default
             mark = pytest.mark.slow if is_short else pytest.mark.full
             cases.append(case(profile, target, each, id=f"{target.name}-{each}", marks=[mark]))
     return pytest.mark.parametrize(("target", "parameter_set"), cases)

@@ -10,7 +10,7 @@ from pqplatform.boards import BOARDS
 from pqplatform.overlay import OverlayError, load_overlay
 
 from ...errors import AcceleratorError, MissingIpError
-from ..ips import IPS
+from ..ips import IPS, served_by
 from .handoff import DESIGN_ID_CELL, Handoff, read_handoff
 
 _SUFFIXES = (".bit", ".hwh")
@@ -33,6 +33,10 @@ class Design(NamedTuple):
     @property
     def ip_names(self) -> list[str]:
         return [ip.name for ip in IPS if self.handoff.instances(ip.name)]
+
+    @property
+    def served(self) -> set[str]:
+        return served_by(self.ip_names)
 
     def is_on_disk(self) -> bool:
         """Whether its files are still the ones that were read."""
@@ -67,14 +71,17 @@ def read_design(bit: Path) -> Design:
 def shipped_designs() -> list[Design]:
     """The shipped overlays for this board that were copied here, in order of preference.
 
-    More kinds of IP save reloads. Among equals, a knob trades away something that a user who has
-    not asked for it would miss, such as the speed of ML-DSA's signer.
+    More kinds of IP save reloads, and so do more operations of one IP. Among equals, a knob trades
+    away something that a user who has not asked for it would miss, such as the speed of ML-DSA's
+    signer.
     """
     bits = (locate(definition) for definition in sorted(paths.OVERLAYS.glob("*.toml")))
     designs = [_read(bit) for bit in bits if any(map(os.path.lexists, _files(bit)))]
     designs = [design for design in designs if _board_device() in (None, design.handoff.device)]
     require_one_board(designs)
-    return sorted(designs, key=lambda design: (-len(design.ip_names), _sets_knobs(design)))
+    return sorted(
+        designs, key=lambda each: (-len(each.ip_names), -len(each.served), _sets_knobs(each))
+    )
 
 
 def in_folder() -> list[Path]:
@@ -94,7 +101,7 @@ def require_one_board(designs: Sequence[Design]) -> None:
 def shipped_design_with(ip_names: Sequence[str]) -> Design:
     designs = shipped_designs()
     for design in designs:
-        if set(ip_names) <= set(design.ip_names):
+        if set(ip_names) <= design.served:
             return design
     found = ", ".join(design.name for design in designs) or "none"
     raise MissingIpError(

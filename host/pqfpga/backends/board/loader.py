@@ -164,7 +164,7 @@ class Board:
         return self._map(loaded, was_downloaded=True)
 
     def _accepts(self, design: Design, ip_names: Sequence[str]) -> bool:
-        if self._bit not in (None, design.bit) or not set(ip_names) <= set(design.ip_names):
+        if self._bit not in (None, design.bit) or not set(ip_names) <= design.served:
             return False
         # A new Accelerator notices a rebuilt overlay; one at work keeps its design.
         return design is self._design or design.is_on_disk()
@@ -177,7 +177,7 @@ class Board:
         else:
             design = designs.read_design(self._bit)
         for name in ip_names:
-            if name not in design.ip_names:
+            if name not in design.served:
                 raise missing_ip(design.name, name, design.ip_names)
         return design
 
