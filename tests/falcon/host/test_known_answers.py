@@ -12,6 +12,7 @@ from pqflow.device import open_device
 from pqfpga.falcon.interface import EXPANDED_TAG
 from pqfpga.kat import rsp, rsp_store, runner
 from pqfpga.runtime.expanded_key import copy_words
+from tests.falcon import edge_cases
 from tests.falcon.samples import known_answer, signature_of
 from tests.support.devices import accelerator_on
 
@@ -35,15 +36,11 @@ def nist_records(shared, params):
     return rsp.read(shared / f"data/falcon/kat/falcon{params.n}-KAT.rsp")
 
 
-def edge_file(shared, params, name):
-    return shared / f"data/falcon/edge/falcon{params.n}-{name}"
-
-
 def test_the_stored_record(acc, record):
     assert runner.run(acc, [record], SIGNING) == runner.Report(checked=1, official=1)
 
 
-@pytest.mark.parametrize("backend", ["csim", pytest.param("rtl", marks=pytest.mark.full)])
+@pytest.mark.parametrize("backend", ["csim"])  # test_shipped_builds.py has the RTL
 def test_all_nist_records(shared, params, acc):
     report = runner.run(acc, nist_records(shared, params), SIGNING)
     assert report == runner.Report(checked=100, official=100, whole_file=True)
@@ -57,8 +54,7 @@ def test_the_nist_record_that_exceeds_the_padded_size_at_1024(shared, params, ac
 
 @ALL_OR_SAMPLE
 def test_extra_records(shared, params, acc, sample):
-    records = rsp.read(edge_file(shared, params, "extra.rsp"))
-    assert [len(r.msg) for r in records] == [0, 1, 7, 8, 95, 96, 97, 231, 232, 5000]
+    records = edge_cases.extra_records(shared, params)
     chosen = records[:1] if sample else records
     assert runner.run(acc, chosen, SIGNING) == runner.Report(checked=len(chosen))
 
@@ -101,33 +97,11 @@ def test_rtl_and_csim_expand_a_key_alike(accelerators, params, record):
 
 @ALL_OR_SAMPLE
 def test_sign_edge_cases(shared, params, acc, sample):
-    vectors = json.loads(edge_file(shared, params, "sign.json").read_bytes())
-    cases = vectors["cases"]
-    assert len(cases) == 30
-    if sample:
-        rare = "norm-bound restart" if params.n == 512 else "padded retry"
-        cases = [next(case for case in cases if case["why"].startswith(rare))]
-    public_key = bytes.fromhex(vectors["pk"])
-    with acc.expand_privkey(bytes.fromhex(vectors["sk"])) as key:
-        for case in cases:
-            message, nonce, seed = (bytes.fromhex(case[name]) for name in ("msg", "nonce", "seed"))
-            made = acc.sign_known_answer(
-                key, message, nonce=nonce, seed=seed, format=case["format"]
-            )
-            assert made.hex() == case["sig"], case["why"]
-            assert acc.verify(public_key, message, made, format=case["format"]), case["why"]
+    edge_cases.check_signing(shared, params, acc, sample=sample)
 
 
 def test_verify_edge_cases(shared, params, acc):
-    cases = json.loads(edge_file(shared, params, "verify.json").read_bytes())
-    assert len(cases) == 44
-    for case in cases:
-        arguments = [bytes.fromhex(case[name]) for name in ("pk", "msg", "sig")]
-        if not case["valid"] and "public-key" in case["why"]:
-            with pytest.raises(ValueError, match=r"header|coefficient"):
-                acc.verify(*arguments)
-        else:
-            assert acc.verify(*arguments) is case["valid"], case["why"]
+    edge_cases.check_verifying(shared, params, acc)
 
 
 @pytest.mark.parametrize(
