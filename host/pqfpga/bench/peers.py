@@ -26,11 +26,9 @@ class Peer:
     @classmethod
     def of(cls, implementation: str, code: str, calls: Calls) -> "Peer":
         """`code` says what the software is, and where it came from."""
-        model = re.search(r"^model name\s*: (.+)", cpu_information(), re.MULTILINE)
-        processor = model[1] if model else platform.machine()
         key = "an expanded key" if "expand_privkey" in calls else "a plain key"
         return cls(
-            implementation, f"{code}, on one core of {processor}; it signs from {key}", calls
+            implementation, f"{code}, on one core of {processor()}; it signs from {key}", calls
         )
 
     def time(self, operation: str, count: int) -> list[float]:
@@ -58,6 +56,11 @@ def signing_calls(
     if sign(message) == signature:
         raise AcceleratorError("the software peer repeats one signature, so its time is no mean")
     return {"sign": lambda: sign(message), "verify": lambda: verify(message, signature)}
+
+
+def processor() -> str:
+    model = re.search(r"^model name\s*: (.+)", cpu_information(), re.MULTILINE)
+    return model[1] if model else platform.machine()
 
 
 def cpu_information() -> str:

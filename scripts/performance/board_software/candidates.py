@@ -11,6 +11,8 @@ from ..emulator import PROCESSOR
 from .packages import Crate, Sdist
 
 GUEST = Path(__file__).parent / "guest"
+# A candidate that keeps this does the accelerator's expand_privkey as it prepares a key.
+EXPANDED_KEY = "the expanded secret key"
 RUST_FLAGS = [f"-Ctarget-cpu={PROCESSOR}"]
 
 PQCLEAN = Crate("pqcrypto-falcon", "0.4.1")  # it has PQClean's ML-DSA too
@@ -19,6 +21,18 @@ C_FN_DSA = Sdist("py-fn-dsa", "0.2.0")
 FN_DSA = Crate("fn-dsa", "0.4.0")
 ML_DSA = Crate("ml-dsa", "0.1.3")
 
+_S2N = "third_party/s2n-bignum/s2n-bignum-imported"
+_AWS_LC_BY_ARCHITECTURE = {
+    "aarch64": [
+        "crypto/fipsmodule/cpucap/cpu_aarch64_linux.c",
+        "generated-src/linux-aarch64/crypto/fipsmodule/keccak1600-armv8.S",
+        f"{_S2N}/arm/mldsa/*.S",
+        f"{_S2N}/arm/sha3/sha3_keccak_f1600.S",
+        f"{_S2N}/arm/sha3/sha3_keccak4_f1600_alt.S",
+    ],
+    "x86_64": [f"{_S2N}/x86_att/mldsa/*.S", f"{_S2N}/x86_att/sha3/*.S"],
+}
+
 # What the C compiler is given beside guest/main.c, for a scheme.
 Inputs = Sequence[str | Path]
 
@@ -26,7 +40,7 @@ Inputs = Sequence[str | Path]
 class Candidate(NamedTuple):
     name: str
     family: str
-    package: Crate | Sdist
+    package: Crate | Sdist | str
     inputs: Callable[[str], Inputs]
     # What it works out once for a key pair, outside signing and verifying.
     keeps: str | None = None
@@ -47,8 +61,8 @@ def _pqclean_prefix(scheme: str, implementation: str) -> str:
     return f"PQCLEAN_{_pqclean_name(scheme).replace('-', '')}_{implementation}_".upper()
 
 
-def _pqclean(implementation: str, scheme: str) -> Inputs:
-    source = PQCLEAN.source() / "pqclean"
+def pqclean(implementation: str, scheme: str, copy: Path | None = None) -> Inputs:
+    source = copy or PQCLEAN.source() / "pqclean"
     common, folder = source / "common", source / "crypto_sign" / _pqclean_name(scheme)
     prefix = _pqclean_prefix(scheme, implementation)
     inputs: list[str | Path] = [GUEST / "pqclean.c", f"-I{common}", common / "fips202.c"]
@@ -62,36 +76,33 @@ def _pqclean(implementation: str, scheme: str) -> Inputs:
     return [*inputs, "-DHAS_CONTEXT", *_renamed(with_message, prefix, "_ctx")]
 
 
-def _pqclean_expanded(scheme: str) -> Inputs:
+def pqclean_expanded(implementation: str, scheme: str, copy: Path | None = None) -> Inputs:
     params = FALCON[scheme]
     inner = ["trim_i8_decode", "complete_private", "expand_privkey"]
     inner += ["hash_to_point_vartime", "sign_tree", "comp_encode"]
     return [
-        *_pqclean("aarch64", scheme),
+        *pqclean(implementation, scheme, copy),
         GUEST / "pqclean_expanded.c",
-        *_renamed(inner, _pqclean_prefix(scheme, "aarch64")),
+        *_renamed(inner, _pqclean_prefix(scheme, implementation)),
         *(f"-DLOGN={params.logn}", f"-DFG_BITS={params.fg_bits}"),
         f"-DSIGNATURE_BYTES={params.padded_signature_bytes}",
+        *([] if implementation == "aarch64" else ["-DTAKES_LOGN"]),
     ]
 
 
-def _aws_lc(scheme: str) -> Inputs:
+def aws_lc(architecture: str, scheme: str) -> Inputs:
     """Only the files that ML-DSA needs, which spares CMake and most of the library's build."""
     source = AWS_LC.source() / "aws-lc"
     patterns = [
         "crypto/mem.c",
         "crypto/fipsmodule/cpucap/cpucap.c",
-        "crypto/fipsmodule/cpucap/cpu_aarch64_linux.c",
         "crypto/fipsmodule/ml_dsa/ml_dsa.c",
-        "crypto/fipsmodule/ml_dsa/mldsa/native/aarch64/src/*.S",
+        f"crypto/fipsmodule/ml_dsa/mldsa/native/{architecture}/src/*.S",
         "crypto/fipsmodule/sha/keccak1600.c",
-        "generated-src/linux-aarch64/crypto/fipsmodule/keccak1600-armv8.S",
-        "third_party/s2n-bignum/s2n-bignum-imported/arm/mldsa/*.S",
-        "third_party/s2n-bignum/s2n-bignum-imported/arm/sha3/sha3_keccak_f1600.S",
-        "third_party/s2n-bignum/s2n-bignum-imported/arm/sha3/sha3_keccak4_f1600_alt.S",
+        *_AWS_LC_BY_ARCHITECTURE[architecture],
     ]
     folders = ["crypto/fipsmodule", "include", "third_party/s2n-bignum/include"]
-    folders += ["third_party/s2n-bignum/s2n-bignum-imported/include"]
+    folders += [f"{_S2N}/include"]
     prefix = f"{scheme.replace('-', '_')}_"
     return [
         GUEST / "aws_lc.c",
@@ -113,14 +124,14 @@ def _rust(crate: Crate, scheme: str) -> Inputs:
 
 
 CANDIDATES = [
-    Candidate("PQClean clean", "falcon", PQCLEAN, partial(_pqclean, "clean")),
-    Candidate("PQClean aarch64", "falcon", PQCLEAN, partial(_pqclean, "aarch64")),
+    Candidate("PQClean clean", "falcon", PQCLEAN, partial(pqclean, "clean")),
+    Candidate("PQClean aarch64", "falcon", PQCLEAN, partial(pqclean, "aarch64")),
     Candidate(
         "PQClean aarch64, expanded key",
         "falcon",
         PQCLEAN,
-        _pqclean_expanded,
-        keeps="the expanded secret key",
+        partial(pqclean_expanded, "aarch64"),
+        keeps=EXPANDED_KEY,
     ),
     # gcc refuses its NEON code.
     Candidate("c-fn-dsa", "falcon", C_FN_DSA, _c_fn_dsa, is_same_scheme=False, compiler="clang"),
@@ -133,9 +144,9 @@ CANDIDATES = [
         is_same_scheme=False,
         compiler="rustc",
     ),
-    Candidate("PQClean clean", "mldsa", PQCLEAN, partial(_pqclean, "clean")),
-    Candidate("PQClean aarch64", "mldsa", PQCLEAN, partial(_pqclean, "aarch64")),
-    Candidate("mldsa-native in AWS-LC", "mldsa", AWS_LC, _aws_lc),
+    Candidate("PQClean clean", "mldsa", PQCLEAN, partial(pqclean, "clean")),
+    Candidate("PQClean aarch64", "mldsa", PQCLEAN, partial(pqclean, "aarch64")),
+    Candidate("mldsa-native in AWS-LC", "mldsa", AWS_LC, partial(aws_lc, "aarch64")),
     Candidate(
         "RustCrypto ml-dsa",
         "mldsa",

@@ -34,7 +34,7 @@ def count(emulator: Emulator, candidate: Candidate, scheme: str, samples: Sample
         inputs = [GUEST / "main.c", *candidate.inputs(scheme)]
         Tool(Path(compiler)).run(*target, *C_FLAGS, *inputs, "-o", program)
         counted = emulator.count(program, *map(str, (*samples, MESSAGE_BYTES)))
-    operations = _by_operation(counted.regions, samples)
+    operations = by_operation(counted.regions, samples)
     if not candidate.keeps:
         del operations["prepare"]
     return {
@@ -73,7 +73,7 @@ def _built_with(emulator: Emulator, candidate: Candidate) -> Report:
     return {"compiler": f"{candidate.compiler} {version}", "flags": C_FLAGS}
 
 
-def _by_operation(regions: Sequence[int], samples: Samples) -> dict[str, list[int]]:
+def by_operation(regions: Sequence[int], samples: Samples) -> dict[str, list[int]]:
     """In the order of guest/main.c, less the empty region."""
     per_key = 2 + 2 * samples.signatures_per_key
     if len(regions) != 1 + samples.keys * per_key:

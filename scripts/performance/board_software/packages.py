@@ -45,6 +45,7 @@ class Sdist(NamedTuple):
 class Crate(NamedTuple):
     name: str
     version: str
+    features: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         return f"crate {self.name} {self.version}"
@@ -60,15 +61,19 @@ class Crate(NamedTuple):
             f"{each['name']} {each['version']}" for each in fetched if each["name"] != self.name
         ]
 
-    def library(self, scheme: str, flags: Sequence[str]) -> Path:
+    def library(self, scheme: str, flags: Sequence[str], target: str = RUST_TARGET) -> Path:
         """The static library of its adapter in guest/rust. The next scheme's replaces it."""
         choice = [f'--cfg=peer="{self.name}"', f'--cfg=set="{scheme}"']
-        _cargo(self, "rustc", "--release", f"--target={RUST_TARGET}", "--", *choice, flags=flags)
-        return _project(self) / "target" / RUST_TARGET / "release" / "libadapter.a"
+        _cargo(self, "rustc", "--release", f"--target={target}", "--", *choice, flags=flags)
+        return _project(self) / "target" / target / "release" / "libadapter.a"
 
 
 def rust_compiler() -> str:
     return " ".join(Tool(installed("rust") / "rustc").version.split()[:2])
+
+
+def rust_host() -> str:
+    return Tool(installed("rust") / "rustc").run("--print=host-tuple").strip()
 
 
 def rust_profile() -> list[str]:
@@ -84,7 +89,11 @@ def _project(crate: Crate) -> Path:
         "workspace": {},
         "package": {"name": "adapter", "edition": "2024"},
         "lib": {"path": str(_RUST_ADAPTER), "crate-type": ["staticlib"]},
-        f"dependencies.{crate.name}": {"version": f"={crate.version}", "default-features": False},
+        f"dependencies.{crate.name}": {
+            "version": f"={crate.version}",
+            "default-features": False,
+            "features": crate.features,
+        },
         "profile.release": _RUST_PROFILE,
     }
     lines = []

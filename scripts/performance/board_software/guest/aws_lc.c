@@ -5,7 +5,11 @@
 #ifdef BORINGSSL_IMPLEMENTATION
 #include "service_indicator/internal.h"
 
+#ifdef __x86_64__
+#include "cpucap/cpu_intel.c"
+#else
 #include "cpucap/cpu_aarch64.c"
+#endif
 #include "sha/sha3.c"
 #endif
 
@@ -18,7 +22,7 @@ int aws_verify(const uint8_t *, const uint8_t *, size_t, const uint8_t *, size_t
                size_t);
 void OPENSSL_cpuid_setup(void);
 
-/* The whole library does this as it loads. Without it, NEON goes unused. */
+/* The whole library does this as it loads. Without it, NEON or AVX2 goes unused. */
 __attribute__((constructor)) static void detect_processor(void) { OPENSSL_cpuid_setup(); }
 
 int RAND_bytes(uint8_t *bytes, size_t size) {

@@ -1,13 +1,18 @@
 /* Usage: guest KEYS SIGNATURES_PER_KEY MESSAGE_BYTES
  *
  * Marks an empty region, then for each key: keygen, prepare, and sign and verify by turns.
- * Writes each signature to the output.
+ * Writes each signature to the output. The emulator counts each region, unless TIMED is defined.
  */
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "../../emulator/marks.h"
 #include "peer.h"
+
+#ifdef TIMED
+#include "stopwatch.h"
+#else
+#include "../../emulator/marks.h"
+#endif
 
 #define COUNTED(statement) (count_mark(COUNT_BEGIN), (statement), count_mark(COUNT_END))
 

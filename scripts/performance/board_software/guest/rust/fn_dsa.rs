@@ -1,5 +1,10 @@
-//! The crate fn-dsa, with an empty context and the message as it is.
+//! The crate fn-dsa, with an empty context and the message as it is. `--cfg round_3` is for
+//! release 0.3, the last that can also hash as Falcon does.
 
+#[cfg(round_3)]
+use fn_dsa::HASH_ID_ORIGINAL_FALCON as HASHING;
+#[cfg(not(round_3))]
+use fn_dsa::HASH_ID_RAW as HASHING;
 use fn_dsa::*;
 
 #[cfg(set = "falcon-512")]
@@ -55,13 +60,15 @@ impl Keys {
 
     pub fn sign(&mut self, signature: &mut [u8], message: &[u8]) -> Option<usize> {
         let signature = &mut signature[..SIGNATURE_BYTES];
-        self.1
-            .sign(&mut Seeded, &DOMAIN_NONE, &HASH_ID_RAW, message, signature)?;
+        let _outcome = self
+            .1
+            .sign(&mut Seeded, &DOMAIN_NONE, &HASHING, message, signature);
+        #[cfg(not(round_3))]
+        _outcome?;
         Some(SIGNATURE_BYTES)
     }
 
     pub fn verify(&self, signature: &[u8], message: &[u8]) -> bool {
-        self.0
-            .verify(signature, &DOMAIN_NONE, &HASH_ID_RAW, message)
+        self.0.verify(signature, &DOMAIN_NONE, &HASHING, message)
     }
 }

@@ -2,6 +2,7 @@
 #![allow(unexpected_cfgs)]
 
 #[cfg_attr(peer = "fn-dsa", path = "fn_dsa.rs")]
+#[cfg_attr(peer = "libcrux-ml-dsa", path = "libcrux.rs")]
 #[cfg_attr(peer = "ml-dsa", path = "ml_dsa.rs")]
 mod peer;
 

@@ -1,0 +1,49 @@
+"""The software that is timed. Each is the fastest, or level with it, at some operation."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from ..board_software import candidates as board
+from ..board_software.candidates import AWS_LC, EXPANDED_KEY, PQCLEAN, Candidate, Inputs
+from ..board_software.counting import Samples
+from ..board_software.packages import Crate, rust_host
+
+# Later releases no longer make or take Falcon's signatures.
+FN_DSA = Crate("fn-dsa", "0.3.0", features=("shake256x4",))
+LIBCRUX = Crate("libcrux-ml-dsa", "0.0.13", ("std", "simd256", "mldsa44", "mldsa65", "mldsa87"))
+
+# Falcon's keys retry, and ML-DSA's signatures, so it is their means that need many.
+SAMPLES = {"falcon": Samples(keys=100, signatures_per_key=5), "mldsa": Samples(100, 30)}
+
+
+def _rust(crate: Crate, flags: Sequence[str], scheme: str) -> Inputs:
+    return [crate.library(scheme, ["-Ctarget-cpu=native", *flags], rust_host())]
+
+
+def candidates(pqclean_copy: Path | None = None) -> list[Candidate]:
+    """`pqclean_copy` is built in place of the pinned source."""
+    pqclean = partial(
+        Candidate,
+        "PQClean avx2",
+        package="a local copy" if pqclean_copy else PQCLEAN,
+        compiler="clang",  # gcc's code is slower
+    )
+    return [
+        pqclean(
+            "falcon",
+            inputs=partial(board.pqclean_expanded, "avx2", copy=pqclean_copy),
+            keeps=EXPANDED_KEY,
+        ),
+        Candidate(
+            "fn-dsa",
+            "falcon",
+            FN_DSA,
+            partial(_rust, FN_DSA, ["--cfg=round_3"]),
+            keeps="both keys, decoded",
+            compiler="rustc",
+        ),
+        pqclean("mldsa", inputs=partial(board.pqclean, "avx2", copy=pqclean_copy)),
+        Candidate("mldsa-native", "mldsa", AWS_LC, partial(board.aws_lc, "x86_64")),
+        Candidate("libcrux", "mldsa", LIBCRUX, partial(_rust, LIBCRUX, []), compiler="rustc"),
+    ]
