@@ -1,4 +1,4 @@
-"""Measure cycles and area, and rewrite docs/performance.json, its pages and its chart.
+"""Measure cycles, area and software, and rewrite docs/performance.json, its pages and its chart.
 
 Each figure is saved as it arrives, and those of the sections that do not run are kept.
 """
@@ -20,9 +20,11 @@ from pqflow.reports.store import Report
 from pqflow.reports.summary import sum_of_ips, variant_of
 from pqfpga import AcceleratorError, families
 from pqfpga.bench.targets import CLOCK_MHZ
+from pqfpga.bench.workload import workload_of
 from pqfpga.families import SCHEMES
 
 from . import measure, pages
+from .software.candidates import candidates
 from .targets import CASES, TARGETS, family_of, overlays, variants
 
 SECTIONS = [*dict.fromkeys(case.section for case in CASES), "area", "software"]
@@ -43,13 +45,11 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--family", choices=TARGETS, help="measure only this one")
     add("--count", type=whole_number(1), help="items of a row (as in `pqfpga bench`)")
     add("--jobs", type=whole_number(1), default=2, help="measurements at a time (2)")
-    add("--pqclean", type=Path, metavar="DIR", help="PQClean's source, which `software` needs")
+    add("--pqclean", type=Path, metavar="DIR", help="PQClean's source (a pinned copy, fetched)")
     add("--out", type=Path, default=DOCS, metavar="DIR", help="where to write (docs/)")
     options = parser.parse_args(argv)
     if unknown := set(options.sections) - {*SECTIONS, "page"}:
         parser.error(f"there is no section {min(unknown)!r}; choose from {', '.join(SECTIONS)}")
-    if "software" in options.sections and not options.pqclean:
-        parser.error("the section software needs --pqclean")
     if options.pqclean and not options.pqclean.is_dir():
         parser.error(f"there is no folder {options.pqclean}")
     options.families = [options.family] if options.family else list(TARGETS)
@@ -77,14 +77,20 @@ def hardware_tasks(options: argparse.Namespace) -> list[Task]:
 
 
 def software_tasks(options: argparse.Namespace) -> list[Task]:
-    if "software" not in options.sections or not options.pqclean:
-        return []
-    return [
-        Task("software", f"software, {scheme}, {origin}", partial(measure.software, scheme, source))
-        for scheme in SCHEMES
-        if families.family_of(scheme).name in options.families
-        for origin, source in zip(pages.PEER_ORIGINS, (options.pqclean, None), strict=True)
-    ]
+    tasks = []
+    for scheme in SCHEMES:
+        family = families.family_of(scheme).name
+        if "software" not in options.sections or family not in options.families:
+            continue
+        runs = {
+            candidate.name: partial(measure.software, scheme, candidate)
+            for candidate in candidates(options.pqclean)
+            if candidate.family == family
+        }
+        if workload_of(scheme).peer_from_package():
+            runs[measure.PACKAGE] = partial(measure.packaged_software, scheme)
+        tasks += [Task("software", f"{name}, {scheme}", run) for name, run in runs.items()]
+    return tasks
 
 
 def attempt(task: Task) -> tuple[Task, Report | str]:
@@ -99,14 +105,15 @@ def tidy(record: Report) -> None:
     """Keep the latest entry for each row that still exists, and add up the overlays."""
 
     def latest(part: str, keys: Sequence[str], order: Iterable[tuple[str, ...]]) -> None:
-        entries = {tuple(entry[key] for key in keys): entry for entry in record[part]}
+        entries = {tuple(entry.get(key) for key in keys): entry for entry in record[part]}
         record[part] = [entries[key] for key in order if key in entries]
 
     latest("cycles", ("name", "scheme"), (case.key for case in CASES))
     for case in CASES:
         for row in (row for row in record["cycles"] if (row["name"], row["scheme"]) == case.key):
-            row["published"] = measure.published(case)
-    latest("software", ("scheme", "origin"), itertools.product(SCHEMES, pages.PEER_ORIGINS))
+            row |= measure.published(case)
+    names = dict.fromkeys([*(candidate.name for candidate in candidates()), measure.PACKAGE])
+    latest("software", ("scheme", "name"), itertools.product(SCHEMES, names))
     latest("area", ("name",), ((name,) for name in variants()))
     areas = {entry["name"]: entry for entry in record["area"]}
     record["overlays"] = [

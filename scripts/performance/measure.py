@@ -2,7 +2,6 @@
 
 import statistics
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from pqflow import reports
@@ -14,14 +13,21 @@ from pqflow.reports import store
 from pqflow.reports.store import Report
 from pqflow.reports.summary import variant_of
 from pqfpga import baselines, families
+from pqfpga.bench import peers
 from pqfpga.bench.targets import CLOCK_MHZ, LARGE_BATCH, Case
 from pqfpga.bench.workload import messages, workload_of
+from pqfpga.runtime.scheme import EXPAND
 from pqplatform.boards import BOARDS
 from pqplatform.overlay import OverlayIp
 
 from . import simulation
+from .board_software.candidates import EXPANDED_KEY, Candidate
+from .software import timing
+from .software.candidates import SAMPLES
 from .targets import AREA_CAPS, TARGETS
 
+# The name of the software that comes built, in a Python package.
+PACKAGE = "Python package"
 _RECORDED_FIELDS = (
     *("section", "name", "operation", "scheme", "limit"),
     *("batch", "overlay", "double_cycles"),
@@ -50,12 +56,24 @@ def cycles(case: Case, count: int | None) -> Report:
     }
 
 
-def published(case: Case) -> list[Report]:
-    figures = baselines.published(case.operation, case.scheme) if case.is_plain else []
-    return [
-        {"name": design.name, "source": design.source, "standing": design.standing, "cycles": count}
-        for design, count in figures
-    ]
+def published(case: Case) -> Report:
+    """The keys of a row that set it beside other designs. The plain row holds their figures."""
+    designs = baselines.designs(case.operation, case.scheme) if case.is_plain else []
+    other_work = (case.batch > 1, case.verified, case.expanded is not None, case.double_cycles)
+    return {
+        "is_comparable": not any(other_work),
+        "published": [_figures(design, case) for design in designs],
+    }
+
+
+def _figures(design: baselines.Baseline, case: Case) -> Report:
+    microseconds = design.microseconds_of(case.operation, case.scheme)
+    return {
+        **{key: getattr(design, key) for key in ("name", "source", "standing")},
+        "cycles": design.cycles_of(case.operation, case.scheme),
+        "microseconds": microseconds and round(microseconds, 2 if microseconds < 100 else None),
+        **{key: getattr(design, key) for key in ("lut", "mhz", "device")},
+    }
 
 
 def samples(case: Case, runs: int) -> Samples:
@@ -94,20 +112,38 @@ def area(ip: OverlayIp) -> Report:
     }
 
 
-def software(scheme: str, source: Path | None) -> Report:
-    """PQClean built from `source`, or without one the package that `pqfpga bench` would use."""
+def software(scheme: str, candidate: Candidate) -> Report:
+    if "avx2" not in peers.cpu_information().split():
+        raise ValueError("the software to compare with needs a processor with AVX2")
+    microseconds = timing.mean_microseconds(candidate, scheme, SAMPLES[candidate.family])
+    preparation = microseconds.pop("prepare")
+    if candidate.keeps == EXPANDED_KEY:
+        microseconds[EXPAND] = preparation
+    code = f"{candidate.package}, built by {timing.built_with(candidate)}"
+    kept = f"keeps {candidate.keeps}" if candidate.keeps else "starts from the encoded keys"
+    return {
+        "scheme": scheme,
+        "name": candidate.name,
+        "origin": "source",
+        "tool": f"{code}, on one core of {peers.processor()}; it {kept}",
+        "microseconds": microseconds,
+    }
+
+
+def packaged_software(scheme: str) -> Report:
+    """The package that `pqfpga bench` would use, called from Python."""
     workload = workload_of(scheme)
-    peer = workload.peer_from_source(source) if source else workload.peer_from_package()
+    peer = workload.peer_from_package()
     if peer is None:
         raise ValueError(f"there is no peer; pip install {workload.peer_package}")
     microseconds = {
         operation: round(statistics.fmean(peer.time(operation, workload.default_count)) * 1e6, 1)
         for operation in peer.calls
     }
-    origin = "source" if source else "package"
     return {
         "scheme": scheme,
-        "origin": origin,
+        "name": PACKAGE,
+        "origin": "package",
         "tool": peer.description,
         "microseconds": microseconds,
     }

@@ -13,6 +13,7 @@ from pqfpga.bench import host_cost
 from pqfpga.families import FAMILIES, SCHEMES
 from pqfpga.runtime.scheme import KEYGEN, SIGN, VERIFY
 
+from . import comparison
 from .host_cost import pages as host_pages
 from .targets import TARGETS
 
@@ -23,8 +24,6 @@ else:
     from .. import generated_blocks
 
 PAGE, CHART = "performance.md", "cycles.svg"
-# Where a software peer comes from, and the heading of its column.
-PEER_ORIGINS = {"source": "PQClean's source", "package": "Package"}
 
 # Gives its text, or none while the record lacks the figures.
 Block = Callable[[Report], str]
@@ -77,39 +76,40 @@ def _strategies(title: str, record: Report) -> str:
     return _markdown(recorded.strategies_table(record, title))
 
 
-def _published(record: Report) -> str:
-    sources = [f"- {escape(source)}" for source in recorded.published_sources(record)]
-    table = _markdown(recorded.published_table(record))
-    return table and "\n".join([table, "", *sources])
+def _sources(record: Report) -> str:
+    return "\n".join(f"- {escape(source)}" for source in recorded.published_sources(record))
 
 
 def _software(record: Report) -> str:
-    peers = {(entry["scheme"], entry["origin"]): entry for entry in record["software"]}
     clocks, rows = recorded.clocks(record), []
     for row in record["cycles"]:
-        entries = [peers.get((row["scheme"], origin)) for origin in PEER_ORIGINS]
-        theirs = [entry and entry["microseconds"].get(row["operation"]) for entry in entries]
+        times = [
+            (time, entry["name"])
+            for entry in record["software"]
+            if entry["scheme"] == row["scheme"]
+            and (time := entry["microseconds"].get(row["operation"]))
+        ]
         is_shown = row["double_cycles"] is None and row["section"] not in ("verified", "large")
-        if any(theirs) and is_shown:
-            ours = [row["mean"] / mhz for mhz in clocks]
-            rates = (f"{1e6 / time:,.0f}" if time else "-" for time in (*ours, *theirs))
-            ratios = (f"{min(filter(None, theirs)) / time:.2f}" for time in ours)
-            rows.append([row["name"], row["scheme"], *rates, *ratios])
+        if times and is_shown:
+            ours, (theirs, fastest) = [row["mean"] / mhz for mhz in clocks], min(times)
+            rates = (f"{1e6 / time:,.0f}" for time in (*ours, theirs))
+            ratios = (f"{theirs / time:.2f}" for time in ours)
+            rows.append([row["name"], row["scheme"], *rates, fastest, *ratios])
     caption = (
         "Operations a second. Ours are the cycles above at two assumed clocks, without the "
-        "host's time. The ratios are to the faster software."
+        "host's time. Software is ahead where the ratio is under 1."
     )
     headings = [
         *("Operation", "Scheme"),
         *(f"pqfpga at {mhz} MHz" for mhz in clocks),
-        *PEER_ORIGINS.values(),
+        *("Fastest software", "Which"),
         *(f"Ratio at {mhz} MHz" for mhz in clocks),
     ]
     tools = dict.fromkeys(
-        f"- {family.title}, {origin}: {escape(entry['tool'])}."
+        f"- {family.title}, {entry['name']}: {escape(entry['tool'])}."
         for family in FAMILIES
-        for (scheme, origin), entry in peers.items()
-        if scheme in family.scheme_names
+        for entry in record["software"]
+        if entry["scheme"] in family.scheme_names
     )
     table = _markdown(Table(caption, headings, rows))
     return table and "\n".join([table, "", *tools])
@@ -151,7 +151,10 @@ _BLOCKS: dict[str, Block] = {
         for family in FAMILIES
         if any(case.strategy for case in TARGETS[family.name].cases)
     },
-    "published": _published,
+    "published": lambda record: _markdown(recorded.published_table(record)),
+    "whole_schemes": lambda record: _markdown(comparison.whole_schemes_table(record)),
+    "behind": lambda record: _markdown(comparison.behind_table(record)),
+    "sources": _sources,
     "software": _software,
     "area": _area,
     "overlays": lambda record: _markdown(overlays_table(record["overlays"])),

@@ -154,6 +154,14 @@ def test_a_family_is_measured_alone_and_only_plain_rows_meet_published_ones(tmp_
     }
 
 
+def test_only_rows_that_do_the_published_work_are_comparable():
+    cases = (case for case in targets.CASES if case.operation == "sign")
+    comparable = {case.name: measure.published(case)["is_comparable"] for case in cases}
+    assert comparable["sign"] and comparable["sign, low memory"]
+    for other in ("verified", "expanded key", "each of 64", "11 cycles a double operation"):
+        assert not comparable[f"sign, {other}"]
+
+
 def test_each_strategy_stands_beside_the_memory_of_its_own_ip(record):
     memory = {entry["name"]: f"{entry['bram36']:g}" for entry in record["area"]}
     shown = {row[1]: row[-2] for row in recorded.strategies_table(record, "ML-DSA").rows}
@@ -166,15 +174,15 @@ def test_a_section_that_the_family_lacks_is_refused(tmp_path, capsys):
     assert "mldsa has no section 'transforms'" in capsys.readouterr().err
 
 
-def test_the_ratio_is_to_the_faster_software(record):
+def test_the_ratio_is_to_the_fastest_software(record):
     row = record["cycles"][0] | {"mean": 25_000}
     peers = [
-        {"scheme": row["scheme"], "origin": origin, "tool": "peer", "microseconds": {"keygen": us}}
-        for origin, us in (("source", 400), ("package", 50))
+        {"scheme": row["scheme"], "name": name, "tool": "peer", "microseconds": {"keygen": us}}
+        for name, us in (("slow", 400), ("quick", 50), ("middling", 100))
     ]
     page = (DOCS / pages.PAGE).read_text("utf-8")
     page = pages.fill(page, record | {"cycles": [row], "software": peers})
-    assert "| keygen | falcon-512 | 10,000 | 8,000 | 2,500 | 20,000 | 0.50 | 0.40 |" in page
+    assert "| keygen | falcon-512 | 10,000 | 8,000 | 20,000 | quick | 0.50 | 0.40 |" in page
 
 
 def test_area_is_recorded_for_each_variant_and_added_up_for_each_overlay(tmp_path, monkeypatch):

@@ -79,26 +79,53 @@ def strategies_table(record: Report, family: str) -> Table:
     return Table(caption, ["Strategy", "IP", *schemes, "BRAM36", "URAM"], rows)
 
 
+def lut_of(record: Report, row: Report) -> int | None:
+    """Of the IP that a row of cycles ran on, if the record names it and has its area."""
+    areas = (entry for entry in record["area"] if entry["name"] == row.get("ip"))
+    return next((entry["lut"] for entry in areas), None)
+
+
+def comparable_rows(record: Report, plain: Report) -> list[Report]:
+    """A row that has published figures, and those of our other IPs that do the same."""
+    return [
+        row
+        for row in record["cycles"]
+        if (row["operation"], row["scheme"]) == (plain["operation"], plain["scheme"])
+        and (row is plain or row.get("is_comparable"))
+    ]
+
+
 def published_table(record: Report) -> Table:
     rows = [
         [
-            row["name"],
-            row["scheme"],
-            design["name"],
-            design["standing"],
-            number(design["cycles"]),
-            f"{design['cycles'] / row['mean']:,.2f}",
+            *(row["name"], row["scheme"], number(row["mean"]), number(lut_of(record, row))),
+            *(design["name"], design["standing"]),
+            *(number(design.get(key)) for key in ("cycles", "lut", "mhz", "microseconds")),
+            design.get("device") or "-",
+            f"{design['cycles'] / row['mean']:,.2f}" if design["cycles"] else "-",
         ]
-        for row in record["cycles"]
-        for design in row["published"]
+        for plain in record["cycles"]
+        for row in comparable_rows(record, plain)
+        for design in _best(plain["published"])
     ]
-    caption = f"Published cycles, and their ratio to our mean by {tools_of(record['cycles'])}."
-    return Table(caption, ["Operation", "Scheme", "Design", "Standing", "Cycles", "Ratio"], rows)
+    area = f"by {tools_of(record['area'])}" if record["area"] else "not recorded"
+    caption = (
+        f"Our mean cycles are by {tools_of(record['cycles'])}, and our IP's LUTs are {area}. "
+        "Beside them is the design with the fewest published cycles, and any that is known only "
+        "by its time. The ratio is its cycles over ours."
+    )
+    headings = ["Operation", "Scheme", "Our cycles", "Our LUTs", "Design", "Standing", "Cycles"]
+    return Table(caption, [*headings, "LUTs", "MHz", "µs", "Device", "Ratio"], rows)
+
+
+def _best(designs: Sequence[Report]) -> list[Report]:
+    counted = sorted((each for each in designs if each["cycles"]), key=lambda each: each["cycles"])
+    return [*counted[:1], *(each for each in designs if not each["cycles"])]
 
 
 def published_sources(record: Report) -> list[str]:
     designs = (design for row in record["cycles"] for design in row["published"])
-    return list(dict.fromkeys(f"{design['source']} ({design['standing']})." for design in designs))
+    return list(dict.fromkeys(f"{d['name']} ({d['standing']}): {d['source']}." for d in designs))
 
 
 def cycles_charts(record: Report) -> list[Chart]:
@@ -122,6 +149,7 @@ def cycles_svg(record: Report, schemes: Sequence[str]) -> str | None:
             *(
                 Bar(f"{d['name']} ({d['standing']})", d["cycles"], number(d["cycles"]), ours=False)
                 for d in row["published"]
+                if d["cycles"]
             ),
         ]
         for row in rows
