@@ -21,8 +21,8 @@ def test_the_demo_checks_and_compares_on_rtl():
     assert done.returncode == 0, done.stderr
     checks = 5 * len(SCHEMES) + len(FAMILIES[0].schemes)
     assert len(re.findall(r"^ok ", done.stdout, re.MULTILINE)) == checks
-    assert re.search(r"^keygen +falcon-1024 +[\d,]+ +32,000,000 \[1\]$", done.stdout, re.M)
-    assert re.search(r"^sign +ml-dsa-44 +[\d,]+ +16,200 \[2\]$", done.stdout, re.M)
+    assert re.search(r"^keygen +falcon-1024 +[\d,]+ +32,030,000 \[1\]$", done.stdout, re.M)
+    assert re.search(r"^sign +ml-dsa-44 +[\d,]+ +12,700 \[3\]$", done.stdout, re.M)
     for caveat in ("Verilator simulation", "assumed for 250 MHz", "[1] second-hand"):
         assert caveat in done.stdout
 
