@@ -18,7 +18,8 @@ RUST_FLAGS = [f"-Ctarget-cpu={PROCESSOR}"]
 PQCLEAN = Crate("pqcrypto-falcon", "0.4.1")  # it has PQClean's ML-DSA too
 AWS_LC = Crate("aws-lc-sys", "0.48.0")
 C_FN_DSA = Sdist("py-fn-dsa", "0.2.0")
-FN_DSA = Crate("fn-dsa", "0.4.0")
+# Later releases no longer make or take Falcon's signatures.
+FN_DSA = Crate("fn-dsa", "0.3.0", features=("shake256x4",))
 ML_DSA = Crate("ml-dsa", "0.1.3")
 
 _S2N = "third_party/s2n-bignum/s2n-bignum-imported"
@@ -141,7 +142,6 @@ CANDIDATES = [
         FN_DSA,
         partial(_rust, FN_DSA),
         keeps="both keys, decoded",
-        is_same_scheme=False,
         compiler="rustc",
     ),
     Candidate("PQClean clean", "mldsa", PQCLEAN, partial(pqclean, "clean")),

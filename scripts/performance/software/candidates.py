@@ -1,24 +1,21 @@
 """The software that is timed. Each is the fastest, or level with it, at some operation."""
 
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from ..board_software import candidates as board
-from ..board_software.candidates import AWS_LC, EXPANDED_KEY, PQCLEAN, Candidate, Inputs
+from ..board_software.candidates import AWS_LC, EXPANDED_KEY, FN_DSA, PQCLEAN, Candidate, Inputs
 from ..board_software.counting import Samples
 from ..board_software.packages import Crate, rust_host
 
-# Later releases no longer make or take Falcon's signatures.
-FN_DSA = Crate("fn-dsa", "0.3.0", features=("shake256x4",))
 LIBCRUX = Crate("libcrux-ml-dsa", "0.0.13", ("std", "simd256", "mldsa44", "mldsa65", "mldsa87"))
 
 # Falcon's keys retry, and ML-DSA's signatures, so it is their means that need many.
 SAMPLES = {"falcon": Samples(keys=100, signatures_per_key=5), "mldsa": Samples(100, 30)}
 
 
-def _rust(crate: Crate, flags: Sequence[str], scheme: str) -> Inputs:
-    return [crate.library(scheme, ["-Ctarget-cpu=native", *flags], rust_host())]
+def _rust(crate: Crate, scheme: str) -> Inputs:
+    return [crate.library(scheme, ["-Ctarget-cpu=native"], rust_host())]
 
 
 def candidates(pqclean_copy: Path | None = None) -> list[Candidate]:
@@ -39,11 +36,11 @@ def candidates(pqclean_copy: Path | None = None) -> list[Candidate]:
             "fn-dsa",
             "falcon",
             FN_DSA,
-            partial(_rust, FN_DSA, ["--cfg=round_3"]),
+            partial(_rust, FN_DSA),
             keeps="both keys, decoded",
             compiler="rustc",
         ),
         pqclean("mldsa", inputs=partial(board.pqclean, "avx2", copy=pqclean_copy)),
         Candidate("mldsa-native", "mldsa", AWS_LC, partial(board.aws_lc, "x86_64")),
-        Candidate("libcrux", "mldsa", LIBCRUX, partial(_rust, LIBCRUX, []), compiler="rustc"),
+        Candidate("libcrux", "mldsa", LIBCRUX, partial(_rust, LIBCRUX), compiler="rustc"),
     ]

@@ -1,10 +1,6 @@
-//! The crate fn-dsa, with an empty context and the message as it is. `--cfg round_3` is for
-//! release 0.3, the last that can also hash as Falcon does.
+//! The crate fn-dsa, hashing as round-3 Falcon does.
 
-#[cfg(round_3)]
 use fn_dsa::HASH_ID_ORIGINAL_FALCON as HASHING;
-#[cfg(not(round_3))]
-use fn_dsa::HASH_ID_RAW as HASHING;
 use fn_dsa::*;
 
 #[cfg(set = "falcon-512")]
@@ -60,11 +56,8 @@ impl Keys {
 
     pub fn sign(&mut self, signature: &mut [u8], message: &[u8]) -> Option<usize> {
         let signature = &mut signature[..SIGNATURE_BYTES];
-        let _outcome = self
-            .1
+        self.1
             .sign(&mut Seeded, &DOMAIN_NONE, &HASHING, message, signature);
-        #[cfg(not(round_3))]
-        _outcome?;
         Some(SIGNATURE_BYTES)
     }
 
