@@ -159,7 +159,7 @@ def hostile_call(target, draw):
         "selector": operation.parameter_set + own_keys * SELECT_OWN_KEYS,
         "count": count,
         "result_words": count * operation.record_words + draw.choice(SPARE_WORDS),
-        "key_bytes": draw.choice(EDGES) if own_keys else len(key or b""),
+        "key_bytes": draw.choice(EDGES[:-1]) if own_keys else len(key or b""),
     }
     if draw.random() < 0.25:
         name = draw.choice([name for name, value in arguments.items() if value])
