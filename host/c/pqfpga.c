@@ -137,7 +137,8 @@ void pqfpga_start(const pqfpga_device *device, const pqfpga_call *call) {
   set_scalar(device, PQFPGA_REGISTER_JOB_WORDS, (uint32_t)call->job_words);
   set_scalar(device, PQFPGA_REGISTER_RESULT_WORDS,
              (uint32_t)(device->used_words - call->first_result));
-  if (call->key_bytes != 0) {
+  // A verifier that ignores its key is still given no stale address.
+  if (call->key_bytes != 0 || (call->parameter_set & PQFPGA_SELECT_OWN_KEYS) != 0) {
     set_pointer(device, PQFPGA_REGISTER_KEY, 0);
     set_scalar(device, PQFPGA_REGISTER_KEY_BYTES, (uint32_t)call->key_bytes);
   }

@@ -49,6 +49,7 @@ void pqfpga_batch_init(pqfpga_batch *batch, pqfpga_device *device, uint32_t iden
   batch->result_bytes = result_bytes;
   batch->has_memory = false;
   batch->job_room = 0;
+  batch->own_keys = batch->next_key = NULL;
   batch->is_ahead = false;
   batch->is_rehearsal = false;
   batch->has_secret_results = false;
@@ -96,6 +97,33 @@ void pqfpga_batch_open(pqfpga_batch *batch, const pqfpga_span *key) {
   }
 }
 
+void pqfpga_batch_open_with_own_keys(pqfpga_batch *batch, const pqfpga_span keys[],
+                                     size_t key_bytes) {
+  pqfpga_batch_require(batch, keys != NULL, PQFPGA_ERROR_ARGUMENT);
+  batch->call.parameter_set += PQFPGA_SELECT_OWN_KEYS;
+  batch->own_keys = batch->next_key = keys;
+  batch->own_key_bytes = key_bytes;
+  pqfpga_batch_open(batch, NULL);
+  // All at once, so that a job under the batch's key pays for no sum.
+  if (pqfpga_batch_is_ok(batch)) {
+    batch->call.job_words = batch->call.count * pqfpga_words_for(key_bytes);
+  }
+}
+
+// Zeros stand in for a key of a wrong length. Anyone could sign under those, so that job also gets
+// flags which every verifier refuses.
+static void put_header_and_key(pqfpga_batch *batch, uint64_t header) {
+  const pqfpga_span *key = batch->next_key++;
+  require_span(batch, *key);
+  if (key->bytes != NULL && key->count == batch->own_key_bytes) {
+    pqfpga_put_word(batch->device, header);
+    pqfpga_put_span(batch->device, key);
+  } else {
+    pqfpga_put_word(batch->device, header | (uint64_t)UINT8_MAX << PQFPGA_JOB_FLAGS_SHIFT);
+    pqfpga_put_zeros(batch->device, pqfpga_words_for(batch->own_key_bytes));
+  }
+}
+
 void pqfpga_batch_put_job(pqfpga_batch *batch, uint8_t format, uint8_t flags, pqfpga_span blob,
                           pqfpga_span extra, const pqfpga_span message[], size_t parts) {
   require_span(batch, blob);
@@ -118,10 +146,15 @@ void pqfpga_batch_put_job(pqfpga_batch *batch, uint8_t format, uint8_t flags, pq
   if (!pqfpga_batch_is_ok(batch) || batch->is_rehearsal) {
     return;
   }
-  pqfpga_put_word(batch->device, (uint64_t)message_bytes << PQFPGA_JOB_MESSAGE_SHIFT |
-                                     (uint64_t)blob.count << PQFPGA_JOB_BLOB_SHIFT |
-                                     (uint64_t)format << PQFPGA_JOB_FORMAT_SHIFT |
-                                     (uint64_t)flags << PQFPGA_JOB_FLAGS_SHIFT);
+  const uint64_t header = (uint64_t)message_bytes << PQFPGA_JOB_MESSAGE_SHIFT |
+                          (uint64_t)blob.count << PQFPGA_JOB_BLOB_SHIFT |
+                          (uint64_t)format << PQFPGA_JOB_FORMAT_SHIFT |
+                          (uint64_t)flags << PQFPGA_JOB_FLAGS_SHIFT;
+  if (batch->next_key == NULL) {
+    pqfpga_put_word(batch->device, header);
+  } else {
+    put_header_and_key(batch, header);
+  }
   pqfpga_put_span(batch->device, &blob);
   if (extra.count != 0) {
     pqfpga_put_span(batch->device, &extra);
@@ -149,10 +182,23 @@ void pqfpga_batch_seal(pqfpga_batch *batch) {
   batch->device->used_words = batch->call.first_result + result_words(batch);
 }
 
+// The IP cannot know that it was given zeros for such a key.
+static void note_wrong_key_lengths(const pqfpga_batch *batch) {
+  for (size_t index = 0; index < batch->call.count; index++) {
+    if (batch->own_keys[index].count != batch->own_key_bytes) {
+      batch->device->platform->memory[record_start(batch, index + 1) - 1] =
+          (uint64_t)PQFPGA_KEY_LENGTH << PQFPGA_RESULT_STATUS_SHIFT;
+    }
+  }
+}
+
 void pqfpga_batch_run(pqfpga_batch *batch) {
   pqfpga_batch_seal(batch);
   if (pqfpga_batch_is_ok(batch)) {
     batch->status = pqfpga_run(batch->device, &batch->call);
+  }
+  if (pqfpga_batch_is_ok(batch) && batch->own_keys != NULL) {
+    note_wrong_key_lengths(batch);
   }
 }
 

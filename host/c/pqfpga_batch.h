@@ -1,7 +1,8 @@
 // A batch of jobs in a device's memory, for the drivers of the schemes. Not for applications.
 //
-// The memory holds the key, if there is one, then the jobs, then the results. A driver calls the
-// functions in the order of this file. The first failure sticks, and the later steps do nothing.
+// The memory holds the batch's key, if there is one, then the jobs, then the results. A driver
+// calls the functions in the order of this file. The first failure sticks, and the later steps do
+// nothing.
 #ifndef PQFPGA_BATCH_H
 #define PQFPGA_BATCH_H
 
@@ -16,6 +17,9 @@ typedef struct {
   size_t result_bytes;
   bool has_memory;
   size_t job_room; // the most words that the jobs may take, once it is open
+  // Null unless each job has its own key: the first job's, and that of the next one to be put.
+  const pqfpga_span *own_keys, *next_key;
+  size_t own_key_bytes; // the length that each must have
   // A driver may set these before it opens the batch.
   bool is_ahead;           // the memory is empty, and the IP may be busy or not yet chosen
   bool is_rehearsal;       // make every check up to the run, and write nothing
@@ -42,6 +46,12 @@ static inline void pqfpga_batch_require_ok(pqfpga_batch *batch, uint32_t status)
 // Check the count and the device, take its memory, and put the key there. `key` is null for an IP
 // that takes none.
 void pqfpga_batch_open(pqfpga_batch *batch, const pqfpga_span *key);
+
+// In place of that, for a verifier whose jobs each have their own key. A job whose key does not
+// have `key_bytes` gets PQFPGA_KEY_LENGTH from pqfpga_batch_run. A caller that runs the batch by
+// itself checks the lengths, and may set `next_key` for each job.
+void pqfpga_batch_open_with_own_keys(pqfpga_batch *batch, const pqfpga_span keys[],
+                                     size_t key_bytes);
 
 // One record. The blob has fewer than 2^16 bytes, `extra` has a size that the IP knows, and the
 // message is its `parts` joined.

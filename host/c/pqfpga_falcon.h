@@ -17,7 +17,8 @@ extern "C" {
 // Enough memory for any operation on `count` jobs whose messages have at most `message_bytes`.
 #define PQFPGA_FALCON_MEMORY_BYTES(logn, count, message_bytes)                                     \
   PQFPGA_MEMORY_BYTES(PQFPGA_FALCON_EXPANDED_KEY_BYTES(logn), count,                               \
-                      (size_t)(message_bytes) + PQFPGA_FALCON_MAX_SIGNATURE_BYTES)
+                      (size_t)(message_bytes) + PQFPGA_FALCON_MAX_SIGNATURE_BYTES +                \
+                          PQFPGA_FALCON_PUBLIC_KEY_BYTES(logn))
 
 typedef struct {
   const uint8_t *message;
@@ -82,6 +83,11 @@ uint32_t pqfpga_falcon_sign_unchecked(pqfpga_device *device, uint32_t logn,
 uint32_t pqfpga_falcon_verify(pqfpga_device *device, uint32_t logn, const uint8_t *public_key,
                               size_t public_key_bytes, uint8_t format,
                               pqfpga_falcon_verify_job *jobs, size_t count);
+
+// The same with a key for each job. One that is malformed, or of a wrong length, fails its own job.
+uint32_t pqfpga_falcon_verify_each(pqfpga_device *device, uint32_t logn,
+                                   const pqfpga_span *public_keys, uint8_t format,
+                                   pqfpga_falcon_verify_job *jobs, size_t count);
 
 // One message of any size, in pieces: see pqfpga_stream.h. The devices need the memory for one job
 // with PQFPGA_MAX_HASH_BYTES. A job's own message, which may be empty, is the first piece.

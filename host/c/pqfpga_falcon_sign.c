@@ -58,6 +58,9 @@ static size_t max_signature_bytes(uint32_t logn, uint32_t options) {
              : PQFPGA_FALCON_CT_SIGNATURE_BYTES(logn);
 }
 
+// By RTL cycles, a start costs as much as 13.4 or 7.9 keys in their jobs.
+static size_t verifications_worth_a_start(uint32_t logn) { return logn == 9 ? 14 : 8; }
+
 const pqfpga_family PQFPGA_FALCON_FAMILY = {
     .framing = &PQFPGA_FALCON_FRAMING,
     .describe_keys = describe_keys,
@@ -68,6 +71,7 @@ const pqfpga_family PQFPGA_FALCON_FAMILY = {
     .default_format = PQFPGA_FALCON_FORMAT_PADDED,
     .max_signature_bytes = max_signature_bytes,
     .put_signing = put_signing,
+    .verifications_worth_a_start = verifications_worth_a_start,
 };
 
 static void read_job(const void *any_job, pqfpga_message *message) {

@@ -66,6 +66,10 @@ typedef struct {
   size_t (*max_signature_bytes)(uint32_t parameter_set, uint32_t options);
   void (*put_signing)(pqfpga_batch *batch, const pqfpga_message *message,
                       const pqfpga_randomness *randomness);
+
+  // From how many verifications under one key a start of their own is faster than a copy of the key
+  // in each job. If it is null, libpqfpga takes 8.
+  size_t (*verifications_worth_a_start)(uint32_t parameter_set);
 } pqfpga_family;
 
 // Open a stream, with the message's text as its first piece. If `refusal` or the message is not in

@@ -44,6 +44,27 @@ static void put_verify_job(pqfpga_batch *batch, uint32_t level, uint32_t options
   pqfpga_mldsa_put_verifying(batch, &message, signature);
 }
 
+static void begin_verifying(pqfpga_batch *batch, pqfpga_device *device, uint32_t level,
+                            uint32_t options, size_t count) {
+  pqfpga_batch_init(batch, device, PQFPGA_MLDSA_IP_VERIFY, level, count, 0);
+  pqfpga_batch_require(batch, pqfpga_mldsa_has_set(level), PQFPGA_BAD_PARAMETER_SET);
+  pqfpga_batch_require(batch, options == 0 || options == PQFPGA_MLDSA_EXTERNAL_MU,
+                       PQFPGA_ERROR_ARGUMENT);
+}
+
+// The rest of a verification whose batch is open.
+static uint32_t verify_jobs(pqfpga_batch *batch, uint32_t level, uint32_t options,
+                            pqfpga_mldsa_verify_job *jobs) {
+  for (size_t i = 0; i < batch->call.count; i++) {
+    put_verify_job(batch, level, options, &jobs[i]);
+  }
+  pqfpga_batch_run(batch);
+  for (size_t i = 0; i < batch->call.count; i++) {
+    jobs[i].status = pqfpga_batch_take_status(batch, i);
+  }
+  return pqfpga_batch_end(batch);
+}
+
 uint32_t pqfpga_mldsa_verify(pqfpga_device *device, uint32_t level, const uint8_t *public_key,
                              size_t public_key_bytes, uint32_t options,
                              pqfpga_mldsa_verify_job *jobs, size_t count) {
@@ -52,19 +73,21 @@ uint32_t pqfpga_mldsa_verify(pqfpga_device *device, uint32_t level, const uint8_
   }
   const pqfpga_span key = {public_key, public_key_bytes};
   pqfpga_batch batch;
-  pqfpga_batch_init(&batch, device, PQFPGA_MLDSA_IP_VERIFY, level, count, 0);
-  pqfpga_batch_require(&batch, pqfpga_mldsa_has_set(level), PQFPGA_BAD_PARAMETER_SET);
-  pqfpga_batch_require(&batch, options == 0 || options == PQFPGA_MLDSA_EXTERNAL_MU,
-                       PQFPGA_ERROR_ARGUMENT);
+  begin_verifying(&batch, device, level, options, count);
   pqfpga_batch_require(&batch, key.count == PQFPGA_MLDSA_PUBLIC_KEY_BYTES(level),
                        PQFPGA_KEY_LENGTH);
   pqfpga_batch_open(&batch, &key);
-  for (size_t i = 0; i < count; i++) {
-    put_verify_job(&batch, level, options, &jobs[i]);
+  return verify_jobs(&batch, level, options, jobs);
+}
+
+uint32_t pqfpga_mldsa_verify_each(pqfpga_device *device, uint32_t level,
+                                  const pqfpga_span *public_keys, uint32_t options,
+                                  pqfpga_mldsa_verify_job *jobs, size_t count) {
+  if (jobs == NULL) {
+    return PQFPGA_ERROR_ARGUMENT;
   }
-  pqfpga_batch_run(&batch);
-  for (size_t i = 0; i < count; i++) {
-    jobs[i].status = pqfpga_batch_take_status(&batch, i);
-  }
-  return pqfpga_batch_end(&batch);
+  pqfpga_batch batch;
+  begin_verifying(&batch, device, level, options, count);
+  pqfpga_batch_open_with_own_keys(&batch, public_keys, PQFPGA_MLDSA_PUBLIC_KEY_BYTES(level));
+  return verify_jobs(&batch, level, options, jobs);
 }

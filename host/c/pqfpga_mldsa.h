@@ -21,11 +21,12 @@ enum {
 };
 
 // Enough memory for any operation on `count` jobs whose messages have at most `message_bytes`.
-// A secret key is longer than a signature.
+// A public key and a signature are longer than a secret key.
 #define PQFPGA_MLDSA_MEMORY_BYTES(level, count, message_bytes)                                     \
   PQFPGA_MEMORY_BYTES(PQFPGA_MLDSA_EXPANDED_KEY_BYTES(level), count,                               \
                       (size_t)(message_bytes) + PQFPGA_MLDSA_MAX_CONTEXT_BYTES +                   \
-                          PQFPGA_MLDSA_SECRET_KEY_BYTES(level))
+                          PQFPGA_MLDSA_PUBLIC_KEY_BYTES(level) +                                   \
+                          PQFPGA_MLDSA_SIGNATURE_BYTES(level))
 
 typedef struct {
   const uint8_t *message;
@@ -100,6 +101,11 @@ uint32_t pqfpga_mldsa_sign_unchecked(pqfpga_device *device, uint32_t level, cons
 uint32_t pqfpga_mldsa_verify(pqfpga_device *device, uint32_t level, const uint8_t *public_key,
                              size_t public_key_bytes, uint32_t options,
                              pqfpga_mldsa_verify_job *jobs, size_t count);
+
+// The same with a key for each job. One of a wrong length fails its own job.
+uint32_t pqfpga_mldsa_verify_each(pqfpga_device *device, uint32_t level,
+                                  const pqfpga_span *public_keys, uint32_t options,
+                                  pqfpga_mldsa_verify_job *jobs, size_t count);
 
 // One message of any size, in pieces: see pqfpga_stream.h. The devices need the memory for one job
 // with PQFPGA_MLDSA_MU_BYTES. A job's own message, which may be empty, is the first piece.

@@ -75,6 +75,14 @@ static size_t max_signature_bytes(uint32_t level, uint32_t options) {
   return PQFPGA_MLDSA_SIGNATURE_BYTES(level);
 }
 
+// Each key in a job has its A made again. By RTL cycles, a start costs as much as 5.2, 2.4 or 1.4.
+static size_t verifications_worth_a_start(uint32_t level) {
+  if (level == 44) {
+    return 6;
+  }
+  return level == 65 ? 3 : 2;
+}
+
 const pqfpga_family PQFPGA_MLDSA_FAMILY = {
     .framing = &PQFPGA_MLDSA_FRAMING,
     .describe_keys = describe_keys,
@@ -82,6 +90,7 @@ const pqfpga_family PQFPGA_MLDSA_FAMILY = {
     .signing_seed_bytes = PQFPGA_MLDSA_SEED_BYTES,
     .max_signature_bytes = max_signature_bytes,
     .put_signing = put_signing,
+    .verifications_worth_a_start = verifications_worth_a_start,
 };
 
 static void read_job(const void *any_job, pqfpga_message *message) {

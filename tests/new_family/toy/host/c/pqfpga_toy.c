@@ -193,6 +193,22 @@ uint32_t pqfpga_toy_sign_unchecked(pqfpga_device *signer, uint32_t size, const u
   return pqfpga_signing_unchecked(&call, signer, secret);
 }
 
+// The rest of a verification whose batch is open.
+static uint32_t verify_jobs(pqfpga_batch *batch, uint32_t size, pqfpga_toy_verify_job *jobs) {
+  const size_t count = batch->call.count;
+  for (const pqfpga_toy_verify_job *job = jobs; job != jobs + count; job++) {
+    const pqfpga_span signature = {job->signature, job->signature_bytes};
+    pqfpga_message message;
+    pqfpga_message_init(&message, size, 0, job->message, job->message_bytes);
+    put_verifying(batch, &message, signature);
+  }
+  pqfpga_batch_run(batch);
+  for (size_t i = 0; i < count; i++) {
+    jobs[i].status = pqfpga_batch_take_status(batch, i);
+  }
+  return pqfpga_batch_end(batch);
+}
+
 uint32_t pqfpga_toy_verify(pqfpga_device *verifier, uint32_t size, const uint8_t *public_key,
                            size_t public_key_bytes, pqfpga_toy_verify_job *jobs, size_t count) {
   if (jobs == NULL) {
@@ -203,17 +219,20 @@ uint32_t pqfpga_toy_verify(pqfpga_device *verifier, uint32_t size, const uint8_t
   pqfpga_batch_init(&batch, verifier, PQFPGA_TOY_IP_VERIFIER, size, count, 0);
   pqfpga_batch_require_ok(&batch, check_sizes(size, key.count, size));
   pqfpga_batch_open(&batch, &key);
-  for (const pqfpga_toy_verify_job *job = jobs; job != jobs + count; job++) {
-    const pqfpga_span signature = {job->signature, job->signature_bytes};
-    pqfpga_message message;
-    pqfpga_message_init(&message, size, 0, job->message, job->message_bytes);
-    put_verifying(&batch, &message, signature);
+  return verify_jobs(&batch, size, jobs);
+}
+
+uint32_t pqfpga_toy_verify_each(pqfpga_device *verifier, uint32_t size,
+                                const pqfpga_span *public_keys, pqfpga_toy_verify_job *jobs,
+                                size_t count) {
+  if (jobs == NULL) {
+    return PQFPGA_ERROR_ARGUMENT;
   }
-  pqfpga_batch_run(&batch);
-  for (size_t i = 0; i < count; i++) {
-    jobs[i].status = pqfpga_batch_take_status(&batch, i);
-  }
-  return pqfpga_batch_end(&batch);
+  pqfpga_batch batch;
+  pqfpga_batch_init(&batch, verifier, PQFPGA_TOY_IP_VERIFIER, size, count, 0);
+  pqfpga_batch_require(&batch, has_set(size), PQFPGA_BAD_PARAMETER_SET);
+  pqfpga_batch_open_with_own_keys(&batch, public_keys, size);
+  return verify_jobs(&batch, size, jobs);
 }
 
 uint32_t pqfpga_toy_verify_init(pqfpga_stream *stream, uint32_t size, const uint8_t *public_key,

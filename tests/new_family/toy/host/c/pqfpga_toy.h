@@ -50,6 +50,10 @@ uint32_t pqfpga_toy_sign_unchecked(pqfpga_device *signer, uint32_t size, const u
 uint32_t pqfpga_toy_verify(pqfpga_device *verifier, uint32_t size, const uint8_t *public_key,
                            size_t public_key_bytes, pqfpga_toy_verify_job *jobs, size_t count);
 
+uint32_t pqfpga_toy_verify_each(pqfpga_device *verifier, uint32_t size,
+                                const pqfpga_span *public_keys, pqfpga_toy_verify_job *jobs,
+                                size_t count);
+
 // A message in pieces, as pqfpga_stream.h says. The job's own message is the first piece.
 uint32_t pqfpga_toy_sign_init(pqfpga_stream *stream, const pqfpga_toy_key *key,
                               pqfpga_toy_sign_job *job);
