@@ -189,13 +189,16 @@ def test_a_withheld_signature_fails_its_own_call_alone(watch, signer):
 
 @each_smallest_scheme
 def test_a_failed_start_fails_the_calls_in_it_and_no_others(watch, scheme, signer):
+    # So many under one key that the other call does not join them.
+    batch = [[each] * 10 for each in signer.item()]
+
     def fail_the_pair(run):
-        if run.count == 2:
+        if run.count == 20:
             raise AcceleratorError("bus fault")
 
     watch.after, verify = fail_the_pair, watch.acc.verify
     with first_run_held(watch, verify, *signer.item()) as first:
-        pair = [queued(verify, *signer.item()) for _ in range(2)]
+        pair = [queued(watch.acc.verify_many, *batch) for _ in range(2)]
         other = queued(verify, *signer_of(scheme, "theirs").item())
     assert results([first, other]) == [True, True]
     assert all("bus fault" in str(call.exception(PATIENCE_SECONDS)) for call in pair)

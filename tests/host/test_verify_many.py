@@ -1,7 +1,7 @@
 """A batch in which each item has its own key and context."""
 
 import io
-from itertools import cycle, islice
+from itertools import cycle
 
 import pytest
 
@@ -174,7 +174,7 @@ def test_a_refused_key_brings_no_second_run_and_keeps_its_best_reason(scheme, si
     assert verdicts == [True, False, False]
     assert "a coefficient" in str(verdicts.key_errors[1])
     assert "starts with the byte 0x09" in str(verdicts.key_errors[2])
-    assert counts(watch, "verify") == [1] * 4
+    assert counts(watch, "verify") == [3, 1]
 
 
 @each_smallest_scheme
@@ -212,21 +212,6 @@ def test_text_in_place_of_keys_is_an_error_and_no_verdict(acc, signers):
     for keys in (key.hex(), [key.hex()], [None], io.BytesIO(key)):
         with pytest.raises(TypeError, match="public key must be bytes"):
             acc.verify_many(keys, [message], [signature])
-
-
-@each_smallest_scheme
-@each_form
-def test_the_items_of_each_key_share_one_start(scheme, signers, form):
-    rows = list(islice(cycle(signer.item() for signer in signers), 14))
-    keys, messages, signatures = columns(rows)
-    # Equal, but never the same object.
-    copies = [bytes(bytearray(key)) for key in keys]
-    seen = {}
-    with Watch(scheme) as watch:
-        watch.before = lambda run: seen.update({run.key.tobytes()[: run.key_bytes]: run.count})
-        assert all(watch.acc.verify_many(form(copies), messages, signatures))
-    assert len(watch.runs) == 3
-    assert seen == {key: keys.count(key) for key in keys}
 
 
 @each_smallest_scheme

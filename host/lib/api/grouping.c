@@ -1,4 +1,5 @@
-// A verifier takes one key for a batch, so the items of each key are brought together.
+// Brings the items of each key together. A key with many then gets starts of its own, and the rest
+// share batches in which each job has its key.
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,6 +18,30 @@ static int compare_items(const void *first, const void *second, void *all) {
   return order != 0 ? order : (a > b) - (a < b);
 }
 
+// From the items in `sorted`, by key. Rare keys fill the order from its end.
+static void order_groups(pqfpga_request *request, const size_t *sorted) {
+  const pqfpga_verify_item *items = request->verifying;
+  const size_t enough = pqfpga_items_worth_a_start(request->scheme);
+  size_t common_end = 0;
+  size_t rare_first = request->count;
+  for (size_t first = 0, end = 0; first < request->count; first = end) {
+    do {
+      end++;
+    } while (end < request->count && compare_keys(&items[sorted[first]], &items[sorted[end]]) == 0);
+    const size_t count = end - first;
+    const size_t place = count >= enough ? common_end : rare_first - count;
+    if (count >= enough) {
+      common_end += count;
+    } else {
+      rare_first -= count;
+    }
+    for (size_t i = 0; i < count; i++) {
+      request->order[place + i] = sorted[first + i];
+      request->key_ends[place + i] = place + count;
+    }
+  }
+}
+
 uint32_t pqfpga_group_by_key(pqfpga_request *request, size_t count, size_t key_bytes) {
   pqfpga_verify_item *items = request->verifying;
   size_t same = 0;
@@ -27,27 +52,23 @@ uint32_t pqfpga_group_by_key(pqfpga_request *request, size_t count, size_t key_b
   if (same == count) {
     return PQFPGA_OK;
   }
-  size_t *order = calloc(count, 2 * sizeof *order);
+  size_t *order = calloc(count, 3 * sizeof *order);
   if (order == NULL) {
     return pqfpga_fail_to_allocate();
   }
-  size_t *ends = order + count;
+  size_t *sorted = order + 2 * count;
   size_t kept = 0;
   for (size_t item = 0; item < count; item++) {
     if (items[item].pk_len == key_bytes) {
-      order[kept++] = item;
+      sorted[kept++] = item;
     } else {
       items[item].outcome = PQFPGA_KEY_LENGTH;
     }
   }
-  qsort_r(order, kept, sizeof *order, compare_items, items);
-  for (size_t place = kept; place-- != 0;) {
-    const bool goes_on =
-        place + 1 != kept && compare_keys(&items[order[place]], &items[order[place + 1]]) == 0;
-    ends[place] = goes_on ? ends[place + 1] : place + 1;
-  }
+  qsort_r(sorted, kept, sizeof *sorted, compare_items, items);
   request->order = order;
-  request->key_ends = ends;
+  request->key_ends = order + count;
   request->count = kept;
+  order_groups(request, sorted);
   return PQFPGA_OK;
 }

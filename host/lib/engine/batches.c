@@ -53,6 +53,17 @@ static void put_verifications(pqfpga_batch *batch, const pqfpga_part *part) {
   }
 }
 
+static void put_verifications_with_keys(pqfpga_batch *batch, const pqfpga_part *part) {
+  pqfpga_part one = *part;
+  for (; one.first < part->end; one.first++) {
+    one.end = one.first + 1;
+    const pqfpga_span key = pqfpga_part_key(&one);
+    batch->next_key = &key;
+    put_verifications(batch, &one);
+  }
+  batch->next_key = NULL;
+}
+
 // `job` is the number of the part's first in the batch.
 static uint32_t put_signings(pqfpga_slot *slot, const pqfpga_part *part, size_t job) {
   const pqfpga_request *request = part->request;
@@ -101,11 +112,17 @@ uint32_t pqfpga_lay_out(pqfpga_slot *slot) {
                     operation->result_bytes);
   batch->is_ahead = true;
   batch->has_secret_results = makes_key;
-  pqfpga_batch_open(batch, makes_key ? NULL : &key);
+  if (slot->has_own_keys) {
+    pqfpga_batch_open_with_own_keys(batch, &key, key.count);
+  } else {
+    pqfpga_batch_open(batch, makes_key ? NULL : &key);
+  }
   for (size_t job = 0; part != NULL;
        job += part->end - part->first, part = TAILQ_NEXT(part, link)) {
     if (makes_key) {
       pqfpga_batch_put_job(batch, 0, 0, part->request->blob, PQFPGA_NO_BYTES, NULL, 0);
+    } else if (slot->has_own_keys) {
+      put_verifications_with_keys(batch, part);
     } else if (role == PQFPGA_VERIFY) {
       put_verifications(batch, part);
     } else {

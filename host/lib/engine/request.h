@@ -51,7 +51,7 @@ typedef struct pqfpga_request {
 
   pqfpga_verify_item *verifying;
   // Null if all items have one key. Otherwise the items to run, with equal keys together, and for
-  // each place in that order the end of its key's places.
+  // each place in that order the end of its key's places. Keys that are worth a start come first.
   size_t *order, *key_ends;
 
   // The leader's.
@@ -74,6 +74,13 @@ typedef struct pqfpga_request {
 
 static inline bool pqfpga_request_is_checked(const pqfpga_request *request) {
   return request->role == PQFPGA_SIGN && (request->options & PQFPGA_UNVERIFIED) == 0;
+}
+
+// Fewer verifications under one key go into a batch in which each job has its own.
+static inline size_t pqfpga_items_worth_a_start(const pqfpga_scheme *scheme) {
+  enum { UNLESS_STATED = 8 };
+  size_t (*const stated)(uint32_t) = scheme->family->verifications_worth_a_start;
+  return stated != NULL ? stated(scheme->parameter_set) : UNLESS_STATED;
 }
 
 static inline const pqfpga_hash *pqfpga_request_hash(const pqfpga_request *request, size_t item) {

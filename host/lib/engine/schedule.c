@@ -12,8 +12,6 @@ enum {
   // A start costs a verifier up to 3 % of this many items.
   USUAL_BATCH = PQFPGA_MAX_SIGNING_JOBS,
   LARGE_BATCH = 128,
-  // Parts that are looked at for one batch, which bounds the cost of a queue with many keys.
-  MAX_SCANNED = 256,
   // Three buffers are padded to pages, and two end in zeros for the bus adapter.
   BATCH_OVERHEAD_BYTES = 3 * 4096 + 2 * 8 * PQFPGA_BUS_BUFFER_WORDS
 };
@@ -84,18 +82,20 @@ static bool can_join(const pqfpga_part *first, const pqfpga_part *other) {
            pqfpga_difference(a.bytes, b.bytes, a.count) == 0));
 }
 
-// How many of the part's first items have one key and fit, up to `wanted`. A batch's first always
-// fits, since a long message has been hashed.
-static size_t take_room(const pqfpga_part *part, size_t wanted, bool is_first, size_t *room) {
+// How many of the part's first items may join and fit, up to `wanted`: those of one key, or with
+// `own_keys` those of rare ones. A batch's first always fits, since a long message has been hashed.
+static size_t take_room(const pqfpga_part *part, size_t wanted, bool is_first, bool own_keys,
+                        size_t *room) {
   const pqfpga_request *request = part->request;
   if (request->role == PQFPGA_KEYGEN || request->role == PQFPGA_EXPAND) {
     return 1;
   }
   const size_t end =
-      request->key_ends != NULL ? least(request->key_ends[part->first], part->end) : part->end;
+      own_keys ? pqfpga_rare_keys_end(part, wanted) : pqfpga_part_key_end(part, part->first);
+  const size_t key_bytes = own_keys ? pqfpga_part_key(part).count : 0;
   size_t count = 0;
   for (; count < least(wanted, end - part->first); count++) {
-    const size_t bytes = pqfpga_item_bytes(part, part->first + count);
+    const size_t bytes = pqfpga_item_bytes(part, part->first + count) + key_bytes;
     if (bytes > *room && !(is_first && count == 0)) {
       break;
     }
@@ -118,6 +118,7 @@ static void move_to_slot(pqfpga_work *work, pqfpga_slot *slot, pqfpga_part *part
   if (rest != NULL) {
     *rest = *part;
     rest->first = part->end = part->first + count;
+    rest->has_rare_key = false; // it may begin with another
     part->request->open_parts++;
     pqfpga_enqueue(work, rest);
   }
@@ -132,14 +133,22 @@ static bool is_eligible(const pqfpga_work *work, const pqfpga_unit *unit, const 
          pqfpga_can_run(work, unit, part);
 }
 
+// A lone call under one key, which is the usual one, needs no look at the keys.
+static bool may_mix_keys(const pqfpga_part *part) {
+  return part->request->role == PQFPGA_VERIFY &&
+         (part->request->key_ends != NULL || TAILQ_NEXT(part, link) != NULL);
+}
+
 static void gather(pqfpga_work *work, pqfpga_slot *slot, pqfpga_part *part, size_t wanted,
                    bool drains) {
+  const bool own_keys = may_mix_keys(part) && pqfpga_mark_rare_keys(part);
   size_t room = PQFPGA_AREA_BYTES - BATCH_OVERHEAD_BYTES - pqfpga_part_key(part).count;
-  for (size_t seen = 0; part != NULL && slot->count < wanted && seen < MAX_SCANNED; seen++) {
+  for (size_t seen = 0; part != NULL && slot->count < wanted && seen < PQFPGA_MAX_SCANNED; seen++) {
     pqfpga_part *next = TAILQ_NEXT(part, link);
     const pqfpga_part *first = TAILQ_FIRST(&slot->parts);
-    if (first == NULL || (is_eligible(work, slot->unit, part, drains) && can_join(first, part))) {
-      const size_t count = take_room(part, wanted - slot->count, first == NULL, &room);
+    if (first == NULL || (is_eligible(work, slot->unit, part, drains) &&
+                          (own_keys ? part->has_rare_key : can_join(first, part)))) {
+      const size_t count = take_room(part, wanted - slot->count, first == NULL, own_keys, &room);
       if (count != 0) {
         move_to_slot(work, slot, part, count);
       }
@@ -149,6 +158,7 @@ static void gather(pqfpga_work *work, pqfpga_slot *slot, pqfpga_part *part, size
     }
     part = next;
   }
+  slot->has_own_keys = own_keys && pqfpga_has_several_keys(slot);
 }
 
 static pqfpga_part *first_eligible(const pqfpga_work *work, const pqfpga_unit *unit, bool drains) {

@@ -12,11 +12,15 @@
 #define PQFPGA_MAX_SIGNING_JOBS 64
 #define PQFPGA_MAX_RANDOM_BYTES 128
 
+// Parts that are looked at for one batch, which bounds the cost of a queue with many keys.
+#define PQFPGA_MAX_SCANNED 256
+
 // Items from `first` to before `end`, or those places of the request's order.
 typedef struct pqfpga_part {
   pqfpga_request *request;
   size_t first, end;
-  bool is_check; // they have been signed, and go to the verifier
+  bool is_check;     // they have been signed, and go to the verifier
+  bool has_rare_key; // that of its first item, as pqfpga_mark_rare_keys last found
   TAILQ_ENTRY(pqfpga_part) link;
 } pqfpga_part;
 
@@ -46,6 +50,7 @@ typedef struct {
   size_t instance_number;
   struct pqfpga_parts parts;
   size_t count;
+  bool has_own_keys; // its items have several, so each job carries its own
   pqfpga_batch batch;
   uint8_t nonces[PQFPGA_MAX_SIGNING_JOBS][PQFPGA_MAX_NONCE_BYTES];
 } pqfpga_slot;
@@ -91,6 +96,12 @@ static inline const pqfpga_operation *pqfpga_part_operation(const pqfpga_part *p
 
 static inline size_t pqfpga_part_item(const pqfpga_part *part, size_t place) {
   return part->request->order != NULL ? part->request->order[place] : place;
+}
+
+// Where the part's items stop having the key of the one at that place.
+static inline size_t pqfpga_part_key_end(const pqfpga_part *part, size_t place) {
+  const size_t *ends = part->request->key_ends;
+  return ends != NULL && ends[place] < part->end ? ends[place] : part->end;
 }
 
 static inline pqfpga_unit *pqfpga_unit_for(pqfpga_work *work, const pqfpga_scheme *scheme,
@@ -150,6 +161,16 @@ size_t pqfpga_item_bytes(const pqfpga_part *part, size_t place);
 uint32_t pqfpga_lay_out(pqfpga_slot *slot);
 // Give the results to the requests, send signatures on to be checked, and free the slot.
 void pqfpga_read_results(pqfpga_work *work, pqfpga_slot *slot);
+
+// ---- own_keys.c
+
+// Whether the part is to begin a batch in which each job has its own key. If so, `has_rare_key`
+// says which of the PQFPGA_MAX_SCANNED parts from this one on may join it.
+bool pqfpga_mark_rare_keys(pqfpga_part *first);
+// Where the rare keys of such a part end, looking no further than for `wanted` items.
+size_t pqfpga_rare_keys_end(const pqfpga_part *part, size_t wanted);
+// Whether the items of a slot of verifications have more than one key.
+bool pqfpga_has_several_keys(const pqfpga_slot *slot);
 
 // ---- schedule.c
 
