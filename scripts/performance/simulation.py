@@ -52,6 +52,7 @@ def run(case: Case, runs: int) -> Outcome:
             batch=case.batch,
             expanded=case.expanded,
             verified=case.verified,
+            own_keys=case.own_keys,
         )
         return Outcome(row.cycle_samples, signatures, _work_of_ips(accelerator))
 

@@ -11,10 +11,13 @@ from .. import families
 from ..accelerator import Accelerator
 from ..errors import AcceleratorError
 from ..runtime.expanded_key import ExpandedKey
+from ..runtime.scheme import VERIFY
 from .results import Row
-from .workload import BATCHED, MAX_BATCH, Workload, messages, workload_of
+from .workload import BATCHED, MAX_BATCH, Workload, messages, signer_seeds, workload_of
 
 _Value = TypeVar("_Value")
+# The arguments of verify_many.
+_Signed = tuple[bytes | list[bytes], list[bytes], list[bytes]]
 
 
 class _Stopwatch:
@@ -54,12 +57,13 @@ class _Runs:
         batch: int,
         expanded: bool,
         verified: bool,
+        own_keys: bool,
     ) -> None:
         self._time, self._measured = stopwatch.time, stopwatch.accelerator
         self._assistant = assistant
         self._workload = workload_of(assistant.scheme)
         self._count, self._batch, self._expanded = count, batch, expanded
-        self._verified = verified
+        self._verified, self._own_keys = verified, own_keys
 
     def keygen(self) -> Iterator[None]:
         for seed, digest in islice(self._workload.keygen_cases(), self._count):
@@ -83,14 +87,25 @@ class _Runs:
             _require(all(self._assistant.verify_many(*arguments)), "a signature does not verify")
 
     def verify(self) -> Iterator[None]:
-        signed = [
-            (public_key, batch, self._assistant.sign_many(secret_key, batch))
-            for public_key, secret_key, batch in self._inputs()
-        ]
+        signed = list(self._signed_by_many() if self._own_keys else self._signed_by_one())
         for arguments in signed:
             verdicts = self._time(self._measured.verify_many, *arguments)
             _require(all(verdicts), "a signature does not verify")
             yield
+
+    def _signed_by_one(self) -> Iterator[_Signed]:
+        for public_key, secret_key, batch in self._inputs():
+            yield public_key, batch, self._assistant.sign_many(secret_key, batch)
+
+    def _signed_by_many(self) -> Iterator[_Signed]:
+        for run in range(self._count):
+            batch = messages(run, self._batch)
+            seeds = signer_seeds(self._assistant.scheme, run, self._batch)
+            public_keys, secret_keys = zip(
+                *(self._assistant.keygen(seed=seed) for seed in seeds), strict=True
+            )
+            signed = zip(secret_keys, batch, strict=True)
+            yield list(public_keys), batch, [self._assistant.sign(*each) for each in signed]
 
     def _inputs(self) -> Iterator[tuple[bytes, bytes, list[bytes]]]:
         for run in range(self._count):
@@ -110,6 +125,7 @@ def measure(
     batch: int = 1,
     expanded: bool | None = None,
     verified: bool = False,
+    own_keys: bool = False,
     lacks_ips: bool = False,
     progress: Callable[[], object] = lambda: None,
 ) -> Row:
@@ -117,18 +133,21 @@ def measure(
 
     `expanded` says which form of the key signs, where the scheme's workload is not to decide.
     `verified` adds verifying after signing, which published figures and software leave out.
+    `own_keys` gives each item of a verification another key, which the C model makes.
     `lacks_ips` says that the overlay cannot both sign and verify, to make inputs and check answers.
     Signatures take fresh randomness, as in use, so their cycles vary between benchmarks.
     """
     workload = workload_of(accelerator.scheme)
     check_request(workload, operation, runs, batch)
+    if own_keys and operation != VERIFY:
+        raise ValueError(f"{operation} takes no key for each item")
     expanded = workload.signs_expanded if expanded is None else expanded
     stopwatch = _Stopwatch(accelerator)
     # The C model then does that untimed work, as it does for RTL, which would take far longer.
-    apart = lacks_ips or accelerator.backend == "rtl"
+    apart = lacks_ips or own_keys or accelerator.backend == "rtl"
     helper = Accelerator(accelerator.scheme, backend="csim") if apart else nullcontext(accelerator)
     with helper as assistant:
-        all_runs = _Runs(stopwatch, assistant, runs, batch, expanded, verified)
+        all_runs = _Runs(stopwatch, assistant, runs, batch, expanded, verified, own_keys)
         for _ in getattr(all_runs, operation)():
             progress()
     return Row(

@@ -32,6 +32,7 @@ class Case:
     knobs: Mapping[str, int] = field(default_factory=dict, hash=False)
     expanded: bool | None = None  # the key that signs, where it is not the workload's
     verified: bool = False  # whether signing includes its verification, as it does by default
+    own_keys: bool = False  # whether each item of a verification has another key
     strategy: str | None = None  # its row in the table of signing strategies
     checked_runs: int = 3  # how many of its first runs a test repeats
     is_costly: bool = False  # whether that test is marked `full`, rather than `slow`
@@ -106,6 +107,12 @@ def verified_signing(schemes: Sequence[str]) -> list[Case]:
         # Its parts are repeated in their own rows.
         *rows(name=f"sign, verified, each of {BATCH}", batch=BATCH, is_costly=True),
     ]
+
+
+def with_own_keys(schemes: Sequence[str], *limits: int) -> list[Case]:
+    """As certificates and TLS handshakes arrive."""
+    name = f"verify, each of {BATCH} with its own key"
+    return for_each(schemes, "own-keys", name, "verify", *limits, batch=BATCH, own_keys=True)
 
 
 def large_batches(schemes: Sequence[str], signer_overlay: str) -> list[Case]:

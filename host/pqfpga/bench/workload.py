@@ -74,3 +74,9 @@ def workload_of(scheme: str) -> Workload:
 
 def messages(run: int, batch: int) -> list[bytes]:
     return [hashlib.shake_256(b"%d %d" % (run, i)).digest(MESSAGE_BYTES) for i in range(batch)]
+
+
+def signer_seeds(scheme: str, run: int, batch: int) -> list[bytes]:
+    """Those of the keys of a run in which each item has its own."""
+    size = families.find(scheme).seed_bytes
+    return [hashlib.shake_256(b"key %d %d" % (run, i)).digest(size) for i in range(batch)]
