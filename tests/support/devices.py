@@ -12,6 +12,7 @@ import numpy as np
 from pqflow.device import open_device
 from pqfpga import Accelerator, backends, families
 from pqfpga.backends import functions
+from pqfpga.runtime.interface import SELECT_OWN_KEYS
 from pqfpga.runtime.registers import Ip
 
 
@@ -98,7 +99,7 @@ class _Watched:
     def call(self, *values, max_cycles):
         jobs, results, selector, count, _, _, *keyed = values
         key, key_bytes = keyed if keyed and keyed[1] else (None, 0)
-        role = self._watch._roles[self._ip.name, selector]
+        role = self._watch._roles[self._ip.name, selector & ~SELECT_OWN_KEYS]
         is_blank = not jobs.any() and (key is None or not key.any())
         run = Run(
             self._ip, self._number, role, selector, count, jobs, results, key, key_bytes, is_blank

@@ -6,7 +6,15 @@ import numpy as np
 
 from pqplatform.overlay import OverlayIp
 
-from ..bench.targets import BATCH, Case, Targets, for_each, large_batches, verified_signing
+from ..bench.targets import (
+    BATCH,
+    Case,
+    Targets,
+    for_each,
+    large_batches,
+    verified_signing,
+    with_own_keys,
+)
 from ..runtime.registers import Words
 from .params import PARAMETER_SETS
 
@@ -47,6 +55,7 @@ CASES = [
     ),
     *_both("verify", "verify", "verify", 1_100, 1_900),
     *_both("verify", f"verify, each of {BATCH}", "verify", 420, 800, batch=BATCH),
+    *with_own_keys(SCHEMES, 720, 1_400),
     *verified_signing(SCHEMES),
     *large_batches(SCHEMES, SIGNER_OVERLAY),
     Case("transforms", "fft", "fft", "falcon-1024", 5_000),

@@ -5,7 +5,7 @@ from functools import partial
 
 from pqplatform.overlay import OverlayIp
 
-from ..bench.targets import BATCH, Targets, for_each, large_batches, verified_signing
+from ..bench.targets import BATCH, Targets, for_each, large_batches, verified_signing, with_own_keys
 from ..bench.workload import OPERATIONS
 from .attempts import count_attempts
 from .interface import SEED_BYTES
@@ -31,6 +31,7 @@ CASES = [
         strategy=f"A made on chip for a batch of {BATCH}",
     ),
     *_each("batch", f"verify, each of {BATCH}", "verify", batch=BATCH),
+    *with_own_keys(SCHEMES, 1_300, 2_000, 3_700),
     *_each(
         "signers",
         f"sign, each of {BATCH} on {SIGNER_OVERLAY}",
