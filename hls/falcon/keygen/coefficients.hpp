@@ -160,16 +160,13 @@ sponge_loop:
   return maker.end();
 }
 
-inline void wipe_coefficients() {
-#pragma HLS inline off
-wipe_loop:
-  for (uint32_t i = 0; i < RING_SIZE; i++) {
-#pragma HLS pipeline II = 1
-    ring_values[i] = 0;
-    ring_sums[i] = 0;
-    if (i < KECCAK_LANES) {
-      resting_sponge[i] = 0;
-    }
+// One trip of a loop over RING_SIZE rows, which clears the ring and the sponge.
+inline void wipe_coefficients_row(uint32_t row) {
+#pragma HLS inline
+  ring_values[row] = 0;
+  ring_sums[row] = 0;
+  if (row < KECCAK_LANES) {
+    resting_sponge[row] = 0;
   }
 }
 

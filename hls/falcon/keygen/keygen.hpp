@@ -12,7 +12,6 @@
 #include "falcon/jobs.hpp"
 #include "falcon/keygen/candidates.hpp"
 #include "falcon/keygen/key_pair.hpp"
-#include "falcon/keygen/orthogonal_norm.hpp"
 #include "falcon/keygen/solver/solver.hpp"
 
 // No seed is known to reach the real bound, so a test of exhaustion lowers it.
@@ -22,29 +21,63 @@
 
 namespace falcon {
 
+// The tests that follow the cheap ones: the orthogonalised norm, that f is invertible, and the
+// solver. The cheapest come first.
+inline void examine_candidate(uint32_t logn, bool small, const int8_t f[MAX_N],
+                              const int8_t g[MAX_N], int8_t big_f[MAX_N], ResidueBanks &h,
+                              bool &passes) {
+#pragma HLS inline off
+  SolverGoal goal = GOAL_SCREEN;
+  uint32_t outcome = SOLVER_LONG;
+  bool goes_on = small;
+goal_loop:
+  while (goes_on) {
+#pragma HLS pipeline off
+#pragma HLS loop_tripcount min = 0 max = 2
+    outcome = solve_ntru(logn, goal, f, g, big_f);
+    bool invertible = false;
+    if (outcome == SOLVER_SHORT) {
+      derive_public_key(logn, f, g, h, invertible);
+    }
+    // Declassified, here and below: a candidate that fails is discarded, and the key passes all.
+    goes_on = declassified(invertible);
+    goal = GOAL_SOLVE;
+  }
+  passes = outcome == SOLVER_SOLVED;
+}
+
+inline void draw_candidate(uint32_t logn, CandidateSource &source, Candidate &candidate) {
+#pragma HLS inline off
+  candidate = source.next(logn);
+}
+
+// No candidate depends on the tests of another, so the next is drawn while (f, g) is examined.
+inline void draw_and_examine(uint32_t logn, CandidateSource &source, Candidate &next, bool small,
+                             const int8_t f[MAX_N], const int8_t g[MAX_N], int8_t big_f[MAX_N],
+                             ResidueBanks &h, bool &passes) {
+#pragma HLS inline off
+#pragma HLS dataflow
+  draw_candidate(logn, source, next);
+  examine_candidate(logn, small, f, g, big_f, h, passes);
+}
+
 // NTRUGen: finds the seed's first candidate that passes every test, if there is one within the
-// bound. The cheapest tests come first.
+// bound.
 inline bool find_key(uint32_t logn, int8_t f[MAX_N], int8_t g[MAX_N], int8_t big_f[MAX_N],
                      ResidueBanks &h) {
 #pragma HLS inline off
   CandidateSource source;
+  Candidate candidate = {{0, 0}, {0, 0}, false}; // the first trip only draws
   bool found = false;
 candidate_loop:
-  for (uint16_t tried = 0; tried != PQFPGA_KEYGEN_CANDIDATES && !found; tried++) {
+  for (uint16_t drawn = 0; drawn <= PQFPGA_KEYGEN_CANDIDATES && !found; drawn++) {
 #pragma HLS pipeline off
-#pragma HLS loop_tripcount min = 1 max = 100 avg = 16
-    const Candidate candidate = source.next(logn);
-    // Declassified, here and below: a candidate that fails is discarded, and the key passes all.
-    if (!declassified(candidate.small)) {
-      continue;
+#pragma HLS loop_tripcount min = 2 max = 100 avg = 16
+    const bool small = declassified(candidate.small);
+    if (small) {
+      fetch_candidate(logn, candidate, f, g);
     }
-    fetch_candidate(logn, candidate, f, g);
-    if (declassified(orthogonal_norm(logn, f, g) >= ORTHOGONAL_BOUND)) {
-      continue;
-    }
-    bool invertible = false;
-    derive_public_key(logn, f, g, h, invertible);
-    found = declassified(invertible) && solve_ntru(logn, f, g, big_f) == SOLVER_SOLVED;
+    draw_and_examine(logn, source, candidate, small, f, g, big_f, h, found);
   }
   return found;
 }
@@ -69,8 +102,8 @@ job_loop:
 #pragma HLS loop_tripcount min = 1 max = 1
     const Job job = jobs.read();
     uint8_t status = job.status;
-    // A blank call's job is refused too. But it searches from the empty seed, since every stage
-    // clears its own RAM as it ends.
+    // A blank call's job is refused too. But it searches from the empty seed, since the NTT's
+    // stages clear their own RAMs as they end.
     const bool is_blank = index == 0 && job.blob_bytes == 0;
     if (status == STATUS_OK || is_blank) {
       seed_coefficients(seeds, job.blob_bytes);
@@ -82,10 +115,13 @@ job_loop:
     records.write(status_word(status, by_degree(logn, KEY_PAIR_BYTES_512, KEY_PAIR_BYTES_1024)));
   }
 
-  wipe_coefficients();
+  static_assert(RING_SIZE == solver::ROWS, "one loop clears both");
 wipe_loop:
-  for (uint32_t i = 0; i < MAX_N; i++) {
+  for (uint32_t row = 0; row < RING_SIZE; row++) {
 #pragma HLS pipeline II = 1
+    wipe_coefficients_row(row);
+    wipe_solver_row(row);
+    const uint32_t i = row % MAX_N;
     key_f[i] = 0;
     key_g[i] = 0;
     key_big_f[i] = 0;

@@ -1,6 +1,6 @@
 // Shows what the key generator computes on the way to a key. The tests call this natively.
 #include "falcon/keygen/candidates.hpp"
-#include "falcon/keygen/orthogonal_norm.hpp"
+#include "falcon/keygen/solver/solver.hpp"
 
 using namespace falcon;
 
@@ -44,14 +44,20 @@ void norm(const uint64_t *in, uint64_t *out, uint32_t logn) {
     f[i] = static_cast<int8_t>(in[i]);
     g[i] = static_cast<int8_t>(in[degree(logn) + i]);
   }
-  out[0] = orthogonal_norm(logn, f, g);
+  using namespace solver;
+  load_candidate(degree(logn), f, g, solver_tower, solver_work);
+  out[0] = divide(division_of({SCREEN, 0, 0, 0, 0}, logn), solver_tower, solver_work,
+                  solver_spectra, solver_divisor, solver_weights, solver_quotient)
+               .orthogonal_norm;
   out[1] = ORTHOGONAL_BOUND;
 }
 
 // No seed is known whose sums stay even, so the wiped ring stands in for one. Gives the weight of a
 // polynomial taken from it, and the coefficients that this consumed.
 void all_even(uint64_t *out, uint32_t logn) {
-  wipe_coefficients();
+  for (uint32_t row = 0; row < RING_SIZE; row++) {
+    wipe_coefficients_row(row);
+  }
   uint16_t position = 0;
   out[0] = take_polynomial(logn, position);
   out[1] = position;

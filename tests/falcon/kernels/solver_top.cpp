@@ -21,7 +21,12 @@ read_loop:
     g[i] = static_cast<int8_t>(word >> 8);
     big_f[i] = 0;
   }
-  const uint32_t outcome = falcon::solve_ntru(logn, f, g, big_f);
+  const uint32_t outcome = falcon::solve_ntru(logn, falcon::GOAL_SOLVE, f, g, big_f);
+wipe_loop:
+  for (uint32_t row = 0; row < falcon::solver::ROWS; row++) {
+#pragma HLS pipeline II = 1
+    falcon::wipe_solver_row(row);
+  }
 write_loop:
   for (uint32_t i = 0; i < n; i++) {
 #pragma HLS pipeline II = 1

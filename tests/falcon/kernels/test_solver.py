@@ -2,9 +2,11 @@
 
 import ctypes
 import hashlib
+import itertools
 import json
 import math
 import random
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +26,7 @@ OUTCOMES = {
     "solver_FG_out_of_range": SOLUTION_RANGE,
     **{f"solver_k_out_of_range_depth{depth}": QUOTIENT_RANGE + depth for depth in range(10)},
 }
-MAX_CYCLES = {512: 450_000, 1024: 1_400_000}
+MAX_CYCLES = {512: 250_000, 1024: 780_000}
 RESULTANT_WORDS = {9: 106, 10: 209}
 TOP = Path(__file__).with_name("solver_top.cpp")
 PARTS = Path(__file__).with_name("solver_parts.cpp")
@@ -99,7 +101,7 @@ def test_resultants_must_be_odd_and_coprime(solver):
         assert solve(solver, *pair)[0] == NOT_COPRIME
 
 
-@pytest.mark.parametrize("log_lanes", [1, 5])
+@pytest.mark.parametrize("log_lanes", [1, 4, 6])
 def test_the_number_of_lanes_changes_no_result(solver, log_lanes):
     f, g = candidate(512, 0)
     with open_top(TOP, "solver_top", defines=[f"PQFPGA_SOLVER_LOG_LANES={log_lanes}"]) as other:
@@ -160,6 +162,79 @@ def test_bezout_equals_python(logn):
     assert verdicts == {1, 3}
 
 
+def test_the_division_steps_are_those_of_the_proved_bound() -> None:
+    """Other steps would serve almost every input too, so no gcd can show this."""
+    rng = random.Random(0)
+    with open_top(PARTS, "steps_top") as device:
+        for r0, r1 in [
+            (1, 0),
+            *((rng.getrandbits(25) | 1, rng.getrandbits(25)) for _ in range(200)),
+        ]:
+            delta, row0, row1 = 0.5, np.array([1, 0]), np.array([0, 1])
+            for step in range(25):
+                odd = row1 @ (r0, r1) >> step & 1
+                if delta > 0 and odd:
+                    delta, row0, row1 = 1 - delta, 2 * row1, row1 - row0
+                else:
+                    delta, row0, row1 = 1 + delta, 2 * row0, row1 + odd * row0
+            found = np.zeros(5, np.int64)
+            device.call(found.view(np.uint64), r0, r1, max_cycles=1)
+            assert found.tolist() == [*row0, *row1, 2 * delta]
+
+
+def summed_as_doubles(number: int, words: int) -> float:
+    total = 0.0
+    for at in range(0, 31 * words, 31):
+        total += float((abs(number) >> at) % 2**31 << at)
+    return -total if number < 0 else total
+
+
+def window_cases(words: int) -> Iterator[int]:
+    """Runs of equal bits make ties, carries through whole words and words of zeros."""
+    rng = random.Random(words)
+    limit = 1 << 31 * words - 1
+    yield from [0, 1, -1, limit - 1, -limit]
+    for _ in range(20_000):
+        length = rng.randrange(1, 31 * words)
+        places = [length, length - 53, length - 54, *rng.choices(range(length), k=rng.randrange(5))]
+        number = sum(rng.choice([-1, 0, 1, 1]) << max(place, 0) for place in places)
+        number += rng.getrandbits(length) * (rng.random() < 0.2)
+        yield (rng.choice([number, -number]) + limit) % (2 * limit) - limit
+
+
+@pytest.mark.parametrize("words", [1, 2, 3, 4, 10])
+def test_a_window_rounds_as_a_sum_of_doubles(words: int) -> None:
+    numbers = list(window_cases(words))
+    top = 31 * (words - 1)
+    stored = np.array(
+        [[*((x >> at) % 2**31 for at in range(0, top, 31)), x >> top] for x in numbers]
+    )
+    with open_top(PARTS, "window_top") as device:
+        device.call(stored.ravel().view(np.uint64), words, len(numbers), max_cycles=1)
+    expected = [summed_as_doubles(x, words) for x in numbers]
+    np.testing.assert_array_equal(stored[:, 0], np.array(expected).view(np.int64))
+    # The cases tell this sum from the nearest double, wherever it rounds twice.
+    assert (expected != [float(x) for x in numbers]) == (words > 2)
+
+
+@pytest.mark.parametrize("logn", [9, 10])
+def test_products_through_the_fft_are_exact_for_the_largest_words(logn: int) -> None:
+    n = 1 << logn
+    rng = np.random.default_rng(logn)
+    level = math.isqrt(16822 // (2 * n))
+    keys = [np.array(candidate(n, 0)), np.full((2, n), level), 91 * np.eye(2, n, dtype=np.int64)]
+    extremes = [-(2**30), 2**30 - 1]
+    operands = [np.full((2, n), extremes[1]), rng.choice(extremes, (2, n))]
+    with open_top(PARTS, "product_top") as device:
+        for (f, g), (big_f, big_g) in itertools.product(keys, operands):
+            f_star, g_star = (np.append(a[0], -a[:0:-1]) for a in (f, g))
+            inner = times(big_f, f_star) + times(big_g, g_star)
+            for checks, exact in enumerate([inner, times(g, big_f) - times(f, big_g)]):
+                polynomials = np.concatenate([f, g, big_f, big_g])
+                device.call(polynomials.view(np.uint64), logn, checks, max_cycles=1)
+                np.testing.assert_array_equal(polynomials[:n], (exact + 2**30) % 2**31 - 2**30)
+
+
 @pytest.mark.parametrize(
     ("row", "index", "value", "outcome"),
     [
@@ -168,14 +243,15 @@ def test_bezout_equals_python(logn):
         (0, 0, -128, SOLUTION_RANGE),
         (0, 7, 256, SOLUTION_RANGE),
         (1, 511, 128, SOLUTION_RANGE),
-        (3, 0, 0, EQUATION),
+        (2, 0, 0, EQUATION),
+        (2, 0, Q, EQUATION),
         (2, 511, 1, EQUATION),
-        (3, 1, Q, EQUATION),
+        (2, 1, -Q, EQUATION),
     ],
 )
 def test_final_checks(row, index, value, outcome):
-    polynomials = np.zeros((4, 512), np.int64)
-    polynomials[3, 0] = Q
+    polynomials = np.zeros((3, 512), np.int64)
+    polynomials[2, 0] = -Q
     polynomials[row, index] = value
     with open_top(PARTS, "judge_top") as device:
         assert device.call(polynomials.ravel().view(np.uint64), 512, max_cycles=1) == outcome
@@ -183,11 +259,11 @@ def test_final_checks(row, index, value, outcome):
 
 @pytest.mark.slow
 def test_arrays_end_zeroed_in_optimised_code_after_a_failure_too(extra_tools, tmp_path):
-    """Key generation goes on after one, so its own test cannot see this."""
+    """A failed run leaves other rows in use than the key's own, which key generation ends with."""
     clang = tools.Tool(extra_tools("sanitizers") / "clang++")
     top, statics = optimised.load(clang, Kernel(TOP, "solver_top", [paths.HLS]), tmp_path)
-    assert sum("solve_ntru" in symbol for symbol in statics) >= 8
-    statics = {symbol: memory for symbol, memory in statics.items() if "solve_ntru" in symbol}
+    statics = {symbol: memory for symbol, memory in statics.items() if "solver_" in symbol}
+    assert len(statics) >= 7
 
     for seed, outcome in [(0, QUOTIENT_RANGE + 8), (1, SOLVED)]:
         words = (ctypes.c_uint64 * 1024)(*pack(*candidate(1024, seed)).tolist())

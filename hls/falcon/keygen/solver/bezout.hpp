@@ -1,10 +1,8 @@
 // NTRUSolve's deepest level: from the resultants X and Y to F = q v and G = q u, where
 // X u - Y v = 1 and 0 <= u < Y.
 //
-// The method is Bernstein and Yang's division steps ("Fast constant-time gcd computation and
-// modular inversion", 2019). A batch of 25 steps depends on the lowest limbs alone and gives a
-// matrix, which one loop then applies to the whole numbers. Limbs have 25 bits here, so that a
-// product takes two DSPs and a sum of three fits 64 bits.
+// One loop applies the matrix of a batch of division steps to the whole numbers, two limbs a cycle.
+// The new lowest limbs come first, so that loop also runs the next batch's steps.
 #ifndef PQFPGA_FALCON_KEYGEN_SOLVER_BEZOUT_HPP
 #define PQFPGA_FALCON_KEYGEN_SOLVER_BEZOUT_HPP
 
@@ -13,22 +11,20 @@
 #include "common/registers.hpp"
 #include "common/wide_product.hpp"
 #include "common/widths.hpp"
+#include "falcon/keygen/solver/division_steps.hpp"
 #include "falcon/keygen/solver/words.hpp"
 
 namespace falcon {
 namespace solver {
 
-constexpr uint32_t LIMB_BITS = 25;
-constexpr uint32_t LIMB_MASK = (1U << LIMB_BITS) - 1;
-
-// Cofactors stay below 2^2 times the bound of X and Y, and have a sign.
+// Cofactors stay below 2^2 times the bound of X and Y, and have a sign. Limbs go in pairs.
 constexpr uint32_t limbs_for(uint32_t words) {
-  return (WORD_BITS * words + 3 + LIMB_BITS - 1) / LIMB_BITS;
+  return 2 * ((WORD_BITS * words + 3 + 2 * LIMB_BITS - 1) / (2 * LIMB_BITS));
 }
 
-// (49 d + 57) / 17 steps bring numbers of d bits to their gcd and zero: theorem 11.2 of the paper.
+// The first batch has no steps behind it, and leaves the rows as they are.
 constexpr uint32_t batches_for(uint32_t words) {
-  return ((49 * WORD_BITS * words + 57) / 17 + LIMB_BITS - 1) / LIMB_BITS;
+  return 1 + (steps_for(words) + LIMB_BITS - 1) / LIMB_BITS;
 }
 
 constexpr uint32_t MAX_LIMBS = limbs_for(SHORT_WORDS[MAX_LOGN]);
@@ -39,13 +35,6 @@ constexpr uint32_t ROW_NUMBERS = V1 + 1;
 
 // A limb is a signed number of 26 bits. Only the top one is negative, but for V0 at the start.
 using Limbs = int32_t[NUMBERS][MAX_LIMBS];
-
-// A row of a batch's matrix: 2^25 times the new row is from0 * row 0 + from1 * row 1, and
-// |from0| + |from1| <= 2^25.
-struct Mix {
-  int32_t from0;
-  int32_t from1;
-};
 
 inline int32_t as_limb(int64_t value) {
 #pragma HLS inline
@@ -102,32 +91,6 @@ inverse_loop:
   return inverse;
 }
 
-// One batch of division steps. The paper's delta is kept negated, so that its test is a sign bit.
-inline void division_steps(uint32_t r0, uint32_t r1, int16_t &minus_delta, Mix &row0, Mix &row1) {
-#pragma HLS inline
-  row0 = {1, 0};
-  row1 = {0, 1};
-step_loop:
-  for (uint32_t step = 0; step < LIMB_BITS; step++) {
-#pragma HLS pipeline II = 1
-    const bool odd = (r1 & 1) != 0;
-    const bool swap = odd && (static_cast<uint16_t>(minus_delta) >> 15) != 0;
-    const uint32_t even = swap ? r1 - r0 : odd ? r1 + r0 : r1;
-    const int32_t from0 = swap  ? row1.from0 - row0.from0
-                          : odd ? row1.from0 + row0.from0
-                                : row1.from0;
-    const int32_t from1 = swap  ? row1.from1 - row0.from1
-                          : odd ? row1.from1 + row0.from1
-                                : row1.from1;
-    row0 = {as_factor(2 * (swap ? row1.from0 : row0.from0)),
-            as_factor(2 * (swap ? row1.from1 : row0.from1))};
-    row1 = {as_factor(from0), as_factor(from1)};
-    r0 = swap ? r1 : r0;
-    r1 = (even & LIMB_MASK) >> 1;
-    minus_delta = static_cast<int16_t>(swap ? ~minus_delta : minus_delta - 1);
-  }
-}
-
 // Adding t (Y, X) to a row's (u, v) leaves its r as it is. This t first lifts a negative u0 or u1
 // by Y, then takes off less than 2^25 Y to make the mixed u, and with it v, a multiple of 2^25.
 inline int32_t correction(const Mix &mix, uint32_t u0, uint32_t u1, bool u0_negative,
@@ -141,40 +104,69 @@ inline int32_t correction(const Mix &mix, uint32_t u0, uint32_t u1, bool u0_nega
   return as_factor(lift - static_cast<int32_t>(excess));
 }
 
+// What limb i of the old numbers adds to 2^25 times the new `number`.
+inline int64_t mixed_limb(const Steps &batch, int32_t t0, int32_t t1, const Limbs &limbs,
+                          uint32_t number, uint32_t i) {
+#pragma HLS inline
+  const bool second = number % 2 == 1;
+  const uint32_t first = number - number % 2;
+  const int64_t from0 = as_factor(second ? batch.row1.from0 : batch.row0.from0);
+  const int64_t from1 = as_factor(second ? batch.row1.from1 : batch.row0.from1);
+  const int64_t mixed = wide_product<int64_t>(from0, as_limb(limbs[first][i])) +
+                        wide_product<int64_t>(from1, as_limb(limbs[first + 1][i]));
+  const int64_t resultant = as_limb(limbs[first == U0 ? RESULTANT_Y : RESULTANT_X][i]);
+  return mixed + (first == R0 ? 0 : wide_product<int64_t>(second ? t1 : t0, resultant));
+}
+
 // Replaces both rows by their mixes, divided by 2^25, and tells which numbers are now negative.
-inline void mix_rows(const Mix &row0, const Mix &row1, int32_t t0, int32_t t1, uint32_t count,
-                     Limbs &limbs, bool (&negative)[ROW_NUMBERS]) {
+// Returns the next batch.
+inline Steps mix_rows(const Steps &batch, int32_t t0, int32_t t1, uint32_t count, Limbs &limbs,
+                      bool (&negative)[ROW_NUMBERS]) {
 #pragma HLS inline
   int64_t carry[ROW_NUMBERS];
 #pragma HLS array_partition variable = carry type = complete dim = 1
   clear_registers(carry);
+  Steps steps = {{1, 0}, {0, 1}, batch.zeta};
+  Steps next = steps;
+  uint32_t r0 = 0;
+  uint32_t r1 = 0;
 mix_loop:
-  for (uint32_t i = 0; i < count; i++) {
+  for (uint32_t pair = 0; pair < count / 2; pair++) {
 #pragma HLS pipeline II = 1
-#pragma HLS loop_tripcount min = 132 max = 260
-    // A limb is stored a trip after it was loaded, and is not loaded again.
+#pragma HLS loop_flatten off
+#pragma HLS loop_tripcount min = 66 max = 130
+    // A limb is stored after it was loaded, and is not loaded again.
 #pragma HLS dependence variable = limbs type = inter direction = RAW dependent = false
-    int64_t old[NUMBERS];
-#pragma HLS array_partition variable = old type = complete dim = 1
-  load_loop:
-    for (uint32_t number = 0; number < NUMBERS; number++) {
-#pragma HLS unroll
-      old[number] = as_limb(limbs[number][i]);
-    }
+    int32_t lower[ROW_NUMBERS];
+#pragma HLS array_partition variable = lower type = complete dim = 1
+    int32_t upper[ROW_NUMBERS];
+#pragma HLS array_partition variable = upper type = complete dim = 1
   number_loop:
     for (uint32_t number = 0; number < ROW_NUMBERS; number++) {
 #pragma HLS unroll
-      const bool second = number % 2 == 1;
-      const uint32_t first = number - number % 2;
-      const int64_t mixed = wide_product<int64_t>(second ? row1.from0 : row0.from0, old[first]) +
-                            wide_product<int64_t>(second ? row1.from1 : row0.from1, old[first + 1]);
-      const int64_t resultant = old[first == U0 ? RESULTANT_Y : RESULTANT_X];
-      const int64_t added = first == R0 ? 0 : wide_product<int64_t>(second ? t1 : t0, resultant);
-      const int64_t sum = carry[number] + (mixed + added);
-      if (i != 0) {
-        limbs[number][i - 1] = static_cast<int32_t>(sum & LIMB_MASK);
+      const int64_t even = mixed_limb(batch, t0, t1, limbs, number, 2 * pair);
+      const int64_t odd = mixed_limb(batch, t0, t1, limbs, number, 2 * pair + 1);
+      // The carry comes in last, to keep its recurrence short.
+      const int64_t above = odd + (even >> LIMB_BITS);
+      const int64_t sum = carry[number] + ((above & LIMB_MASK) << LIMB_BITS | (even & LIMB_MASK));
+      carry[number] = fits_signed<LIMB_BITS + 5>((above >> LIMB_BITS) + (sum >> 2 * LIMB_BITS));
+      lower[number] = static_cast<int32_t>(sum & LIMB_MASK);
+      upper[number] = static_cast<int32_t>(sum >> LIMB_BITS & LIMB_MASK);
+    }
+  store_loop:
+    for (uint32_t number = 0; number < ROW_NUMBERS; number++) {
+#pragma HLS unroll
+      if (pair != 0) {
+        limbs[number][2 * pair - 1] = lower[number];
       }
-      carry[number] = fits_signed<LIMB_BITS + 5>(sum >> LIMB_BITS);
+      limbs[number][2 * pair] = upper[number];
+    }
+
+    r0 = pair == 0 ? upper[R0] : r0;
+    r1 = pair == 0 ? upper[R1] : r1;
+    steps = division_step(steps, r0, r1);
+    if (pair == LIMB_BITS - 1) {
+      next = steps;
     }
   }
 top_loop:
@@ -184,6 +176,7 @@ top_loop:
     limbs[number][count - 1] = static_cast<int32_t>(wrap_signed<LIMB_BITS + 1>(carry[number]));
     negative[number] = carry[number] < 0;
   }
+  return next;
 }
 
 struct BezoutVerdict {
@@ -201,12 +194,12 @@ inline BezoutVerdict write_solution(const Limbs &limbs, uint32_t count, uint32_t
   clear_registers(carry);
   uint32_t pending_bits = 0;
   uint32_t word = 0;
-  bool is_one = true;
+  int32_t unlike_one = 0; // the bits in which a limb of r0 has differed from that of 1
 pack_loop:
   for (uint32_t i = 0; i < count; i++) {
 #pragma HLS pipeline II = 2
 #pragma HLS loop_tripcount min = 132 max = 260
-    is_one &= as_limb(limbs[R0][i]) == (i == 0 ? 1 : 0);
+    unlike_one |= as_limb(limbs[R0][i]) ^ (i == 0 ? 1 : 0);
     const bool full = pending_bits >= WORD_BITS - LIMB_BITS;
   side_loop:
     for (uint32_t side = 0; side < SIDES; side++) {
@@ -225,7 +218,7 @@ pack_loop:
     pending_bits =
         fits<5>(full ? pending_bits - (WORD_BITS - LIMB_BITS) : pending_bits + LIMB_BITS);
   }
-  return {is_one, (pending[0] | pending[1] | carry[0] | carry[1]) == 0};
+  return {unlike_one == 0, (pending[0] | pending[1] | carry[0] | carry[1]) == 0};
 }
 
 // X and Y are in `tower` at tower_base, and are read as unsigned. The time depends on logn alone.
@@ -241,7 +234,9 @@ inline BezoutVerdict solve_bezout(uint32_t logn, const Words &tower, uint32_t to
   start_rows(tower, tower_base, words, count, limbs);
   const bool both_odd = (limbs[RESULTANT_X][0] & limbs[RESULTANT_Y][0] & 1) != 0;
   const uint32_t y_inverse = limb_inverse(limbs[RESULTANT_Y][0] & LIMB_MASK);
-  int16_t minus_delta = -1;
+  static_assert(limbs_for(WORDS_512) / 2 >= LIMB_BITS,
+                "a pass is long enough for a batch of steps");
+  Steps steps = {{1 << LIMB_BITS, 0}, {0, 1 << LIMB_BITS}, FIRST_ZETA};
   bool negative[ROW_NUMBERS];
 #pragma HLS array_partition variable = negative type = complete dim = 1
   clear_registers(negative);
@@ -251,16 +246,13 @@ inline BezoutVerdict solve_bezout(uint32_t logn, const Words &tower, uint32_t to
 batch_loop:
   for (uint32_t batch = 0; batch < gcd_batches + 2; batch++) {
 #pragma HLS pipeline off
-#pragma HLS loop_tripcount min = 381 max = 750
-    Mix row0;
-    Mix row1;
-    division_steps(limbs[R0][0] & LIMB_MASK, limbs[R1][0] & LIMB_MASK, minus_delta, row0, row1);
-    row0.from0 = as_factor(negate_if(batch == gcd_batches && negative[R0], row0.from0));
+#pragma HLS loop_tripcount min = 306 max = 601
+    steps.row0.from0 = as_factor(negate_if(batch == gcd_batches && negative[R0], steps.row0.from0));
     const uint32_t u0 = limbs[U0][0] & LIMB_MASK;
     const uint32_t u1 = limbs[U1][0] & LIMB_MASK;
-    const int32_t t0 = correction(row0, u0, u1, negative[U0], negative[U1], y_inverse);
-    const int32_t t1 = correction(row1, u0, u1, negative[U0], negative[U1], y_inverse);
-    mix_rows(row0, row1, t0, t1, count, limbs, negative);
+    const int32_t t0 = correction(steps.row0, u0, u1, negative[U0], negative[U1], y_inverse);
+    const int32_t t1 = correction(steps.row1, u0, u1, negative[U0], negative[U1], y_inverse);
+    steps = mix_rows(steps, t0, t1, count, limbs, negative);
   }
 
   const BezoutVerdict verdict = write_solution(limbs, count, words, work, region_of(logn));

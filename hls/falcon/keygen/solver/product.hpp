@@ -1,5 +1,5 @@
-// The solver's one multiplier: a b modulo x^m + 1 on both sides at once, for coefficients of any
-// length, by the schoolbook method.
+// The solver's multiplier of big integers: a b modulo x^m + 1 on both sides at once, for
+// coefficients of any length, by the schoolbook method.
 //
 // A lane owns one coefficient of the result, and a *block* is LANES of them. A block is computed a
 // word, or *column*, at a time from the lowest. Column c is a sum of *passes*, one for each pair of
@@ -26,7 +26,7 @@
 
 // Each side has 2^PQFPGA_SOLVER_LOG_LANES lanes of four DSPs.
 #ifndef PQFPGA_SOLVER_LOG_LANES
-#define PQFPGA_SOLVER_LOG_LANES 4
+#define PQFPGA_SOLVER_LOG_LANES 5
 #endif
 
 namespace falcon {
@@ -46,12 +46,10 @@ struct Product {
   uint8_t a_words;
   uint8_t b_words;
   uint8_t logm;
-  uint8_t shift;  // the result is multiplied by 2^shift, shift < 31
-  bool b_adjoint; // b(1/x)
-  bool b_crossed; // b is the other side's
-  bool norm;      // a = b, of size 2m; the result is their norm, and goes to `tower` too
-  bool lift;      // b and the result a(x^2) b(-x) are of size 2m
-  bool reduce;    // a is the quotient, and the result is added to what is at out_base
+  uint8_t shift; // the result is multiplied by 2^shift, shift < 31
+  bool norm;     // a = b, of size 2m; the result is their norm, and goes to `tower` too
+  bool lift;     // b is the other side's; it and the result a(x^2) b(-x) are of size 2m
+  bool reduce;   // a is the quotient, and the result is added to what is at out_base
 };
 
 // The position in the four nested counts: cycle of the pass, pass, column, block. A norm runs each
@@ -192,7 +190,7 @@ inline void multiply(const Product &job, Words &tower, Words &work, const Quotie
 product_loop:
   while (running) {
 #pragma HLS pipeline II = 1
-#pragma HLS loop_tripcount min = 100 max = 65552
+#pragma HLS loop_tripcount min = 100 max = 45000
     // A row is stored once. The only load of it whose value is used is in the same trip.
 #pragma HLS dependence variable = work type = inter dependent = false
     // Loads are from one depth and stores go to the next.
@@ -201,8 +199,7 @@ product_loop:
     const bool has_lane = tap < LANES;
 
     const uint32_t a_row = job.a_base + row_offset(at.a_word, logm, tap, job.norm, at.odd);
-    const uint32_t b_power =
-        job.b_adjoint ? tap - at.block : at.block - tap - (job.norm && at.odd ? 1 : 0);
+    const uint32_t b_power = at.block - tap - (job.norm && at.odd ? 1 : 0);
     const uint32_t b_row =
         job.b_base + row_offset(at.b_word, logm, b_power & last_tap, job.norm || job.lift, at.odd);
     const bool b_wraps = (b_power & 2 * MAX_N) != 0;
@@ -229,7 +226,7 @@ product_loop:
       shift_in(a_line[side], has_lane, negate_if(true, a));
       const int32_t own_b = b_words[side];
       const int32_t other_b = b_words[1 - side];
-      shift_in(b_line[side], true, negate_if(b_negated, job.b_crossed ? other_b : own_b));
+      shift_in(b_line[side], true, negate_if(b_negated, job.lift ? other_b : own_b));
 
       const uint32_t word = static_cast<uint32_t>(low[side][tap % LANES]) & WORD_MASK;
     lane_loop:
