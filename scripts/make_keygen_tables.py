@@ -17,15 +17,14 @@ CALLS = {512: 1, 1024: 2}
 # For each page, the functions that it lists and what they do.
 PAGES = {
     "keygen.md": {
-        "make_coefficients": "samples a candidate's 2n coefficients",
+        "make_coefficients": "samples a candidate, beside the tests of the one before",
         "fetch_candidate": "copies one that has passed the cheap tests",
-        "orthogonal_norm": "tests the orthogonalised norm",
         "derive_public_key": "tests that f is invertible, and gives h",
-        "solve_ntru": "solves fG - gF = q",
+        "solve_ntru": "tests the orthogonalised norm, or solves fG - gF = q",
     },
     "solver.md": {
-        "multiply": "a product",
-        "divide": "a divisor or a quotient",
+        "multiply": "a schoolbook product",
+        "divide": "a divisor, a quotient, or a product at depth 0",
         "solve_bezout": "the extended gcd",
     },
 }
