@@ -41,33 +41,34 @@ inline uint64_t to_fraction64(Real x) {
   return static_cast<uint64_t>(real_truncate_fraction(x)) << 1;
 }
 
-// floor(a * b / 2^64).
-inline uint64_t multiply_high(uint64_t a, uint64_t b) {
+// minuend - floor(a * b / 2^64), as a tree that is three additions deep.
+inline uint64_t less_high_product(uint64_t minuend, uint64_t a, uint64_t b) {
 #pragma HLS inline
   const uint64_t a_low = low_bits<32>(a);
   const uint64_t a_high = a >> 32;
   const uint64_t b_low = low_bits<32>(b);
   const uint64_t b_high = b >> 32;
-  // Neither sum can carry out: (2^32 - 1)^2 + 2^32 - 1 < 2^64.
-  const uint64_t first = wide_product(a_high, b_low) + (wide_product(a_low, b_low) >> 32);
-  const uint64_t second = wide_product(a_low, b_high) + low_bits<32>(first);
-  return (wide_product(a_high, b_high) + (first >> 32)) + (second >> 32);
+  const uint64_t first = wide_product(a_high, b_low);
+  const uint64_t second = wide_product(a_low, b_high);
+  const uint64_t middle =
+      (low_bits<32>(first) + low_bits<32>(second)) + (wide_product(a_low, b_low) >> 32);
+  return ((minuend - wide_product(a_high, b_high)) - ((first >> 32) + (second >> 32))) -
+         (middle >> 32);
 }
 
 // ApproxExp: about 2^63 * scale * exp(-x), from 64-bit fractions. The product by `scale` is one
-// more trip of Horner's loop, on the same multiplier.
+// more trip of Horner's loop, on the same multiplier, which gives it negated.
 inline uint64_t approximate_exp(uint64_t x, uint64_t scale) {
 #pragma HLS inline
   uint64_t sum = EXP_POLYNOMIAL[0];
-  uint64_t product = 0;
 horner:
   for (uint32_t term = 1; term <= EXP_TERMS; term++) {
-#pragma HLS pipeline off
+#pragma HLS pipeline II = 5
     const bool scaling = term == EXP_TERMS;
-    product = multiply_high(scaling ? scale : x, sum);
-    sum = EXP_POLYNOMIAL[scaling ? 0 : term] - product;
+    const uint64_t coefficient = EXP_POLYNOMIAL[scaling ? 0 : term];
+    sum = less_high_product(scaling ? 0 : coefficient, scaling ? scale : x, sum);
   }
-  return product;
+  return 0 - sum;
 }
 
 // A trial is accepted if its random bytes, most significant first, are below this. The candidate is
