@@ -29,7 +29,7 @@
 // Cycles a pair in the turn pass. Its 26 additions and 20 multiplications set how many operators
 // the signer has; the other loops share them.
 #ifndef PQFPGA_TURN_II
-#define PQFPGA_TURN_II 4
+#define PQFPGA_TURN_II 3
 #endif
 
 namespace falcon {
@@ -41,7 +41,8 @@ constexpr uint32_t TURN_II = PQFPGA_TURN_II;
 static_assert(TURN_II >= 1 && TURN_II <= 4,
               "TURN_II must be from 1 to 4: a butterfly a cycle needs 6 adders and 4 multipliers");
 constexpr uint32_t SIGN_ADDERS = (26 + TURN_II - 1) / TURN_II;
-constexpr uint32_t SIGN_MULTIPLIERS = (20 + TURN_II - 1) / TURN_II;
+// At 3 the turn needs seven, and an eighth halves the time of the products with the basis.
+constexpr uint32_t SIGN_MULTIPLIERS = TURN_II == 3 ? 8 : (20 + TURN_II - 1) / TURN_II;
 
 // The least II of a loop with so many operations.
 constexpr uint32_t least_ii(uint32_t additions, uint32_t multiplications) {
@@ -150,33 +151,35 @@ enter:
 
 // Merges the right child's result into z1, and splits the new target for the left child. The node's
 // L starts at `l_address` of the key. The tree's root has no parent, and keeps z1 itself in y1.
-inline void turn_nodes(const Level &level, bool is_root, const SlotPair key[KEY_PAIRS],
+inline void turn_nodes(bool wanted, const Level &level, bool is_root, const SlotPair key[KEY_PAIRS],
                        uint32_t l_address, Stack &t0, Stack &t1, const Stack &z0, Stack &y1) {
 #pragma HLS inline
   uint16_t trip = 0;
   uint32_t way = 0;
-turn:
-  do {
+  if (wanted) {
+  turn:
+    do {
 #pragma HLS pipeline II = TURN_II
 #pragma HLS loop_tripcount min = 2 max = 4096
-    // Of each stack, the loop reads one side of address `pairs` and writes the other, each slot
-    // once.
+      // Of each stack, the loop reads one side of address `pairs` and writes the other, each slot
+      // once.
 #pragma HLS dependence variable = t0 type = inter dependent = false
 #pragma HLS dependence variable = t1 type = inter dependent = false
 #pragma HLS dependence variable = y1 type = inter dependent = false
-    const uint32_t at = level.address(trip);
-    const SlotPair z1 = merge(get_slot(z0[way], at), get_slot(y1[way], at));
-    const SlotPair l = key[l_address | level.pair(trip)];
-    const Halves child = split(left_target(t0[way][at], t1[way][at], z1, l), FFT_ROOTS[at]);
-    put_slot(t0[way], at, child.t0);
-    put_slot(t1[way], at, child.t1);
+      const uint32_t at = level.address(trip);
+      const SlotPair z1 = merge(get_slot(z0[way], at), get_slot(y1[way], at));
+      const SlotPair l = key[l_address | level.pair(trip)];
+      const Halves child = split(left_target(t0[way][at], t1[way][at], z1, l), FFT_ROOTS[at]);
+      put_slot(t0[way], at, child.t0);
+      put_slot(t1[way], at, child.t1);
 
-    // Entry 0 of the table is 1.
-    const uint32_t even_root = is_root ? 0 : 2 * at % STACK_PAIRS;
-    const uint32_t odd_root = is_root ? 0 : even_root | 1;
-    y1[way][at] = rotate(z1, {FFT_ROOTS[even_root], FFT_ROOTS[odd_root]});
-    way = level.next_way(way, trip);
-  } while (++trip != level.trips);
+      // Entry 0 of the table is 1.
+      const uint32_t even_root = is_root ? 0 : 2 * at % STACK_PAIRS;
+      const uint32_t odd_root = is_root ? 0 : even_root | 1;
+      y1[way][at] = rotate(z1, {FFT_ROOTS[even_root], FFT_ROOTS[odd_root]});
+      way = level.next_way(way, trip);
+    } while (++trip != level.trips);
+  }
 }
 
 // Merges the left child's result into z0.
@@ -261,8 +264,9 @@ turn_quad:
 // From the finished quad number `quad` to the one on its left. Quad n / 4 stands for the start.
 //
 // The trailing zeros of a quad's number count the nodes above it that it completes; the next node
-// up has finished only its right child, and turns.
-inline void walk_between_quads(uint32_t logn, uint32_t ways, uint32_t quad,
+// up has finished only its right child, and turns. Each loop tests `wanted` itself, since an `if`
+// round them all would take cycles of its own.
+inline void walk_between_quads(bool wanted, uint32_t logn, uint32_t ways, uint32_t quad,
                                const SlotPair key[KEY_PAIRS], Stack &t0, Stack &t1, Stack &z0,
                                Stack &y1) {
 #pragma HLS inline
@@ -275,26 +279,29 @@ inline void walk_between_quads(uint32_t logn, uint32_t ways, uint32_t quad,
 
   // The bit at root_pairs ends the climb from quad 0 after the root.
   const uint32_t path = quad | root_pairs;
-ascend:
-  while ((path & level.pairs) == 0) {
+  if (wanted && !starting && quad % 2 == 0) {
+  ascend:
+    do {
 #pragma HLS pipeline off
-#pragma HLS loop_tripcount min = 0 max = 8
-    level = level.above();
-    leave_nodes(level, z0, y1);
+#pragma HLS loop_tripcount min = 1 max = 8
+      level = level.above();
+      leave_nodes(level, z0, y1);
+    } while ((path & level.pairs) == 0);
   }
 
   // Unless the walk starts or ends, `level` is that of a finished right child.
-  if (level.pairs != root_pairs) {
-    const Level parent = level.above();
-    turn_nodes(parent, parent.pairs == root_pairs, key,
-               key_address(ROW_SIZE_4 + parent.log_pairs, quad ^ level.pairs), t0, t1, z0, y1);
-  }
+  const Level parent = level.above();
+  turn_nodes(wanted && level.pairs != root_pairs, parent, parent.pairs == root_pairs, key,
+             key_address(ROW_SIZE_4 + parent.log_pairs, quad ^ level.pairs), t0, t1, z0, y1);
 
-descend:
-  for (; level.pairs > 1 && quad != 0; level = level.below()) {
+  if (wanted && level.pairs > 1 && quad != 0) {
+  descend:
+    do {
 #pragma HLS pipeline off
-#pragma HLS loop_tripcount min = 0 max = 8
-    enter_nodes(level, t0, t1);
+#pragma HLS loop_tripcount min = 1 max = 8
+      enter_nodes(level, t0, t1);
+      level = level.below();
+    } while (level.pairs > 1);
   }
 }
 
@@ -317,7 +324,7 @@ inline void walk_between_twins(uint32_t logn, uint32_t ways, uint32_t left,
   if (left % 4 != 0) {
     turn_quads(ways, key[key_address(ROW_SIZE_4, left / 4)], t0, t1, z0, y1);
   } else {
-    walk_between_quads(logn, ways, left / 4, key, t0, t1, z0, y1);
+    walk_between_quads(true, logn, ways, left / 4, key, t0, t1, z0, y1);
   }
   // At the end this splits what nothing will read.
   enter_quads(ways, t0, t1);

@@ -6,7 +6,6 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
-#include "common/expanded_key.hpp"
 #include "common/flush.hpp"
 #include "common/registers.hpp"
 #include "common/results.hpp"
@@ -14,6 +13,8 @@
 #include "falcon/interface.hpp"
 #include "falcon/jobs.hpp"
 #include "falcon/sign/attempt.hpp"
+#include "falcon/sign/key_feed.hpp"
+#include "falcon/sign/key_reader.hpp"
 #include "falcon/sign/sampler/sampler.hpp"
 #include "falcon/sign/signature_encoder.hpp"
 #include "falcon/sign/signing_key.hpp"
@@ -89,17 +90,21 @@ receive_point:
 // Attempts the `pending` jobs of a group until each has a status other than TRY_AGAIN, or the
 // attempts run out. They take the lowest ways, so that a lone retry runs as fast as a lone job.
 //
-// With `is_blank` the key is zeros, and every way attempts the first job. That fails at the first
-// leaf, and so runs the wipes of all ways.
-inline void sign_group(uint32_t logn, WayMask pending, bool is_blank,
-                       const uint64_t seeds[WAYS][SEED_ROW], const Points &points,
-                       const SlotPair key[KEY_PAIRS], ShortVectors &s2, Result results[WAYS]) {
+// A key with a wrong tag is zeros, and every way attempts the first job. That fails at the first
+// leaf, and so runs the wipes of all ways. A key that is known to be damaged makes no attempt.
+inline void sign_group(uint32_t logn, WayMask pending, const uint64_t seeds[WAYS][SEED_ROW],
+                       const Points &points, KeyStream &feed, KeyIntake &intake,
+                       SlotPair key[KEY_PAIRS], ShortVectors &s2, Result results[WAYS]) {
 #pragma HLS inline
   uint8_t job_of[WAYS];
 #pragma HLS bind_storage variable = job_of type = ram_2p impl = lutram
   clear_registers(job_of); // an idle side of the transform reads one more than `ways`
   Attempt attempts[WAYS];
-  pending = is_blank ? EVERY_WAY : pending;
+  if (pending == 0) {
+    take_key(0, feed, key, intake); // as an attempt would
+  }
+  const bool is_blank = intake.status == STATUS_KEY_HEADER;
+  pending = is_blank ? EVERY_WAY : intake.status == STATUS_OK ? pending : 0;
 
 each_attempt:
   for (uint32_t first = 0; first < RANDOM_WORDS && pending != 0; first += SAMPLER_SEED_WORDS) {
@@ -118,7 +123,7 @@ each_attempt:
     } while (pending != 0);
 
     const WayMask failed =
-        attempt_signatures<NoObserver>(logn, ways, job_of, points, key, s2, attempts);
+        attempt_signatures<NoObserver>(logn, ways, job_of, points, feed, intake, key, s2, attempts);
 
     uint32_t way = 0;
   judge_attempts:
@@ -129,7 +134,7 @@ each_attempt:
       const uint8_t status = judge_attempt(logn, results[job].format, sampled, attempts[way]);
       results[job].status = status;
       results[job].payload_bits = attempts[way].payload_bits;
-      pending |= way_bit(job, status == TRY_AGAIN);
+      pending |= way_bit(job, status == TRY_AGAIN && intake.status == STATUS_OK);
     } while (++way < way_count(ways));
   }
 }
@@ -156,17 +161,48 @@ wipe_jobs:
       s2[1][job][i] = 0;
       seeds[job][i % SEED_ROW] = 0;
     }
-  } while (++job < size);
+  } while (++job < way_count(size));
+}
+
+// Writes a job's record. After the last, it clears the `used_ways` and ends the key's feed.
+//   in   feed      what close_key takes, after the last record
+//   out  records   one record, a coefficient a cycle
+inline void write_and_wipe_ways(uint32_t logn, uint8_t status, uint8_t format, uint16_t bytes,
+                                uint32_t job, bool is_last, uint32_t used_ways,
+                                const uint64_t nonces[WAYS][NONCE_ROW],
+                                uint64_t seeds[WAYS][SEED_ROW], ShortVectors &s2, KeyStream &feed,
+                                WordStream &records) {
+#pragma HLS inline off
+  write_sign_record(logn, status, format, bytes, job, nonces, s2, records);
+  if (is_last) {
+    wipe_group(logn, used_ways, seeds, s2);
+    close_key(feed);
+  }
+}
+
+// The key is wiped while the last record is written. The processes share nothing.
+inline void write_and_wipe(uint32_t logn, uint8_t status, uint8_t format, uint16_t bytes,
+                           uint32_t job, bool is_last, uint32_t used_ways,
+                           const uint64_t nonces[WAYS][NONCE_ROW], uint64_t seeds[WAYS][SEED_ROW],
+                           ShortVectors &s2, SlotPair key[KEY_PAIRS], KeyStream &feed,
+                           WordStream &records) {
+#pragma HLS inline off
+#if PQFPGA_ROUND_DATAFLOW
+#pragma HLS dataflow
+#endif
+  write_and_wipe_ways(logn, status, format, bytes, job, is_last, used_ways, nonces, seeds, s2, feed,
+                      records);
+  wipe_signing_key(is_last, logn, key);
 }
 
 // Loads the key, gives one record for each of `count` jobs, and wipes every secret.
 // It receives a group, signs it and writes it, in turn.
-//   in   key_words      the key without its frame, a word a cycle; KEY_TAIL_WORDS
+//   in   feed           the key, as read_key_and_jobs gives it
 //   in   random         RANDOM_WORDS and NONCE_WORDS for each job, one a cycle
 //   in   coefficients   n for each job, one a cycle
 //   in   jobs           each header, after its point
 //   out  records        one for each job, a coefficient a cycle; a flush
-inline void sign_jobs(uint32_t logn, uint32_t count, WordStream &key_words, WordStream &random,
+inline void sign_jobs(uint32_t logn, uint32_t count, KeyStream &feed, WordStream &random,
                       hls::stream<int16_t> &coefficients, hls::stream<Job> &jobs,
                       WordStream &records) {
 #pragma HLS inline off
@@ -183,9 +219,7 @@ inline void sign_jobs(uint32_t logn, uint32_t count, WordStream &key_words, Word
 #pragma HLS bind_storage variable = nonces type = ram_s2p
   Result results[WAYS];
 
-  load_signing_key(logn, key_words, key);
-  const uint8_t key_status = read_key_status(key_words);
-  const bool is_blank = key_status == STATUS_KEY_HEADER;
+  KeyIntake intake = open_key(logn, feed, key);
 
 each_group:
   for (uint32_t first = 0; first < batch_size(count); first += WAYS) {
@@ -198,11 +232,13 @@ each_group:
 #pragma HLS pipeline off
       const Job header = receive_job(logn, job, random, coefficients, jobs, seeds, nonces, points);
       results[job] = {header.status != STATUS_OK ? header.status : TRY_AGAIN, header.format, 0};
-      pending |= way_bit(job, key_status == STATUS_OK && header.status == STATUS_OK);
+      pending |= way_bit(job, header.status == STATUS_OK);
     } while (++job < size);
 
-    sign_group(logn, pending, is_blank, seeds, points, key, s2, results);
+    sign_group(logn, pending, seeds, points, feed, intake, key, s2, results);
 
+    const uint32_t used_ways =
+        intake.status == STATUS_KEY_HEADER ? WAYS : group_size(batch_size(count));
     job = 0;
   write_group:
     do {
@@ -210,26 +246,15 @@ each_group:
       const Result result = results[job];
       const uint8_t of_job =
           result.status == TRY_AGAIN ? static_cast<uint8_t>(STATUS_SIGN_EXHAUSTED) : result.status;
-      const uint8_t status = key_status != STATUS_OK ? key_status : of_job;
-      write_sign_record(logn, status, result.format,
-                        signature_bytes(logn, result.format, result.payload_bits), job, nonces, s2,
-                        records);
+      const uint8_t status = intake.status != STATUS_OK ? intake.status : of_job;
+      const bool is_last = first + job + 1 == batch_size(count);
+      write_and_wipe(logn, status, result.format,
+                     signature_bytes(logn, result.format, result.payload_bits), job, is_last,
+                     used_ways, nonces, seeds, s2, key, feed, records);
     } while (++job < size);
   }
 
-  wipe_signing_key(logn, key);
-  wipe_group(logn, is_blank ? WAYS : group_size(batch_size(count)), seeds, s2);
   flush(records);
-}
-
-// The key comes first: sign_jobs takes all of it before it looks at a job.
-//   out  key_out    the key without its frame, a word a cycle; KEY_TAIL_WORDS
-//   out  jobs_out   `job_words`, one a cycle
-inline void read_key_and_jobs(const uint64_t *key, const uint64_t *jobs, uint32_t logn,
-                              uint32_t job_words, WordStream &key_out, WordStream &jobs_out) {
-#pragma HLS inline off
-  read_signing_key(key, expanded_key_bytes(logn) / 8, true, expanded_tag(logn), key_out);
-  read_words(jobs, job_words, jobs_out);
 }
 
 // The arguments must have passed the checks of the top function.
@@ -237,8 +262,12 @@ inline void sign_batch(const uint64_t *jobs, uint64_t *results, uint32_t logn, u
                        uint32_t job_words, const uint64_t *key) {
 #pragma HLS inline off
 #pragma HLS dataflow
-  WordStream key_words("key_words");
+  // The pairs that the walk starts with wait here.
+  KeyStream key_feed("key_feed");
+#pragma HLS stream variable = key_feed depth = KEY_STREAM_DEPTH
+  // A short job waits here, so that the key can follow it at once.
   WordStream words("words");
+#pragma HLS stream variable = words depth = 32
   hls::stream<Job> framed("framed");
   WordStream payload("payload");
   WordStream random("random");
@@ -246,10 +275,10 @@ inline void sign_batch(const uint64_t *jobs, uint64_t *results, uint32_t logn, u
   hls::stream<Job> hashed("hashed");
   WordStream records("records");
 
-  read_key_and_jobs(key, jobs, logn, job_words, key_words, words);
+  read_key_and_jobs(key, jobs, logn, job_words, key_feed, words);
   frame_jobs<JobRules<JOB_SIGN>>(logn, count, job_words, words, framed, payload);
   hash_jobs<RANDOM_WORDS>(logn, count, framed, payload, random, point, hashed);
-  sign_jobs(logn, count, key_words, random, point, hashed, records);
+  sign_jobs(logn, count, key_feed, random, point, hashed, records);
   write_records<JobRules<JOB_SIGN>>(logn, count, records, results);
 }
 

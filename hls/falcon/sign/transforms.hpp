@@ -31,7 +31,7 @@ constexpr uint32_t FFT_WIDTH = least_ii(12, 8) == 1 ? 2 : 1;
 using FftRam = Complex[FFT_WIDTH][2][FFT_ROWS];
 
 constexpr uint32_t TARGET_II = least_ii(2, 6);
-constexpr uint32_t LATTICE_II = least_ii(6, 8);
+constexpr uint32_t LATTICE_II = least_ii(8, 8);
 
 // The c and the s2 of each job of a group.
 using Points = uint16_t[2][WAYS][MAX_SLOTS];
@@ -116,26 +116,6 @@ each_target:
   } while (++way < way_count(ways));
 }
 
-// Puts z0 B0k + z1 B1k into `fft` for FFT_WIDTH columns k, from `first_column` on.
-inline void multiply_by_basis(uint32_t logn, uint32_t way, uint32_t first_column,
-                              const SlotPair key[KEY_PAIRS], const Stack &z0, const Stack &z1,
-                              FftRam &fft) {
-#pragma HLS inline
-  const uint32_t slots = fft_slots(logn);
-  uint16_t step = 0;
-lattice:
-  do {
-#pragma HLS pipeline II = LATTICE_II
-#pragma HLS loop_tripcount min = 256 max = 1024
-    const uint32_t j = step / FFT_WIDTH;
-    const uint32_t side = step % FFT_WIDTH;
-    const uint32_t column = (first_column | side) % 2;
-    const Complex upper = get_slot(z0[way], slots | j) * key_slot(key, ROW_B00 + column, j);
-    const Complex lower = get_slot(z1[way], slots | j) * key_slot(key, ROW_B10 + column, j);
-    fft_put(fft[side], j, upper + lower);
-  } while (++step != FFT_WIDTH * slots);
-}
-
 // A coefficient of s1 or s2. `wild` says that its square alone is far above any norm bound, in
 // which case the other fields are void. Only a damaged key gives that.
 struct Coefficient {
@@ -172,46 +152,66 @@ struct Attempt {
   uint16_t payload_bits; // of the compressed s2, if it is short
 };
 
-// Stores s = c - round(v) for column 0, which is s1, or s = -round(v) for column 1, which is s2.
-// The norm and `wild` add to what the tally holds; the rest of it describes this polynomial alone.
-//
-// The loop has RAM ports to spare, so it wipes v as it goes, and with column 1 the way's stacks.
-inline void round_and_wipe(uint32_t logn, uint32_t way, uint32_t job, uint32_t column,
-                           const Points &points, FftRam &fft, Stack &t0, Stack &t1, Stack &z0,
-                           Stack &z1, ShortVectors &s, Tally &tally) {
+// Takes in two coefficients of s1 or s2. The encoding is only that of s2.
+inline void add_to_tally(const Coefficient &low, const Coefficient &high, bool of_s2,
+                         Tally &tally) {
 #pragma HLS inline
-  tally.encodable = true;
-  tally.payload_bits = 0;
+  const uint32_t low_square = static_cast<uint32_t>(low.magnitude) * low.magnitude;
+  const uint32_t high_square = static_cast<uint32_t>(high.magnitude) * high.magnitude;
+  tally.norm = fits<NORM_BITS>(tally.norm + (low_square + high_square));
+  tally.wild |= low.wild | high.wild;
+  tally.encodable &= !of_s2 || (low.magnitude | high.magnitude) <= MAX_S2_MAGNITUDE;
+  tally.payload_bits +=
+      of_s2 ? compressed_bits(low.magnitude) + compressed_bits(high.magnitude) : 0;
+}
 
-  uint16_t j = 0;
-round_slots:
+// Column k of a way is v = z0 B0k + z1 B1k. It gives s1 = c - round(v) or s2 = -round(v). The
+// columns of all ways are numbered in a row, and go through the inverse FFT in sets of FFT_WIDTH.
+//
+// This rounds the set before column `next`, if there is one, while the set from `next` on takes its
+// place, or zeros do after the last. With s2 it wipes the way's stacks.
+inline void exchange_columns(uint32_t logn, uint32_t next, bool has_next, uint32_t job,
+                             const Points &points, const SlotPair key[KEY_PAIRS], FftRam &fft,
+                             Stack &t0, Stack &t1, Stack &z0, Stack &z1, ShortVectors &s2,
+                             Tally &tally) {
+#pragma HLS inline
+  const uint32_t slots = fft_slots(logn);
+  const uint32_t way = next / 2 % WAYS;
+  const uint32_t old_way = (next - FFT_WIDTH) / 2 % WAYS;
+  uint16_t step = 0;
+lattice:
   do {
-#pragma HLS pipeline II = 1
-#pragma HLS loop_tripcount min = 256 max = 512
-    // Each step reads and then clears a slot of its own.
+#pragma HLS pipeline II = LATTICE_II
+#pragma HLS loop_tripcount min = 256 max = 1024
+    // Each step reads and then replaces a slot of its own.
 #pragma HLS dependence variable = fft type = inter dependent = false
-    const Complex v = fft_get(fft[column % FFT_WIDTH], j);
-    const uint16_t c_mask = column == 0 ? 0xffff : 0;
+    // The way that is wiped is not the one that is read, unless there is no next column.
+#pragma HLS dependence variable = z0 type = inter dependent = false
+#pragma HLS dependence variable = z1 type = inter dependent = false
+    const uint32_t j = step / FFT_WIDTH;
+    const uint32_t side = step % FFT_WIDTH;
+    const uint32_t column = FFT_WIDTH == 2 ? side : next % 2;
+    const bool of_s2 = next != 0 && (FFT_WIDTH == 2 ? column == 1 : column == 0);
+
+    const Complex v = fft_get(fft[side], j);
+    const uint16_t c_mask = of_s2 ? 0 : 0xffff;
     const Coefficient low = short_coefficient(points[0][job][j] & c_mask, v.re, logn);
     const Coefficient high = short_coefficient(points[1][job][j] & c_mask, v.im, logn);
-    s[0][job][j] = low.value;
-    s[1][job][j] = high.value;
+    add_to_tally(low, high, of_s2, tally);
 
-    const uint32_t low_square = static_cast<uint32_t>(low.magnitude) * low.magnitude;
-    const uint32_t high_square = static_cast<uint32_t>(high.magnitude) * high.magnitude;
-    tally.norm = fits<NORM_BITS>(tally.norm + (low_square + high_square));
-    tally.wild |= low.wild | high.wild;
-    tally.encodable &= (low.magnitude | high.magnitude) <= MAX_S2_MAGNITUDE;
-    tally.payload_bits += compressed_bits(low.magnitude) + compressed_bits(high.magnitude);
+    const Complex upper = get_slot(z0[way], slots | j) * key_slot(key, ROW_B00 + column, j);
+    const Complex lower = get_slot(z1[way], slots | j) * key_slot(key, ROW_B10 + column, j);
+    fft_put(fft[side], j, choose(has_next, upper + lower, {0, 0}));
 
-    fft_put(fft[column % FFT_WIDTH], j, {0, 0});
-    if (column == 1) {
-      wipe_pair(t0[way][j]);
-      wipe_pair(t1[way][j]);
-      wipe_pair(z0[way][j]);
-      wipe_pair(z1[way][j]);
+    if (of_s2) {
+      s2[0][job][j] = low.value;
+      s2[1][job][j] = high.value;
+      wipe_pair(t0[old_way][j]);
+      wipe_pair(t1[old_way][j]);
+      wipe_pair(z0[old_way][j]);
+      wipe_pair(z1[old_way][j]);
     }
-  } while (++j != fft_slots(logn));
+  } while (++step != FFT_WIDTH * slots);
 }
 
 // From each way's z to the s2 of its job. It leaves `fft` and the stacks of these ways zeroed.
@@ -220,26 +220,30 @@ inline void compute_short_vectors(uint32_t logn, uint32_t ways, const uint8_t jo
                                   Stack &t0, Stack &t1, Stack &z0, Stack &z1, ShortVectors &s2,
                                   Attempt attempts[WAYS]) {
 #pragma HLS inline
-  uint32_t way = 0;
-each_vector:
-  do {
+  constexpr Tally NOTHING = {0, false, true, 0};
+  Tally tally = NOTHING;
+columns:
+  for (uint32_t next = 0;; next = fits<bits_for(2 * WAYS)>(next + FFT_WIDTH)) {
 #pragma HLS pipeline off
-    // s1 is needed only for its norm, so s2 overwrites it.
-    Tally tally = {0, false, false, 0};
-  columns:
-    for (uint32_t column = 0; column < 2; column++) {
-#pragma HLS pipeline off
-      if (column % FFT_WIDTH == 0) {
-        multiply_by_basis(logn, way, column, key, z0, z1, fft);
-        transform<true>(logn, fft);
+#pragma HLS loop_tripcount min = 2 max = 33
+    const bool has_next = next != 2 * way_count(ways);
+    const uint32_t old_way = next == 0 ? 0 : (next - FFT_WIDTH) / 2 % WAYS;
+    exchange_columns(logn, next, has_next, job_of[old_way] % WAYS, points, key, fft, t0, t1, z0, z1,
+                     s2, tally);
+    if (next % 2 == 0) {
+      const bool is_short = !tally.wild && tally.norm <= norm_bound(logn);
+      // Declassified: these describe (s1, s2), whose distribution does not depend on the key.
+      if (next != 0) {
+        attempts[old_way] = {declassified(is_short), declassified(tally.encodable),
+                             declassified(tally.payload_bits)};
       }
-      round_and_wipe(logn, way, job_of[way] % WAYS, column, points, fft, t0, t1, z0, z1, s2, tally);
+      tally = NOTHING;
     }
-    const bool is_short = !tally.wild && tally.norm <= norm_bound(logn);
-    // Declassified: these describe (s1, s2), whose distribution does not depend on the key.
-    attempts[way] = {declassified(is_short), declassified(tally.encodable),
-                     declassified(tally.payload_bits)};
-  } while (++way < way_count(ways));
+    if (!has_next) {
+      break;
+    }
+    transform<true>(logn, fft);
+  }
 }
 
 } // namespace falcon

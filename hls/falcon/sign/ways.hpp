@@ -13,11 +13,18 @@
 #define PQFPGA_SIGN_INTERLEAVE 1
 #endif
 
+// 1 spends area on the latency of a lone signature. It applies to a signer of one way.
+#ifndef PQFPGA_SIGN_LOW_LATENCY
+#define PQFPGA_SIGN_LOW_LATENCY 1
+#endif
+
 namespace falcon {
 
 constexpr uint32_t WAYS = PQFPGA_SIGN_INTERLEAVE;
 static_assert(WAYS >= 1 && WAYS <= 16 && (WAYS & (WAYS - 1)) == 0,
               "SIGN_INTERLEAVE must be 1, 2, 4, 8 or 16");
+static_assert(PQFPGA_SIGN_LOW_LATENCY <= 1, "SIGN_LOW_LATENCY must be 0 or 1");
+constexpr bool LOW_LATENCY = PQFPGA_SIGN_LOW_LATENCY == 1 && WAYS == 1;
 // The rows of an array that a pipeline reads early and writes late. One of two would become
 // registers.
 constexpr uint32_t WAY_ROWS = WAYS == 2 ? 4 : WAYS;

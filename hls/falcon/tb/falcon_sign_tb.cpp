@@ -154,6 +154,14 @@ void check_mixed_batch(const Words &key) {
        {"missing", {}, STATUS_JOB_TRUNCATED}});
 }
 
+// The low-latency signer reads its key between the first job and the second.
+void check_first_jobs(const Words &key) {
+  const Case longer = signed_case("long first job", key, 9, request(FORMAT_PADDED, 13, 48, 3000));
+  run_batch(key, 9, {longer, signed_case("after it", key, 9, request(FORMAT_CT, 14))});
+  run_batch(key, 9,
+            {{"truncated first job", batch::cut_short(longer.record), STATUS_JOB_TRUNCATED}});
+}
+
 // The word at which row `part` of a Falcon-512 key starts: the basis, the tree's levels, the
 // leaves.
 constexpr size_t start_512(size_t part) { return 1 + 512 * part; }
@@ -283,6 +291,7 @@ int main() {
   run_batch(key_512, 9, {first});
   run_batch(key_1024, 10, {signed_case("Falcon-1024", key_1024, 10, request(FORMAT_PADDED, 2))});
   check_mixed_batch(key_512);
+  check_first_jobs(key_512);
   check_retries(key_that_retries(key_512));
   check_groups(key_that_retries(key_512));
   check_large_coefficients();

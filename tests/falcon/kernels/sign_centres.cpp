@@ -52,7 +52,8 @@ seed_ways:
     seed[0]++;
   }
   Attempt attempts[WAYS];
-  attempt_signatures<Recorder>(logn, WAYS, job_of, points, key, s2, attempts);
+  KeyIntake intake = {0, STATUS_OK};
+  attempt_signatures<Recorder>(logn, WAYS, job_of, points, in, intake, key, s2, attempts);
 
 give_centres:
   for (uint32_t i = 0; i < degree(logn); i++) {

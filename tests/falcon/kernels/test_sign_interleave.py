@@ -1,4 +1,4 @@
-"""Whatever its knobs, the signer gives the records of the compact one, in order."""
+"""Whatever its knobs, the signer gives the records of the default one, in order."""
 
 import json
 import random
@@ -21,14 +21,14 @@ from pqfpga.runtime.registers import words_for
 from tests.falcon.kernels.signer_support import WIDE, expanded_key
 from tests.support import records
 
-COMPACT = project_kernel("falcon_sign")
+DEFAULT = project_kernel("falcon_sign")
 BENCH = project_bench("falcon_sign")
 CT_BYTES = {512: interface.CT_SIGNATURE_BYTES_512, 1024: interface.CT_SIGNATURE_BYTES_1024}
 BACKENDS = ["csim", pytest.param("rtl", marks=pytest.mark.slow)]
 
 
 def with_knobs(**knobs):
-    return replace(COMPACT, defines=tuple(f"PQFPGA_{name}={n}" for name, n in knobs.items()))
+    return replace(DEFAULT, defines=tuple(f"PQFPGA_{name}={n}" for name, n in knobs.items()))
 
 
 def sign(kernel, backend, n, key, jobs):
@@ -42,7 +42,9 @@ def sign(kernel, backend, n, key, jobs):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("ways", "turn_ii", "lanes"), [(2, 1, 12), (4, 3, 1), (8, 4, 8)])
+@pytest.mark.parametrize(
+    ("ways", "turn_ii", "lanes"), [(1, 2, 1), (1, 4, 12), (2, 1, 12), (4, 3, 1), (8, 4, 8)]
+)
 def test_other_knobs_are_exact_and_keep_every_ii(ways, turn_ii, lanes):
     kernel = with_knobs(SIGN_INTERLEAVE=ways, TURN_II=turn_ii, SAMPLER_LANES=lanes)
     bench.run_csim(kernel, BENCH, progress=False)
@@ -53,23 +55,30 @@ def test_other_knobs_are_exact_and_keep_every_ii(ways, turn_ii, lanes):
 def test_a_round_without_its_dataflow_pragma_is_exact():
     kernel = with_knobs(ROUND_DATAFLOW=0)
     design = hardware.compile_kernel(kernel, progress=False)
-    assert design.verilog != hardware.compile_kernel(COMPACT, progress=False).verilog
+    assert design.verilog != hardware.compile_kernel(DEFAULT, progress=False).verilog
     assert bench.run_cosim(kernel, BENCH, design)
 
 
 @pytest.mark.parametrize(
     ("knob", "value"),
-    [("SIGN_INTERLEAVE", 3), ("TURN_II", 5), ("SAMPLER_LANES", 13), ("ROUND_DATAFLOW", 2)],
+    [
+        ("SIGN_INTERLEAVE", 3),
+        ("SIGN_LOW_LATENCY", 2),
+        ("TURN_II", 5),
+        ("SAMPLER_LANES", 13),
+        ("ROUND_DATAFLOW", 2),
+    ],
 )
 def test_a_knob_out_of_range_is_named(knob, value):
     with pytest.raises(FlowError, match=f"{knob} must be"):
         hardware.compile_kernel(with_knobs(**{knob: value}), progress=False)
 
 
+@pytest.mark.parametrize("overlay", ["kv260-signer", "zcu104-signer"])
 @pytest.mark.parametrize("n", CT_BYTES)
-def test_nist_records(shared, n):
+def test_nist_records(shared, n, overlay):
     known = rsp.read(shared / f"data/falcon/kat/falcon{n}-KAT.rsp")
-    with Accelerator(f"falcon-{n}", backend="csim", overlay="zcu104-signer") as acc:
+    with Accelerator(f"falcon-{n}", backend="csim", overlay=overlay) as acc:
         report = runner.run(acc, known, ("sign", "verify"))
     assert report == runner.Report(checked=100, official=100, whole_file=True)
 
@@ -105,7 +114,24 @@ def test_a_sampler_that_fails_spares_the_other_ways(backend):
         for _ in range(16)
     ]
 
-    expected = sign(COMPACT, "csim", 512, key, jobs)
+    expected = sign(DEFAULT, "csim", 512, key, jobs)
 
     assert {status for status, _ in expected} == {Status.OK, Status.SIGN_EXHAUSTED}
     assert sign(WIDE, backend, 512, key, jobs) == expected
+
+
+@pytest.mark.parametrize("n", CT_BYTES)
+def test_a_checksum_that_is_joined_from_blocks_misses_none(n):
+    """The default signer reads its key out of order, in blocks of 128 words."""
+    key = expanded_key(n, rsp_store.load_first_record(f"falcon-{n}").sk)
+    jobs = [records.Job(bytes(48), bytes(40), b"message", Format.PADDED)]
+    assert sign(DEFAULT, "csim", n, key, jobs)[0][0] == Status.OK
+
+    generator = random.Random(2)
+    for start in range(1, len(key) - 1, 128):
+        damaged = key.copy()
+        damaged[start + generator.randrange(128)] ^= np.uint64(1 << generator.randrange(64))
+        assert sign(DEFAULT, "csim", n, damaged, jobs) == [(Status.KEY_CHECKSUM, b"")]
+
+    exchanged = np.concatenate([key[:1], key[129:257], key[1:129], key[257:]])
+    assert sign(DEFAULT, "csim", n, exchanged, jobs) == [(Status.KEY_CHECKSUM, b"")]

@@ -144,7 +144,8 @@ quarter_rounds:
   }
 }
 
-// Accounts for a refill, whose steps must follow. If it is not `wanted`, they change nothing.
+// Accounts for a refill, whose steps must follow. If it is not `wanted`, they change nothing, and
+// any number of them will do.
 inline Refill prng_begin_refill(uint32_t way, bool wanted, uint64_t key[PRNG_KEY_WORDS]) {
 #pragma HLS inline
 read_key:
@@ -195,7 +196,7 @@ inline void prng_refill_step(uint32_t step, const Refill &refill,
 #pragma HLS inline
   prng_move_step(step, refill);
   const uint32_t block = step % PRNG_BLOCKS;
-  const bool entering = step < PRNG_BLOCKS;
+  const bool entering = step < PRNG_BLOCKS && refill.stage;
   const bool leaving = step >= CHACHA_ROUND_STEPS;
   uint32_t input[CHACHA_WORDS];
   uint32_t fed[CHACHA_WORDS];

@@ -49,6 +49,12 @@ struct Leaf {
 struct WindowOutcome {
   uint32_t trials_used;
   bool undecided; // the trial after those needs the exact path
+  bool finished;  // the window gave the second sample
+};
+
+struct SamplePair {
+  Complex z;
+  bool ok; // if not, the samples are void
 };
 
 inline void sampler_seed(uint32_t way, const uint64_t seed[SAMPLER_SEED_WORDS]) {
@@ -86,25 +92,19 @@ inline void open_leaf(Leaf &leaf, uint32_t ways) {
   leaf.fresh = true;
 }
 
-// Judges the window at `head` against both centres at once, then walks through the verdicts as
+// Judges a window against both centres at once, then walks through the verdicts as
 // sequential calls would, until the pair is done or a trial is undecided.
-inline WindowOutcome judge_window(uint32_t way, uint32_t head, uint32_t first_fraction,
+inline WindowOutcome judge_window(const Trial window[SAMPLER_LANES], uint32_t first_fraction,
                                   uint32_t second_fraction, uint32_t isigma, bool degree_1024,
-                                  PairProgress &pair) {
+                                  PairProgress &pair, bool gives_first[SAMPLER_LANES],
+                                  bool gives_second[SAMPLER_LANES]) {
 #pragma HLS inline
   const uint32_t cost_of_isigma = isigma_cost(isigma);
-  Trial window[SAMPLER_LANES];
-#pragma HLS array_partition variable = window type = complete
-read_window:
-  for (uint32_t lane = 0; lane < SAMPLER_LANES; lane++) {
-#pragma HLS unroll
-    window[lane] = trial_at(way, head, lane);
-  }
 
   // Whether the walk reaches this lane in search of the first sample, or of the second.
   bool at_first = pair.seeking_first;
   bool at_second = pair.seeking_second;
-  WindowOutcome outcome = {0, false};
+  WindowOutcome outcome = {0, false, false};
 walk_window:
   for (uint32_t lane = 0; lane < SAMPLER_LANES; lane++) {
 #pragma HLS unroll
@@ -127,6 +127,9 @@ walk_window:
     pair.seeking_second = (pair.seeking_second || takes_first) && !takes_second;
     outcome.undecided = outcome.undecided || stalls;
     outcome.trials_used |= stalls ? lane : takes_second ? lane + 1 : 0;
+    outcome.finished = outcome.finished || takes_second;
+    gives_first[lane] = takes_first;
+    gives_second[lane] = takes_second;
     at_second = takes_first || (at_second && second.reject);
     at_first = at_first && first.reject;
   }
@@ -134,11 +137,29 @@ walk_window:
   return outcome;
 }
 
+// The sample of the lane that `gives` it, or the one that `is_known` from before the window.
+// Each of the first LANES candidates is converted while it is judged, which hides four cycles.
+template <uint32_t LANES>
+Real converted_ahead(int32_t floor, const Trial window[SAMPLER_LANES],
+                     const bool gives[SAMPLER_LANES], bool is_known, int8_t known_offset) {
+#pragma HLS inline
+  const int8_t offset = is_known ? known_offset : trial_offset(window[0]);
+  const uint64_t earliest = real_to_bits(real_from_integer<SAMPLE_BITS>(floor + offset));
+  uint64_t bits = is_known || gives[0] ? earliest : 0;
+convert_lanes:
+  for (uint32_t lane = 1; lane < LANES; lane++) {
+#pragma HLS unroll
+    const Real candidate = real_from_integer<SAMPLE_BITS>(floor + trial_offset(window[lane]));
+    bits |= gives[lane] ? real_to_bits(candidate) : 0;
+  }
+  return real_from_bits(bits);
+}
+
 // Judges one window of a way that is ready, and adds the way to the sets of `leaf` that it is then
-// in. The samples hold once it is neither unfinished nor failed. Inputs outside the domain of the
-// estimate fail and consume no byte.
-inline Complex judge_way(uint32_t way, const Complex &centres, Real isigma, bool degree_1024,
-                         Leaf &leaf, Stock &stock) {
+// in. The samples are `ok` if it is then neither unfinished nor failed. Inputs outside the domain
+// of the estimate fail and consume no byte.
+inline SamplePair judge_way(uint32_t way, const Complex &centres, Real isigma, bool degree_1024,
+                            Leaf &leaf, Stock &stock) {
 #pragma HLS inline
   const Centre first = quantise_centre(centres.re);
   const Centre second = quantise_centre(centres.im);
@@ -151,8 +172,23 @@ inline Complex judge_way(uint32_t way, const Complex &centres, Real isigma, bool
   pair.seeking_second = !leaf.fresh && pair.seeking_second;
   const uint32_t earlier_trials = leaf.fresh ? 0 : pair.trials;
   const uint32_t head = trial_heads[way];
-  const WindowOutcome outcome = judge_window(way, head, first.fraction, second.fraction,
-                                             quantise_isigma(isigma), degree_1024, pair);
+  Trial window[SAMPLER_LANES];
+#pragma HLS array_partition variable = window type = complete
+read_window:
+  for (uint32_t lane = 0; lane < SAMPLER_LANES; lane++) {
+#pragma HLS unroll
+    window[lane] = trial_at(way, head, lane);
+  }
+  const bool had_first = !pair.seeking_first;
+  const bool had_second = had_first && !pair.seeking_second;
+  const PairProgress before = pair;
+  bool gives_first[SAMPLER_LANES];
+  bool gives_second[SAMPLER_LANES];
+#pragma HLS array_partition variable = gives_first type = complete
+#pragma HLS array_partition variable = gives_second type = complete
+  const WindowOutcome outcome =
+      judge_window(window, first.fraction, second.fraction, quantise_isigma(isigma), degree_1024,
+                   pair, gives_first, gives_second);
   // Declassified: which trials are accepted. The chance of that is the same for every centre and
   // deviation, because BerExp scales by sigma_min / sigma.
   const uint32_t trials_used = in_domain ? declassified(outcome.trials_used) : 0;
@@ -163,7 +199,7 @@ inline Complex judge_way(uint32_t way, const Complex &centres, Real isigma, bool
 
   const uint32_t new_head = (head + trials_used) % TRIAL_ROWS;
   trial_heads[way] = static_cast<uint8_t>(new_head);
-  note_stock(stock, way, new_head, trial_tails[way]);
+  note_stock(stock, way, LOW_LATENCY ? head : new_head, trial_tails[way]);
   pair.sought_floor = pair.seeking_first ? first.floor : second.floor;
   // An undecided trial counts at once.
   pair.trials = static_cast<uint8_t>(earlier_trials + trials_used + (undecided ? 1 : 0));
@@ -174,8 +210,18 @@ inline Complex judge_way(uint32_t way, const Complex &centres, Real isigma, bool
   leaf.unfinished |= way_bit(way, seeking && !exhausted);
   leaf.undecided |= way_bit(way, undecided && !exhausted);
   leaf.failed |= way_bit(way, !in_domain || exhausted);
-  return {real_from_integer<SAMPLE_BITS>(first.floor + pair.first_offset),
-          real_from_integer<SAMPLE_BITS>(second.floor + pair.second_offset)};
+  const bool ok = in_domain && (had_second || declassified(outcome.finished));
+  if (LOW_LATENCY) {
+    // A first sample from the last lane leaves the pair to another window.
+    return {{converted_ahead<SAMPLER_LANES - 1>(first.floor, window, gives_first, had_first,
+                                                before.first_offset),
+             converted_ahead<SAMPLER_LANES>(second.floor, window, gives_second, had_second,
+                                            before.second_offset)},
+            ok};
+  }
+  return {{real_from_integer<SAMPLE_BITS>(first.floor + pair.first_offset),
+           real_from_integer<SAMPLE_BITS>(second.floor + pair.second_offset)},
+          ok};
 }
 
 // BerExp's threshold for the undecided trial of a way. It is inlined, to share the caller's
@@ -229,11 +275,6 @@ inline WayMask settle_round(Leaf &leaf, Stock &stock, uint64_t threshold) {
   return judged;
 }
 
-struct SamplePair {
-  Complex z;
-  bool ok; // if not, the samples are void
-};
-
 // SamplerZ(centres.re, isigma), then SamplerZ(centres.im, isigma): the rounds of way 0 alone.
 inline SamplePair sample_pair(const Complex &centres, Real isigma, bool degree_1024, Stock &stock) {
 #pragma HLS inline
@@ -250,7 +291,7 @@ rounds:
       threshold = undecided_threshold(0, centres, isigma, degree_1024);
     }
     if (settle_round(leaf, stock, threshold) != 0) {
-      z = judge_way(0, centres, isigma, degree_1024, leaf, stock);
+      z = judge_way(0, centres, isigma, degree_1024, leaf, stock).z;
     }
     leaf.fresh = false;
   }

@@ -12,10 +12,10 @@
 #include "falcon/sign/sampler/prng.hpp"
 #include "falcon/sign/ways.hpp"
 
-// Trials judged at once, at four DSPs each. A pair needs more than 4, 6 or 8 trials in 21 %, 5.3 %
+// Trials judged at once, at four DSPs each. A pair needs more than 6, 7 or 8 trials in 5.3 %, 2.5 %
 // or 1.2 % of calls.
 #ifndef PQFPGA_SAMPLER_LANES
-#define PQFPGA_SAMPLER_LANES 6
+#define PQFPGA_SAMPLER_LANES 7
 #endif
 
 namespace falcon {
@@ -49,9 +49,13 @@ static uint32_t trial_positions[WAYS][TRIAL_ROWS];
 static uint8_t trial_heads[WAY_ROWS]; // the next trial to judge
 static uint8_t trial_tails[WAYS];     // the next trial to cut
 
+// A table with fewer is empty. The low-latency signer counts before a window, not after it, which
+// saves it a cycle.
+constexpr uint32_t LEAST_TRIALS = LOW_LATENCY ? 2 * SAMPLER_LANES : SAMPLER_LANES;
+
 // Which ways are short of trials.
 struct Stock {
-  WayMask empty;  // less than a window: it must be restocked before it is judged
+  WayMask empty;  // fewer than LEAST_TRIALS: it must be restocked before it is judged
   WayMask low;    // at most a buffer's trials, so that a restock keeps the head's buffer
   WayMask served; // restocked since every low way last had its turn
 };
@@ -59,7 +63,7 @@ struct Stock {
 inline void note_stock(Stock &stock, uint32_t way, uint32_t head, uint32_t tail) {
 #pragma HLS inline
   const uint32_t trials = (tail - head) % TRIAL_ROWS;
-  stock.empty |= way_bit(way, trials < SAMPLER_LANES);
+  stock.empty |= way_bit(way, trials < LEAST_TRIALS);
   stock.low |= way_bit(way, trials <= TRIALS_PER_BUFFER);
 }
 
@@ -135,9 +139,12 @@ inline uint32_t restock_trials(uint32_t way, uint32_t tail) {
   uint32_t new_tail = tail;
   uint64_t two_back = 0;
   uint64_t one_back = 0;
+  // Without a refill, as after a tie, it stops at the first word of the next buffer.
+  const uint32_t steps = refill.stage ? PRNG_REFILL_STEPS : PRNG_BUFFER_BYTES / 8 + 1 - word_offset;
 refill_and_cut:
-  for (uint32_t step = 0; step < PRNG_REFILL_STEPS; step++) {
+  for (uint32_t step = 0; step < fits<7>(steps); step++) {
 #pragma HLS pipeline II = 1
+#pragma HLS loop_tripcount min = 3 max = PRNG_REFILL_STEPS
 #pragma HLS loop_flatten off
     // The rows in use come from `buffer` and the next. When those are readable, the loop writes the
     // buffer after them, and when they are not, the new rows are discarded.
