@@ -38,11 +38,15 @@ template <uint32_t WHOLE_BITS, uint32_t FRACTION_BITS> inline int64_t real_floor
   const bool negative = real_to_bits(x) >> 63 != 0 && exponent != 0;
 
   // floor(-m / 2^k) = ~((m - 1) >> k), so one shifter serves both signs.
-  const uint64_t less_one = fits<REAL_MANTISSA_BITS + 1>(real_significand(x) - 1);
-  const uint64_t top =
-      (negative ? less_one : real_significand(x)) >> (REAL_MANTISSA_BITS + 1 - WIDTH);
+  constexpr uint32_t CUT_BITS = REAL_MANTISSA_BITS + 1 - WIDTH;
+  const uint64_t kept = real_significand(x) >> CUT_BITS;
+  const bool borrows = real_to_bits(x) >> 63 != 0 && low_bits<CUT_BITS>(real_to_bits(x)) == 0;
+  const uint64_t top = borrows ? fits<WIDTH>(kept - 1) : kept;
   const uint32_t shift = exponent < TOP_EXPONENT - 63 ? 63 : wrap<6>(TOP_EXPONENT - exponent);
-  const int64_t shifted = static_cast<int64_t>(top >> shift);
+  // The borrow and a shift by fours fill a cycle.
+  const uint64_t by_fours = top >> (shift & ~3U);
+  const uint64_t by_twos = (shift & 2) != 0 ? by_fours >> 2 : by_fours;
+  const int64_t shifted = static_cast<int64_t>((shift & 1) != 0 ? by_twos >> 1 : by_twos);
   return negative ? ~shifted : shifted;
 }
 

@@ -34,13 +34,15 @@ MISSING_WIPES = {
     "expand_privkey": Change("falcon/expand/ldl_tree.hpp", "leaves[slot] = {0, 0};", ""),
     "sign": Change("falcon/sign/signing_key.hpp", "wipe_pair(key[address | 1]);", ""),
 }
-SAMPLES_NOT_WIPED = Change("falcon/sign/transforms.hpp", "wipe_pair(z1[way][j]);", "")
-ONLY_THE_FIRST_JOB_WIPED = Change(SIGNER, "group_size(batch_size(count)), seeds", "1, seeds")
-_KEY_WIPE = "  wipe_signing_key(logn, key);\n"
+SAMPLES_NOT_WIPED = Change("falcon/sign/transforms.hpp", "wipe_pair(z1[old_way][j]);", "")
+ONLY_THE_FIRST_JOB_WIPED = Change(SIGNER, "wipe_group(logn, used_ways,", "wipe_group(logn, 1,")
+_KEY_WIPE = "  wipe_signing_key(is_last, logn, key);\n"
 KEY_NOT_WIPED = Change(SIGNER, _KEY_WIPE, "")
 FLUSH_BEFORE_THE_WIPES = (
-    Change(SIGNER, "seeds, s2);\n  flush(records);\n", "seeds, s2);\n"),
-    Change(SIGNER, _KEY_WIPE, f"  flush(records);\n{_KEY_WIPE}"),
+    Change(SIGNER, _KEY_WIPE, ""),
+    Change(
+        SIGNER, "  flush(records);\n", "  flush(records);\n  wipe_signing_key(true, logn, key);\n"
+    ),
 )
 
 # Arithmetic

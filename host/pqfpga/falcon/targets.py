@@ -18,7 +18,7 @@ SLOW_DOUBLE_CYCLES = 11
 AREA_CAPS = {
     OverlayIp("falcon_keygen"): {"lut": 80_000, "dsp": 500},
     OverlayIp("falcon_expand_privkey"): {"lut": 30_000, "dsp": 300},
-    OverlayIp("falcon_sign"): {"lut": 45_000, "dsp": 300},
+    OverlayIp("falcon_sign"): {"lut": 58_000, "dsp": 300},
     OverlayIp("falcon_verify"): {"lut": 20_000, "dsp": 100},
 }
 
