@@ -1,7 +1,6 @@
 // G = gF / f modulo q, from the NTT of f, g and F, with the two checks that go with it.
 //
-// G is not needed until the FFT of the other three is done. That leaves time for an inverse NTT on
-// one butterfly, where the streaming one has ten.
+// The inverse NTT has one butterfly. expand/streamed_g.hpp is faster and larger.
 #ifndef PQFPGA_FALCON_RECOMPUTE_G_HPP
 #define PQFPGA_FALCON_RECOMPUTE_G_HPP
 
@@ -45,15 +44,20 @@ inline int16_t modq_invert(int16_t x) {
   return centred < 0 ? static_cast<int16_t>(-inverse) : inverse;
 }
 
-// Leaves the NTT of G / 6^logn in `values`, and returns whether f is invertible. It takes a value
-// a cycle, which is the decoder's rate.
-inline bool multiply_factors(uint32_t logn, NttStream &factors, ResidueBanks &values) {
+// The factor that makes the inverse NTT of g F / f give G. Its layers each bring a factor of 6, and
+// the three products each one of 9.
+inline int16_t quotient_scale(uint32_t logn) {
 #pragma HLS inline
-  // Each of the three products brings a factor of 9.
   constexpr int16_t SCALE_512 = modq_inverse(729 * modq_power(6, MIN_LOGN) % Q);
   constexpr int16_t SCALE_1024 = modq_inverse(729 * modq_power(6, MAX_LOGN) % Q);
+  return degree(logn) == MAX_N ? SCALE_1024 : SCALE_512;
+}
+
+// Leaves the NTT of G / 6^logn in `values`, and returns whether f is invertible. A value a cycle.
+inline bool multiply_factors(uint32_t logn, NttStream &factors, ResidueBanks &values) {
+#pragma HLS inline
   const uint32_t n = degree(logn);
-  const int16_t scale = n == MAX_N ? SCALE_1024 : SCALE_512;
+  const int16_t scale = quotient_scale(logn);
   NttPair pair = {0, 0};
   bool invertible = true;
 
@@ -142,6 +146,15 @@ coefficient_loop:
   return in_range;
 }
 
+inline void drop_zero_polynomial(uint32_t logn, NttStream &in) {
+#pragma HLS inline
+drop_zeros:
+  for (Countdown left(pair_count(logn)); left.any(); left.step()) {
+#pragma HLS pipeline II = 1
+    in.read();
+  }
+}
+
 //   in   factors          the transforms of f, g and F, a pair in 2 cycles; a polynomial of zeros
 //   in   after_decoding   one status
 //   out  big_g            n/2 pairs whatever the key, one a cycle; a flush
@@ -157,11 +170,7 @@ inline void recompute_big_g(uint32_t logn, NttStream &factors, StatusStream &aft
   const bool in_range = give_big_g(logn, values, big_g);
   const uint8_t status = first_fault(after_decoding.read(), !invertible, STATUS_KEY_NOT_INVERTIBLE);
   after_division.write(first_fault(status, !in_range, STATUS_KEY_G_RANGE));
-drop_zero_polynomial:
-  for (Countdown left(pair_count(logn)); left.any(); left.step()) {
-#pragma HLS pipeline II = 1
-    factors.read();
-  }
+  drop_zero_polynomial(logn, factors);
   flush(big_g);
 }
 

@@ -27,6 +27,12 @@ template <uint32_t WHOLE_BITS> inline bool real_fits(Real x) {
   return real_biased_exponent(x) < REAL_EXPONENT_BIAS + WHOLE_BITS;
 }
 
+// Whether 2^EXPONENT <= x < 2^(EXPONENT + 1).
+template <uint32_t EXPONENT> inline bool real_is_in_octave(Real x) {
+#pragma HLS inline
+  return real_to_bits(x) >> REAL_MANTISSA_BITS == REAL_EXPONENT_BIAS + EXPONENT;
+}
+
 // floor(x * 2^FRACTION_BITS) if real_fits<WHOLE_BITS>(x), else some number of the same width.
 // A subnormal counts as zero, as it does in the floating-point operators.
 template <uint32_t WHOLE_BITS, uint32_t FRACTION_BITS> inline int64_t real_floor_fixed(Real x) {

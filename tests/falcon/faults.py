@@ -22,7 +22,9 @@ SECRET_JUMPS = {
         "batch < gcd_batches + 2 + (y_inverse >> 1 & 1);",
     ),
     "expand_privkey": Change(
-        "falcon/expand/ntru_equation.hpp", "step < 2 * fft_slots(logn);", "step < 512 && satisfied;"
+        "falcon/expand/gram_matrix.hpp",
+        "step < steps;",
+        "step < steps && (satisfied || !only_checks);",
     ),
     "sign": Change("falcon/sign/signature_encoder.hpp", "= declassified(s2[", "= (s2["),
 }

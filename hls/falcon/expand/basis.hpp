@@ -1,95 +1,94 @@
-// The secret basis in the FFT domain, and its Gram matrix: what Keygen gives to ffLDL*.
+// The secret basis in the FFT domain.
 #ifndef PQFPGA_FALCON_EXPAND_BASIS_HPP
 #define PQFPGA_FALCON_EXPAND_BASIS_HPP
 
 #include <stdint.h>
 
-#include "common/bus.hpp"
 #include "common/widths.hpp"
-#include "falcon/expand/ldl_tree.hpp"
 #include "falcon/secret_key.hpp"
 #include "fft/fft_layers.hpp"
 
+// The butterflies of the FFT. With 1, the inverse NTT that gives G has a single one too.
+#ifndef PQFPGA_EXPAND_BUTTERFLIES
+#define PQFPGA_EXPAND_BUTTERFLIES 2
+#endif
+
 namespace falcon {
 
+// A lane is a butterfly and its RAM. The basis has the columns (f, F) and (g, G), which two lanes
+// work on side by side and one lane in turn.
+constexpr uint32_t BASIS_LANES = PQFPGA_EXPAND_BUTTERFLIES;
+static_assert(BASIS_LANES == 1 || BASIS_LANES == 2, "EXPAND_BUTTERFLIES must be 1 or 2");
+constexpr uint32_t F_COLUMN = 0;
+constexpr uint32_t G_COLUMN = 1;
 constexpr uint32_t BASIS_POLYNOMIALS = 4;
 
-// f, g, F and G in that order, FFT_MAX_SLOTS apart. The bank of a slot goes by the low ten bits of
-// its place, so that slot j of f and F is in one bank, and slot j of g and G in the other.
-using Basis = Complex[2][BASIS_POLYNOMIALS * FFT_ROWS];
+using BasisLane = Complex[2][BASIS_POLYNOMIALS / BASIS_LANES * FFT_ROWS];
+using Basis = BasisLane[BASIS_LANES];
 
-// Where slot i is, if the slots of all polynomials are counted without gaps.
-inline uint32_t basis_place(uint32_t i, uint32_t logn) {
+// Where a polynomial starts in lane column % BASIS_LANES. The bank of a slot goes by the low ten
+// bits of its place, so slot j of a small polynomial and of a big one are in different banks.
+inline uint32_t basis_place(uint32_t column, bool is_big) {
 #pragma HLS inline
-  return (logn == 10 ? i : (i >> 8) << 9 | low_bits<8>(i)) % (BASIS_POLYNOMIALS * FFT_MAX_SLOTS);
+  return (column / BASIS_LANES << 1 | (is_big ? 1 : 0)) * FFT_MAX_SLOTS;
 }
 
-// f, g and F are all taken before the first transform, so that the decoder, which also feeds the
-// NTT, never waits. G is computed meanwhile.
+// Takes `polynomials` of f, g, F and G from number `first` on, but two lanes take F and G at once.
+inline void take_polynomials(uint32_t first, uint32_t polynomials, SmallStream &decoded,
+                             SmallStream &big_g, Basis &basis, uint32_t logn) {
+#pragma HLS inline
+  const uint32_t slots = fft_slots(logn);
+  const uint32_t steps = logn == 10 ? polynomials * 512 : polynomials * 256;
+  const bool is_big = first >= 2;
+  const bool takes_both = is_big && BASIS_LANES == 2;
+take_loop:
+  for (uint32_t step = 0; step < steps; step++) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_tripcount min = 0 max = 1024
+    const uint32_t column = (step & slots) != 0 ? G_COLUMN : first % 2;
+    SmallPair pairs[BASIS_LANES] = {};
+    if (first != STORED_POLYNOMIALS) {
+      pairs[0] = decoded.read();
+    }
+    pairs[BASIS_LANES - 1] = pairs[0];
+    if (first == STORED_POLYNOMIALS || takes_both) {
+      pairs[BASIS_LANES - 1] = big_g.read();
+    }
+  each_lane:
+    for (uint32_t lane = 0; lane < BASIS_LANES; lane++) {
+#pragma HLS unroll
+      if (lane == column % BASIS_LANES || takes_both) {
+        fft_put(basis[lane], basis_place(column, is_big) | (step & (slots - 1)),
+                {real_from_int8(pairs[lane].low), real_from_int8(pairs[lane].high)});
+      }
+    }
+  }
+}
+
+// f and g are both taken before the first transform, so that the decoder, which also feeds the NTT,
+// never waits. G is computed meanwhile. The lanes share their addresses and roots.
 inline void transform_basis(SmallStream &decoded, SmallStream &big_g, Basis &basis, uint32_t logn) {
 #pragma HLS inline
-  const uint32_t slots = fft_slots(logn);
-  const uint32_t stored_slots = logn == 10 ? 3 * 512 : 3 * 256;
-polynomial_loop:
-  for (uint32_t polynomial = 0; polynomial < BASIS_POLYNOMIALS; polynomial++) {
+each_transform:
+  for (uint8_t polynomial = 0; polynomial != BASIS_POLYNOMIALS; polynomial += BASIS_LANES) {
 #pragma HLS pipeline off
-    const bool stored = polynomial < STORED_POLYNOMIALS;
-    const uint32_t first = polynomial == 0 ? 0 : stored_slots;
-    const uint32_t end = stored ? stored_slots : BASIS_POLYNOMIALS * slots;
-  take_loop:
-    for (uint32_t i = first; i < end; i++) {
+    const uint32_t first = fits<2>(polynomial);
+    const bool is_big = first >= 2;
+    take_polynomials(first, is_big ? 1 : first == 0 ? 2 : 0, decoded, big_g, basis, logn);
+    const uint32_t base = basis_place(first % 2, is_big);
+    const uint32_t steps = by_degree(logn, 8 * 128, 9 * 256);
+  butterfly_loop:
+    for (uint32_t step = 0; step < steps; step++) {
 #pragma HLS pipeline II = 1
-#pragma HLS loop_tripcount min = 0 max = 1536
-      SmallPair pair = {0, 0};
-      if (stored) {
-        pair = decoded.read();
-      } else {
-        pair = big_g.read();
+#pragma HLS loop_tripcount min = 1024 max = 2304
+      // As in fft_layers, two accesses to a slot are at least 128 / 2 steps apart.
+#pragma HLS dependence variable = basis type = inter dependent = true distance = 64
+    each_lane:
+      for (uint32_t lane = 0; lane < BASIS_LANES; lane++) {
+#pragma HLS unroll
+        fft_butterfly<false>(basis[lane], base, logn, step);
       }
-      fft_put(basis, basis_place(i, logn), {real_from_int8(pair.low), real_from_int8(pair.high)});
     }
-    fft_in_place<false>(basis, polynomial * FFT_MAX_SLOTS, logn);
-  }
-}
-
-// Gives out B00 = g, B01 = -f, B10 = G and B11 = -F.
-inline void write_basis(const Basis &basis, WordStream &words, uint32_t logn) {
-#pragma HLS inline
-  const uint32_t slots = fft_slots(logn);
-basis_loop:
-  for (uint32_t i = 0; i < 2 * BASIS_POLYNOMIALS * slots; i++) {
-#pragma HLS pipeline II = 1
-#pragma HLS loop_tripcount min = 2048 max = 4096
-    const Complex value = fft_get(basis, basis_place(i / 2 ^ slots, logn));
-    const Real part = i % 2 == 0 ? value.re : value.im;
-    words.write(real_to_bits((i / 2 & slots) != 0 ? -part : part));
-  }
-}
-
-// Leaves the Gram matrix as the root level. Each entry is the sum of a term from (g, G) and one
-// from (f, F). Neither their order nor the sign of (f, F) changes a bit of it, so the loop need not
-// know which bank holds which. It is the last to use the basis, and clears it.
-inline void form_gram_matrix(Basis &basis, TreeLevels &levels, uint32_t logn) {
-#pragma HLS inline
-gram_loop:
-  for (uint32_t slot = 0; slot < fft_slots(logn); slot++) {
-#pragma HLS pipeline II = 2
-#pragma HLS loop_tripcount min = 256 max = 512
-    // Each slot is read and cleared in one trip.
-#pragma HLS dependence variable = basis type = inter dependent = false
-    const uint32_t even_row = (fft_bank(slot) ? FFT_ROWS : 0) | slot / 2;
-    const uint32_t odd_row = even_row ^ FFT_ROWS;
-    const Complex even_upper = basis[0][even_row];
-    const Complex odd_upper = basis[1][odd_row];
-    const Complex even_lower = basis[0][2 * FFT_ROWS | even_row];
-    const Complex odd_lower = basis[1][2 * FFT_ROWS | odd_row];
-    basis[0][even_row] = {0, 0};
-    basis[1][odd_row] = {0, 0};
-    basis[0][2 * FFT_ROWS | even_row] = {0, 0};
-    basis[1][2 * FFT_ROWS | odd_row] = {0, 0};
-    const Complex q = even_upper * conjugate(even_lower) + odd_upper * conjugate(odd_lower);
-    levels[slot] = {squared_norm(even_upper) + squared_norm(odd_upper),
-                    squared_norm(even_lower) + squared_norm(odd_lower), q.re, q.im};
   }
 }
 

@@ -10,8 +10,9 @@
 #include "common/expanded_key.hpp"
 #include "common/flush.hpp"
 #include "falcon/expand/basis.hpp"
+#include "falcon/expand/gram_matrix.hpp"
 #include "falcon/expand/ldl_tree.hpp"
-#include "falcon/expand/ntru_equation.hpp"
+#include "falcon/expand/streamed_g.hpp"
 #include "falcon/jobs.hpp"
 #include "falcon/ntt.hpp"
 #include "falcon/recompute_g.hpp"
@@ -19,7 +20,7 @@
 
 namespace falcon {
 
-// All the floating-point loops are in this one module, where they share 8 multipliers and 7 adders.
+// All the floating-point loops are in this one module, where they share their operators.
 //   in   decoded          f, g and F, n/2 pairs each, one a cycle; a flush
 //   in   big_g            n/2 pairs, one a cycle; a flush
 //   in   after_division   one status
@@ -31,16 +32,22 @@ inline void compute_key(uint32_t logn, SmallStream &decoded, SmallStream &big_g,
 #pragma HLS inline off
   static Basis basis;
 #pragma HLS array_partition variable = basis type = complete dim = 1
+#pragma HLS array_partition variable = basis type = complete dim = 2
 #pragma HLS bind_storage variable = basis type = ram_s2p impl = bram
   static TreeLevels levels;
 #pragma HLS bind_storage variable = levels type = ram_s2p impl = bram
   static LeafPairs leaves;
 #pragma HLS bind_storage variable = leaves type = ram_s2p impl = bram
   transform_basis(decoded, big_g, basis, logn);
-  const bool satisfied = satisfies_ntru_equation(basis, logn);
-  verdict.write(first_fault(after_division.read(), !satisfied, STATUS_KEY_EQUATION));
-  write_basis(basis, words, logn);
-  form_gram_matrix(basis, levels, logn);
+check_then_write:
+  for (uint8_t sweep = 0; sweep != 2; sweep++) {
+#pragma HLS pipeline off
+    const bool only_checks = sweep == 0;
+    const bool satisfied = sweep_basis(only_checks, basis, levels, words, logn);
+    if (only_checks) {
+      verdict.write(first_fault(after_division.read(), !satisfied, STATUS_KEY_EQUATION));
+    }
+  }
   factor_levels(levels, leaves, words, logn);
   write_leaves(levels, leaves, words, logn);
   drop_flush(decoded);
@@ -81,7 +88,11 @@ inline void expand_key(uint32_t logn, uint8_t job_status, WordStream &payload, u
 
   decode_secret_key(logn, job_status, payload, residues, decoded, after_decoding);
   ntt_forward(logn, STORED_POLYNOMIALS + 1, residues, factors);
+#if PQFPGA_EXPAND_BUTTERFLIES == 2
+  stream_big_g(logn, factors, after_decoding, big_g, after_division);
+#else
   recompute_big_g(logn, factors, after_decoding, big_g, after_division);
+#endif
   compute_key(logn, decoded, big_g, after_division, verdict, key_words);
   write_expanded_key(logn, verdict, key_words, results, first);
 }
