@@ -54,6 +54,13 @@ inline int32_t short_field(uint32_t half_byte, bool eta_is_4) {
   return static_cast<int32_t>(eta_is_4 ? half_byte : low_bits<3>(MODULO_5 >> 4 * half_byte));
 }
 
+// The coefficient itself. A half-byte that would be rejected gives any value of four bits.
+inline int32_t short_value(uint32_t level, uint32_t half_byte) {
+#pragma HLS inline
+  const int32_t top = static_cast<int32_t>(eta(level));
+  return wrap_signed<4>(top - short_field(half_byte, top == 4));
+}
+
 // The accepted half-bytes of a polynomial, sixteen to a word.
 constexpr uint32_t ACCEPTED_WORDS = N / 16;
 

@@ -33,7 +33,7 @@ SECRET_JUMPS = {
 # Residue
 
 MISSING_WIPES = {
-    "keygen": Change("mldsa/keygen/keygen.hpp", "wipe_words<DIGEST_WORDS>(secret_seed);", ""),
+    "keygen": Change("mldsa/keygen/seed_sponge.hpp", "clear_registers(secret_seed);", ""),
     "expand_privkey": Change("mldsa/expand/expand.hpp", "held[i % HELD_ROWS] = 0;", ""),
     "sign": Change("mldsa/sign/sequence.hpp", "wipe_words<PASS_SEED_WORDS>(seeds);", ""),
 }
@@ -44,8 +44,8 @@ CHALLENGE_AND_LAST_HASH_KEPT = (
     ),
 )
 T0_NOT_FLUSHED = (
-    Change("mldsa/keygen/keygen.hpp", "  flush(t0, T0_DEPTH);\n", ""),
-    Change("mldsa/keygen/keygen.hpp", "  drop_flush(t0, T0_DEPTH);\n", ""),
+    Change("mldsa/keygen/round.hpp", "  flush_halves(t0, T_DEPTH);\n", ""),
+    Change("mldsa/keygen/records.hpp", "  drop_flushes(t0, T_DEPTH);\n", ""),
 )
 
 # Bad input, and faults

@@ -14,7 +14,7 @@ from pqfpga.mldsa import containers as mldsa_containers
 from pqfpga.mldsa.interface import SEED_BYTES
 from pqfpga.mldsa.message import mu_of
 from pqfpga.mldsa.params import PARAMETER_SETS, TR, N
-from pqfpga.runtime.interface import JOB_FLAG_HASHED, Status
+from pqfpga.runtime.interface import BUS_BUFFER_WORDS, JOB_FLAG_HASHED, Status
 from pqfpga.runtime.scheme import EXPAND, KEYGEN, SIGN, VERIFY
 from tests.mldsa.faults import FEW_ATTEMPTS, MISSING_WIPES, SECRET_JUMPS
 from tests.support.calls import run_batch
@@ -45,6 +45,7 @@ MATRIX_STREAMS = {
     *("even_seeds", "odd_seeds", "groups", "even_entries", "odd_entries", "matrix"),
     *("lanes", "lanes_0", "lanes_1"),
     *(f"{parity}_rows_{column}" for parity in ("even", "odd") for column in range(7)),
+    *(f"{parity}_lane_{pair}" for parity in ("even", "odd") for pair in range(4)),
 }
 CONTEXT_MEMBERS = [("context", c_char_p), ("context_bytes", c_size_t)]
 
@@ -67,6 +68,12 @@ class MlDsaProfile(Profile):
             mu = mu_of(self.keys(level).secret[TR], [job.message])
             return job._replace(message=mu, flags=JOB_FLAG_HASHED)
         return job
+
+    def flushing_zeros(self, role, level):
+        if role != KEYGEN:
+            return super().flushing_zeros(role, level)
+        public_bytes = self.schemes[level].sizes["public_key"] + TR.stop - TR.start
+        return max(0, BUS_BUFFER_WORDS - 1 - public_bytes // 8)
 
     def cases(self, role, level, secret):
         seed, key = random.Random(secret).randbytes(SEED_BYTES), key_with_first_rho(level, secret)
@@ -105,7 +112,8 @@ MLDSA = MlDsaProfile(
             Timing.SHOWS_REJECTIONS,
             secret_addresses=[],
             public_streams={
-                *("matrix_seeds", "hash_seeds", "key_request", "t1", "tr"),
+                *("hash_seeds", "key_request", "t1_0", "t1_1", "public_keys", "tr"),
+                "writer",  # security/test_write_order.py sees that it holds only the public key
                 *MATRIX_STREAMS,
             },
             public_cores=3,  # two for A, and one for tr

@@ -19,7 +19,7 @@ from pqfpga import Accelerator
 from pqfpga.kat import unchecked
 from pqfpga.runtime.expanded_key import copy_words
 from pqfpga.runtime.family import Family
-from pqfpga.runtime.interface import Status
+from pqfpga.runtime.interface import BUS_BUFFER_WORDS, Status
 from pqfpga.runtime.scheme import EXPAND, KEYGEN, SIGN, VERIFY, Operation, Scheme
 from pqplatform.overlay import shipped_overlays
 from tests.support.planted import Change
@@ -186,6 +186,10 @@ class Profile(ABC):
     @abstractmethod
     def public_prefix(self, key: bytes) -> int:
         """How many bytes are no secret at the start of an encoded or an expanded secret key."""
+
+    def flushing_zeros(self, role: str, parameter_set: int) -> int:
+        """How many spare words an operation with a secret zeroes, if it is given that many."""
+        return BUS_BUFFER_WORDS
 
     # All the rest follows from the schemes.
 

@@ -47,6 +47,15 @@ void check_batches() {
                  {"long seed", record_of(noise(SEED_BYTES + 1, 1)), STATUS_JOB_HEADER}});
 }
 
+// With too little room to flush the bus adapter, and with just enough. The status word, the public
+// key and tr are part of the flush.
+void check_spare_words() {
+  constexpr uint32_t ENOUGH = BUS_BUFFER_WORDS - 1 - (PUBLIC_KEY_BYTES_44 + MU_BYTES) / 8;
+  const Case refused = {"spare words", record_of({1}, {}, flags(2)), STATUS_JOB_HEADER};
+  BENCH.run(44, {refused}, {}, 3);
+  BENCH.run(44, {refused, made("before spare words", SET_44, noise(SEED_BYTES, 3))}, {}, ENOUGH);
+}
+
 } // namespace
 
 int main() {
@@ -57,6 +66,6 @@ int main() {
   BENCH.refuse_calls(87, samples::bad_levels());
   check_batches();
   BENCH.run(44, {made("after all that", SET_44, samples::known_seed(SET_44))});
-  BENCH.run_with_spare_words(44, {"spare words", record_of({1}, {}, flags(2)), STATUS_JOB_HEADER});
+  check_spare_words();
   return verdict("mldsa_keygen");
 }

@@ -1,5 +1,5 @@
 // The IP that makes a key pair from each seed of a batch.
-#include "common/results.hpp"
+#include "common/jobs.hpp"
 #include "mldsa/keygen/keygen.hpp"
 #include "mldsa/tops.hpp"
 
@@ -20,7 +20,6 @@ uint32_t mldsa_keygen(const uint64_t *jobs, uint64_t *results, uint32_t level, u
   if (status != mldsa::STATUS_OK) {
     return status;
   }
-  mldsa::keygen_batch(jobs, results, level, mldsa::batch_size(count), job_words);
-  ip::flush_results<Rules>(level, count, result_words, results);
+  mldsa::keygen_batch(jobs, results, level, mldsa::batch_size(count), job_words, result_words);
   return mldsa::STATUS_OK;
 }

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from pqflow.device import open_kernel
-from pqfpga.runtime.interface import BUS_BUFFER_WORDS, Status
+from pqfpga.runtime.interface import Status
 from pqfpga.runtime.scheme import VERIFY
 from tests.contract.csim.hostile_calls import hostile_call
 from tests.contract.faults import ONE_RESULT_WORD_SHORT
@@ -34,7 +34,8 @@ def check(call, status, results):
         return {Status(status)}
     operation = call.target.operation(call.parameter_set)
     written, has_secrets = call.count * operation.record_words, operation.reads_secrets
-    zeroed = min(call.result_words, written + BUS_BUFFER_WORDS) if has_secrets else written
+    zeros = call.target.profile.flushing_zeros(call.target.role, call.parameter_set)
+    zeroed = min(call.result_words, written + zeros) if has_secrets else written
     assert not results[written:zeroed].any(), "the spare words were not zeroed"
     assert (results[zeroed:] == GUARD).all(), "a write past the last record and its spare words"
     records = [Result.of(record) for record in results[:written].reshape(call.count, -1)]

@@ -22,7 +22,7 @@ def test_a_missing_wipe_or_last_hash_is_found_in_the_signer():
 
 def test_a_missing_flush_is_found():
     differing, _ = residue_of_one(Target(MLDSA, KEYGEN), *faults.T0_NOT_FLUSHED)
-    assert streams(differing) - MLDSA.secrecy[KEYGEN].public_streams == {"t0"}
+    assert streams(differing) - MLDSA.secrecy[KEYGEN].public_streams == {"t0_0", "t0_1"}
 
 
 def test_an_unchecked_count_of_hints_trips_a_sanitizer(extra_tools, tmp_path):

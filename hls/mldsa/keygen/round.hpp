@@ -1,0 +1,145 @@
+// From A s1 in NTT form to the words of t1 and t0.
+//
+// The inverse NTT ends with coefficients i and i + 128 side by side. The two halves of a polynomial
+// are packed so, and put in order only as words, which is 40 cycles sooner than as coefficients.
+#ifndef PQFPGA_MLDSA_KEYGEN_ROUND_HPP
+#define PQFPGA_MLDSA_KEYGEN_ROUND_HPP
+
+#include <stdint.h>
+
+#include "common/bus.hpp"
+#include "common/countdown.hpp"
+#include "common/flush.hpp"
+#include "common/low_bits_first.hpp"
+#include "common/widths.hpp"
+#include "mldsa/expand_s.hpp"
+#include "mldsa/modq.hpp"
+#include "mldsa/ntt.hpp"
+#include "mldsa/params.hpp"
+
+namespace mldsa {
+
+// The words of each polynomial's first half, and those of its second.
+using HalfStreams = WordStream[2];
+
+// All of s2, which is made long before the products.
+constexpr uint8_t S2_DEPTH = MAX_ROWS * ACCEPTED_WORDS / 2;
+// A second half waits whole for the first.
+constexpr uint8_t T_DEPTH = 32;
+static_assert(T_DEPTH > packed_words(DROPPED_BITS) / 2, "half a polynomial of t0 must fit");
+
+inline void flush_halves(HalfStreams &out, uint8_t depth) {
+#pragma HLS inline
+  flush(out[0], depth);
+  flush(out[1], depth);
+}
+
+inline void drop_flushes(HalfStreams &in, uint8_t depth) {
+#pragma HLS inline
+  drop_flush(in[0], depth);
+  drop_flush(in[1], depth);
+}
+
+// Gives the words of polynomials in order, one a cycle, for coefficients of BITS bits.
+template <uint32_t BITS> class HalvesReader {
+public:
+  uint64_t next(HalfStreams &in) {
+#pragma HLS inline
+    uint64_t word = 0;
+    if (is_second_) {
+      word = in[1].read();
+    } else {
+      word = in[0].read();
+    }
+    const bool ends_half = place_ == packed_words(BITS) / 2 - 1;
+    is_second_ = is_second_ != ends_half;
+    place_ = ends_half ? 0 : fits<5>(place_ + 1);
+    return word;
+  }
+
+private:
+  uint8_t place_ = 0;
+  bool is_second_ = false;
+};
+
+//   in   in    vectors of products, a pair a cycle; the end; a flush
+//   out  out   the same, transformed back and paired by halves
+inline void transform_products(PairStream &in, PairStream &out) {
+#pragma HLS dataflow
+  PairStream link[7];
+  ntt_first_stage<InverseLayer<1>>(true, in, link[0]);
+  ntt_stage<InverseLayer<2>, 1>(true, link[0], link[1]);
+  ntt_stage<InverseLayer<4>, 2>(true, link[1], link[2]);
+  ntt_stage<InverseLayer<8>, 4>(true, link[2], link[3]);
+  ntt_stage<InverseLayer<16>, 8>(true, link[3], link[4]);
+  ntt_stage<InverseLayer<32>, 16>(true, link[4], link[5]);
+  ntt_stage<InverseLayer<64>, 32>(true, link[5], link[6]);
+  ntt_stage<InverseLayer<128>, 64>(true, link[6], out);
+}
+
+// A coefficient of t, as the keys encode it.
+struct KeyFields {
+  int32_t t1;
+  int32_t t0;
+};
+
+// Power2Round (algorithm 35) of t = product + s2.
+inline KeyFields power2round(int32_t product, int32_t s2) {
+#pragma HLS inline
+  constexpr int32_t HALF = 1 << (DROPPED_BITS - 1);
+  const int32_t shifted = modq_canonical(fits_signed<INVERSE_BITS>(product + s2)) + (HALF - 1);
+  return {fits<T1_BITS>(shifted >> DROPPED_BITS), low_bits<DROPPED_BITS>(~shifted)};
+}
+
+// Rounds and packs one half of each polynomial, a coefficient a cycle.
+class HalfRounder {
+public:
+  void put(uint32_t level, bool starts_word, int32_t product, WordStream &s2, WordStream &t1,
+           WordStream &t0) {
+#pragma HLS inline
+    shorts_ >>= 4;
+    if (starts_word) {
+      shorts_ = s2.read();
+    }
+    const KeyFields fields = power2round(product, short_value(level, low_bits<4>(shorts_)));
+    high_writer_.put(static_cast<uint32_t>(fields.t1), T1_BITS, t1);
+    low_writer_.put(static_cast<uint32_t>(fields.t0), DROPPED_BITS, t0);
+  }
+
+private:
+  uint64_t shorts_ = 0;
+  BitWriter high_writer_;
+  BitWriter low_writer_;
+};
+
+// Adds s2, and cuts t into t1 and t0.
+//   in   s2         k polynomials a key, a word of each half in 16 cycles; a flush
+//   in   products   a vector of k for each key, by halves, a pair a cycle; the end; a flush
+//   out  t1         k polynomials a key, 5 words of each half in 32 cycles
+//   out  t0         likewise, 13 words in 64 cycles; a flush
+inline void round_keys(uint32_t level, uint16_t count, HalfStreams &s2, PairStream &products,
+                       HalfStreams &t1, HalfStreams &t0) {
+each_key:
+  for (Countdown keys(count); keys.any(); keys.step()) {
+#pragma HLS pipeline off
+    HalfRounder first;
+    HalfRounder second;
+    skip_header(products);
+  round:
+    for (uint16_t i = 0; i != rows(level) * PAIRS; i++) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_flatten off
+      const Pair product = products.read();
+      first.put(level, i % 16 == 0, product.even, s2[0], t1[0], t0[0]);
+      second.put(level, i % 16 == 0, product.odd, s2[1], t1[1], t0[1]);
+    }
+  }
+  skip_end(products);
+  drop_flushes(s2, S2_DEPTH);
+  drop_flush(products);
+  flush_halves(t0, T_DEPTH);
+}
+
+} // namespace mldsa
+
+#endif
