@@ -29,8 +29,8 @@ void ntt_regrouped_layer(uint32_t setting, uint16_t pairs, hls::stream<Pair> &in
   constexpr bool SHIFTS = DELAY <= 2;
   Word line[SHIFTS ? 4 : DELAY];
 #pragma HLS bind_storage variable = line type = ram_s2p
-  Word newer = 0;
-  Word older = 0;
+  Word newer = Pair{}.packed();
+  Word older = newer;
   bool emptying = false;
 
 butterflies:

@@ -18,8 +18,15 @@ constexpr uint32_t SHAKE256_RATE_WORDS = 17;
 constexpr uint8_t SHAKE_SUFFIX = 0x1f; // the four domain bits and the padding's first
 
 struct ShakeWord {
+  static constexpr uint32_t WORDS = 1;
   uint64_t bits;
   bool last;
+
+  // For shake_nonstop.hpp.
+  static ShakeWord of(const uint64_t words[WORDS]) {
+#pragma HLS inline
+    return {words[0], false};
+  }
 };
 
 using ShakeStream = hls::stream<ShakeWord>;
@@ -27,9 +34,9 @@ using ShakeStream = hls::stream<ShakeWord>;
 constexpr uint64_t bits_of(uint64_t word) { return word; }
 constexpr uint64_t bits_of(const ShakeWord &word) { return word.bits; }
 
-inline void put_squeezed(ShakeStream &out, const ShakeWord &word) {
+template <typename Chunk> void put_squeezed(hls::stream<Chunk> &out, const Chunk &chunk) {
 #pragma HLS inline
-  out.write(word);
+  out.write(chunk);
 }
 
 // For a reader that knows how many words come.
@@ -119,12 +126,7 @@ sponge:
     const uint32_t round = step - RATE_WORDS;
     step = step == RATE_WORDS + KECCAK_ROUNDS - 1 ? first_step : fits<6>(step + 1);
 
-  delay_exit:
-    for (uint32_t i = SHAKE_EXIT_DELAY - 1; i > 0; i--) {
-#pragma HLS unroll
-      finished[i] = finished[i - 1];
-    }
-    finished[0] = squeezing && quota.met();
+    shift_registers(finished, squeezing && quota.met());
 
     uint64_t absorbed = 0;
     if (turning) {

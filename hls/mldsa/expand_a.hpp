@@ -109,12 +109,12 @@ private:
 template <typename Numbers>
 void squeeze_entries(uint32_t level, uint16_t matrices, WordStream &seeds, GroupStream &groups) {
 #pragma HLS inline off
-  uint64_t rho[SEED_WORDS];
-#pragma HLS array_partition variable = rho type = complete
-
 each_matrix:
   for (Countdown left(matrices); left.any(); left.step()) {
 #pragma HLS pipeline off
+    uint64_t rho[SEED_WORDS];
+#pragma HLS array_partition variable = rho type = complete
+    clear_registers(rho); // else it is carried round the loop, through a multiplexer
   read_rho:
     for (uint8_t i = 0; i != SEED_WORDS; i++) {
 #pragma HLS pipeline II = 1

@@ -29,7 +29,13 @@ constexpr uint32_t IDENTITY_KEYGEN = 0x50510500;
 constexpr uint32_t IDENTITY_EXPAND_PRIVKEY = 0x50510600;
 constexpr uint32_t IDENTITY_SIGN = 0x50510700;
 constexpr uint32_t IDENTITY_VERIFY = 0x50510800;
+constexpr uint32_t IDENTITY_UNIFIED = 0x50510900;
 constexpr uint32_t IDENTITY_BOOT_VERIFY = 0x50510a00;
+
+// mldsa_unified signs, unless one of these is added to its `level`. Key generation ignores `key`
+// and `key_bytes`, and verification may also take SELECT_OWN_KEYS.
+constexpr uint32_t SELECT_KEYGEN = 0x1000;
+constexpr uint32_t SELECT_VERIFY = 0x2000;
 
 constexpr uint32_t SEED_BYTES = 32;
 constexpr uint32_t MU_BYTES = 64;

@@ -39,6 +39,7 @@ constexpr int32_t FOLD_FACTOR = 1023;
 // Coefficients 2i and 2i + 1 of a polynomial. In an NTT stage of span s they are j and j + s, where
 // j / s is even.
 struct Pair {
+  static constexpr uint32_t WIDTH = 2;
   int32_t even;
   int32_t odd;
 

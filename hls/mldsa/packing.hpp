@@ -15,7 +15,7 @@
 namespace mldsa {
 
 // Two unsigned fields of `bits` bits, at most 20.
-inline Pair take_pair(BitReader &reader, WordStream &words, uint32_t bits) {
+template <typename Reader> Pair take_pair(Reader &reader, WordStream &words, uint32_t bits) {
 #pragma HLS inline
   const uint64_t both = reader.take(words, 2 * bits);
   const uint32_t ones = fits<20>(~(~0U << bits));
@@ -58,7 +58,7 @@ secrets:
 inline bool unpack_y_or_z(uint32_t level, WordStream &words, PairStream &out) {
 #pragma HLS inline
   const int32_t top = static_cast<int32_t>(gamma1(level));
-  BitReader reader;
+  GrainReader<4> reader;
   bool in_range = true;
 
 unpack:
@@ -71,6 +71,24 @@ unpack:
   }
   return in_range;
 }
+
+// Takes the fields of z, a pair a step. quad_packing.hpp has its like.
+class PairPacker {
+public:
+  explicit PairPacker(uint32_t level) : bits_(static_cast<uint8_t>(z_bits(level))) {}
+  static uint32_t steps(uint32_t level) { return columns(level) * PAIRS; }
+  static bool takes_fields() { return true; }
+
+  // True if `word` is then complete.
+  bool put(const Pair &fields, uint64_t &word) {
+#pragma HLS inline
+    return writer_.put(join_fields(fields.even, fields.odd, bits_), 2 * bits_, word);
+  }
+
+private:
+  GrainWriter<4> writer_;
+  uint8_t bits_;
+};
 
 } // namespace mldsa
 

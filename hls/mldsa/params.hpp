@@ -64,7 +64,9 @@ constexpr uint32_t w1_bits(uint32_t level) { return by_gamma(level, 6, 4); }
 constexpr uint32_t packed_words(uint32_t bits) { return bits * (N / 64); }
 
 // Words of the parts of keys and signatures.
+constexpr uint32_t s1_words(uint32_t level) { return by_level(level, 4 * 12, 5 * 16, 7 * 12); }
 constexpr uint32_t short_words(uint32_t level) { return by_level(level, 8 * 12, 11 * 16, 15 * 12); }
+constexpr uint32_t t1_words(uint32_t level) { return by_level(level, 4 * 40, 6 * 40, 8 * 40); }
 constexpr uint32_t w1_words(uint32_t level) { return by_level(level, 4 * 24, 6 * 16, 8 * 16); }
 constexpr uint32_t z_words(uint32_t level) { return by_level(level, 4 * 72, 5 * 80, 7 * 80); }
 constexpr uint32_t commitment_words(uint32_t level) { return by_level(level, 4, 6, 8); }
@@ -75,6 +77,11 @@ constexpr uint32_t public_key_bytes(uint32_t level) {
 }
 constexpr uint32_t secret_key_bytes(uint32_t level) {
   return by_level(level, SECRET_KEY_BYTES_44, SECRET_KEY_BYTES_65, SECRET_KEY_BYTES_87);
+}
+constexpr uint32_t key_pair_bytes(uint32_t level) {
+  return by_level(level, PUBLIC_KEY_BYTES_44 + SECRET_KEY_BYTES_44,
+                  PUBLIC_KEY_BYTES_65 + SECRET_KEY_BYTES_65,
+                  PUBLIC_KEY_BYTES_87 + SECRET_KEY_BYTES_87);
 }
 constexpr uint32_t expanded_key_bytes(uint32_t level) {
   return by_level(level, EXPANDED_KEY_BYTES_44, EXPANDED_KEY_BYTES_65, EXPANDED_KEY_BYTES_87);
@@ -98,7 +105,9 @@ constexpr bool sizes_agree(uint32_t level) {
   const uint32_t beta = tau(level) * eta(level);
   return entries(level) == k * l && z_bound(level) == gamma1(level) - beta &&
          low_bound(level) == gamma2(level) - beta &&
+         s1_words(level) == l * packed_words(eta_bits(level)) &&
          short_words(level) == (k + l) * packed_words(eta_bits(level)) &&
+         t1_words(level) == k * packed_words(T1_BITS) &&
          w1_words(level) == k * packed_words(w1_bits(level)) &&
          z_words(level) == l * packed_words(z_bits(level)) &&
          public_key_bytes(level) == 8 * (SEED_WORDS + k * packed_words(T1_BITS)) &&

@@ -43,13 +43,19 @@ inline Decomposed decompose(uint32_t level, int32_t r) {
   return {wraps ? 0 : static_cast<int32_t>(high), fits_signed<20>(low - (wraps ? 1 : 0))};
 }
 
+// The high bits, moved by a hint towards the low ones.
+inline int32_t move_high_bits(uint32_t level, int32_t high, bool low_is_positive, bool hint) {
+#pragma HLS inline
+  const int32_t last = static_cast<int32_t>(by_gamma(level, 43, 15));
+  const int32_t above = high == last ? 0 : high + 1;
+  const int32_t below = high == 0 ? last : high - 1;
+  return !hint ? high : low_is_positive ? above : below;
+}
+
 inline int32_t use_hint(uint32_t level, int32_t r, bool hint) {
 #pragma HLS inline
   const Decomposed parts = decompose(level, r);
-  const int32_t last = static_cast<int32_t>(by_gamma(level, 43, 15));
-  const int32_t above = parts.high == last ? 0 : parts.high + 1;
-  const int32_t below = parts.high == 0 ? last : parts.high - 1;
-  return fits<6>(!hint ? parts.high : parts.low > 0 ? above : below);
+  return fits<6>(move_high_bits(level, parts.high, parts.low > 0, hint));
 }
 
 } // namespace mldsa

@@ -25,4 +25,9 @@ uint32_t mldsa_boot_verify(const uint64_t *jobs, uint64_t *results, uint32_t lev
                            uint32_t job_words, uint32_t result_words, const uint64_t *key,
                            uint32_t key_bytes);
 
+// Signs, makes keys or verifies, as `level` selects. `key` is as for that operation's own IP.
+uint32_t mldsa_unified(const uint64_t *jobs, uint64_t *results, uint32_t level, uint32_t count,
+                       uint32_t job_words, uint32_t result_words, const uint64_t *key,
+                       uint32_t key_bytes);
+
 #endif

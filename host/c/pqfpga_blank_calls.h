@@ -29,15 +29,24 @@ static const pqfpga_blank_call PQFPGA_BLANK_CALLS[] = {
     {0x50510502u, 0, 87, 0, 7488}, // ml-dsa-87 keygen
     {0x50510502u, 0, 65, 0, 5984}, // ml-dsa-65 keygen
     {0x50510502u, 0, 44, 0, 3872}, // ml-dsa-44 keygen
+    {0x50510902u, 0, 4183, 0, 7488}, // ml-dsa-87 keygen
+    {0x50510902u, 0, 4161, 0, 5984}, // ml-dsa-65 keygen
+    {0x50510902u, 0, 4140, 0, 3872}, // ml-dsa-44 keygen
     {0x50510602u, 1, 87, 0, 81040}, // ml-dsa-87 expand_privkey
     {0x50510602u, 1, 65, 0, 48272}, // ml-dsa-65 expand_privkey
     {0x50510602u, 1, 44, 0, 28816}, // ml-dsa-44 expand_privkey
     {0x50510702u, 2, 87, 4896, 4627}, // ml-dsa-87 sign
     {0x50510702u, 2, 65, 4032, 3309}, // ml-dsa-65 sign
     {0x50510702u, 2, 44, 2560, 2420}, // ml-dsa-44 sign
+    {0x50510902u, 2, 87, 4896, 4627}, // ml-dsa-87 sign
+    {0x50510902u, 2, 65, 4032, 3309}, // ml-dsa-65 sign
+    {0x50510902u, 2, 44, 2560, 2420}, // ml-dsa-44 sign
     {0x50510802u, 3, 87, 2592, 0}, // ml-dsa-87 verify
     {0x50510802u, 3, 65, 1952, 0}, // ml-dsa-65 verify
     {0x50510802u, 3, 44, 1312, 0}, // ml-dsa-44 verify
+    {0x50510902u, 3, 8279, 2592, 0}, // ml-dsa-87 verify
+    {0x50510902u, 3, 8257, 1952, 0}, // ml-dsa-65 verify
+    {0x50510902u, 3, 8236, 1312, 0}, // ml-dsa-44 verify
     {0x50510A02u, 3, 87, 2592, 0}, // ml-dsa-87 verify
     {0x50510A02u, 3, 65, 1952, 0}, // ml-dsa-65 verify
     {0x50510A02u, 3, 44, 1312, 0}, // ml-dsa-44 verify

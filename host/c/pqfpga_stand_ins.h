@@ -15,6 +15,9 @@ typedef struct {
 
 // A row of zeros ends it.
 static const pqfpga_stand_in PQFPGA_STAND_INS[] = {
+    {0x50510902u, 0x50510502u, 0x1000u}, // mldsa_unified for mldsa_keygen
+    {0x50510902u, 0x50510702u, 0x0u}, // mldsa_unified for mldsa_sign
+    {0x50510902u, 0x50510802u, 0x2000u}, // mldsa_unified for mldsa_verify
     {0x50510A02u, 0x50510802u, 0x0u}, // mldsa_boot_verify for mldsa_verify
     {0, 0, 0},
 };

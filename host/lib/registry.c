@@ -14,6 +14,7 @@ const pqfpga_ip PQFPGA_IPS[] = {
     {"mldsa_expand_privkey", 0x50510602u},
     {"mldsa_sign", 0x50510702u},
     {"mldsa_verify", 0x50510802u},
+    {"mldsa_unified", 0x50510902u},
     {"mldsa_boot_verify", 0x50510A02u},
 };
 const size_t PQFPGA_IP_COUNT = sizeof PQFPGA_IPS / sizeof *PQFPGA_IPS;

@@ -19,15 +19,15 @@ SLOW_ON_THE_WEIGHT = Change(
 # An attempt is also rejected for the size of c s2.
 BOUND_ON_THE_SECRET = Change(
     "mldsa/sign/round.hpp",
-    "const Pair product = read_canonical(in);",
-    "const Pair product = read_canonical(in); in_range &= is_below(modq_center(product.even), 26);",
+    "all_pass &= of.are_sound",
+    "all_pass &= lane != 0 || is_below(of.of_s2, 26); all_pass &= of.are_sound",
 )
 SECRET_JUMPS = {
     "keygen": Change("mldsa/expand_s.hpp", "return declassified(", "return ("),
     "expand_privkey": Change(
         "mldsa/packing.hpp", "in_range &= !is_short", "if (!in_range) break; in_range &= !is_short"
     ),
-    "sign": Change("mldsa/sign/sequence.hpp", "declassified(accepted)", "accepted"),
+    "sign": Change("mldsa/sign/attempts.hpp", "declassified(found.all_pass)", "found.all_pass"),
 }
 
 # Residue
@@ -35,13 +35,11 @@ SECRET_JUMPS = {
 MISSING_WIPES = {
     "keygen": Change("mldsa/keygen/seed_sponge.hpp", "clear_registers(secret_seed);", ""),
     "expand_privkey": Change("mldsa/expand/expand.hpp", "held[i % HELD_ROWS] = 0;", ""),
-    "sign": Change("mldsa/sign/sequence.hpp", "wipe_words<PASS_SEED_WORDS>(seeds);", ""),
+    "sign": Change("mldsa/sign/multiply.hpp", "secrets[0][i % VECTOR_SLICES] = {};", ""),
 }
 CHALLENGE_AND_LAST_HASH_KEPT = (
-    Change("mldsa/sign/multiply.hpp", "c[i % PAIRS] = {0, 0};", ""),
-    Change(
-        "mldsa/sign/sign.hpp", "count) {\n      wipe_words<PREFIX_WORDS>(prefixes);", "count) {"
-    ),
+    Change("mldsa/sign/multiply.hpp", "c[i % SLICES] = {};", ""),
+    Change("mldsa/sign/sample.hpp", "seed[i] = wipes ? 0 : word;", "seed[i] = word;"),
 )
 T0_NOT_FLUSHED = (
     Change("mldsa/keygen/round.hpp", "  flush_halves(t0, T_DEPTH);\n", ""),
@@ -50,7 +48,9 @@ T0_NOT_FLUSHED = (
 
 # Bad input, and faults
 
-WRITES_ANY_ATTEMPT = Change("mldsa/sign/round.hpp", "wanted = status == STATUS_OK", "wanted = true")
+WRITES_ANY_ATTEMPT = Change(
+    "mldsa/sign/response.hpp", "wanted = orders.ended_status == STATUS_OK", "wanted = true"
+)
 UNBOUNDED_HINTS = (
     Change("mldsa/hints.hpp", "position = bytes[used % HINT_BYTES]", "position = bytes[used]"),
     Change("mldsa/hints.hpp", " && claimed <= omega(level)", ""),

@@ -130,7 +130,7 @@ MLDSA = MlDsaProfile(
         ),
         SIGN: Secrecy(
             Timing.SAME_MEAN,
-            secret_addresses=["challenge", "round"],
+            secret_addresses=["ball", "encode"],
             public_streams={"hash_key", "writer"},
             public_cores=0,
             secret_jump=SECRET_JUMPS[SIGN],

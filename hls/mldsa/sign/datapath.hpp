@@ -1,5 +1,9 @@
 // One pass through the signer. Above each stage, a step's name, less its STEP_, marks what a stream
 // carries only in a pass with that step.
+//
+//   masks ─ unpack ─ NTT ─┬─ A y ─┬─ inverse NTT ─ round ─┬─ encode ─ hash ─ place c
+//   key, c ───┘  │        └─ c s ─┘                       │     │      │
+//                └──── keep y ────────────────────────────┴─ respond ──┴─ signature
 #ifndef PQFPGA_MLDSA_SIGN_DATAPATH_HPP
 #define PQFPGA_MLDSA_SIGN_DATAPATH_HPP
 
@@ -7,67 +11,112 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
-#include "common/shake_requests.hpp"
-#include "mldsa/expand_a.hpp"
+#include "common/jobs.hpp"
 #include "mldsa/ntt.hpp"
 #include "mldsa/params.hpp"
+#include "mldsa/sign/ball.hpp"
+#include "mldsa/sign/encode.hpp"
+#include "mldsa/sign/hash.hpp"
+#include "mldsa/sign/masks.hpp"
 #include "mldsa/sign/multiply.hpp"
 #include "mldsa/sign/pass.hpp"
+#include "mldsa/sign/response.hpp"
 #include "mldsa/sign/round.hpp"
 #include "mldsa/sign/sample.hpp"
+#if PQFPGA_LOW_MEMORY
+#include "mldsa/sign/streamed_matrix.hpp"
+#else
+#include "mldsa/sign/stored_matrix.hpp"
+#endif
 
 namespace mldsa {
 
-//   in   hashed   COMMIT, WIPE: commitment_words, one a cycle
-inline void collect_commitment(uint32_t level, const Orders orders, WordStream &hashed,
-                               uint64_t commitment[DIGEST_WORDS]) {
-  const uint32_t words = has(orders.pass, STEP_COMMIT | STEP_WIPE) ? commitment_words(level) : 0;
-collect:
-  for (uint8_t i = 0; i != words; i++) {
-#pragma HLS pipeline II = 1
-    commitment[i % DIGEST_WORDS] = hashed.read();
-  }
+// A region may not compute an argument, or take one out of a struct. So `matrices` and `wipe`,
+// which follow from the orders, come beside them for the regions that other IPs have too. The
+// results have different writers, and so cannot share a struct.
+
+// From the samples to the high bits of the product's rows, in order.
+inline void compute_rows(uint32_t level, const Orders orders, uint16_t matrices, bool wipe,
+                         MatrixSupply &supply, SliceStream &samples, WordStream &precomputed,
+                         MaskStreams &old_masks, SliceStream &shifts, SliceStream &highs,
+                         bool &lows_pass) {
+#pragma HLS dataflow
+  SliceStream halves("halves");
+  SliceStream copied("copied");
+  MaskStreams new_masks;
+  SliceStream transforms("transforms");
+  SliceStream to_challenge("to_challenge");
+  SliceStream to_matrix("to_matrix");
+  SliceStream of_challenge("of_challenge");
+  SliceStream of_matrix("of_matrix");
+  SliceStream product_transforms("product_transforms");
+  SliceStream products("products");
+  SliceStream high_halves("high_halves");
+
+  change_pairing<true, SAMPLE_BITS>(wipe, samples, halves);
+  copy_mask(orders, halves, copied, new_masks);
+  keep_masks(level, orders, new_masks, old_masks);
+  ntt_from_halves(wipe, copied, transforms);
+  route_transforms(level, orders, transforms, precomputed, to_challenge, to_matrix);
+  multiply_matrix(level, orders, matrices, supply, to_matrix, of_matrix);
+  multiply_challenge(level, orders, to_challenge, of_challenge);
+  join_products(level, orders, of_matrix, of_challenge, product_transforms);
+  ntt_to_halves(wipe, product_transforms, products);
+  round_products(level, orders, products, high_halves, shifts, lows_pass);
+  change_pairing<false, HIGH_BITS>(wipe, high_halves, highs);
 }
 
-// A region may not compute an argument, or take one out of a struct. So `matrices` and `wipe`,
-// which follow from the orders, come beside them for the regions that other IPs have too. The two
-// verdicts have different writers, and so cannot share a struct.
+// From there to the next c, and to the records.
+inline void conclude_pass(uint32_t level, const Orders orders, SliceStream &highs,
+                          SliceStream &shifts, MaskStreams &old_masks, WordStream &hash_key,
+                          hls::stream<Job> &jobs, WordStream &payload, uint8_t &job_status,
+                          uint64_t next_seeds[RESULT_WORDS],
+                          uint64_t next_challenge[PACKED_CHALLENGE_WORDS], bool &z_passes,
+                          bool &hints_pass, WordStream &records) {
+#pragma HLS dataflow
+  // See ENCODED_DEPTH.
+  WordStream w1("w1");
+#pragma HLS stream variable = w1 depth = ENCODED_DEPTH
+  // Likewise.
+  WordStream hints("hints");
+#pragma HLS stream variable = hints depth = ENCODED_DEPTH
+  WordStream commitments("commitments");
+  // See CHALLENGE_DEPTH.
+  WordStream challenge_words("challenge_words");
+#pragma HLS stream variable = challenge_words depth = CHALLENGE_DEPTH
+
+  encode_highs(level, orders, highs, w1, hints, hints_pass);
+  hash_messages(level, orders, hash_key, jobs, payload, w1, commitments, challenge_words,
+                next_seeds, job_status);
+  place_challenge(level, orders, challenge_words, next_challenge);
+  respond(level, orders, shifts, old_masks, commitments, hints, z_passes, records);
+}
+
 inline void run_pass(uint32_t level, const Orders orders, uint16_t matrices, bool wipe,
-                     const uint64_t seeds[PASS_SEED_WORDS], WordStream &key, bool &key_in_range,
-                     uint64_t commitment[DIGEST_WORDS], bool &in_bounds, WordStream &records) {
+                     const uint64_t mask_seed[DIGEST_WORDS],
+                     const uint64_t challenge[PACKED_CHALLENGE_WORDS], MatrixSupply &supply,
+                     WordStream &hash_key, WordStream &s1, WordStream &key, hls::stream<Job> &jobs,
+                     WordStream &payload, uint8_t &key_status, uint8_t &job_status,
+                     uint64_t next_seeds[RESULT_WORDS],
+                     uint64_t next_challenge[PACKED_CHALLENGE_WORDS], bool &lows_pass,
+                     bool &z_passes, bool &hints_pass, WordStream &records) {
 #pragma HLS inline off
 #pragma HLS dataflow
-  WordStream rho("rho");
-  // A commitment hash and mu, so that the first stage does not wait for the last.
-  WordStream digests("digests");
-#pragma HLS stream variable = digests depth = COMMITMENT_DEPTH
-  WordStream sample_requests("sample_requests");
-  // More than a block, so that the next permutation overlaps its unpacking.
-  WordStream squeezed("squeezed");
-#pragma HLS stream variable = squeezed depth = SQUEEZED_WORDS
+  // See MASK_WORDS_DEPTH.
+  WordStream mask_words("mask_words");
+#pragma HLS stream variable = mask_words depth = MASK_WORDS_DEPTH
   WordStream precomputed("precomputed");
-  // Four entries of A, so that the core runs ahead while the reader waits for its vector.
-  PairStream lanes[MATRIX_LANES];
-#pragma HLS stream variable = lanes depth = 512
-  PairStream samples("samples");
-  PairStream transforms("transforms");
-  PairStream product_transforms("product_transforms");
-  PairStream products("products");
-  // Takes w1 while the core permutes.
-  WordStream w1_requests("w1_requests");
-#pragma HLS stream variable = w1_requests depth = COMMITMENT_DEPTH
-  WordStream hashed("hashed");
+  SliceStream samples("samples");
+  MaskStreams old_masks;
+  SliceStream shifts("shifts");
+  SliceStream highs("highs");
 
-  request_samples(level, orders, seeds, rho, digests, sample_requests);
-  expand_matrix_by_columns(level, matrices, rho, lanes);
-  serve_shake256<128>(sample_requests, squeezed);
-  unpack_samples(level, orders, key, squeezed, samples, precomputed, key_in_range);
-  ntt_forward(wipe, samples, transforms);
-  multiply_transforms(level, orders, lanes, transforms, precomputed, product_transforms);
-  ntt_inverse(wipe, product_transforms, products);
-  round_products(level, orders, digests, products, w1_requests, in_bounds, records);
-  serve_shake256<2048>(w1_requests, hashed);
-  collect_commitment(level, orders, hashed, commitment);
+  squeeze_masks(level, orders, mask_seed, mask_words);
+  unpack_samples(level, orders, challenge, s1, key, mask_words, samples, precomputed, key_status);
+  compute_rows(level, orders, matrices, wipe, supply, samples, precomputed, old_masks, shifts,
+               highs, lows_pass);
+  conclude_pass(level, orders, highs, shifts, old_masks, hash_key, jobs, payload, job_status,
+                next_seeds, next_challenge, z_passes, hints_pass, records);
 }
 
 } // namespace mldsa

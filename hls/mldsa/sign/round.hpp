@@ -1,4 +1,4 @@
-// The last stage of a pass, which keeps w, checks the bounds and encodes the signature.
+// The stage behind the inverse NTT, which keeps the low bits of w. All is paired by halves here.
 //
 // No step leaves early, so its time does not show which coefficient misses a bound.
 #ifndef PQFPGA_MLDSA_SIGN_ROUND_HPP
@@ -6,234 +6,201 @@
 
 #include <stdint.h>
 
-#include "common/bus.hpp"
 #include "common/countdown.hpp"
 #include "common/flush.hpp"
-#include "common/low_bits_first.hpp"
-#include "common/results.hpp"
-#include "common/shake_requests.hpp"
 #include "common/widths.hpp"
-#include "mldsa/challenge.hpp"
-#include "mldsa/hints.hpp"
-#include "mldsa/jobs.hpp"
 #include "mldsa/modq.hpp"
-#include "mldsa/ntt.hpp"
-#include "mldsa/packing.hpp"
 #include "mldsa/params.hpp"
 #include "mldsa/rounding.hpp"
 #include "mldsa/sign/pass.hpp"
+#include "mldsa/vectors.hpp"
 
 namespace mldsa {
 
-constexpr uint32_t RESPONSE_WORDS = 1024; // a power of two above z_words
+// All that an attempt needs of w, and later of w - c s2: twice the low bits, plus one unless the
+// high bits are zero. A step of at most beta that leaves the low bits below gamma2 - beta has not
+// left their interval, and one that ends there cannot have begun in another. So the low bits of w,
+// less c s2, pass exactly when those of w - c s2 do, and are then the same.
+constexpr uint32_t REMAINDER_BITS = 21;
+using Remainders = Slice[COMMITMENT_SLOTS][VECTOR_SLICES];
 
-// An attempt's w, and later its w - c s2.
-using Commitments = Pair[COMMITMENT_SLOTS][VECTOR_PAIRS];
-
-inline int32_t modq_difference(int32_t a, int32_t b) {
+inline int32_t remainder_of(const Decomposed &parts) {
 #pragma HLS inline
-  const int32_t difference = a - b;
-  return fits<CANONICAL_BITS>(difference + (difference < 0 ? Q : 0));
+  return 2 * parts.low | (parts.high != 0 ? 1 : 0);
 }
 
-// Asks for H(mu, w1), and keeps w.
-inline void commit(uint32_t level, WordStream &mu, PairStream &in, Pair w[VECTOR_PAIRS],
-                   WordStream &requests) {
+// What goes on of a row's coefficient: its high bits. To CHECK, twice those, plus one if the low
+// bits are positive. To GENERATE, all of it.
+constexpr uint32_t HIGH_BITS = IS_UNIFIED ? ENTRY_BITS : w1_bits(44) + 1; // with a sign
+
+// c s1 as it is taken from a product that may be unsound.
+constexpr uint32_t SHIFT_BITS = S2_SHIFT + 1;
+
+struct ShortProducts {
+  int32_t of_s1;
+  int32_t of_s2;
+  bool are_sound; // if not, an expanded key was damaged
+};
+
+// Takes c (s1 + 1023 s2) apart, from a residue in [-q / 2, 3q / 2).
+inline ShortProducts separate_products(int32_t residue) {
 #pragma HLS inline
-  BitWriter writer;
-  requests.write(commitment_request(level));
-  copy_words(mu, DIGEST_WORDS, requests);
-  skip_header(in);
+  const int32_t both = modq_center(residue);
+  const int32_t of_s2 = wrap_signed<S2_SHIFT - 1>((both + (1 << (S2_SHIFT - 1))) >> S2_SHIFT);
+  return {wrap_signed<S2_SHIFT>(both) + of_s2, of_s2, wrap_signed<2 * S2_SHIFT - 1>(both) == both};
+}
+
+// MakeHint(-c t0, r + c t0) (algorithm 39): whether a shift below gamma2 moves the high bits of r.
+// The low bits reach gamma2, and -gamma2 only where the high bits are zero.
+inline bool make_hint(uint32_t level, int32_t remainder, int32_t shift) {
+#pragma HLS inline
+  const int32_t bound = static_cast<int32_t>(gamma2(level));
+  const int32_t low = (remainder >> 1) + wrap_signed<19>(shift);
+  return (low > bound) | (low - (remainder & 1) < -bound);
+}
+
+// These take the whole array, so that a pragma names what Vitis partitions.
+
+inline void split_rows(uint32_t level, Pass pass, SliceStream &in, Remainders &w, uint32_t slot,
+                       SliceStream &highs) {
+#pragma HLS inline
+  uint16_t i = 0;
 high_bits:
-  for (uint16_t i = 0; i != rows(level) * PAIRS; i++) {
+  for (Countdown left(rows(level) * SLICES); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
-    const Pair pair = read_canonical(in);
-    w[i % VECTOR_PAIRS] = pair;
-    const uint64_t fields = join_fields(decompose(level, pair.even).high,
-                                        decompose(level, pair.odd).high, w1_bits(level));
-    writer.put(fields, 2 * w1_bits(level), requests);
+    const Slice product = fits_signed<INVERSE_BITS>(in.read());
+    Slice high = {};
+    Slice kept = {};
+  each_lane:
+    for (uint32_t lane = 0; lane < WIDTH; lane++) {
+#pragma HLS unroll
+      const int32_t whole = modq_canonical(coefficient(product, lane));
+      const Decomposed parts = decompose(level, whole);
+      const int32_t with_sign = 2 * parts.high | (parts.low > 0 ? 1 : 0);
+      set_coefficient(high, lane,
+                      has(pass, STEP_GENERATE) ? whole
+                      : has(pass, STEP_CHECK)  ? with_sign
+                                               : parts.high);
+      set_coefficient(kept, lane, remainder_of(parts));
+    }
+    if (!has(pass, STEP_GENERATE)) {
+      w[slot][i] = kept;
+    }
+    highs.write(high);
+    i = (i + 1) % VECTOR_SLICES;
   }
 }
 
-// True if z is short enough.
-inline bool pack_response(uint32_t level, PairStream &in, uint64_t response[RESPONSE_WORDS]) {
+// Turns w[slot] into w - c s2, and passes c s1 on. True if the low bits are small enough.
+inline bool subtract_secret(uint32_t level, SliceStream &in, Remainders &w, uint32_t slot,
+                            SliceStream &shifts) {
 #pragma HLS inline
-  const int32_t top = static_cast<int32_t>(gamma1(level));
-  const int32_t ones = 2 * top - 1; // a z that is too long wraps, and is rejected
-  BitWriter writer;
-  uint16_t words = 0;
-  bool in_range = true;
-
-pack_z:
-  for (uint16_t i = 0; i != columns(level) * PAIRS; i++) {
-#pragma HLS pipeline II = 1
-    const Pair pair = read_canonical(in);
-    const Pair z = {modq_center(pair.even), modq_center(pair.odd)};
-    in_range &= is_below(z, z_bound(level));
-    const uint64_t fields = join_fields((top - z.even) & ones, (top - z.odd) & ones, z_bits(level));
-    uint64_t word = 0;
-    const bool complete = writer.put(fields, 2 * z_bits(level), word);
-    response[words] = word;
-    words = (words + (complete ? 1 : 0)) % RESPONSE_WORDS;
-  }
-  return in_range;
-}
-
-// Turns w[slot] into w - c s2. True if its low bits are small enough. It takes the whole array, so
-// that the pragma below names what Vitis partitions.
-inline bool subtract_secret(uint32_t level, PairStream &in, Commitments &w, uint32_t slot) {
-#pragma HLS inline
+  Countdown shifts_left(columns(level) * SLICES);
+  uint16_t i = 0;
   bool in_range = true;
 low_bits:
-  for (uint16_t i = 0; i != rows(level) * PAIRS; i++) {
+  for (Countdown left(rows(level) * SLICES); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
     // Each step has a place of its own.
 #pragma HLS dependence variable = w type = inter dependent = false
-    const Pair product = read_canonical(in);
-    const Pair before = fits_signed<ENTRY_BITS>(w[slot][i % VECTOR_PAIRS]);
-    const Pair r = {modq_difference(before.even, product.even),
-                    modq_difference(before.odd, product.odd)};
-    w[slot][i % VECTOR_PAIRS] = r;
-    in_range &=
-        is_below(Pair{decompose(level, r.even).low, decompose(level, r.odd).low}, low_bound(level));
+    const Slice product = fits_signed<INVERSE_BITS>(in.read());
+    Slice kept = w[slot][i];
+    Slice shift = {};
+    bool all_pass = true;
+  each_lane:
+    for (uint32_t lane = 0; lane < WIDTH; lane++) {
+#pragma HLS unroll
+      const ShortProducts of = separate_products(coefficient(product, lane));
+      const int32_t remainder = fits_signed<REMAINDER_BITS>(coefficient(kept, lane) - 2 * of.of_s2);
+      set_coefficient(kept, lane, remainder);
+      set_coefficient(shift, lane, of.of_s1);
+      all_pass &= of.are_sound & is_below(remainder >> 1, low_bound(level));
+    }
+    in_range &= all_pass;
+    w[slot][i] = kept;
+    if (shifts_left.any()) {
+      shifts.write(shift);
+    }
+    shifts_left.step();
+    i = (i + 1) % VECTOR_SLICES;
   }
   return in_range;
 }
 
-// MakeHint(-c t0, r + c t0) (algorithm 39): whether c t0 moves the high bits of r.
-inline bool make_hint(uint32_t level, int32_t r, int32_t shift) {
+// Gives 1 for each hint, and 0 elsewhere. True if c t0 is small enough.
+inline bool find_hints(uint32_t level, SliceStream &in, const Remainders &w, uint32_t slot,
+                       SliceStream &flags) {
 #pragma HLS inline
-  return decompose(level, modq_difference(r + shift, Q)).high != decompose(level, r).high;
+  uint16_t i = 0;
+  bool in_range = true;
+hints:
+  for (Countdown left(rows(level) * SLICES); left.any(); left.step()) {
+#pragma HLS pipeline II = 1
+    const Slice product = fits_signed<INVERSE_BITS>(in.read());
+    const Slice kept = fits_signed<REMAINDER_BITS>(w[slot][i]);
+    Slice hints = {};
+    bool all_pass = true;
+  each_lane:
+    for (uint32_t lane = 0; lane < WIDTH; lane++) {
+#pragma HLS unroll
+      const int32_t shift = modq_center(coefficient(product, lane));
+      all_pass &= is_below(shift, gamma2(level));
+      set_coefficient(hints, lane, make_hint(level, coefficient(kept, lane), shift) ? 1 : 0);
+    }
+    in_range &= all_pass;
+    flags.write(hints);
+    i = (i + 1) % VECTOR_SLICES;
+  }
+  return in_range;
 }
 
-// True if c t0 is small enough, and there are at most omega hints. Beyond that the positions wrap.
-inline bool list_hints(uint32_t level, PairStream &in, const Pair r[VECTOR_PAIRS],
-                       uint8_t positions[2][HINT_BYTES / 2], uint8_t ends[MAX_ROWS]) {
-#pragma HLS inline
-  uint16_t count = 0;
+// Each stream moves a slice a cycle.
+//   in   in       the vector of join_products, transformed back; the end. WIPE: a flush
+//   out  highs    ROW_STEPS: a vector of k. HINT: one of hints. Then the end. WIPE: a flush
+//   out  shifts   RESPOND: l polynomials of c s1. WIPE: a flush
+inline void round_products(uint32_t level, const Orders orders, SliceStream &in, SliceStream &highs,
+                           SliceStream &shifts, bool &in_bounds) {
+  static Remainders w;
+#pragma HLS array_partition variable = w type = complete dim = 1
+#pragma HLS bind_storage variable = w type = ram_s2p
+  const Pass pass = orders.pass;
+  const uint32_t responding = next_commitment_slot(orders.committing);
   bool in_range = true;
 
-hints:
-  for (uint16_t i = 0; i != rows(level) * PAIRS; i++) {
-#pragma HLS pipeline II = 1
-    const Pair shift = read_canonical(in);
-    const Pair pair = fits_signed<ENTRY_BITS>(r[i % VECTOR_PAIRS]);
-    in_range &= is_below(Pair{modq_center(shift.even), modq_center(shift.odd)}, gamma2(level));
-    const bool even = make_hint(level, pair.even, shift.even);
-    const bool odd = make_hint(level, pair.odd, shift.odd);
-
-    // The next two places are written whether or not there are hints for them.
-    const uint8_t second = static_cast<uint8_t>(2 * i + 1);
-    const uint8_t first = second ^ (even ? 1 : 0);
-    const bool is_odd = count % 2 != 0;
-    positions[0][(count + 1) % HINT_BYTES / 2] = is_odd ? second : first;
-    positions[1][count % HINT_BYTES / 2] = is_odd ? first : second;
-    count = fits<bits_for(MAX_ROWS * N)>(count + ((even ? 1 : 0) + (odd ? 1 : 0)));
-    ends[i / PAIRS % MAX_ROWS] = static_cast<uint8_t>(count);
+  if (has(pass, ROW_STEPS | STEP_HINT)) {
+    start_vector(rows(level), highs);
   }
-  return in_range & (count <= omega(level));
-}
-
-// Writes a record, of zeros unless the status is STATUS_OK. What was rejected or begun in vain is
-// secret, so this also clears every array of the stage.
-inline void write_signature(uint32_t level, uint8_t status, WordStream &commitment, Commitments w,
-                            uint64_t response[RESPONSE_WORDS], uint8_t positions[2][HINT_BYTES / 2],
-                            uint8_t ends[MAX_ROWS], WordStream &records) {
-#pragma HLS inline
-  const bool wanted = status == STATUS_OK;
-write_commitment:
-  for (uint8_t i = 0; i != commitment_words(level); i++) {
-#pragma HLS pipeline II = 1
-    const uint64_t word = commitment.read();
-    records.write(wanted ? word : 0);
+  if (has(pass, ROW_STEPS | PRODUCT_STEPS)) {
+    skip_header(in);
   }
-
-  Countdown z_left(z_words(level));
-write_z:
-  for (uint16_t i = 0; i != rows(level) * PAIRS; i++) {
-#pragma HLS pipeline II = 1
-    // Each step has a place of its own.
-#pragma HLS dependence variable = response type = inter dependent = false
-    const uint64_t word = response[i % RESPONSE_WORDS];
-    if (z_left.any()) {
-      records.write(wanted ? word : 0);
-    }
-    z_left.step();
-    response[i % RESPONSE_WORDS] = 0;
-  each_slot:
-    for (uint32_t slot = 0; slot < COMMITMENT_SLOTS; slot++) {
-#pragma HLS unroll
-      w[slot][i % VECTOR_PAIRS] = {0, 0};
-    }
+  if (has(pass, ROW_STEPS)) {
+    split_rows(level, pass, in, w, orders.committing % COMMITMENT_SLOTS, highs);
   }
-
-  const uint8_t count = ends[(rows(level) - 1) % MAX_ROWS];
-  uint64_t word = 0;
-write_hints:
-  for (uint8_t i = 0; i != 8 * hint_words(level); i++) {
-#pragma HLS pipeline II = 1
-    const uint8_t byte = hint_byte(level, i, count, positions, ends);
-    word = word >> 8 | uint64_t{wanted ? byte : uint8_t{0}} << 56;
-    if (i % 8 == 7) {
-      records.write(word);
-    }
-  }
-
-wipe_hints:
-  for (uint8_t i = 0; i != HINT_BYTES / 2; i++) {
-#pragma HLS pipeline II = 1
-    positions[0][i] = 0;
-    positions[1][i] = 0;
-    ends[i % MAX_ROWS] = 0;
-  }
-  records.write(status_word(status, signature_bytes(level)));
-}
-
-//   in   digests    WRITE: the commitment hash. COMMIT: mu. WIPE: a flush. A word a cycle
-//   in   in         COMMIT: a vector of k. RESPOND: one of l + k. HINT: one of k. Then the end.
-//                   WIPE: a flush. A pair a cycle
-//   out  requests   COMMIT: one, with w1 as its words fill. WIPE: one for zeros. Then
-//                   NO_MORE_REQUESTS
-//   out  records    WRITE: one, at most a word a cycle
-inline void round_products(uint32_t level, const Orders orders, WordStream &digests, PairStream &in,
-                           WordStream &requests, bool &in_bounds, WordStream &records) {
-  static Commitments w;
-#pragma HLS array_partition variable = w type = complete dim = 1
-  static uint64_t response[RESPONSE_WORDS];
-  static uint8_t positions[2][HINT_BYTES / 2];
-#pragma HLS array_partition variable = positions type = complete dim = 1
-  static uint8_t ends[MAX_ROWS];
-  const Pass pass = orders.pass;
-  const uint32_t older = responding(orders.newest) % COMMITMENT_SLOTS;
-  bool in_range = false;
-
-  // The last w1 may be of an attempt that was begun in vain. A hash of zeros replaces it.
-  if (has(pass, STEP_WIPE)) {
-    requests.write(
-        shake_request(8 * COMMITMENT_DEPTH, static_cast<uint8_t>(commitment_words(level))));
-    flush(requests, COMMITMENT_DEPTH);
-  }
-  if (has(pass, STEP_WRITE)) {
-    write_signature(level, orders.ended_status, digests, w, response, positions, ends, records);
-  }
-  if (has(pass, STEP_COMMIT)) {
-    commit(level, digests, in, w[committing(orders.newest) % COMMITMENT_SLOTS], requests);
-  }
-  requests.write(NO_MORE_REQUESTS);
   if (has(pass, STEP_RESPOND)) {
-    skip_header(in);
-    in_range = pack_response(level, in, response);
-    in_range &= subtract_secret(level, in, w, older);
+    in_range = subtract_secret(level, in, w, responding, shifts);
   } else if (has(pass, STEP_HINT)) {
-    skip_header(in);
-    in_range = list_hints(level, in, w[older], positions, ends);
+    in_range = find_hints(level, in, w, responding, highs);
   }
+  end_vectors(highs);
   skip_end(in);
-  if (has(pass, STEP_WIPE)) {
-    drop_flush(digests, COMMITMENT_DEPTH);
-    drop_flush(in);
-  }
   in_bounds = in_range;
+
+  if (wipes_attempts(pass)) {
+  wipe_remainders:
+    for (uint16_t i = 0; i != rows(level) * SLICES; i++) {
+#pragma HLS pipeline II = 1
+    each_slot:
+      for (uint32_t slot = 0; slot < COMMITMENT_SLOTS; slot++) {
+#pragma HLS unroll
+        w[slot][i % VECTOR_SLICES] = {};
+      }
+    }
+  }
+  if (has(pass, STEP_WIPE)) {
+    drop_flush(in);
+    flush(highs);
+    flush(shifts);
+  }
 }
 
 } // namespace mldsa

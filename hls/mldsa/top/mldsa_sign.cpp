@@ -29,7 +29,8 @@ uint32_t mldsa_sign(const uint64_t *jobs, uint64_t *results, uint32_t level, uin
     return mldsa::STATUS_KEY_LENGTH;
   }
   mldsa::sign_batch(jobs, results, level, mldsa::batch_size(count), job_words, key,
-                    fits<bits_for(mldsa::EXPANDED_KEY_BYTES_87)>(key_bytes));
+                    fits<bits_for(mldsa::EXPANDED_KEY_BYTES_87)>(key_bytes),
+                    mldsa::makes_matrix(level, key_bytes) ? 1 : 0);
   ip::flush_results<Rules>(level, count, result_words, results);
   return mldsa::STATUS_OK;
 }

@@ -24,8 +24,8 @@ SIGNER_OVERLAY = "zcu104-signer"
 SLOW_DOUBLE_CYCLES = 11
 
 AREA_CAPS = {
-    OverlayIp("falcon_keygen"): {"lut": 80_000, "dsp": 500},
-    OverlayIp("falcon_expand_privkey"): {"lut": 30_000, "dsp": 300},
+    OverlayIp("falcon_keygen"): {"lut": 68_000, "dsp": 500},
+    OverlayIp("falcon_expand_privkey"): {"lut": 36_000, "dsp": 300},
     OverlayIp("falcon_sign"): {"lut": 58_000, "dsp": 300},
     OverlayIp("falcon_verify"): {"lut": 20_000, "dsp": 100},
 }
@@ -34,9 +34,9 @@ _both = partial(for_each, SCHEMES)
 
 CASES = [
     # A key takes seconds to simulate.
-    *_both("keygen", "keygen", "keygen", 1_200_000, 3_500_000, checked_runs=1),
-    *_both("sign", "expand_privkey", "expand_privkey", 25_000, 50_000),
-    *_both("sign", "sign", "sign", 100_000, 200_000),
+    *_both("keygen", "keygen", "keygen", 330_000, 1_000_000, checked_runs=1),
+    *_both("sign", "expand_privkey", "expand_privkey", 11_500, 23_500),
+    *_both("sign", "sign", "sign", 57_000, 114_000),
     *_both(
         "slow-doubles",
         f"sign, {SLOW_DOUBLE_CYCLES} cycles a double operation",
@@ -48,8 +48,8 @@ CASES = [
         "batch",
         f"sign, each of {BATCH} on {SIGNER_OVERLAY}",
         "sign",
-        25_000,
-        50_000,
+        9_000,
+        18_000,
         batch=BATCH,
         overlay=SIGNER_OVERLAY,
     ),

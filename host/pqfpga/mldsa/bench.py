@@ -19,8 +19,8 @@ _NO_CONTEXT = sized(b"")
 
 class Benchmark(SeededWorkload):
     description = "a seeded key for each run; signing from the plain secret key"
-    # The attempts of a signature are geometric, so even this many leave the mean 6 % uncertain.
-    default_count = 200
+    # The attempts of a signature are geometric, so even this many leave the mean 4 % uncertain.
+    default_count = 400
     max_count = 10_000
     signs_expanded = False
     peer_package = "--upgrade cryptography"

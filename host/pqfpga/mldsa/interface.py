@@ -7,7 +7,10 @@ IDENTITY_KEYGEN = 0x50510500
 IDENTITY_EXPAND_PRIVKEY = 0x50510600
 IDENTITY_SIGN = 0x50510700
 IDENTITY_VERIFY = 0x50510800
+IDENTITY_UNIFIED = 0x50510900
 IDENTITY_BOOT_VERIFY = 0x50510A00
+SELECT_KEYGEN = 0x1000
+SELECT_VERIFY = 0x2000
 SEED_BYTES = 32
 MU_BYTES = 64
 MAX_ATTEMPTS = 1024
@@ -88,6 +91,22 @@ MLDSA_VERIFY = Ip(
 MLDSA_BOOT_VERIFY = Ip(
     name="mldsa_boot_verify",
     identity=IDENTITY_BOOT_VERIFY + INTERFACE_VERSION,
+    return_offset=0x10,
+    arguments=(
+        Argument("jobs", 0x18, is_buffer=True),
+        Argument("results", 0x24, is_buffer=True, writable=True),
+        Argument("level", 0x30),
+        Argument("count", 0x38),
+        Argument("job_words", 0x40),
+        Argument("result_words", 0x48),
+        Argument("key", 0x50, is_buffer=True),
+        Argument("key_bytes", 0x5C),
+    ),
+)
+
+MLDSA_UNIFIED = Ip(
+    name="mldsa_unified",
+    identity=IDENTITY_UNIFIED + INTERFACE_VERSION,
     return_offset=0x10,
     arguments=(
         Argument("jobs", 0x18, is_buffer=True),

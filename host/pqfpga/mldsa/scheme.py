@@ -50,7 +50,13 @@ class MlDsa(Scheme):
         level = params.level
         pair_bytes = params.public_key_bytes + params.secret_key_bytes
         self.operations = {
-            KEYGEN: Operation(interface.MLDSA_KEYGEN, level, pair_bytes, _MAX_CYCLES),
+            KEYGEN: Operation(
+                interface.MLDSA_KEYGEN,
+                level,
+                pair_bytes,
+                _MAX_CYCLES,
+                stand_ins=(StandIn(interface.MLDSA_UNIFIED, interface.SELECT_KEYGEN),),
+            ),
             EXPAND: Operation(
                 interface.MLDSA_EXPAND_PRIVKEY, level, params.expanded_key_bytes, _MAX_CYCLES
             ),
@@ -60,6 +66,7 @@ class MlDsa(Scheme):
                 params.signature_bytes,
                 _MAX_SIGN_CYCLES,
                 key_bytes=params.expanded_key_bytes,
+                stand_ins=(StandIn(interface.MLDSA_UNIFIED),),
             ),
             VERIFY: Operation(
                 interface.MLDSA_VERIFY,
@@ -68,7 +75,10 @@ class MlDsa(Scheme):
                 _MAX_CYCLES,
                 reads_secrets=False,
                 key_bytes=params.public_key_bytes,
-                stand_ins=(StandIn(interface.MLDSA_BOOT_VERIFY),),
+                stand_ins=(
+                    StandIn(interface.MLDSA_UNIFIED, interface.SELECT_VERIFY),
+                    StandIn(interface.MLDSA_BOOT_VERIFY),
+                ),
             ),
         }
 

@@ -6,22 +6,33 @@ from functools import partial
 from pqplatform.overlay import OverlayIp
 
 from ..bench.targets import BATCH, Targets, for_each, large_batches, verified_signing, with_own_keys
-from ..bench.workload import OPERATIONS
 from .attempts import count_attempts
 from .interface import SEED_BYTES
 from .params import PARAMETER_SETS
 
 SCHEMES = tuple(PARAMETER_SETS)
 SIGNER_OVERLAY = "zcu104-mldsa-signer"
+FAST_OVERLAY = "zcu104-mldsa-fast"
+UNIFIED = "mldsa_unified"
 BOOT = "mldsa_boot_verify"
 LOW_MEMORY = {"LOW_MEMORY": 1}
-IPS = [*(OverlayIp(f"mldsa_{name}") for name in OPERATIONS), OverlayIp("mldsa_sign", 1, LOW_MEMORY)]
+
+LUT_CAPS = {
+    OverlayIp("mldsa_keygen"): 42_000,
+    OverlayIp("mldsa_expand_privkey"): 55_000,
+    OverlayIp("mldsa_sign"): 45_000,
+    OverlayIp("mldsa_verify"): 42_000,
+    OverlayIp("mldsa_sign", 1, LOW_MEMORY): 45_000,
+    OverlayIp("mldsa_sign", 1, {"COEFFICIENTS": 4}): 66_000,
+    OverlayIp(UNIFIED): 48_000,
+    OverlayIp(BOOT): 11_000,
+}
 
 _each = partial(for_each, SCHEMES)
 
 CASES = [
-    *_each("keygen", "keygen", "keygen", 4_900, 8_200, 14_000),
-    *_each("sign", "sign", "sign", 30_000, 49_000, 55_000, strategy="A made on chip for each call"),
+    *_each("keygen", "keygen", "keygen", 2_000, 3_000, 4_600),
+    *_each("sign", "sign", "sign", 11_000, 16_500, 18_000, strategy="A made on chip for each call"),
     *_each("verify", "verify", "verify", 2_200, 2_800, 4_400),
     *_each(
         "batch",
@@ -40,6 +51,19 @@ CASES = [
         overlay=SIGNER_OVERLAY,
         is_costly=True,  # "sign, each of 64" has the same IP and batch
     ),
+    *_each(
+        "wide",
+        f"sign on {FAST_OVERLAY}",
+        "sign",
+        6_600,
+        10_000,
+        12_000,
+        overlay=FAST_OVERLAY,
+        strategy="four coefficients a cycle",
+    ),
+    *_each("unified", f"keygen on {UNIFIED}", "keygen", 2_600, 4_100, 6_500, stand_in=UNIFIED),
+    *_each("unified", f"sign on {UNIFIED}", "sign", 12_000, 18_000, 21_000, stand_in=UNIFIED),
+    *_each("unified", f"verify on {UNIFIED}", "verify", 3_400, 5_000, 7_800, stand_in=UNIFIED),
     *_each("boot", f"verify on {BOOT}", "verify", 12_000, 18_000, 28_000, stand_in=BOOT),
     *_each("expanded", "expand_privkey", "expand_privkey"),
     *_each(
@@ -62,6 +86,6 @@ def _attempts(key: bytes, message: bytes, signature: bytes, draw: Callable[[int]
 TARGETS = Targets(
     CASES,
     count_attempts=_attempts,
-    area_caps={ip: {"lut": 55_000} for ip in IPS} | {OverlayIp(BOOT): {"lut": 11_000}},
+    area_caps={ip: {"lut": cap} for ip, cap in LUT_CAPS.items()},
     together=("mldsa_keygen", "mldsa_sign", "mldsa_verify"),
 )

@@ -185,11 +185,12 @@ void check_make_hint() {
     for (const int64_t middle : {int64_t{0}, 2 * p.gamma2, Q - 1 - 2 * p.gamma2}) {
       for (int64_t low = -largest; low <= largest; low++) {
         const int64_t r = mod(middle + low);
+        const int32_t kept =
+            mldsa::remainder_of(mldsa::decompose(p.level, static_cast<int32_t>(r)));
         const int64_t edge = low < 0 ? -p.gamma2 : p.gamma2;
         for (const int64_t shift :
              {edge - low - 1, edge - low, edge - low + 1, int64_t{0}, p.gamma2 - 1, 1 - p.gamma2}) {
-          const bool given =
-              mldsa::make_hint(p.level, static_cast<int32_t>(r), static_cast<int32_t>(mod(shift)));
+          const bool given = mldsa::make_hint(p.level, kept, static_cast<int32_t>(shift));
           require(std::abs(shift) >= p.gamma2 || given == fips204::make_hint(p, -shift, r + shift),
                   "make_hint", r);
         }

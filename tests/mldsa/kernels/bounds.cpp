@@ -1,11 +1,16 @@
 // The signer's verdicts at their bounds, and the hints' encoding both ways.
 // Usage: mldsa_bounds CHECK.
 #include <algorithm>
+#include <cstring>
+#include <functional>
 #include <vector>
 
 #include "mldsa/hints.hpp"
 #include "mldsa/packing.hpp"
+#include "mldsa/sign/encode.hpp"
+#include "mldsa/sign/response.hpp"
 #include "mldsa/sign/round.hpp"
+#include "mldsa/sign/sample.hpp"
 #include "named_checks.hpp"
 #include "streams.hpp"
 
@@ -17,11 +22,16 @@ using fips204::mod;
 using fips204::Parameters;
 using fips204::Vector;
 
+constexpr bool BY_HALVES = true;
+constexpr bool IN_ORDER = false;
+
 // Calls `accepts` with vectors that are zero but for one coefficient, just inside `bound` or on it.
-// It stands on either side of a pair, at either end of the vector.
+// It stands in each lane of a slice by halves, at either end of the vector.
 template <typename Accepts>
 void require_bound(const char *what, size_t polynomials, int64_t bound, Accepts accepts) {
-  for (const size_t at : {size_t{0}, size_t{1}, 256 * polynomials - 2, 256 * polynomials - 1}) {
+  const size_t last = 256 * polynomials - 1;
+  for (const size_t at :
+       {size_t{0}, size_t{1}, size_t{128}, size_t{129}, last - 129, last - 128, last - 1, last}) {
     for (const int64_t value : {bound - 1, 1 - bound, bound, -bound}) {
       Vector v(polynomials);
       v[at / 256][at % 256] = value;
@@ -30,70 +40,120 @@ void require_bound(const char *what, size_t polynomials, int64_t bound, Accepts 
   }
 }
 
+plain::Words read_words_of(WordStream &in, size_t count) {
+  plain::Words words(count);
+  std::generate(words.begin(), words.end(), [&] { return in.read(); });
+  return words;
+}
+
+// A third at each end of the range.
+Vector short_products(const Parameters &p, size_t polynomials) {
+  return each(Vector(polynomials), [&](int64_t) {
+    return std::max(-p.beta(), std::min(p.beta(), draw(-3 * p.beta(), 3 * p.beta())));
+  });
+}
+
+// Any representative that the inverse NTT may give.
+Vector as_products(const Vector &v) {
+  return each(v, [](int64_t x) { return fips204::centred(x) + draw(0, 1) * fips204::Q; });
+}
+
 void check_z() {
   for (const Parameters &p : fips204::SETS) {
-    require_bound("pack_response", p.l, p.gamma1 - p.beta(), [&](const Vector &z) {
-      mldsa::PairStream in;
-      write_pairs(z, in);
-      plain::Words response(mldsa::RESPONSE_WORDS);
-      const bool accepted = mldsa::pack_response(p.level, in, response.data());
-      const plain::Words wanted = words_of(fips204::bit_pack(z, p.gamma1 - 1, p.gamma1));
-      require(std::equal(wanted.begin(), wanted.end(), response.begin()), "the words of z",
-              p.level);
+    require_bound("add_mask", p.l, p.gamma1 - p.beta(), [&](const Vector &z) {
+      const Vector cs1 = short_products(p, p.l);
+      mldsa::SliceStream shifts;
+      mldsa::MaskStreams masks;
+      write_slices(cs1, BY_HALVES, shifts);
+      write_slices(fips204::combine(z, cs1, std::minus<>()), BY_HALVES, masks[1]);
+      mldsa::Response response = {};
+      const bool accepted = mldsa::add_mask(p.level, shifts, masks, 1, response);
+      WordStream words;
+      mldsa::pack_response(p.level, true, response, words);
+      require(read_words_of(words, mldsa::z_words(p.level)) ==
+                  words_of(fips204::bit_pack(z, p.gamma1 - 1, p.gamma1)),
+              "the words of z", p.level);
       return accepted;
     });
   }
 }
 
-std::vector<mldsa::Pair> pairs_of(const Vector &v) {
-  std::vector<mldsa::Pair> pairs(mldsa::VECTOR_PAIRS);
-  for (size_t i = 0; i < 128 * v.size(); i++) {
-    pairs[i] = pair_at(v, i);
+// What the signer keeps of a commitment, in its second slot.
+struct Commitment {
+  Commitment(const Parameters &p, const Vector &w) {
+    mldsa::SliceStream in;
+    mldsa::SliceStream highs;
+    write_slices(as_products(w), BY_HALVES, in);
+    mldsa::split_rows(p.level, mldsa::STEP_COMMIT, in, kept, 1, highs);
+    read_slices(highs, BY_HALVES, p.k);
   }
-  return pairs;
+
+  mldsa::Remainders kept = {};
+};
+
+// `damage` is added to the last coefficient of c (s1 + 1023 s2).
+bool low_bits_pass(const Parameters &p, const Vector &r, int64_t damage = 0) {
+  const Vector cs1 = short_products(p, p.k);
+  const Vector cs2 = short_products(p, p.k);
+  Vector both = fips204::combine(cs1, cs2, [](int64_t a, int64_t b) { return a + 1023 * b; });
+  both.back().back() += damage;
+  Commitment w(p, fips204::add(r, cs2));
+  mldsa::SliceStream in;
+  mldsa::SliceStream shifts;
+  write_slices(as_products(both), BY_HALVES, in);
+  const bool passes = mldsa::subtract_secret(p.level, in, w.kept, 1, shifts);
+  const Vector given = read_slices(shifts, BY_HALVES, p.l);
+  require(damage != 0 || std::equal(given.begin(), given.end(), cs1.begin()), "c s1", p.level);
+  return passes;
 }
 
 void check_r0() {
   for (const Parameters &p : fips204::SETS) {
     // In the first interval, which wraps round, and in the last.
     for (const int64_t middle : {int64_t{0}, fips204::Q - 1 - 2 * p.gamma2}) {
-      require_bound("subtract_secret", p.k, p.gamma2 - p.beta(), [&](const Vector &r0) {
-        const Vector cs2 = each(r0, [&](int64_t) { return draw(-p.beta(), p.beta()); });
-        const Vector r = each(r0, [&](int64_t low) { return mod(middle + low); });
-        const std::vector<mldsa::Pair> pairs = pairs_of(fips204::add(r, cs2));
-        mldsa::Commitments w = {};
-        std::copy(pairs.begin(), pairs.end(), w[1]);
-        mldsa::PairStream in;
-        write_pairs(cs2, in);
-        return mldsa::subtract_secret(p.level, in, w, 1);
-      });
+      const auto around = [&](const Vector &r0) {
+        return each(r0, [&](int64_t low) { return mod(middle + low); });
+      };
+      require_bound("subtract_secret", p.k, p.gamma2 - p.beta(),
+                    [&](const Vector &r0) { return low_bits_pass(p, around(r0)); });
+      // Where w and w - c s2 may lie in different intervals.
+      for (int64_t low = p.gamma2 - p.beta(); low <= p.gamma2; low++) {
+        Vector r0(p.k);
+        r0[0][0] = low % 2 == 0 ? low : -low;
+        require(!low_bits_pass(p, around(r0)), "low bits at a boundary", low);
+      }
+    }
+    // These leave the bits from which c s1 and c s2 are taken as they are.
+    for (const int64_t damage : {1 << 19, -(1 << 19), 1 << 21}) {
+      require(!low_bits_pass(p, Vector(p.k), damage), "a product of a damaged key", damage);
     }
   }
 }
 
 // The encoded hints, or nothing if the attempt is rejected.
 Bytes listed_hints(const Parameters &p, const Vector &r, const Vector &ct0) {
-  uint8_t positions[2][mldsa::HINT_BYTES / 2];
+  mldsa::SliceStream in;
+  mldsa::SliceStream flags;
+  write_slices(as_products(ct0), BY_HALVES, in);
+  const bool is_small = mldsa::find_hints(p.level, in, Commitment(p, r).kept, 1, flags);
+  write_slices(read_slices(flags, BY_HALVES, p.k), IN_ORDER, flags);
+
+  mldsa::HintPositions positions;
   uint8_t ends[mldsa::MAX_ROWS];
   // As an earlier attempt may have left them.
-  std::fill_n(positions[0], mldsa::HINT_BYTES / 2, 0xa5);
-  std::fill_n(positions[1], mldsa::HINT_BYTES / 2, 0xa5);
-  std::fill_n(ends, mldsa::MAX_ROWS, 0xa5);
-  mldsa::PairStream in;
-  write_pairs(ct0, in);
-  if (!mldsa::list_hints(p.level, in, pairs_of(r).data(), positions, ends)) {
+  std::memset(positions, 0xa5, sizeof positions);
+  std::memset(ends, 0xa5, sizeof ends);
+  if (!mldsa::list_hints(p.level, flags, positions, ends) || !is_small) {
     return {};
   }
-  Bytes bytes((p.omega + p.k + 7) / 8 * 8);
-  for (uint32_t i = 0; i < bytes.size(); i++) {
-    bytes[i] = mldsa::hint_byte(p.level, i, ends[p.k - 1], positions, ends);
-  }
-  return bytes;
+  WordStream words;
+  mldsa::pack_hints(p.level, positions, ends, words);
+  return plain::bytes_of(read_words_of(words, mldsa::hint_words(p.level)));
 }
 
 void check_ct0() {
   for (const Parameters &p : fips204::SETS) {
-    require_bound("list_hints", p.k, p.gamma2,
+    require_bound("find_hints", p.k, p.gamma2,
                   [&](const Vector &ct0) { return !listed_hints(p, Vector(p.k), ct0).empty(); });
   }
 }
@@ -167,12 +227,32 @@ void check_hint_decoding() {
   }
 }
 
+// The signer's own unpacking, which joins s1 and s2.
+void require_joined(const Parameters &p, const Vector &s, const Vector &t0, bool in_range) {
+  Vector s1(s.begin(), s.end() - static_cast<ptrdiff_t>(p.k));
+  const Vector s2(s.end() - static_cast<ptrdiff_t>(p.k), s.end());
+  WordStream s1_words;
+  WordStream words;
+  write_bytes(fips204::bit_pack(s1, p.eta, p.eta), s1_words);
+  write_bytes(fips204::bit_pack(s2, p.eta, p.eta), words);
+  write_bytes(fips204::bit_pack(t0, 4095, 4096), words);
+  mldsa::SliceStream out;
+  require(mldsa::unpack_key(p.level, false, s1_words, words, out) == in_range,
+          "the verdict of unpack_key", p.level);
+  out.read();
+  s1.resize(p.k);
+  const Vector both = fips204::combine(s1, s2, [](int64_t a, int64_t b) { return a + 1023 * b; });
+  require(read_slices(out, IN_ORDER, p.k) == both && read_slices(out, IN_ORDER, p.k) == t0,
+          "a joined secret", p.level);
+}
+
 // Every value of a field, at the ends of s1, s2 and t0.
 void check_secret_ranges() {
   for (const Parameters &p : fips204::SETS) {
     const size_t shorts = 256 * (p.l + p.k);
     const int64_t fields = p.eta == 2 ? 8 : 16;
-    for (const size_t at : {size_t{0}, size_t{1}, 256 * p.l, shorts - 2, shorts - 1}) {
+    for (const size_t at : {size_t{0}, size_t{1}, 256 * p.l - 2, 256 * p.l - 1, 256 * p.l,
+                            256 * p.l + 1, shorts - 2, shorts - 1}) {
       for (int64_t field = 0; field < fields; field++) {
         Vector s = each(Vector(p.l + p.k), [&](int64_t) { return draw(-p.eta, p.eta); });
         s[at / 256][at % 256] = p.eta - field;
@@ -185,6 +265,7 @@ void check_secret_ranges() {
                 "the verdict of unpack_secrets", field);
         out.read();
         require(read_pairs(out, s.size()) == s && read_pairs(out, p.k) == t0, "a secret", field);
+        require_joined(p, s, t0, field <= 2 * p.eta);
       }
     }
   }

@@ -8,6 +8,8 @@
 #include "mldsa/challenge.hpp"
 #include "mldsa/expand_a.hpp"
 #include "mldsa/expand_s.hpp"
+#include "mldsa/sign/ball.hpp"
+#include "mldsa/sign/sample.hpp"
 #include "named_checks.hpp"
 #include "streams.hpp"
 
@@ -223,12 +225,23 @@ Bytes random_bytes(size_t size) {
   return bytes;
 }
 
-fips204::Polynomial kernel_challenge(const Parameters &p, const Bytes &bytes) {
+fips204::Polynomial kernel_challenge(const Parameters &p, const Bytes &bytes,
+                                     bool is_complete = true) {
   WordStream words;
   mldsa::PairStream out;
   write_bytes(bytes, words);
   mldsa::sample_challenge(p.level, words, out);
-  return read_pairs(out, 1)[0];
+  const fips204::Polynomial c = read_pairs(out, 1)[0];
+
+  // The signer's form, over what an earlier attempt has left.
+  uint64_t packed[mldsa::PACKED_CHALLENGE_WORDS];
+  std::fill_n(packed, mldsa::PACKED_CHALLENGE_WORDS, ~uint64_t{0});
+  write_bytes(bytes, words);
+  mldsa::place_challenge(p.level, {mldsa::STEP_COMMIT, 0, 0, 0, 0}, words, packed);
+  mldsa::unpack_challenge(packed, out);
+  const fips204::Polynomial placed = read_pairs(out, 1)[0];
+  require(placed == c || !is_complete, "place_challenge", p.level);
+  return c;
 }
 
 // The signs, `rejected` bytes that are one too large for the first place, and then `choose(i)` for
@@ -255,6 +268,7 @@ void check_challenge() {
            {challenge_stream(p, rejected, [](int64_t i) { return i; }),
             challenge_stream(p, rejected, [](int64_t i) { return i - 1; }),
             challenge_stream(p, rejected, [](int64_t) { return 0; }),
+            challenge_stream(p, rejected, [](int64_t i) { return draw(190, i); }),
             challenge_stream(p, rejected, [](int64_t i) { return draw(0, i); }),
             random_bytes(CHALLENGE_BYTES)}) {
         require(kernel_challenge(p, bytes) == fips204::sample_in_ball(p, Reader(bytes)),
@@ -263,7 +277,8 @@ void check_challenge() {
     }
     // One byte short, it still ends, and takes exactly its words.
     const size_t too_many = CHALLENGE_BYTES - 8 - p.tau + 1;
-    const auto c = kernel_challenge(p, challenge_stream(p, too_many, [](int64_t i) { return i; }));
+    const auto c =
+        kernel_challenge(p, challenge_stream(p, too_many, [](int64_t i) { return i; }), false);
     require(std::count(c.begin(), c.end(), 0) == static_cast<int64_t>(257 - p.tau),
             "a stream that runs out", p.level);
   }

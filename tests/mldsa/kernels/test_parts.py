@@ -39,6 +39,12 @@ def test_parts(program, check):
     assert tools.Tool(native.link([compiled(program)])).run(check) == "passed\n"
 
 
+@pytest.mark.parametrize("check", ["z", "r0", "ct0", "hint_counts", "secret_ranges"])
+def test_bounds_of_the_wide_signer(check: str) -> None:
+    program = native.link([compiled("bounds", ["-DPQFPGA_COEFFICIENTS=4"])])
+    assert tools.Tool(program).run(check) == "passed\n"
+
+
 @pytest.mark.full
 @pytest.mark.parametrize("program", PROGRAMS)
 def test_no_extreme_input_has_undefined_behaviour(program, tmp_path):
@@ -49,9 +55,12 @@ def test_no_extreme_input_has_undefined_behaviour(program, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("low_memory", [0, pytest.param(1, marks=pytest.mark.full)])
-def test_hundreds_of_attempts(low_memory):
-    kernel = replace(SIGNER, defines=("PQFPGA_LOW_MEMORY=1",) * low_memory)
+@pytest.mark.parametrize(
+    "knob",
+    [None, *(pytest.param(k, marks=pytest.mark.full) for k in ("LOW_MEMORY=1", "COEFFICIENTS=4"))],
+)
+def test_hundreds_of_attempts(knob):
+    kernel = replace(SIGNER, defines=(f"PQFPGA_{knob}",) if knob else ())
     bench.run_csim(kernel, LONG_SIGNING, progress=False)  # raises unless the bench passes
 
 

@@ -15,9 +15,10 @@ pytestmark = pytest.mark.full
 def test_a_missing_wipe_or_last_hash_is_found_in_the_signer():
     differing, _ = residue_of_one(Target(MLDSA, SIGN), *faults.CHALLENGE_AND_LAST_HASH_KEPT)
     names = variables(MLDSA, differing)
-    assert names and all("_c_" in name for name in names)
+    assert any("_c_" in name for name in names)
+    assert all("_c_" in name or "_seed" in name for name in names)
     assert keccak_cores(differing)
-    assert "digests" in streams(differing)
+    assert "mask_words" in streams(differing)
 
 
 def test_a_missing_flush_is_found():
