@@ -176,7 +176,7 @@ def test_an_overlay_is_measured_on_the_operations_that_it_has():
 
 def test_each_scheme_has_its_own_count():
     assert bench.plan(["sign"], scheme="falcon-1024") == [("sign", 1, 20), ("sign", 64, 1)]
-    assert bench.plan(["sign"], scheme="ml-dsa-65") == [("sign", 1, 200), ("sign", 64, 4)]
+    assert bench.plan(["sign"], scheme="ml-dsa-65") == [("sign", 1, 400), ("sign", 64, 7)]
 
 
 def test_progress_is_reported_once_a_run():

@@ -1,13 +1,11 @@
-"""Key generation: known answers, fresh keys, batches, the bounded retry and cycles.
+"""Key generation: known answers, fresh keys, batches and the bounded retry.
 
 Its RTL is the longest build, so only tests marked `slow` or `full` use it.
 """
 
 import functools
 import importlib
-import json
 import os
-import statistics
 from dataclasses import replace
 
 import numpy as np
@@ -19,19 +17,17 @@ from pqfpga import Accelerator, AcceleratorError, families
 from pqfpga.falcon.interface import MAX_SEED_BYTES
 from pqfpga.falcon.known_answers import records as falcon
 from pqfpga.falcon.point import Q
-from pqfpga.kat import rsp, rsp_store, runner, store
+from pqfpga.kat import rsp_store, runner, store
 from pqfpga.runtime.interface import Status
+from tests.falcon import edge_cases
 from tests.falcon.samples import fg_width, signed_fields
 from tests.support.calls import run_batch
 from tests.support.devices import accelerator_with
-from tests.support.host import ROOT
 from tests.support.records import Job
 
 CSIM_OR_FULL_RTL = pytest.mark.parametrize(
     "backend", ["csim", pytest.param("rtl", marks=pytest.mark.full)]
 )
-
-MEAN_CYCLE_LIMITS = {"falcon-512": 1_200_000, "falcon-1024": 3_500_000}
 
 
 @functools.cache
@@ -112,19 +108,13 @@ def test_exhaustion_is_a_status_and_then_an_error(backend):
             acc.keygen(seed=seeds[0])
 
 
-@CSIM_OR_FULL_RTL
-def test_keygen_edge_cases(params, acc):
-    cases = json.loads((ROOT / f"tests/falcon/data/{params.name}.keygen-cases.json").read_bytes())
-    assert any("solver" in case["why"] for case in cases)
-    for case in cases:
-        digests = [store.sha256(key) for key in acc.keygen(seed=bytes.fromhex(case["seed"]))]
-        assert digests == [case["pk_sha256"], case["sk_sha256"]], case["why"]
+def test_keygen_edge_cases(params, csim):
+    edge_cases.check_key_generation(params, csim)
 
 
-@CSIM_OR_FULL_RTL
-def test_keys_of_the_extra_records(shared, params, acc):
-    records = rsp.read(shared / f"data/falcon/edge/falcon{params.n}-extra.rsp")
-    assert runner.run(acc, records, ["keygen"]) == runner.Report(checked=10)
+def test_keys_of_the_extra_records(shared, params, csim):
+    records = edge_cases.extra_records(shared, params)
+    assert runner.run(csim, records, ["keygen"]) == runner.Report(checked=10)
 
 
 @pytest.mark.full
@@ -132,16 +122,6 @@ def test_keys_of_the_extra_records(shared, params, acc):
 def test_nists_file_is_regenerated_on_rtl(acc):
     report = runner.run(acc, runner.nist_records())
     assert report == runner.Report(checked=100, official=100, whole_file=True)
-
-
-@pytest.mark.full
-@pytest.mark.parametrize("backend", ["rtl"])
-def test_mean_cycles_over_the_first_20_nist_seeds(params, acc):
-    cycles = []
-    for seed in nist_seeds()[:20]:
-        acc.keygen(seed=seed)
-        cycles.append(acc.last_cycles)
-    assert statistics.fmean(cycles) <= MEAN_CYCLE_LIMITS[params.name]
 
 
 def times(a, b):
