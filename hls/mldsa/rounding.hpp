@@ -58,6 +58,20 @@ inline int32_t use_hint(uint32_t level, int32_t r, bool hint) {
   return fits<6>(move_high_bits(level, parts.high, parts.low > 0, hint));
 }
 
+// A coefficient of t, as the keys encode it.
+struct KeyFields {
+  int32_t t1;
+  int32_t t0;
+};
+
+// Power2Round (algorithm 35) of t = product + s2.
+inline KeyFields power2round(int32_t product, int32_t s2) {
+#pragma HLS inline
+  constexpr int32_t HALF = 1 << (DROPPED_BITS - 1);
+  const int32_t shifted = modq_canonical(fits_signed<INVERSE_BITS>(product + s2)) + (HALF - 1);
+  return {fits<T1_BITS>(shifted >> DROPPED_BITS), low_bits<DROPPED_BITS>(~shifted)};
+}
+
 } // namespace mldsa
 
 #endif

@@ -1,4 +1,4 @@
-// From A s1 in NTT form to the words of t1 and t0.
+// From A s1 to the words of t1 and t0.
 //
 // The inverse NTT ends with coefficients i and i + 128 side by side. The two halves of a polynomial
 // are packed so, and put in order only as words, which is 40 cycles sooner than as coefficients.
@@ -14,8 +14,9 @@
 #include "common/widths.hpp"
 #include "mldsa/expand_s.hpp"
 #include "mldsa/modq.hpp"
-#include "mldsa/ntt.hpp"
 #include "mldsa/params.hpp"
+#include "mldsa/rounding.hpp"
+#include "mldsa/vectors.hpp"
 
 namespace mldsa {
 
@@ -61,35 +62,6 @@ private:
   uint8_t place_ = 0;
   bool is_second_ = false;
 };
-
-//   in   in    vectors of products, a pair a cycle; the end; a flush
-//   out  out   the same, transformed back and paired by halves
-inline void transform_products(PairStream &in, PairStream &out) {
-#pragma HLS dataflow
-  PairStream link[7];
-  ntt_first_stage<InverseLayer<1>>(true, in, link[0]);
-  ntt_stage<InverseLayer<2>, 1>(true, link[0], link[1]);
-  ntt_stage<InverseLayer<4>, 2>(true, link[1], link[2]);
-  ntt_stage<InverseLayer<8>, 4>(true, link[2], link[3]);
-  ntt_stage<InverseLayer<16>, 8>(true, link[3], link[4]);
-  ntt_stage<InverseLayer<32>, 16>(true, link[4], link[5]);
-  ntt_stage<InverseLayer<64>, 32>(true, link[5], link[6]);
-  ntt_stage<InverseLayer<128>, 64>(true, link[6], out);
-}
-
-// A coefficient of t, as the keys encode it.
-struct KeyFields {
-  int32_t t1;
-  int32_t t0;
-};
-
-// Power2Round (algorithm 35) of t = product + s2.
-inline KeyFields power2round(int32_t product, int32_t s2) {
-#pragma HLS inline
-  constexpr int32_t HALF = 1 << (DROPPED_BITS - 1);
-  const int32_t shifted = modq_canonical(fits_signed<INVERSE_BITS>(product + s2)) + (HALF - 1);
-  return {fits<T1_BITS>(shifted >> DROPPED_BITS), low_bits<DROPPED_BITS>(~shifted)};
-}
 
 // Rounds and packs one half of each polynomial, a coefficient a cycle.
 class HalfRounder {

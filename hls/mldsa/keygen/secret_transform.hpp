@@ -109,12 +109,12 @@ inline void transform_secrets(uint32_t level, uint16_t count, WordStream &in, Pa
 #pragma HLS dataflow
   PairStream link[6];
   apply_first_layers(level, count, in, link[0]);
-  ntt_first_stage<ForwardLayer<32>>(true, link[0], link[1]);
-  ntt_stage<ForwardLayer<16>, 16>(true, link[1], link[2]);
-  ntt_stage<ForwardLayer<8>, 8>(true, link[2], link[3]);
-  ntt_stage<ForwardLayer<4>, 4>(true, link[3], link[4]);
-  ntt_stage<ForwardLayer<2>, 2>(true, link[4], link[5]);
-  ntt_stage<ForwardLayer<1>, 1>(true, link[5], out);
+  ntt_stage<ForwardLayer, 32, 0>(true, link[0], link[1]);
+  ntt_stage<ForwardLayer, 16, 16>(true, link[1], link[2]);
+  ntt_stage<ForwardLayer, 8, 8>(true, link[2], link[3]);
+  ntt_stage<ForwardLayer, 4, 4>(true, link[3], link[4]);
+  ntt_stage<ForwardLayer, 2, 2>(true, link[4], link[5]);
+  ntt_stage<ForwardLayer, 1, 1>(true, link[5], out);
 }
 
 } // namespace mldsa

@@ -11,7 +11,6 @@
 #include "common/low_bits_first.hpp"
 #include "common/widths.hpp"
 #include "mldsa/hints.hpp"
-#include "mldsa/keygen/keygen.hpp"
 #include "mldsa/params.hpp"
 #include "mldsa/rounding.hpp"
 #include "mldsa/sign/pass.hpp"
