@@ -29,16 +29,6 @@ write_burst:
   }
 }
 
-// The key comes first, and an IP takes all of it before it looks at a job.
-//   out  key_out    the words of the key, one a cycle
-//   out  jobs_out   `job_words`, one a cycle
-inline void read_key_and_jobs(const uint64_t *key, uint32_t key_bytes, const uint64_t *jobs,
-                              uint32_t job_words, WordStream &key_out, WordStream &jobs_out) {
-#pragma HLS inline off
-  read_words(key, words_for(key_bytes), key_out);
-  read_words(jobs, job_words, jobs_out);
-}
-
 inline void copy_words(WordStream &in, uint32_t words, WordStream &out) {
 #pragma HLS inline
 copy:

@@ -31,12 +31,32 @@ template <uint32_t BIT> struct CrcTerms<BIT, 1> {
   }
 };
 
+inline uint32_t crc_after_word(uint32_t state, uint64_t word) {
+#pragma HLS inline
+  return CrcTerms<0, 32>::of(word ^ state) ^ CrcTerms<32, 32>::of(word);
+}
+
 // Takes a word a cycle.
 class Checksum {
 public:
   void add(uint64_t word) {
 #pragma HLS inline
-    state_ = CrcTerms<0, 32>::of(word ^ state_) ^ CrcTerms<32, 32>::of(word);
+    state_ = crc_after_word(state_, word);
+  }
+
+  // Adds WORDS words by their `remainder`, the register that they leave from one of zeros. As many
+  // zeros multiply the register by a constant, which takes a cycle a bit.
+  template <uint32_t WORDS> void add_block(uint32_t remainder) {
+#pragma HLS inline
+    constexpr uint32_t FACTOR = crc_after_zeros(1U << 31, 64 * WORDS); // bit 31 stands for 1
+    uint32_t product = 0;
+  skip_block:
+    for (uint32_t bit = 0; bit < 32; bit++) {
+#pragma HLS pipeline II = 1
+      product = crc_after_zeros(product, 1) ^ ((state_ & 1) != 0 ? FACTOR : 0);
+      state_ >>= 1;
+    }
+    state_ = product ^ remainder;
   }
 
   // The word that seals those added so far.

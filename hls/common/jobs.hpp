@@ -231,7 +231,7 @@ frame_records:
 
 // The fault that a verifier's record reports, or STATUS_OK. The key's comes first, so that a job
 // has one status wherever its key stands; but a truncated job has no key of its own to blame.
-constexpr uint8_t first_fault(bool own_keys, uint8_t key_status, uint8_t job_status) {
+constexpr uint8_t verification_fault(bool own_keys, uint8_t key_status, uint8_t job_status) {
   return key_status == STATUS_OK || (own_keys && job_status == STATUS_JOB_TRUNCATED) ? job_status
                                                                                      : key_status;
 }

@@ -15,14 +15,6 @@ constexpr uint64_t shake_request(uint32_t bytes, uint8_t setting) {
 
 constexpr uint64_t NO_MORE_REQUESTS = 0;
 
-// A core's state can be run backwards to its last message. This replaces a secret one with zeros.
-// What it squeezes for `setting` can serve as the flush of its output.
-inline void request_nothing_secret(uint8_t setting, WordStream &requests) {
-#pragma HLS inline
-  requests.write(shake_request(8, setting));
-  requests.write(0);
-}
-
 // `MAX_BYTES` is a power of two above any message's length, and sizes the counter.
 // A block takes RATE_WORDS cycles to move, at a word a cycle, and 24 to permute.
 //   in   requests   any number of requests; NO_MORE_REQUESTS

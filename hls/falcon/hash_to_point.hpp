@@ -196,7 +196,7 @@ void hash_messages(uint32_t logn, uint32_t count, hls::stream<Job> &jobs, WordSt
 //   in   payload       the seed, nonce and message of each accepted job, a word a cycle; a flush
 //   out  tapped_jobs   the headers, as_hashed
 //   out  tapped        the same words, or a nonce of zeros for a refused job
-//   out  nonces        NONCE_WORDS for each job
+//   out  nonces        NONCE_WORDS for each job; a flush, which makes done wait for the last read
 inline void tap_nonces(uint32_t count, hls::stream<Job> &jobs, WordStream &payload,
                        hls::stream<Job> &tapped_jobs, WordStream &tapped, WordStream &nonces) {
 tap_batch:
@@ -219,12 +219,13 @@ tap_batch:
     }
   }
   drop_flush(payload);
+  flush(nonces);
 }
 
 //   in   jobs       `count` headers
 //   in   squeezed   for each job, RANDOM_WORDS; then words up to a marked one, a word in 4 cycles
-//   in   nonces     NONCE_WORDS for each job
-//   out  random     for each job, RANDOM_WORDS of SHAKE256(seed) and the nonce, a word a cycle
+//   in   nonces     NONCE_WORDS for each job; a flush
+//   out  random     for each job, RANDOM_WORDS of SHAKE256(seed) and the nonce; a flush
 //   out  point      n coefficients for each job, at most one a cycle
 //   out  hashed     each header, with its final status
 template <uint32_t RANDOM_WORDS>
@@ -248,12 +249,13 @@ collect_batch:
     job.status = collect_point(logn, job, squeezed, point);
     hashed.write(job);
   }
+  relay_flush(nonces, random);
 }
 
 // The signer's HashToPoint and SHAKE256(seed). A job's outputs come in the order of this list.
 //   in   jobs      `count` headers
 //   in   payload   the seed, nonce and message of each accepted job, 17 words in 41 cycles; a flush
-//   out  random    for each job, RANDOM_WORDS of SHAKE256(seed) and the nonce, a word a cycle
+//   out  random    for each job, RANDOM_WORDS of SHAKE256(seed) and the nonce; a flush
 //   out  point     n coefficients for each job, at most one a cycle
 //   out  hashed    each header, with its final status
 template <uint32_t RANDOM_WORDS>

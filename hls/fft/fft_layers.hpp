@@ -127,11 +127,24 @@ butterfly_loop:
   }
 }
 
-// A whole transform in place. The result of the inverse still needs ifft_scale.
-template <bool INVERSE, uint32_t ROWS>
-inline void fft_in_place(Complex (&ram)[2][ROWS], uint32_t base, uint32_t logn) {
+// Whole transforms of LANES polynomials side by side, each lane on operators of its own. The result
+// of the inverse still needs ifft_scale.
+template <bool INVERSE, uint32_t LANES, uint32_t ROWS>
+inline void fft_side_by_side(Complex (&ram)[LANES][2][ROWS], uint32_t base, uint32_t logn) {
 #pragma HLS inline
-  fft_layers<INVERSE>(ram, base, logn, 0, fft_layer_count(logn));
+  const uint32_t steps = logn == 10 ? 9 << 8 : 8 << 7;
+butterflies:
+  for (uint32_t step = 0; step < steps; step++) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_tripcount min = 1024 max = 2304
+    // As in fft_layers.
+#pragma HLS dependence variable = ram type = inter dependent = true distance = 64
+  each_lane:
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+#pragma HLS unroll
+      fft_butterfly<INVERSE>(ram[lane], base, logn, step);
+    }
+  }
 }
 
 #endif

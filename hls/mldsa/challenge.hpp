@@ -7,18 +7,11 @@
 #include "common/bus.hpp"
 #include "common/declassify.hpp"
 #include "common/shake.hpp"
-#include "common/shake_requests.hpp"
 #include "common/widths.hpp"
 #include "mldsa/modq.hpp"
 #include "mldsa/params.hpp"
 
 namespace mldsa {
-
-// Asks for the commitment hash, of mu and w1.
-constexpr uint64_t commitment_request(uint32_t level) {
-  return shake_request(8 * (DIGEST_WORDS + w1_words(level)),
-                       static_cast<uint8_t>(commitment_words(level)));
-}
 
 // Two blocks of SHAKE256. By table 3 of the standard, 221 bytes fail once in 2^256 times.
 constexpr uint32_t CHALLENGE_WORDS = 2 * SHAKE256_RATE_WORDS;

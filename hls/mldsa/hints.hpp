@@ -54,17 +54,6 @@ padding:
   return canonical;
 }
 
-// Byte `i` of the encoding, or 0 beyond it. Hint h is positions[h % 2][h / 2], and `ends` has the
-// count after each row.
-inline uint8_t hint_byte(uint32_t level, uint32_t i, uint32_t count,
-                         const uint8_t positions[2][HINT_BYTES / 2], const uint8_t ends[MAX_ROWS]) {
-#pragma HLS inline
-  const uint8_t position = positions[i % 2][i % HINT_BYTES / 2];
-  const uint32_t row = (i - omega(level)) % HINT_BYTES;
-  const uint8_t end = ends[row % MAX_ROWS];
-  return i < count ? position : row < rows(level) ? end : 0;
-}
-
 } // namespace mldsa
 
 #endif

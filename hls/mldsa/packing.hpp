@@ -28,13 +28,11 @@ inline uint64_t join_fields(int32_t even, int32_t odd, uint32_t bits) {
   return fits<40>(static_cast<uint32_t>(even) | uint64_t{static_cast<uint32_t>(odd)} << bits);
 }
 
-// A vector of s1, s2 and t0 from the rest of a secret key. False if s1 or s2 is out of range.
-inline bool unpack_secrets(uint32_t level, WordStream &words, PairStream &out) {
+// A vector of s1, s2 and t0 from the rest of a secret key.
+inline void unpack_secrets(uint32_t level, WordStream &words, PairStream &out) {
 #pragma HLS inline
   Countdown short_pairs((columns(level) + rows(level)) * PAIRS);
-  const int32_t largest = static_cast<int32_t>(2 * eta(level));
   BitReader reader;
-  bool in_range = true;
 
   start_vector(secret_polynomials(level), out);
 secrets:
@@ -45,13 +43,8 @@ secrets:
     const Pair fields = take_pair(reader, words, is_short ? eta_bits(level) : DROPPED_BITS);
     const int32_t top = static_cast<int32_t>(is_short ? eta(level) : 1 << (DROPPED_BITS - 1));
     out.write({top - fields.even, top - fields.odd});
-    // A field of t0 is wider, and its verdict is not used.
-    const bool even_in_range = wrap<4>(fields.even) <= largest;
-    const bool odd_in_range = wrap<4>(fields.odd) <= largest;
-    in_range &= !is_short | (even_in_range & odd_in_range);
     short_pairs.step();
   }
-  return in_range;
 }
 
 // l polynomials of z or of y, which share an encoding. False if one is too large for a z.

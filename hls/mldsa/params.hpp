@@ -13,7 +13,7 @@ namespace mldsa {
 
 constexpr int32_t Q = 8380417;
 constexpr uint32_t N = 256;
-constexpr uint32_t PAIRS = N / 2; // everything moves two coefficients a cycle
+constexpr uint32_t PAIRS = N / 2;
 constexpr uint32_t DROPPED_BITS = 13;
 constexpr uint32_t T1_BITS = 10;
 

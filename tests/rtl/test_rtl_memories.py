@@ -103,3 +103,11 @@ def test_fifo(unit):
     got = [(bool(flags & 1), head % 2**width if flags & 2 else None) for head, flags in outputs]
     assert levels == set(range(depth + 1))
     assert got[1:] == expected[1:]  # the first cycle precedes the reset
+
+
+@pytest.mark.parametrize("unit", FIFOS, ids=str)
+def test_a_fifo_that_runs_empty_does_not_take_what_stands_at_its_input(unit):
+    write, read, reset, secret = 1, 2, 4, 2 ** unit["WIDTH"] - 1
+    stimulus = [(0, 0, reset), (0, 0, write), (secret, 0, read), (secret, 0, 0), (secret, 0, 0)]
+    heads, _ = BENCH.run(unit, *zip(*stimulus, strict=True)).tolist()
+    assert [head & secret for head in heads[2:]] == [0, 0, 0]

@@ -1,5 +1,7 @@
 // A first-word-fall-through queue of exactly DEPTH items. An item shows on dout the cycle after it
 // is written. Raise write only with full_n, and read only with empty_n.
+//
+// It keeps no value of din that was not written, since a process may have a secret there.
 module pq_fifo #(
     parameter WIDTH = 64,
     parameter DEPTH = 2
@@ -33,7 +35,7 @@ module pq_fifo #(
     end else if (DEPTH == 2) begin : two_registers
       reg [WIDTH-1:0] head, second;
       always @(posedge clk) begin
-        if (read || (write && !empty_n)) head <= full_n ? din : second;
+        if (read ? write || !full_n : write && !empty_n) head <= full_n ? din : second;
         if (write) second <= din;
       end
       assign {dout, one_item, one_place} = {head, full_n, empty_n};
@@ -44,9 +46,8 @@ module pq_fifo #(
 
       reg [INDEX_WIDTH-1:0] tail;
       reg [INDEX_WIDTH-1:0] second;  // where the item after dout is, or will be
-      // If din is next and is not written, the queue is empty afterwards and dout does not count.
       wire din_is_next = !empty_n || one_item;
-      wire advance = read || (write && !empty_n);
+      wire advance = read ? write || !one_item : write && !empty_n;
       assign one_item  = tail == second;
       assign one_place = tail == second + BEHIND_HEAD_WITH_ONE_PLACE[INDEX_WIDTH-1:0];
 
@@ -76,7 +77,8 @@ module pq_fifo #(
         always @(posedge clk) begin
           if (read) fetched <= memory[second];
           if (write) memory[tail] <= din;
-          if (advance) {bypassed, bypass} <= {din_is_next, din};
+          if (advance) bypassed <= din_is_next;
+          if (advance && din_is_next) bypass <= din;
         end
         assign dout = bypassed ? bypass : fetched;
       end

@@ -75,20 +75,7 @@ each_transform:
     const uint32_t first = fits<2>(polynomial);
     const bool is_big = first >= 2;
     take_polynomials(first, is_big ? 1 : first == 0 ? 2 : 0, decoded, big_g, basis, logn);
-    const uint32_t base = basis_place(first % 2, is_big);
-    const uint32_t steps = by_degree(logn, 8 * 128, 9 * 256);
-  butterfly_loop:
-    for (uint32_t step = 0; step < steps; step++) {
-#pragma HLS pipeline II = 1
-#pragma HLS loop_tripcount min = 1024 max = 2304
-      // As in fft_layers, two accesses to a slot are at least 128 / 2 steps apart.
-#pragma HLS dependence variable = basis type = inter dependent = true distance = 64
-    each_lane:
-      for (uint32_t lane = 0; lane < BASIS_LANES; lane++) {
-#pragma HLS unroll
-        fft_butterfly<false>(basis[lane], base, logn, step);
-      }
-    }
+    fft_side_by_side<false>(basis, basis_place(first % 2, is_big), logn);
   }
 }
 

@@ -13,6 +13,7 @@
 #include "falcon/keygen/candidates.hpp"
 #include "falcon/keygen/key_pair.hpp"
 #include "falcon/keygen/solver/solver.hpp"
+#include "falcon/round_dataflow.hpp"
 
 // No seed is known to reach the real bound, so a test of exhaustion lowers it.
 #ifndef PQFPGA_KEYGEN_CANDIDATES
@@ -28,7 +29,7 @@ inline void examine_candidate(uint32_t logn, bool small, const int8_t f[MAX_N],
                               bool &passes) {
 #pragma HLS inline off
   SolverGoal goal = GOAL_SCREEN;
-  uint32_t outcome = SOLVER_LONG;
+  uint32_t outcome = SOLVER_NORM_FAILS;
   bool goes_on = small;
 goal_loop:
   while (goes_on) {
@@ -36,7 +37,7 @@ goal_loop:
 #pragma HLS loop_tripcount min = 0 max = 2
     outcome = solve_ntru(logn, goal, f, g, big_f);
     bool invertible = false;
-    if (outcome == SOLVER_SHORT) {
+    if (outcome == SOLVER_NORM_PASSES) {
       derive_public_key(logn, f, g, h, invertible);
     }
     // Declassified, here and below: a candidate that fails is discarded, and the key passes all.
@@ -56,7 +57,9 @@ inline void draw_and_examine(uint32_t logn, CandidateSource &source, Candidate &
                              const int8_t f[MAX_N], const int8_t g[MAX_N], int8_t big_f[MAX_N],
                              ResidueBanks &h, bool &passes) {
 #pragma HLS inline off
+#if PQFPGA_ROUND_DATAFLOW
 #pragma HLS dataflow
+#endif
   draw_candidate(logn, source, next);
   examine_candidate(logn, small, f, g, big_f, h, passes);
 }

@@ -14,6 +14,7 @@
 #include <stdint.h>
 
 #include "falcon/params.hpp"
+#include "falcon/round_dataflow.hpp"
 #include "falcon/sign/ffsampling.hpp"
 #include "falcon/sign/key_feed.hpp"
 #include "falcon/sign/quad.hpp"
@@ -23,15 +24,7 @@
 #include "falcon/sign/ways.hpp"
 #include "fft/complex.hpp"
 
-// 0 leaves out the two `dataflow` regions whose processes both read and write their arguments, in
-// case a release of Vitis refuses them. Vitis overlaps such calls anyway; the open flow does not.
-#ifndef PQFPGA_ROUND_DATAFLOW
-#define PQFPGA_ROUND_DATAFLOW 1
-#endif
-
 namespace falcon {
-
-static_assert(PQFPGA_ROUND_DATAFLOW <= 1, "ROUND_DATAFLOW must be 0 or 1");
 
 // An observer sees the two centres of each leaf. They are secret: only a test has another one.
 struct NoObserver {
@@ -219,14 +212,14 @@ WayMask attempt_signatures(uint32_t logn, uint32_t ways, const uint8_t job_of[WA
   Task task = TASK_TARGETS;
   bool last = false;
 
-  // The targets, each stage of the walk and the short vectors start with their part of the key.
-stages:
+  // The targets, each leg of the walk and the short vectors start with their part of the key.
+legs:
   do {
 #pragma HLS pipeline off
 #pragma HLS loop_tripcount min = 3 max = 35
     take_key(due_at(task, logn, left), feed, key, intake);
     OpenQuad quad = {};
-    bool in_stage = false;
+    bool in_leg = false;
     // A round at an open leaf brings some way nearer to its pair or to SAMPLER_MAX_TRIALS.
   rounds:
     do {
@@ -256,10 +249,10 @@ stages:
 
       last = task == TASK_SHORT_VECTORS;
       const bool pauses =
-          LOW_LATENCY && left % STAGE_LEAVES == 0 && (leaf.unfinished & EVERY_WAY) == 0;
-      in_stage = task < TASK_TARGETS && !ended && !all_failed(leaf, ways) && !pauses;
+          LOW_LATENCY && left % LEG_LEAVES == 0 && (leaf.unfinished & EVERY_WAY) == 0;
+      in_leg = task < TASK_TARGETS && !ended && !all_failed(leaf, ways) && !pauses;
       task = ended ? TASK_SHORT_VECTORS : next_task(leaf, ways, left);
-    } while (in_stage);
+    } while (in_leg);
   } while (!last);
 
   wipe_progress();

@@ -22,9 +22,9 @@ constexpr uint32_t ITEM_WORDS = 8;
 // It holds what the walk starts with, which is read while the targets are computed.
 constexpr uint32_t PAIR_STREAM_DEPTH = 256;
 constexpr uint32_t ROWS_BEFORE_WALK = 6; // of the first quarter
-// The walk then pauses after each stage, to take what has arrived meanwhile.
-constexpr uint32_t STAGE_LEAVES = 32;
-constexpr uint32_t STAGE_ITEMS = 96;
+// The walk then pauses after each leg of so many leaves, to take what has arrived meanwhile.
+constexpr uint32_t LEG_LEAVES = 32;
+constexpr uint32_t LEG_ITEMS = 96;
 
 constexpr uint32_t tree_rows(uint32_t logn) { return by_degree(logn, MIN_LOGN, MAX_LOGN) + 1; }
 
@@ -44,7 +44,7 @@ constexpr uint32_t due_at_targets(uint32_t logn) { return due_after<2 * QUARTERS
 // The same when the walk has passed so many leaves. The verdict can wait until its end.
 constexpr uint32_t due_in_walk(uint32_t logn, uint32_t passed) {
   const uint32_t at_start = due_after<2 * QUARTERS + ROWS_BEFORE_WALK>(logn);
-  const uint32_t taken = passed / STAGE_LEAVES * STAGE_ITEMS;
+  const uint32_t taken = passed / LEG_LEAVES * LEG_ITEMS;
   return taken < at_start ? at_start - taken : 1;
 }
 

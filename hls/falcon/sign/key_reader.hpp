@@ -37,8 +37,7 @@ struct KeyItem {
 
 using PairStream = hls::stream<KeyItem>;
 
-// The checksum is of the words in memory's order, and is linear. So each block of the body gets the
-// register that it would leave by itself, and those are joined at the end.
+// The checksum is of the words in memory's order, so it is joined from blocks at the end.
 constexpr uint32_t BLOCK_WORDS = degree(MIN_LOGN) / QUARTERS;
 constexpr uint32_t MAX_BLOCKS = 128;
 static_assert(KEY_ROWS * MAX_N <= MAX_BLOCKS * BLOCK_WORDS, "a register for each block");
@@ -65,7 +64,7 @@ read_pairs:
     const uint64_t word = place[i];
     const uint32_t at = start + i;
     const uint32_t before = i % BLOCK_WORDS == 0 ? 0 : remainder;
-    remainder = CrcTerms<0, 32>::of(word ^ before) ^ CrcTerms<32, 32>::of(word);
+    remainder = crc_after_word(before, word);
     remainders[at / BLOCK_WORDS % MAX_BLOCKS] = remainder;
     low = {{low.even.im, low.odd.re}, {low.odd.im, high.even.re}};
     high = {{high.even.im, high.odd.re}, {high.odd.im, real_from_bits(has_tag ? word : 0)}};
@@ -76,37 +75,22 @@ read_pairs:
   }
 }
 
-// The checksum's register after a block of zeros: its product with a constant, a bit a cycle.
-inline uint32_t after_block_of_zeros(uint32_t state) {
-#pragma HLS inline
-  constexpr uint32_t FACTOR = crc_after_zeros(1U << 31, 64 * BLOCK_WORDS); // bit 31 stands for 1
-  uint32_t product = 0;
-skip_block:
-  for (uint32_t bit = 0; bit < 32; bit++) {
-#pragma HLS pipeline II = 1
-    product = crc_after_zeros(product, 1) ^ ((state & 1) != 0 ? FACTOR : 0);
-    state >>= 1;
-  }
-  return product;
-}
-
 // The word that seals the tag and the blocks. It wipes their registers.
 inline uint64_t seal_of_blocks(uint32_t logn, uint32_t blocks, uint32_t remainders[MAX_BLOCKS]) {
 #pragma HLS inline
-  Checksum of_tag;
-  of_tag.add(expanded_tag(logn));
-  uint32_t state = ~static_cast<uint32_t>(of_tag.seal());
+  Checksum checksum;
+  checksum.add(expanded_tag(logn));
 join_blocks:
   for (uint32_t block = 0; block < blocks; block++) {
 #pragma HLS pipeline off
 #pragma HLS loop_tripcount min = 56 max = 120
-    state = after_block_of_zeros(state) ^ remainders[block];
+    checksum.add_block<BLOCK_WORDS>(remainders[block]);
     remainders[block] = 0;
   }
-  return static_cast<uint32_t>(~state);
+  return checksum.seal();
 }
 
-// Gives the body in the order of key_order.hpp, as zeros if the tag is wrong, and its tail.
+// Gives the body in the order of key_order.hpp, as zeros if the tag is wrong, and the verdict.
 inline void read_key_pairs(const uint64_t *key, uint32_t logn, PairStream &out) {
 #pragma HLS inline
   static uint32_t remainders[MAX_BLOCKS];
@@ -137,14 +121,9 @@ each_burst:
   const uint64_t seal = seal_of_blocks(logn, body_words / BLOCK_WORDS, remainders);
   // Declassified: every sound key passes.
   const bool is_sound = declassified(key[1 + body_words] == seal);
-  const uint8_t verdict = !has_tag ? STATUS_KEY_HEADER : is_sound ? STATUS_OK : STATUS_KEY_CHECKSUM;
-flush_pairs:
-  for (uint16_t i = 0; i <= PAIR_STREAM_DEPTH; i++) {
-#pragma HLS pipeline II = 1
-    KeyItem item = {};
-    item.verdict = i == 0 ? verdict : uint8_t{0};
-    out.write(item);
-  }
+  KeyItem item = {};
+  item.verdict = !has_tag ? STATUS_KEY_HEADER : is_sound ? STATUS_OK : STATUS_KEY_CHECKSUM;
+  out.write(item);
 }
 
 // The words that frame_jobs needs to pass on the first job. Of a truncated one that is the header,
@@ -158,23 +137,25 @@ inline uint32_t first_job_words(uint64_t header, uint32_t job_words) {
 }
 
 // The first job is hashed while the key is read. The others must wait: they would block the reader
-// until the first is signed.
+// until the first is signed. The flush comes last, so that done waits for the last read.
 //   out  jobs_out   `job_words`, one a cycle, with a pause for the key after the first job
-//   out  key_out    the body in the order of key_order.hpp, an item in 8 cycles; the verdict; a
-//   flush
+//   out  key_out    the body in the order of key_order.hpp, an item in 8 cycles; the verdict;
+//                   a flush
 inline void read_key_and_jobs(const uint64_t *key, const uint64_t *jobs, uint32_t logn,
                               uint32_t job_words, PairStream &key_out, WordStream &jobs_out) {
 #pragma HLS inline off
   const uint32_t words = fits<bits_for(MAX_JOB_WORDS)>(job_words);
-  uint32_t early = 0;
-  if (words != 0) {
-    const uint64_t header = jobs[0];
-    jobs_out.write(header);
-    early = fits<bits_for(MAX_JOB_WORDS)>(first_job_words(header, words));
-    read_words(jobs + 1, early - 1, jobs_out);
-  }
+  const uint64_t header = jobs[0];
+  jobs_out.write(header);
+  const uint32_t early = fits<bits_for(MAX_JOB_WORDS)>(first_job_words(header, words));
+  read_words(jobs + 1, early - 1, jobs_out);
   read_key_pairs(key, logn, key_out);
   read_words(jobs + early, words - early, jobs_out);
+flush_pairs:
+  for (Countdown items(PAIR_STREAM_DEPTH); items.any(); items.step()) {
+#pragma HLS pipeline II = 1
+    key_out.write(KeyItem{});
+  }
 }
 
 } // namespace falcon

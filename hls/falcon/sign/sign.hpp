@@ -12,6 +12,7 @@
 #include "falcon/hash_to_point.hpp"
 #include "falcon/interface.hpp"
 #include "falcon/jobs.hpp"
+#include "falcon/round_dataflow.hpp"
 #include "falcon/sign/attempt.hpp"
 #include "falcon/sign/key_feed.hpp"
 #include "falcon/sign/key_reader.hpp"
@@ -198,7 +199,7 @@ inline void write_and_wipe(uint32_t logn, uint8_t status, uint8_t format, uint16
 // Loads the key, gives one record for each of `count` jobs, and wipes every secret.
 // It receives a group, signs it and writes it, in turn.
 //   in   feed           the key, as read_key_and_jobs gives it
-//   in   random         RANDOM_WORDS and NONCE_WORDS for each job, one a cycle
+//   in   random         RANDOM_WORDS and NONCE_WORDS for each job, one a cycle; a flush
 //   in   coefficients   n for each job, one a cycle
 //   in   jobs           each header, after its point
 //   out  records        one for each job, a coefficient a cycle; a flush
@@ -254,6 +255,7 @@ each_group:
     } while (++job < size);
   }
 
+  drop_flush(random);
   flush(records);
 }
 

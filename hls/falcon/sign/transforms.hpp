@@ -37,24 +37,6 @@ constexpr uint32_t LATTICE_II = least_ii(8, 8);
 using Points = uint16_t[2][WAYS][MAX_SLOTS];
 using ShortVectors = int16_t[2][WAYS][MAX_SLOTS];
 
-template <bool INVERSE> void transform(uint32_t logn, FftRam &fft) {
-#pragma HLS inline
-  const uint32_t steps =
-      by_degree(logn, (FFT_MAX_LAYERS - 1) * FFT_ROWS / 2, FFT_MAX_LAYERS * FFT_ROWS);
-butterflies:
-  for (uint32_t step = 0; step < steps; step++) {
-#pragma HLS pipeline II = 1
-#pragma HLS loop_tripcount min = 1024 max = 2304
-    // Two accesses to a slot are at least 64 steps apart, as in fft_layers.
-#pragma HLS dependence variable = fft type = inter dependent = true distance = 64
-  side_by_side:
-    for (uint32_t side = 0; side < FFT_WIDTH; side++) {
-#pragma HLS unroll
-      fft_butterfly<INVERSE>(fft[side], 0, logn, step);
-    }
-  }
-}
-
 // Loads the points of FFT_WIDTH ways. One beyond the last in use holds some other point.
 inline void load_points(uint32_t logn, uint32_t first_way, const uint8_t job_of[WAYS],
                         const Points &points, FftRam &fft) {
@@ -110,7 +92,7 @@ each_target:
 #pragma HLS pipeline off
     if (way % FFT_WIDTH == 0) {
       load_points(logn, way, job_of, points, fft);
-      transform<false>(logn, fft);
+      fft_side_by_side<false>(fft, 0, logn);
     }
     multiply_target(logn, way, key, fft, t0, t1);
   } while (++way < way_count(ways));
@@ -242,7 +224,7 @@ columns:
     if (!has_next) {
       break;
     }
-    transform<true>(logn, fft);
+    fft_side_by_side<true>(fft, 0, logn);
   }
 }
 

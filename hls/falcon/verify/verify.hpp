@@ -68,7 +68,7 @@ judge_batch:
       squared_norm = fits<NORM_BITS>(squared_norm + squares);
     }
 
-    const uint8_t fault = first_fault(own_keys, key_status, job_statuses.read());
+    const uint8_t fault = verification_fault(own_keys, key_status, job_statuses.read());
     uint8_t verdict = squared_norm <= norm_bound(logn) ? STATUS_VALID : STATUS_INVALID;
     if (fault != STATUS_OK) {
       verdict = fault;

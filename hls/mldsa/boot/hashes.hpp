@@ -50,8 +50,6 @@ struct Run {
 // The runs of a pass with the lattice, in order. Any other has the last two.
 enum Part : uint8_t { COMMITMENT, Z, T1, RHO, NUMBER, HINTS, PREFIX, TAIL, NO_PART };
 
-constexpr uint32_t t1_words(uint32_t level) { return rows(level) * packed_words(T1_BITS); }
-
 // A size is worked out for each level, so that no adder is built for it.
 inline Run run_of(uint8_t part, uint32_t level, const DigestOrder &order) {
 #pragma HLS inline
@@ -121,9 +119,9 @@ each_run:
 }
 
 // A number of words, or else the UniformQuota of an entry of A.
-class EitherQuota {
+class EntryOrWordQuota {
 public:
-  EitherQuota(bool is_entry, uint8_t words) : is_entry_(is_entry), missing_(words - 1) {}
+  EntryOrWordQuota(bool is_entry, uint8_t words) : is_entry_(is_entry), missing_(words - 1) {}
 
   bool met() const { return is_entry_ ? uniform_.met() : missing_ < 0; }
 
@@ -164,8 +162,8 @@ each_hash:
                            : is_entry   ? SEED_BYTES + 2
                                         : digest_bytes;
     shake_at_rate<SHAKE128_RATE_WORDS, SHAKE256_RATE_WORDS>(
-        !is_entry, in, bytes, EitherQuota(is_entry, is_challenge ? CHALLENGE_WORDS : DIGEST_WORDS),
-        out);
+        !is_entry, in, bytes,
+        EntryOrWordQuota(is_entry, is_challenge ? CHALLENGE_WORDS : DIGEST_WORDS), out);
     is_challenge = false;
   }
 }

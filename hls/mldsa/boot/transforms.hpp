@@ -16,6 +16,7 @@
 #include "mldsa/modq.hpp"
 #include "mldsa/ntt.hpp"
 #include "mldsa/params.hpp"
+#include "mldsa/slices.hpp"
 
 namespace mldsa {
 namespace boot {
@@ -40,25 +41,6 @@ struct InverseRoots {
 template <typename Roots> int32_t root_of_step(uint8_t blocks, uint8_t step) {
 #pragma HLS inline
   return TwiddleRom<Roots, N>::read(blocks | (step & (blocks - 1)));
-}
-
-// `step` counts the pairs of both buffers.
-template <bool BY_HALVES, uint32_t BITS>
-Pair load_pair(const int32_t banks[2][2 * PAIRS], uint8_t step) {
-#pragma HLS inline
-  const Place even = place_of<BY_HALVES>(step, 0);
-  const Place odd = place_of<BY_HALVES>(step, 1);
-  const int32_t first = wrap_signed<BITS>(banks[0][even.bank ? odd.row : even.row]);
-  const int32_t second = wrap_signed<BITS>(banks[1][even.bank ? even.row : odd.row]);
-  return {even.bank ? second : first, even.bank ? first : second};
-}
-
-template <bool BY_HALVES> void store_pair(int32_t banks[2][2 * PAIRS], uint8_t step, Pair pair) {
-#pragma HLS inline
-  const Place even = place_of<BY_HALVES>(step, 0);
-  const Place odd = place_of<BY_HALVES>(step, 1);
-  banks[0][even.bank ? odd.row : even.row] = even.bank ? pair.odd : pair.even;
-  banks[1][even.bank ? even.row : odd.row] = even.bank ? pair.even : pair.odd;
 }
 
 // Counts the steps of `polynomials` transforms, and of one layer more, which only moves a
@@ -99,7 +81,7 @@ butterflies:
     // after the last one read it.
 #pragma HLS dependence variable = banks type = inter dependent = true distance = 64
 #pragma HLS dependence variable = banks type = intra dependent = false
-    const Pair pair = load_pair<true, RESIDUE_BITS>(banks, steps.index());
+    const Pair pair = wrap_signed<RESIDUE_BITS>(banked_slice<true, Pair>(banks, steps.index()));
     const int32_t y = modq_times(pair.odd, root_of_step<ForwardRoots>(blocks, steps.index()));
     Pair result = wrap_signed<RESIDUE_BITS>(Pair{pair.even + y, pair.even - y});
     if (steps.is_exchange() && has_output) {
@@ -108,7 +90,7 @@ butterflies:
     if (steps.has_input()) {
       result = fits_signed<INVERSE_BITS>(in.read());
     }
-    store_pair<false>(banks, steps.index() ^ PAIRS, result);
+    bank_slice<false>(result, steps.index() ^ PAIRS, banks);
     if (steps.ends_layer()) {
       blocks = static_cast<uint8_t>(blocks << 1 | blocks >> 7);
       has_output = true;
@@ -136,7 +118,7 @@ butterflies:
     // As in the forward transform.
 #pragma HLS dependence variable = banks type = inter dependent = true distance = 64
 #pragma HLS dependence variable = banks type = intra dependent = false
-    Pair pair = load_pair<false, KEPT_BITS>(banks, steps.index());
+    Pair pair = wrap_signed<KEPT_BITS>(banked_slice<false, Pair>(banks, steps.index()));
     if (steps.is_exchange() && has_output) {
       out.write(fits_signed<INVERSE_BITS>(pair));
     }
@@ -146,7 +128,7 @@ butterflies:
     const Pair result = {
         static_cast<int32_t>(modq_fold(pair.even + pair.odd)),
         modq_times(pair.even - pair.odd, root_of_step<InverseRoots>(blocks, steps.index()))};
-    store_pair<true>(banks, steps.index() ^ PAIRS, fits_signed<KEPT_BITS>(result));
+    bank_slice<true>(fits_signed<KEPT_BITS>(result), steps.index() ^ PAIRS, banks);
     if (steps.ends_layer()) {
       blocks = static_cast<uint8_t>(blocks >> 1 | blocks << 7);
       has_output = true;

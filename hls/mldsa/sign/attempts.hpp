@@ -35,9 +35,9 @@ constexpr Pass key_pass(uint32_t level, uint32_t key_bytes) {
 
 // What the stages report of a pass.
 struct Findings {
-  uint8_t of_key; // a status, after KEY_STEPS
-  uint8_t of_job; // a status, after DIGEST
-  bool all_pass;  // every bound, after RESPOND or HINT
+  uint8_t of_input; // the key's status, after KEY_STEPS. After UNPACK, a fault if z is too long
+  uint8_t of_job;   // a status, after DIGEST
+  bool all_pass;    // every bound, after RESPOND or HINT
 };
 
 // Makes attempts until each job has a signature.
@@ -48,7 +48,7 @@ public:
 #pragma HLS inline
     const Pass pass = orders.pass;
     // A valid key is always in range.
-    key_status_ = has(pass, KEY_STEPS) ? declassified(found.of_key) : key_status_;
+    key_status_ = has(pass, KEY_STEPS) ? declassified(found.of_input) : key_status_;
     next_status_ = has(pass, STEP_DIGEST) ? found.of_job : next_status_;
     // The chance that z and w - c s2 pass is the same for every key. What the hints are made from
     // then follows from z, c and t, none of which the scheme needs to hide.

@@ -116,7 +116,8 @@ inline bool keep_hash(uint32_t level, const Orders &orders, uint8_t hash, bool i
 keep_hash:
   for (CountdownIn<int8_t> left(words); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
-    // A place is loaded only to be compared, and then each step has its own.
+    // A load counts only in CHECK, where each step has a place of its own. One store keeps its
+    // order.
 #pragma HLS dependence variable = kept type = inter dependent = false
     const uint64_t word = result[i];
     // K comes last of a key's seeds, and takes the place of the start of rho'.
@@ -139,7 +140,7 @@ keep_hash:
 //   in   key           EXPAND, LOAD: K and tr. WIPE: a flush
 //   in   jobs          DIGEST, SEEDS, UNPACK: a header
 //   in   payload       PUBLIC: the key. CLAIM: a commitment hash. For an accepted header, DIGEST
-//                      and SEEDS: a seed; DIGEST and UNPACK: the message. WIPE: a flush
+//                      and SEEDS: a seed; DIGEST and UNPACK: the message. The last pass: a flush
 //   in   w1            ROW_STEPS: w1 or t1, 17 words in 41 cycles. WIPE: a flush
 //   out  commitments   words_from_hash. WIPE: a flush
 //   out  challenge     COMMIT, CLAIM, WIPE: CHALLENGE_WORDS, 17 in 41 cycles
@@ -184,6 +185,9 @@ to_record:
       key.read();
       payload.read();
     }
+  }
+  if (is_last_verdict(pass)) {
+    drop_flush(payload);
   }
   Job job = {0, 0, STATUS_OK, 0, false};
   if (has(pass, STEP_DIGEST | STEP_SEEDS | STEP_UNPACK)) {

@@ -89,6 +89,10 @@ constexpr Pass PRODUCT_STEPS = STEP_RESPOND | STEP_HINT | STEP_CHECK;    // c is
 
 constexpr bool has(Pass pass, Pass steps) { return steps != 0 && (pass & steps) != 0; }
 
+constexpr bool is_last_verdict(Pass pass) {
+  return has(pass, STEP_VERDICT) && !has(pass, STEP_CLAIM);
+}
+
 // Key generation leaves nothing in the RAMs of an attempt, and its wipe skips them.
 constexpr bool wipes_attempts(Pass pass) {
   return has(pass, STEP_WIPE) && !has(pass, STEP_DELIVER);

@@ -153,19 +153,19 @@ challenge:
   }
 }
 
-// The polynomials of an expanded key go round the NTT. `key_status` also tells of a z out of range.
+// The polynomials of an expanded key go round the NTT. `input_status` also tells of a z out of
+// range.
 //   in   s1            EXPAND: the words of s1. EXPAND, LOAD: a flush
 //   in   key           EXPAND: those of s2 and t0. LOAD: the polynomials. Then the key's tail.
 //                      PUBLIC: t1
 //   in   masks         SAMPLE, UNPACK: z_words. WIPE: a flush
 //   out  out           EXPAND: a vector of 2 k. PUBLIC: one of k. RESPOND, UNPACK: one of c.
-//   SAMPLE,
-//                      UNPACK: one of l. Then the end. WIPE: a flush. At most a slice a cycle
+//                      SAMPLE, UNPACK: one of l. Then the end. WIPE: a flush. A slice a cycle
 //   out  precomputed   LOAD: (l + 2 k + k l) 128 words, one a cycle. WIPE: a flush
 inline void unpack_samples(uint32_t level, const Orders orders,
                            const uint64_t challenge[PACKED_CHALLENGE_WORDS], WordStream &s1,
                            WordStream &key, WordStream &masks, SliceStream &out,
-                           WordStream &precomputed, uint8_t &key_status) {
+                           WordStream &precomputed, uint8_t &input_status) {
   const Pass pass = orders.pass;
   bool in_range = true;
   if (has(pass, STEP_EXPAND | STEP_PUBLIC)) {
@@ -194,7 +194,7 @@ inline void unpack_samples(uint32_t level, const Orders orders,
     status = read_key_status(key);
     drop_flush(s1, S1_DEPTH);
   }
-  key_status = in_range ? status : uint8_t{STATUS_KEY_COEFFICIENT};
+  input_status = in_range ? status : uint8_t{STATUS_KEY_COEFFICIENT};
 
   if (has(pass, STEP_WIPE)) {
     drop_flush(masks, MASK_WORDS_DEPTH);

@@ -37,7 +37,7 @@ inline void sequence_passes(uint32_t level, uint16_t count, uint32_t key_bytes,
 passes:
   while (!has_wiped) {
 #pragma HLS pipeline off
-    uint8_t of_key = STATUS_OK;
+    uint8_t of_input = STATUS_OK;
     uint8_t of_job = STATUS_OK;
     bool lows_pass = false;
     bool z_passes = false;
@@ -45,10 +45,10 @@ passes:
     orders.pass = fits<PASS_BITS>(orders.pass);
     has_wiped = has(orders.pass, STEP_WIPE);
     run_pass(level, orders, has(orders.pass, STEP_COMMIT) ? 1 : 0, has_wiped, mask_seed, challenge,
-             supply, hash_key, s1, key, jobs, payload, of_key, of_job, next_mask_seed,
+             supply, hash_key, s1, key, jobs, payload, of_input, of_job, next_mask_seed,
              next_challenge, lows_pass, z_passes, hints_pass, records);
     const bool all_pass = lows_pass & z_passes & hints_pass;
-    attempts.advance(level, {of_key, of_job, all_pass}, unbegun, orders);
+    attempts.advance(level, {of_input, of_job, all_pass}, unbegun, orders);
 
     // A wipe leaves zeros to be handed back.
     if (has(orders.pass, STEP_BEGIN) || has_wiped) {

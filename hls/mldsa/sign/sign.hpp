@@ -52,11 +52,9 @@ each_word:
        left.step()) {
 #pragma HLS pipeline II = 1
     const uint64_t word = key.read();
-    // A short FIFO may latch its input as it runs empty, so K must not stand there.
-    const uint64_t of_rho = in_rho.any() ? word : 0;
     if (in_rho.any()) {
       if (makes_matrix(level, key_bytes)) {
-        rho.write(of_rho);
+        rho.write(word);
       }
     } else if (in_head.any()) {
       to_hash.write(word);

@@ -127,7 +127,7 @@ inline Part key_part(uint32_t selector, uint32_t key_bytes, uint8_t name) {
 }
 
 // A verification that is refused goes on with a signature of zeros. Only the other two operations
-// end with a wipe, and so with flushes.
+// end with a wipe, and so with flushes. Its own one flush makes done wait for the last read.
 inline Part job_part(uint32_t selector, const Job &job, uint8_t name) {
 #pragma HLS inline
   const uint32_t level = level_of(selector);
@@ -144,7 +144,7 @@ inline Part job_part(uint32_t selector, const Job &job, uint8_t name) {
   case MESSAGE:
     return {of_seed + words_for(message_bytes(job)), TO_HASH, false};
   case FLUSH:
-    return {DEFAULT_DEPTH, wipes ? uint8_t{TO_HASH_KEY | TO_HASH | TO_Z} : uint8_t{0}, false};
+    return {DEFAULT_DEPTH, wipes ? uint8_t{TO_HASH_KEY | TO_HASH | TO_Z} : uint8_t{TO_HASH}, false};
   default:
     return {wipes ? hint_words(level) : 0, TO_HINTS, true};
   }
@@ -186,10 +186,8 @@ each_part:
 #pragma HLS pipeline II = 1
 #pragma HLS loop_flatten off
       const uint64_t word = part.is_zeros ? 0 : payload.read();
-      // A short FIFO may latch its input as it runs empty, so K must not stand there.
-      const uint64_t of_rho = name == RHO ? word : 0;
       if ((part.destinations & TO_RHO) != 0) {
-        rho.write(of_rho);
+        rho.write(word);
       }
       if ((part.destinations & TO_HASH_KEY) != 0) {
         hash_key.write(word);

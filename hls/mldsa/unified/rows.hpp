@@ -140,15 +140,16 @@ inline void finish_rows(uint32_t level, const Orders orders, FieldStream &fields
     decodes = decode_hints(level, hints, flags);
   }
   hints_decode = decodes;
-  if (has(pass, ROW_STEPS | STEP_HINT)) {
-    relay_header(in, out);
-  }
 secrets_then_rows:
   for (uint8_t left = has(pass, STEP_GENERATE)           ? 2
                       : has(pass, ROW_STEPS | STEP_HINT) ? 1
                                                          : 0;
        left != 0; left = fits<2>(left - 1)) {
 #pragma HLS pipeline off
+    // Only now, since the rows wait for s1, and s1 for `fields`.
+    if (left == 1) {
+      relay_header(in, out);
+    }
     finish_pairs(level, pass, left == 2, fields, in, body, s2, flags, out);
   }
   skip_end(in);

@@ -24,11 +24,11 @@ namespace unified {
 using FieldStream = hls::stream<uint8_t>;
 
 // That of ExpandS, or of ExpandMask.
-class EitherQuota {
+class SecretOrMaskQuota {
 public:
   static constexpr uint32_t RESTART_DELAY = 7;
 
-  EitherQuota(uint32_t level, Pass pass)
+  SecretOrMaskQuota(uint32_t level, Pass pass)
       : of_short_(static_cast<uint8_t>(eta(level))), of_mask_(level, pass),
         is_short_(has(pass, STEP_GENERATE)) {}
 
@@ -55,7 +55,7 @@ inline void squeeze_numbered(uint32_t level, const Orders orders, const uint64_t
   const Pass pass = orders.pass;
   if (has(pass, STEP_SAMPLE | STEP_GENERATE | STEP_WIPE)) {
     const uint32_t count = columns(level) + (has(pass, STEP_GENERATE) ? rows(level) : 0);
-    hash_numbered<EitherQuota>(level, orders, seed, count, out);
+    hash_numbered<SecretOrMaskQuota>(level, orders, seed, count, out);
   }
 }
 

@@ -46,9 +46,9 @@ constexpr uint8_t status_after(Pass pass, uint8_t before, const Findings &found,
     return found.of_job;
   }
   if (has(pass, STEP_UNPACK)) {
-    return !hints_decode               ? STATUS_SIGNATURE_MALFORMED
-           : found.of_key != STATUS_OK ? STATUS_INVALID
-                                       : STATUS_OK;
+    return !hints_decode                 ? STATUS_SIGNATURE_MALFORMED
+           : found.of_input != STATUS_OK ? STATUS_INVALID
+                                         : STATUS_OK;
   }
   return has(pass, STEP_CHECK) && before == STATUS_OK ? found.of_job : before;
 }
@@ -75,7 +75,7 @@ inline void sequence_passes(uint32_t selector, uint16_t count, uint32_t key_byte
 passes:
   while (!has_ended) {
 #pragma HLS pipeline off
-    uint8_t of_key = STATUS_OK;
+    uint8_t of_input = STATUS_OK;
     uint8_t of_job = STATUS_OK;
     bool lows_pass = false;
     bool z_passes = false;
@@ -84,12 +84,12 @@ passes:
     const Pass pass = orders.pass = fits<PASS_BITS>(orders.pass);
     const bool wipes = has(pass, STEP_WIPE);
     run_pass(level, orders, has(pass, MATRIX_STEPS) ? 1 : 0, wipes, seed, new_rho, challenge, rho,
-             hash_key, s1, key, jobs, payload, z, hints, of_key, of_job, next_seeds, next_challenge,
-             lows_pass, z_passes, hints_pass, hints_decode, records, bodies);
-    has_ended = wipes || pass == STEP_VERDICT;
+             hash_key, s1, key, jobs, payload, z, hints, of_input, of_job, next_seeds,
+             next_challenge, lows_pass, z_passes, hints_pass, hints_decode, records, bodies);
+    has_ended = wipes || is_last_verdict(pass);
 
     const bool all_pass = lows_pass & z_passes & hints_pass;
-    const Findings found = {of_key, of_job, all_pass};
+    const Findings found = {of_input, of_job, all_pass};
     if (signs(selector)) {
       attempts.advance(level, found, unbegun, orders);
     } else {

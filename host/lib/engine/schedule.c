@@ -30,10 +30,11 @@ bool pqfpga_can_run(const pqfpga_work *work, const pqfpga_unit *unit, const pqfp
          (verifier == NULL || work->units[pqfpga_ip_number(verifier)].server->attached->count != 0);
 }
 
-static size_t most_jobs(const pqfpga_unit *unit, const pqfpga_part *part) {
+static size_t most_jobs(const pqfpga_work *work, const pqfpga_unit *unit, const pqfpga_part *part) {
   const size_t instances = unit->attached->count;
   const pqfpga_role role = pqfpga_part_role(part);
-  if (role == PQFPGA_SIGN && pqfpga_request_is_checked(part->request)) {
+  const pqfpga_ip *verifier = pqfpga_verifier_for(part);
+  if (verifier != NULL && work->units[pqfpga_ip_number(verifier)].server != unit) {
     // The last batches are verified with no signing beside them, so they must be a small share.
     const size_t quarter = unit->waiting / (4 * instances) / SMALL_BATCH * SMALL_BATCH;
     return most(SMALL_BATCH, least(quarter, USUAL_BATCH));
@@ -60,7 +61,7 @@ static size_t share_of(const pqfpga_work *work, const pqfpga_unit *unit, const p
                              : SMALL_BATCH;
     share = (share + width - 1) / width * width;
   }
-  return least(share, least(most_jobs(unit, part), work->fabric->limits.max_jobs));
+  return least(share, least(most_jobs(work, unit, part), work->fabric->limits.max_jobs));
 }
 
 static bool same_public_bytes(pqfpga_span a, pqfpga_span b) {

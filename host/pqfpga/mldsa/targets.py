@@ -73,7 +73,7 @@ CASES = [
         expanded=True,
         strategy="A and the secrets precomputed",
     ),
-    *_each("low-memory", "sign, low memory", "sign", knobs=LOW_MEMORY, strategy="A and y streamed"),
+    *_each("low-memory", "sign, low memory", "sign", knobs=LOW_MEMORY, strategy="A streamed"),
     *verified_signing(SCHEMES),
     *large_batches(SCHEMES, SIGNER_OVERLAY),
 ]

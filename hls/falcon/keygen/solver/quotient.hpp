@@ -31,8 +31,8 @@ struct Division {
   // What becomes of it. A single operand stands for f f* + g g* as a divisor, of which it gives
   // only the weights, and for A f* + B g* where it meets them.
   bool is_divisor;
-  bool screens;  // the weights are scaled to be the terms of the orthogonalised norm
-  bool divides;  // there is a result
+  bool screens; // the weights are scaled to be the terms of the orthogonalised norm
+  bool has_result;
   bool weighted; // or else the weight is -1
   bool adjoint;  // or else f and g take the places of f* and g*
   // The result goes to `quotient`.
@@ -165,7 +165,7 @@ inline DivisionVerdict divide(const Division &job, const Words &tower, Words &wo
   if (job.is_divisor) {
     verdict.orthogonal_norm = keep_divisor(job, spectra, divisor, weights);
   }
-  if (job.divides) {
+  if (job.has_result) {
     divide_slots(job, spectra, divisor, weights);
     transform<true>(spectra, operand.logm, false, false);
     verdict.in_range = round_quotient(job, spectra, quotient, work);

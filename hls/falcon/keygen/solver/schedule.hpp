@@ -109,7 +109,7 @@ inline Division division_of(const Progress &now, uint32_t logn) {
   job.operand.turned = now.step == REDUCE_G || now.step == CHECK;
   job.is_divisor = takes_key || now.step == WEIGH;
   job.screens = now.step == SCREEN;
-  job.divides = !job.is_divisor || now.step == GRAM;
+  job.has_result = !job.is_divisor || now.step == GRAM;
   job.weighted = now.step == REDUCE || now.step == ESTIMATE;
   job.adjoint = !subtracts && now.step != CHECK;
   job.exponent = static_cast<int16_t>(WORD_BITS * window_gap - now.scale);

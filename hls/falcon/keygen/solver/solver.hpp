@@ -19,8 +19,8 @@ enum SolverOutcome : uint32_t {
   SOLVER_DEEPEST_OVERFLOW = 3,  // q times a cofactor outgrows its words
   SOLVER_SOLUTION_RANGE = 4,    // a coefficient of F or G is outside -127 to 127
   SOLVER_EQUATION = 5,          // f G - g F is not q
-  SOLVER_LONG = 6,              // the orthogonalised norm is not below its bound
-  SOLVER_SHORT = 7,             // it is below
+  SOLVER_NORM_FAILS = 6,        // the orthogonalised norm is not below its bound
+  SOLVER_NORM_PASSES = 7,       // it is below
   SOLVER_QUOTIENT_RANGE = 0x10, // plus the depth at which k outgrew a word
 };
 
@@ -112,8 +112,8 @@ step_loop:
                                              solver_divisor, solver_weights, solver_quotient);
       // Declassified, here and below: a candidate that fails is discarded, and the key passes all.
       if (now.step == SCREEN) {
-        outcome =
-            declassified(verdict.orthogonal_norm < ORTHOGONAL_BOUND) ? SOLVER_SHORT : SOLVER_LONG;
+        outcome = declassified(verdict.orthogonal_norm < ORTHOGONAL_BOUND) ? SOLVER_NORM_PASSES
+                                                                           : SOLVER_NORM_FAILS;
       } else if (!declassified(verdict.in_range)) {
         outcome = SOLVER_QUOTIENT_RANGE | now.depth;
       }
