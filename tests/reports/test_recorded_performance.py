@@ -2,6 +2,7 @@
 
 import json
 import statistics
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -35,7 +36,9 @@ def row_of(record, case):
 def check_cycles(row, case, now):
     growth = sum(now) / sum(row["samples"][: len(now)])
     assert growth <= 1 + targets.TOLERANCE, f"{growth - 1:.1%} more cycles than recorded"
-    assert case.limit is None or row["mean"] * growth <= case.limit, "over the target"
+    if case.limit is not None:
+        is_over = row["mean"] * growth > case.limit
+        assert is_over == case.is_missed, "over the target" if is_over else "no longer missed"
 
 
 def test_the_page_and_the_chart_show_the_record(record):
@@ -100,6 +103,9 @@ def test_the_check_fails_above_two_percent_or_above_the_target():
         check_cycles(row, case, [1021])
     with pytest.raises(AssertionError, match="over the target"):
         check_cycles(row, case, [1016])
+    check_cycles(row, replace(case, is_missed=True), [1016])
+    with pytest.raises(AssertionError, match="no longer missed"):
+        check_cycles(row, replace(case, is_missed=True), [1010])
 
 
 @pytest.mark.slow
@@ -165,7 +171,8 @@ def test_only_rows_that_do_the_published_work_are_comparable():
 def test_each_strategy_stands_beside_the_memory_of_its_own_ip(record):
     memory = {entry["name"]: f"{entry['bram36']:g}" for entry in record["area"]}
     shown = {row[1]: row[-2] for row in recorded.strategies_table(record, "ML-DSA").rows}
-    assert shown == {ip: memory[ip] for ip in ("mldsa_sign", "mldsa_sign-LOW_MEMORY=1")}
+    signers = ("mldsa_sign", "mldsa_sign-LOW_MEMORY=1", "mldsa_sign-COEFFICIENTS=4")
+    assert shown == {ip: memory[ip] for ip in signers}
 
 
 def test_a_section_that_the_family_lacks_is_refused(tmp_path, capsys):

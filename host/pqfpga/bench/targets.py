@@ -27,6 +27,7 @@ class Case:
     operation: str  # of the accelerator, or one of Targets.blocks
     scheme: str
     limit: int | None  # of the mean
+    is_missed: bool = False  # whether the mean is known to be above that; the page must say why
     batch: int = 1
     overlay: str | None = None
     knobs: Mapping[str, int] = field(default_factory=dict, hash=False)
