@@ -247,6 +247,22 @@ inline uint64_t read_payload(const Job &job, WordStream &payload) {
   return word;
 }
 
+inline void copy_payload(const Job &job, WordStream &payload, uint16_t words, WordStream &out) {
+#pragma HLS inline
+copy_payload:
+  for (uint16_t i = 0; i != words; i++) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_flatten off
+    out.write(read_payload(job, payload));
+  }
+}
+
+// The bytes of a job's message on its payload. A refused job has none.
+inline uint32_t message_bytes(const Job &job) {
+#pragma HLS inline
+  return job.status == STATUS_OK ? fits<bits_for(8 * MAX_JOB_WORDS)>(job.message_bytes) : 0;
+}
+
 } // namespace ip
 
 #endif

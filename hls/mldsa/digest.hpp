@@ -55,12 +55,6 @@ inline void digest(const uint64_t prefixes[PREFIX_WORDS], uint8_t first, uint8_t
   collect_words(squeezed, DIGEST_WORDS, result);
 }
 
-// The bytes of a job's message on its payload. A refused job has none.
-inline uint32_t message_bytes(const Job &job) {
-#pragma HLS inline
-  return job.status == STATUS_OK ? fits<bits_for(8 * MAX_JOB_WORDS)>(job.message_bytes) : 0;
-}
-
 } // namespace mldsa
 
 #endif

@@ -11,6 +11,7 @@
 
 #include "common/bus.hpp"
 #include "common/countdown.hpp"
+#include "common/pairing.hpp"
 #include "common/registers.hpp"
 #include "common/shake_nonstop.hpp"
 #include "common/widths.hpp"
@@ -124,37 +125,6 @@ each_matrix:
   }
 }
 
-// Pairs up the accepted candidates of one polynomial, and drops those after the 256th.
-class Pairing {
-public:
-  void offer(const Pair &candidates, PairStream &out) {
-#pragma HLS inline
-    const bool even_accepted = candidates.even < Q;
-    const bool odd_accepted = candidates.odd < Q;
-    const int32_t first = even_accepted ? candidates.even : candidates.odd;
-    const bool completes =
-        has_spare_ ? even_accepted || odd_accepted : even_accepted && odd_accepted;
-    const Pair pair = {has_spare_ ? spare_ : candidates.even, has_spare_ ? first : candidates.odd};
-    if (completes && (written_ & PAIRS) == 0) {
-      out.write(pair);
-      written_++;
-    }
-    spare_ = odd_accepted ? candidates.odd : even_accepted ? candidates.even : spare_;
-    has_spare_ = has_spare_ != (even_accepted != odd_accepted);
-  }
-
-  void restart() {
-#pragma HLS inline
-    written_ = 0;
-    has_spare_ = false;
-  }
-
-private:
-  int32_t spare_ = 0;
-  uint8_t written_ = 0;
-  bool has_spare_ = false;
-};
-
 // RejNTTPoly. The loop does not pause between entries, so that it keeps up with the core.
 //   in   groups   for each entry of the lane, groups up to a marked one: one in 4 cycles
 //   out  out      128 pairs for each entry, at most one a cycle
@@ -168,7 +138,7 @@ each_matrix:
 #pragma HLS array_partition variable = waiting type = complete
     clear_registers(waiting);
     Countdown entries_left(entries(level) / LANES);
-    Pairing pairing;
+    Pairing<Q> pairing;
     uint8_t phase = 0;
     bool is_last_group = false;
   candidates:

@@ -54,16 +54,6 @@ template <JobKind KIND> struct JobRules {
   }
 };
 
-inline void copy_payload(const Job &job, WordStream &payload, uint16_t words, WordStream &out) {
-#pragma HLS inline
-copy_payload:
-  for (uint16_t i = 0; i != words; i++) {
-#pragma HLS pipeline II = 1
-#pragma HLS loop_flatten off
-    out.write(read_payload(job, payload));
-  }
-}
-
 } // namespace mldsa
 
 #endif

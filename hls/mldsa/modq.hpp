@@ -36,43 +36,6 @@ constexpr uint32_t CANONICAL_BITS = 23;
 constexpr uint32_t ENTRY_BITS = CANONICAL_BITS + 1;
 constexpr int32_t FOLD_FACTOR = 1023;
 
-// Coefficients 2i and 2i + 1 of a polynomial. In an NTT stage of span s they are j and j + s, where
-// j / s is even.
-struct Pair {
-  static constexpr uint32_t WIDTH = 2;
-  int32_t even;
-  int32_t odd;
-
-  // For common/ntt_stage.hpp.
-  int32_t first() const { return even; }
-  int32_t second() const { return odd; }
-
-  uint64_t packed() const {
-#pragma HLS inline
-    return static_cast<uint32_t>(even) | uint64_t{static_cast<uint32_t>(odd)} << 32;
-  }
-
-  static Pair unpacked(uint64_t word) {
-#pragma HLS inline
-    return {static_cast<int32_t>(word), static_cast<int32_t>(word >> 32)};
-  }
-};
-
-using PairStream = hls::stream<Pair>;
-
-using ::fits_signed;
-using ::wrap_signed;
-
-template <uint32_t BITS> Pair fits_signed(const Pair &pair) {
-#pragma HLS inline
-  return {fits_signed<BITS>(pair.even), fits_signed<BITS>(pair.odd)};
-}
-
-template <uint32_t BITS> Pair wrap_signed(const Pair &pair) {
-#pragma HLS inline
-  return {wrap_signed<BITS>(pair.even), wrap_signed<BITS>(pair.odd)};
-}
-
 // a b, for constants only. The operands and the result are in [0, q).
 constexpr int32_t modq_product(int64_t a, int64_t b) { return static_cast<int32_t>(a * b % Q); }
 

@@ -6,14 +6,15 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
+#include "common/slices.hpp"
 #include "common/widths.hpp"
 #include "mldsa/interface.hpp"
 
 namespace mldsa {
 
+using namespace ring;
+
 constexpr int32_t Q = 8380417;
-constexpr uint32_t N = 256;
-constexpr uint32_t PAIRS = N / 2;
 constexpr uint32_t DROPPED_BITS = 13;
 constexpr uint32_t T1_BITS = 10;
 

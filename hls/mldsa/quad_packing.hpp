@@ -8,9 +8,9 @@
 
 #include "common/bus.hpp"
 #include "common/countdown.hpp"
+#include "common/slices.hpp"
 #include "common/widths.hpp"
 #include "mldsa/params.hpp"
-#include "mldsa/slices.hpp"
 
 namespace mldsa {
 

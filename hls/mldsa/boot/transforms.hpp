@@ -11,12 +11,12 @@
 #include <stdint.h>
 
 #include "common/countdown.hpp"
+#include "common/slices.hpp"
 #include "common/twiddle_rom.hpp"
 #include "common/widths.hpp"
 #include "mldsa/modq.hpp"
 #include "mldsa/ntt.hpp"
 #include "mldsa/params.hpp"
-#include "mldsa/slices.hpp"
 
 namespace mldsa {
 namespace boot {

@@ -176,7 +176,7 @@ inline void keygen_batch(const uint64_t *jobs, uint64_t *results, uint32_t level
   spread_secrets(level, count, accepted, s1, s2, packed_secrets);
   transform_secrets(level, count, s1, s1_transform);
   multiply_secrets(level, count, even_lane, odd_lane, s1_transform, product_transform);
-  ntt_to_halves(true, product_transform, products);
+  ntt_to_halves<InverseLayer>(true, product_transform, products);
   round_keys(level, count, s2, products, t1, t0);
   join_public_keys(level, count, hash_seeds, t1, key_request, public_keys);
   serve_shake256<4096>(key_request, tr);

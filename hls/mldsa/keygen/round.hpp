@@ -11,12 +11,12 @@
 #include "common/countdown.hpp"
 #include "common/flush.hpp"
 #include "common/low_bits_first.hpp"
+#include "common/vectors.hpp"
 #include "common/widths.hpp"
 #include "mldsa/expand_s.hpp"
 #include "mldsa/modq.hpp"
 #include "mldsa/params.hpp"
 #include "mldsa/rounding.hpp"
-#include "mldsa/vectors.hpp"
 
 namespace mldsa {
 

@@ -56,12 +56,12 @@ inline void compute_rows(uint32_t level, const Orders orders, uint16_t matrices,
   change_pairing<true, SAMPLE_BITS>(wipe, samples, halves);
   copy_mask(orders, halves, copied, new_masks);
   keep_masks(level, orders, new_masks, old_masks);
-  ntt_from_halves(wipe, copied, transforms);
+  ntt_from_halves<ForwardLayer>(wipe, copied, transforms);
   route_transforms(level, orders, transforms, precomputed, to_challenge, to_matrix);
   multiply_matrix(level, orders, matrices, supply, to_matrix, of_matrix);
   multiply_challenge(level, orders, to_challenge, of_challenge);
   join_products(level, orders, of_matrix, of_challenge, product_transforms);
-  ntt_to_halves(wipe, product_transforms, products);
+  ntt_to_halves<InverseLayer>(wipe, product_transforms, products);
   round_products(level, orders, products, high_halves, shifts, lows_pass);
   change_pairing<false, HIGH_BITS>(wipe, high_halves, highs);
 }

@@ -9,11 +9,11 @@
 #include "common/countdown.hpp"
 #include "common/flush.hpp"
 #include "common/low_bits_first.hpp"
+#include "common/vectors.hpp"
 #include "common/widths.hpp"
 #include "mldsa/hints.hpp"
 #include "mldsa/params.hpp"
 #include "mldsa/sign/pass.hpp"
-#include "mldsa/vectors.hpp"
 
 namespace mldsa {
 

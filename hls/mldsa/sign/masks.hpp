@@ -8,9 +8,9 @@
 
 #include "common/countdown.hpp"
 #include "common/flush.hpp"
+#include "common/vectors.hpp"
 #include "mldsa/params.hpp"
 #include "mldsa/sign/pass.hpp"
-#include "mldsa/vectors.hpp"
 
 namespace mldsa {
 

@@ -11,9 +11,9 @@
 #include <hls_stream.h>
 #include <stdint.h>
 
+#include "common/slices.hpp"
 #include "mldsa/modq.hpp"
 #include "mldsa/params.hpp"
-#include "mldsa/slices.hpp"
 
 // 1 does not keep A: each attempt makes it again, and attempts do not overlap.
 #ifndef PQFPGA_LOW_MEMORY

@@ -8,6 +8,7 @@
 #include "common/countdown.hpp"
 #include "common/flush.hpp"
 #include "common/results.hpp"
+#include "common/slices.hpp"
 #include "common/widths.hpp"
 #include "mldsa/packing.hpp"
 #include "mldsa/params.hpp"
@@ -17,7 +18,6 @@
 #include "mldsa/sign/masks.hpp"
 #include "mldsa/sign/pass.hpp"
 #include "mldsa/sign/round.hpp"
-#include "mldsa/slices.hpp"
 
 namespace mldsa {
 

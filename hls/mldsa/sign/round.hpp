@@ -8,12 +8,12 @@
 
 #include "common/countdown.hpp"
 #include "common/flush.hpp"
+#include "common/vectors.hpp"
 #include "common/widths.hpp"
 #include "mldsa/modq.hpp"
 #include "mldsa/params.hpp"
 #include "mldsa/rounding.hpp"
 #include "mldsa/sign/pass.hpp"
-#include "mldsa/vectors.hpp"
 
 namespace mldsa {
 

@@ -10,12 +10,12 @@
 #include "common/flush.hpp"
 #include "common/low_bits_first.hpp"
 #include "common/shake_nonstop.hpp"
+#include "common/vectors.hpp"
 #include "common/widths.hpp"
 #include "mldsa/packing.hpp"
 #include "mldsa/params.hpp"
 #include "mldsa/quad_packing.hpp"
 #include "mldsa/sign/pass.hpp"
-#include "mldsa/vectors.hpp"
 
 namespace mldsa {
 

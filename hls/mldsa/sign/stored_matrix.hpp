@@ -9,13 +9,13 @@
 #include "common/bus.hpp"
 #include "common/countdown.hpp"
 #include "common/flush.hpp"
+#include "common/vectors.hpp"
 #include "common/widths.hpp"
 #include "mldsa/expand_a.hpp"
 #include "mldsa/matrix.hpp"
 #include "mldsa/modq.hpp"
 #include "mldsa/params.hpp"
 #include "mldsa/sign/pass.hpp"
-#include "mldsa/vectors.hpp"
 
 namespace mldsa {
 

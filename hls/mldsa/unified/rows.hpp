@@ -9,6 +9,7 @@
 #include "common/countdown.hpp"
 #include "common/flush.hpp"
 #include "common/low_bits_first.hpp"
+#include "common/vectors.hpp"
 #include "common/widths.hpp"
 #include "mldsa/hints.hpp"
 #include "mldsa/params.hpp"
@@ -16,7 +17,6 @@
 #include "mldsa/sign/pass.hpp"
 #include "mldsa/sign/round.hpp"
 #include "mldsa/unified/sample.hpp"
-#include "mldsa/vectors.hpp"
 
 namespace mldsa {
 namespace unified {

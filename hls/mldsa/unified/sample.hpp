@@ -10,12 +10,12 @@
 #include "common/countdown.hpp"
 #include "common/flush.hpp"
 #include "common/shake_nonstop.hpp"
+#include "common/vectors.hpp"
 #include "common/widths.hpp"
 #include "mldsa/expand_s.hpp"
 #include "mldsa/params.hpp"
 #include "mldsa/sign/pass.hpp"
 #include "mldsa/sign/sample.hpp"
-#include "mldsa/vectors.hpp"
 
 namespace mldsa {
 namespace unified {

@@ -4,12 +4,12 @@
 #include <cstdlib>
 #include <vector>
 
+#include "../../support/named_checks.hpp"
 #include "mldsa/keygen/keygen.hpp"
 #include "mldsa/modq.hpp"
 #include "mldsa/ntt.hpp"
 #include "mldsa/rounding.hpp"
 #include "mldsa/sign/round.hpp"
-#include "named_checks.hpp"
 #include "streams.hpp"
 
 namespace {

@@ -5,13 +5,13 @@
 #include <functional>
 #include <vector>
 
+#include "../../support/named_checks.hpp"
 #include "mldsa/hints.hpp"
 #include "mldsa/packing.hpp"
 #include "mldsa/sign/encode.hpp"
 #include "mldsa/sign/response.hpp"
 #include "mldsa/sign/round.hpp"
 #include "mldsa/sign/sample.hpp"
-#include "named_checks.hpp"
 #include "streams.hpp"
 
 namespace {

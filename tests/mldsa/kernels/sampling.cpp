@@ -5,12 +5,12 @@
 #include <array>
 #include <vector>
 
+#include "../../support/named_checks.hpp"
 #include "mldsa/challenge.hpp"
 #include "mldsa/expand_a.hpp"
 #include "mldsa/expand_s.hpp"
 #include "mldsa/sign/ball.hpp"
 #include "mldsa/sign/sample.hpp"
-#include "named_checks.hpp"
 #include "streams.hpp"
 
 namespace {

@@ -5,8 +5,8 @@
 #include <random>
 
 #include "common/bus.hpp"
+#include "common/slices.hpp"
 #include "mldsa/modq.hpp"
-#include "mldsa/slices.hpp"
 #include "mldsa/tb/plain_mldsa_parts.hpp"
 
 // From `lowest` to `highest`, inclusive.

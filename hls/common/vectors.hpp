@@ -1,17 +1,16 @@
 // Polynomials travel in vectors, each behind a header that says how many it has. A header of none
 // ends the stream.
-#ifndef PQFPGA_MLDSA_VECTORS_HPP
-#define PQFPGA_MLDSA_VECTORS_HPP
+#ifndef PQFPGA_COMMON_VECTORS_HPP
+#define PQFPGA_COMMON_VECTORS_HPP
 
 #include <hls_stream.h>
 #include <stdint.h>
 
 #include "common/assertion.hpp"
+#include "common/slices.hpp"
 #include "common/widths.hpp"
-#include "mldsa/params.hpp"
-#include "mldsa/slices.hpp"
 
-namespace mldsa {
+namespace ring {
 
 // Writes the header of a vector of at most 31 polynomials.
 template <typename Slice> void start_vector(uint32_t polynomials, hls::stream<Slice> &out) {
@@ -61,6 +60,6 @@ template <typename Slice> uint16_t relay_header(hls::stream<Slice> &in, hls::str
   return static_cast<uint16_t>(polynomials * (N / Slice::WIDTH));
 }
 
-} // namespace mldsa
+} // namespace ring
 
 #endif

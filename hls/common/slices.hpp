@@ -1,16 +1,58 @@
+// Polynomials modulo x^256 + 1 as they move, whatever the modulus of their coefficients.
+//
 // A *slice* is the coefficients that move in one cycle: a Pair, or a Quad.
 //
 // It has two *sides*, each a coefficient or a pair of neighbours. In order, the second side follows
 // the first. Paired *by halves*, as the outer layer of an NTT has them, it is 128 places on.
-#ifndef PQFPGA_MLDSA_SLICES_HPP
-#define PQFPGA_MLDSA_SLICES_HPP
+#ifndef PQFPGA_COMMON_SLICES_HPP
+#define PQFPGA_COMMON_SLICES_HPP
 
+#include <hls_stream.h>
 #include <stdint.h>
 
-#include "mldsa/modq.hpp"
-#include "mldsa/params.hpp"
+#include "common/widths.hpp"
 
-namespace mldsa {
+namespace ring {
+
+constexpr uint32_t N = 256;
+constexpr uint32_t PAIRS = N / 2;
+
+// Coefficients 2i and 2i + 1 of a polynomial. In an NTT stage of span s they are j and j + s, where
+// j / s is even.
+struct Pair {
+  static constexpr uint32_t WIDTH = 2;
+  int32_t even;
+  int32_t odd;
+
+  // For common/ntt_stage.hpp.
+  int32_t first() const { return even; }
+  int32_t second() const { return odd; }
+
+  uint64_t packed() const {
+#pragma HLS inline
+    return static_cast<uint32_t>(even) | uint64_t{static_cast<uint32_t>(odd)} << 32;
+  }
+
+  static Pair unpacked(uint64_t word) {
+#pragma HLS inline
+    return {static_cast<int32_t>(word), static_cast<int32_t>(word >> 32)};
+  }
+};
+
+using PairStream = hls::stream<Pair>;
+
+using ::fits_signed;
+using ::wrap_signed;
+
+template <uint32_t BITS> Pair fits_signed(const Pair &pair) {
+#pragma HLS inline
+  return {fits_signed<BITS>(pair.even), fits_signed<BITS>(pair.odd)};
+}
+
+template <uint32_t BITS> Pair wrap_signed(const Pair &pair) {
+#pragma HLS inline
+  return {wrap_signed<BITS>(pair.even), wrap_signed<BITS>(pair.odd)};
+}
 
 struct Quad {
   static constexpr uint32_t WIDTH = 4;
@@ -149,6 +191,6 @@ Slice banked_slice(const Side<Slice> (&banks)[2][ROWS], uint32_t step) {
   return with_sides_swapped(by_bank, first.bank);
 }
 
-} // namespace mldsa
+} // namespace ring
 
 #endif
