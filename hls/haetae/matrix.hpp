@@ -20,8 +20,9 @@ namespace haetae {
 
 constexpr uint32_t ROW_PAIRS = (MAX_COLUMNS + 1) * PAIRS; // a power of two
 
-// Its owner declares it static, and partitions dimension 1 completely.
-using Matrix = Pair[MAX_ROWS][ROW_PAIRS];
+// A pair of entries in each word. Its owner declares it static, and partitions dimension 1
+// completely.
+using Matrix = uint32_t[MAX_ROWS][ROW_PAIRS];
 
 // Column 0 of B, from the t_words of a public key: k polynomials without a header, a pair a cycle.
 // In modes 2 and 3 they are the small coefficients a - 2t, which the caller must transform. In mode
@@ -60,8 +61,9 @@ store_columns:
   for (Countdown columns_left(count); columns_left.any();) {
 #pragma HLS pipeline II = 1
 #pragma HLS loop_flatten off
+    const Pair pair = read_canonical(in);
     matrix[step / PAIRS % MAX_ROWS][(column * PAIRS + step % PAIRS) % ROW_PAIRS] =
-        read_canonical(in);
+        static_cast<uint32_t>(pair.even) | static_cast<uint32_t>(pair.odd) << 16;
     const bool column_ends = step == last_step;
     step = column_ends ? 0 : fits<9>(step + 1);
     if (column_ends) {
@@ -102,9 +104,9 @@ multiply:
     for (uint32_t row = 0; row < MAX_ROWS; row++) {
 #pragma HLS unroll
       // A row that the mode does not use may never have been written, and is not sent.
-      const Pair entry = matrix[row][place];
-      const Pair term =
-          modq_product({wrap<CANONICAL_BITS>(entry.even), wrap<CANONICAL_BITS>(entry.odd)}, factor);
+      const uint32_t entries = matrix[row][place];
+      const Pair term = modq_product(
+          {static_cast<uint16_t>(entries), static_cast<uint16_t>(entries >> 16)}, factor);
       const Pair before = sums[row][place % PAIRS];
       const Pair sum = fits_signed<RESIDUE_BITS>(
           Pair{term.even + (is_first ? 0 : before.even), term.odd + (is_first ? 0 : before.odd)});
