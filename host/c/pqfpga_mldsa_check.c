@@ -28,16 +28,6 @@ typedef struct {
   uint8_t packed_t1[N / 8 * T1_BITS];
 } workspace;
 
-// Fields are packed from the least significant bit.
-static uint32_t field(const uint8_t *bytes, size_t index, uint32_t bits) {
-  const size_t start = index * bits;
-  uint32_t window = 0;
-  for (size_t i = (start + bits + 7) / 8; i-- > start / 8;) {
-    window = window << 8 | bytes[i];
-  }
-  return window >> start % 8 & ((UINT32_C(1) << bits) - 1);
-}
-
 // The encoding of polynomial `number` of s1 and then s2. t0 follows the last.
 static const uint8_t *short_section(const shape *set, const uint8_t *secret_key, size_t number) {
   return secret_key + SHORT_AT + number * (N / 8) * set->short_bits;
@@ -48,7 +38,7 @@ static uint32_t decode_short(const pqfpga_ring *ring, const shape *set, const ui
                              uint32_t s[N]) {
   uint32_t out_of_range = 0;
   for (size_t i = 0; i < N; i++) {
-    const uint32_t stored = field(section, i, set->short_bits);
+    const uint32_t stored = pqfpga_field(section, i, set->short_bits);
     out_of_range |= pqfpga_mask_below(2u * set->eta, stored);
     s[i] = pqfpga_ring_subtract(ring, set->eta, stored);
   }
@@ -66,7 +56,7 @@ static void add_product(const pqfpga_ring *ring, const uint8_t *rho, uint8_t row
   for (size_t i = 0; i < N;) {
     uint8_t drawn[3];
     pqfpga_shake_read(&shake, drawn, sizeof drawn);
-    const uint32_t entry = field(drawn, 0, 23);
+    const uint32_t entry = pqfpga_field(drawn, 0, 23);
     if (entry < Q) {
       work->t[i] = pqfpga_ring_add(ring, work->t[i], pqfpga_ring_multiply(ring, entry, work->s[i]));
       i++;
@@ -104,7 +94,7 @@ static uint32_t split_row(const uint8_t *stored_t0, workspace *work) {
   uint32_t held = 0;
   for (size_t i = 0; i < N; i++) {
     const uint32_t t1 = (work->t[i] + half - 1) >> T0_BITS;
-    difference |= (half + (t1 << T0_BITS) - work->t[i]) ^ field(stored_t0, i, T0_BITS);
+    difference |= (half + (t1 << T0_BITS) - work->t[i]) ^ pqfpga_field(stored_t0, i, T0_BITS);
     window |= t1 << held;
     for (held += T1_BITS; held >= 8; held -= 8) {
       *packed++ = (uint8_t)window;
@@ -176,12 +166,12 @@ static uint32_t sampled_difference(const shape *set, const uint8_t *rho_prime, u
     if (halves % 2 == 0) {
       pqfpga_shake_read(&shake, &drawn, 1);
     }
-    const uint32_t half = field(&drawn, halves % 2, 4);
+    const uint32_t half = pqfpga_field(&drawn, halves % 2, 4);
     // The only branch on a secret. What is kept is uniform, however many were rejected.
     if (half < (set->eta == 2 ? 15u : 9u)) {
       // 13 / 64 is near enough to 1 / 5 for a half-byte.
       const uint32_t stored = set->eta == 2 ? half - 5 * (13 * half >> 6) : half;
-      difference |= stored ^ field(section, i++, set->short_bits);
+      difference |= stored ^ pqfpga_field(section, i++, set->short_bits);
     }
   }
   pqfpga_wipe(&shake, sizeof shake);

@@ -21,6 +21,16 @@ typedef struct {
   uint32_t *wide;
 } pqfpga_polynomial;
 
+// A coefficient of up to 25 bits, among those that are packed from the least significant bit.
+static inline uint32_t pqfpga_field(const uint8_t *bytes, size_t index, uint32_t bits) {
+  const size_t start = index * bits;
+  uint32_t window = 0;
+  for (size_t i = (start + bits + 7) / 8; i-- > start / 8;) {
+    window = window << 8 | bytes[i];
+  }
+  return window >> start % 8 & ((UINT32_C(1) << bits) - 1);
+}
+
 // q is below 2^30, and `root` has the order 2^root_log_order, which is at least 2n.
 void pqfpga_ring_init(pqfpga_ring *ring, uint32_t q, uint32_t logn, uint32_t root,
                       uint32_t root_log_order);

@@ -3,23 +3,18 @@
 numpy promises no constant time.
 """
 
-import functools
 import hashlib
 import hmac
-from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..runtime.messages import Bytes
+from ..runtime.polynomials import Polynomials, first_below, pack_fields, transforms, unpack_fields
 from ..runtime.scheme import is_blank
 from .interface import MU_BYTES, SEED_BYTES
 from .params import TR, N, Params, Q
 
-# The last axis holds a polynomial's coefficients.
-_Polynomials = NDArray[np.int64]
-
-_ZETA = 1753
+ZETA = 1753
 DROPPED_BITS = 13
 _T1_BITS = 10
 
@@ -49,7 +44,7 @@ def public_key_of(params: Params, secret_key: Bytes) -> bytes:
         return key_pair_of(params, key)[0]
     width = short_bits(params)
     packed = key[TR.stop : TR.stop + (params.columns + params.rows) * width * N // 8]
-    fields = _unpack(packed, width).reshape(-1, N)
+    fields = unpack_fields(packed, width).reshape(-1, N)
     malformed = f"malformed {params.name} secret key"
     if fields.max() > 2 * params.eta:
         raise ValueError(f"{malformed}: a coefficient of s1 or s2 is out of range")
@@ -63,13 +58,13 @@ def public_key_of(params: Params, secret_key: Bytes) -> bytes:
     return public_key
 
 
-def _complete(params: Params, rho: bytes, fields: _Polynomials) -> tuple[bytes, bytes]:
+def _complete(params: Params, rho: bytes, fields: Polynomials) -> tuple[bytes, bytes]:
     """From eta - s1 and eta - s2: the public key, and the secret key from tr on."""
     s1, s2 = np.split(params.eta - fields, [params.columns])
     matrix = np.array(
         [[_entry(rho, row, at) for at in range(params.columns)] for row in range(params.rows)]
     )
-    forward, inverse = transforms()
+    forward, inverse = transforms(Q, ZETA)
     t = ((matrix * (s1 @ forward % Q)).sum(axis=1) % Q @ inverse + s2) % Q
     half = 1 << (DROPPED_BITS - 1)
     t1 = (t + half - 1) >> DROPPED_BITS
@@ -79,48 +74,17 @@ def _complete(params: Params, rho: bytes, fields: _Polynomials) -> tuple[bytes, 
     return public_key, public_key_hash(public_key) + packed
 
 
-@functools.cache
-def transforms() -> tuple[_Polynomials, _Polynomials]:
-    """The NTT and its inverse as matrices. A sum of 256 products stays below 2^54."""
-    powers = np.array([pow(_ZETA, exponent, Q) for exponent in range(2 * N)], dtype=np.int64)
-    # Entry i of a transform is the value at zeta^(2 BitRev(i) + 1).
-    points = [2 * int(f"{i:08b}"[::-1], 2) + 1 for i in range(N)]
-    exponents = np.outer(np.arange(N), points)
-    return powers[exponents % (2 * N)], powers[-exponents.T % (2 * N)] * pow(N, -1, Q) % Q
-
-
-def _entry(rho: bytes, row: int, column: int) -> _Polynomials:
+def _entry(rho: bytes, row: int, column: int) -> Polynomials:
     shake = hashlib.shake_128(rho + bytes([column, row]))
-    return _first_below(Q, lambda count: _unpack(shake.digest(3 * count), 24) & 0x7FFFFF)
+    return first_below(Q, lambda count: unpack_fields(shake.digest(3 * count), 24) & 0x7FFFFF)
 
 
-def _short_fields(eta: int, seed: bytes, number: int) -> _Polynomials:
+def _short_fields(eta: int, seed: bytes, number: int) -> Polynomials:
     shake = hashlib.shake_256(seed + number.to_bytes(2, "little"))
     values = 2 * eta + 1
     bound = 16 // values * values
-    return _first_below(bound, lambda count: _unpack(shake.digest(count // 2), 4)) % values
-
-
-def _first_below(bound: int, candidates: Callable[[int], _Polynomials]) -> _Polynomials:
-    # hashlib cannot squeeze on from where it stopped, so ask again for more.
-    count = N
-    while True:
-        count += N // 4
-        drawn = candidates(count)
-        kept = drawn[drawn < bound]
-        if len(kept) >= N:
-            return np.asarray(kept[:N])
+    return first_below(bound, lambda count: unpack_fields(shake.digest(count // 2), 4)) % values
 
 
 def short_bits(params: Params) -> int:
     return (2 * params.eta).bit_length()
-
-
-def _unpack(data: bytes, width: int) -> _Polynomials:
-    bits = np.unpackbits(np.frombuffer(data, dtype=np.uint8), bitorder="little")
-    return np.asarray(bits.reshape(-1, width) @ (1 << np.arange(width, dtype=np.int64)))
-
-
-def pack_fields(fields: _Polynomials, width: int) -> bytes:
-    bits = fields.reshape(-1, 1) >> np.arange(width) & 1
-    return np.packbits(bits.astype(np.uint8), bitorder="little").tobytes()

@@ -5,12 +5,10 @@ from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
-from ..runtime.messages import Message, as_bytes, chunks
+from ..runtime.messages import Message, as_context, chunks
 from ..runtime.options import Options, flag
 from ..runtime.scheme import Framing
 from .interface import MU_BYTES
-
-MAX_CONTEXT_BYTES = 255
 
 # The DER of 2.16.840.1.101.3.4.2, NIST's hash algorithms, with room for one more arc.
 _HASH_OID_PREFIX = bytes.fromhex("06096086480165030402")
@@ -63,12 +61,7 @@ def mu_of(tr: bytes, pieces: Iterable[bytes]) -> bytes:
 
 
 def framing_of(options: Options) -> Framing:
-    given = options.get("context")
-    context = b"" if given is None else as_bytes(given, "context")
-    if len(context) > MAX_CONTEXT_BYTES:
-        raise ValueError(
-            f"the context may have at most {MAX_CONTEXT_BYTES} bytes, not {len(context)}"
-        )
+    context = as_context(options.get("context"))
     prehash, prehashed = _prehash(options, "prehash"), _prehash(options, "prehashed")
     if prehash and prehashed:
         raise ValueError("give prehash for a message, or prehashed for its digest, not both")

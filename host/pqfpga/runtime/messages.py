@@ -16,6 +16,9 @@ MAX_INLINE_BYTES = 16384
 _PIECE_ITEMS = 4096
 _PIECE_BYTES = 8 << 20
 
+# Its length is hashed as one byte.
+MAX_CONTEXT_BYTES = 255
+
 # A batch's results are held whole: this many signatures take over a gigabyte.
 MAX_BATCH_ITEMS = 1_000_000
 
@@ -39,6 +42,16 @@ def as_bytes(value: object, what: str) -> bytes:
     if not isinstance(value, bytes | bytearray | memoryview):
         raise TypeError(f"{what} must be bytes, not {type(value).__name__}")
     return bytes(value)
+
+
+def as_context(value: object) -> bytes:
+    """The option `context`, where None stands for an empty one."""
+    context = b"" if value is None else as_bytes(value, "context")
+    if len(context) > MAX_CONTEXT_BYTES:
+        raise ValueError(
+            f"the context may have at most {MAX_CONTEXT_BYTES} bytes, not {len(context)}"
+        )
+    return context
 
 
 def check_message(message: Message) -> Message:

@@ -5,6 +5,7 @@ import pytest
 
 from pqfpga.mldsa import keys
 from pqfpga.runtime.interface import Status
+from pqfpga.runtime.polynomials import unpack_fields
 from tests.support.c_binding import Error
 from tests.support.profile import flipped
 
@@ -41,7 +42,7 @@ def test_ml_dsa_keygen_refuses_a_sound_pair_that_is_not_its_seeds(make_rig, sche
     if other != "seed":
         _, secret_key = keys.key_pair_of(params, b"s" * 32)
         width, count = (2 * params.eta).bit_length(), params.rows + params.columns
-        fields = keys._unpack(secret_key[128:][: 32 * width * count], width).reshape(count, -1)
+        fields = unpack_fields(secret_key[128:][: 32 * width * count], width).reshape(count, -1)
         corner = (0, 0) if other == "s1" else (-1, -1)
         fields[corner] = (fields[corner] + 1) % (2 * params.eta + 1)
         public_key, tail = keys._complete(params, secret_key[:32], fields)

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...kat.drbg import Drbg, nist_inputs
+from ...runtime.messages import MAX_CONTEXT_BYTES
 from ..interface import MU_BYTES, SEED_BYTES
-from ..message import MAX_CONTEXT_BYTES, PREHASHES
+from ..message import PREHASHES
 from ..params import N, Params
 from .record import Record
 

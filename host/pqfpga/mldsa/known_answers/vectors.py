@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from ...kat import store
 from ...kat.acvp import Test
+from ...runtime.messages import MAX_CONTEXT_BYTES
 from ..interface import MU_BYTES, SEED_BYTES
-from ..message import MAX_CONTEXT_BYTES, PREHASHES
+from ..message import PREHASHES
 from ..params import Params
 from .record import Record
 
