@@ -19,18 +19,6 @@ from pqfpga.keyfiles.files import write_atomically
 ROOT = Path(__file__).resolve().parents[1]
 
 
-def digests_of(path: Path, params: Params) -> rsp_store.Digests:
-    records = rsp.read(path)
-    title = params.name.capitalize()
-    if [(record.seed, record.msg) for record in records] != list(nist_inputs()):
-        raise ValueError(f"{path} does not have NIST's seeds and messages")
-    if rsp.render(title, records) != path.read_bytes():
-        raise ValueError(f"{path} is not laid out as NIST's generator writes {title}")
-    return rsp_store.Digests(
-        title, store.sha256(path.read_bytes()), [rsp_store.RecordDigests.of(r) for r in records]
-    )
-
-
 def first_record(params: Params, expected: rsp_store.RecordDigests) -> rsp.Record:
     seed, message = next(nist_inputs())
     drawn = randomness(seed)
@@ -58,7 +46,8 @@ def main() -> int:
     try:
         for name, params in PARAMETER_SETS.items():
             file = f"falcon{params.n}-KAT.rsp"
-            digests = digests_of(min(shared.rglob(file), default=shared / file), params)
+            path = min(shared.rglob(file), default=shared / file)
+            digests = rsp_store.digests_of_file(path, name.capitalize())
             record = first_record(params, digests.records[0])
             files[store.path_of(name, rsp_store.DIGESTS)] = rsp_store.render_digests(name, digests)
             files[store.path_of(name, rsp_store.FIRST_RECORD)] = rsp_store.render_first_record(

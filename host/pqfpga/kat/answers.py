@@ -85,7 +85,7 @@ class Example:
 
 
 class KnownAnswers(ABC, Generic[RecordT, CheckT]):
-    record_type: type[RecordT]
+    record_type: type[RecordT] | tuple[type[RecordT], ...]
     has_acvp = False
 
     @property

@@ -144,6 +144,8 @@ class NistAnswers(KnownAnswers[Record, NistCheck]):
     record_type = Record
     # Whose answers data/ holds. The seeds and messages are NIST's in any case.
     author = "NIST"
+    # Whether that author's file has detached signatures.
+    is_detached = False
     # Fields by which its files of some layout that is not NIST's are known, and what to call those.
     foreign_fields: tuple[str, ...] = ()
     foreign_name = ""
@@ -204,7 +206,8 @@ class NistAnswers(KnownAnswers[Record, NistCheck]):
         regenerated = {record.count: record for record in official}
         if "sign" in operations and sorted(regenerated) == list(range(NIST_RECORDS)):
             digests = rsp_store.load_digests(scheme)
-            text = rsp.render(digests.title, (regenerated[count] for count in range(NIST_RECORDS)))
+            in_order = (regenerated[count] for count in range(NIST_RECORDS))
+            text = rsp.render(digests.title, in_order, detached=self.is_detached)
             report.whole_file = store.sha256(text) == digests.file_sha256
             has = "has" if report.whole_file else "does NOT have"
             report.notes.append(f"the regenerated file {has} the SHA-256 of {self.author}'s")

@@ -15,7 +15,10 @@ from .drbg import SEED_BYTES, nist_inputs
 # NIST's largest Falcon file has under 2 MB.
 MAX_FILE_BYTES = 64 << 20
 
-_FIELDS = ("count", "seed", "mlen", "msg", "pk", "sk", "smlen", "sm")
+_BEFORE_SIGNATURE = ("count", "seed", "mlen", "msg", "pk", "sk")
+_FIELDS = (*_BEFORE_SIGNATURE, "smlen", "sm")
+# Some files have the signature alone, in place of the signed message.
+_DETACHED_FIELDS = (*_BEFORE_SIGNATURE, "siglen", "sig")
 _MAX_DIGITS = 18
 # A long value that an editor or a mail program has wrapped.
 _MORE_HEX = re.compile(r"[0-9A-Fa-fxX ,:]+")
@@ -23,7 +26,10 @@ _MORE_HEX = re.compile(r"[0-9A-Fa-fxX ,:]+")
 
 @dataclass(frozen=True)
 class Record:
-    """`sm` is NIST's signed message: the signature with the message inside it."""
+    """`sm` is NIST's signed message: the signature with the message inside it.
+
+    Of a file with detached signatures, it is the signature and then the message.
+    """
 
     count: int
     seed: bytes = field(repr=False)
@@ -68,10 +74,11 @@ def parse(text: str, foreign: Mapping[str, str] | None = None) -> list[Record]:
     return records
 
 
-def render(title: str, records: Iterable[Record]) -> bytes:
+def render(title: str, records: Iterable[Record], *, detached: bool = False) -> bytes:
     """The file byte for byte as NIST's generator writes it."""
     lines = [f"# {title}", ""]
     for record in records:
+        signed = record.sm.removesuffix(record.msg) if detached else record.sm
         values = (
             record.count,
             record.seed,
@@ -79,10 +86,10 @@ def render(title: str, records: Iterable[Record]) -> bytes:
             record.msg or b"\0",
             record.pk,
             record.sk,
-            len(record.sm),
-            record.sm,
+            len(signed),
+            signed,
         )
-        for name, value in zip(_FIELDS, values, strict=True):
+        for name, value in zip(_DETACHED_FIELDS if detached else _FIELDS, values, strict=True):
             lines.append(f"{name} = {value.hex().upper() if isinstance(value, bytes) else value}")
         lines.append("")
     return "".join(f"{line}\n" for line in lines).encode("ascii")
@@ -109,9 +116,10 @@ def _groups(text: str, foreign: Mapping[str, str]) -> Iterator[tuple[int, dict[s
                 f"line {number} has {name}, so this is {foreign[name]} of another layout than "
                 f"NIST's, and cannot be checked; NIST's has only {', '.join(_FIELDS)}"
             )
-        if not equals or name not in _FIELDS:
+        if not equals or name not in (*_FIELDS, *_DETACHED_FIELDS):
             raise ValueError(
-                f"line {number}: expected NAME = VALUE with one of {', '.join(_FIELDS)}"
+                f"line {number}: expected NAME = VALUE with one of {', '.join(_FIELDS)}, "
+                "or siglen and sig for the last two"
             )
         if name == "count":
             if fields:
@@ -125,18 +133,24 @@ def _groups(text: str, foreign: Mapping[str, str]) -> Iterator[tuple[int, dict[s
 
 
 def _record(fields: dict[str, str]) -> Record:
-    missing = [name for name in _FIELDS if not fields.get(name) and name != "msg"]
+    is_detached = "sig" in fields or "siglen" in fields
+    if is_detached and ("sm" in fields or "smlen" in fields):
+        raise ValueError("it has fields of both a signed message, sm, and a detached one, sig")
+    names = _DETACHED_FIELDS if is_detached else _FIELDS
+    signed_length, signed = names[-2:]
+    missing = [name for name in names if not fields.get(name) and name != "msg"]
     if missing:
         raise ValueError(f"no value for {', '.join(missing)}")
-    seed, msg, pk, sk, sm = (_hex(fields, name) for name in ("seed", "msg", "pk", "sk", "sm"))
-    count, mlen, smlen = (_number(fields, name) for name in ("count", "mlen", "smlen"))
+    seed, msg, pk, sk, sm = (_hex(fields, name) for name in ("seed", "msg", "pk", "sk", signed))
+    count, mlen, smlen = (_number(fields, name) for name in ("count", "mlen", signed_length))
     if mlen == 0 and msg == b"\0":
         # NIST's generator writes an empty string as 00.
         msg = b""
-    for name, value, length in (("seed", seed, SEED_BYTES), ("msg", msg, mlen), ("sm", sm, smlen)):
+    lengths = (("seed", seed, SEED_BYTES), ("msg", msg, mlen), (signed, sm, smlen))
+    for name, value, length in lengths:
         if len(value) != length:
             raise ValueError(f"{name} has {len(value)} bytes where {length} are due")
-    return Record(count, seed, msg, pk, sk, sm)
+    return Record(count, seed, msg, pk, sk, sm + msg if is_detached else sm)
 
 
 def _hex(fields: dict[str, str], name: str) -> bytes:

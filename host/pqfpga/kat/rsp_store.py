@@ -1,8 +1,10 @@
 """What a family stores of its official .rsp files: their digests, and record 0."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
+from . import rsp
 from .drbg import nist_inputs
 from .rsp import Record
 from .store import damaged, load, render, sha256
@@ -30,6 +32,16 @@ class Digests:
     title: str
     file_sha256: str
     records: list[RecordDigests]
+
+
+def digests_of_file(path: Path, title: str, *, detached: bool = False) -> Digests:
+    """Of an official file, which must be one that its records give again byte for byte."""
+    records = rsp.read(path)
+    if [(record.seed, record.msg) for record in records] != list(nist_inputs()):
+        raise ValueError(f"{path} does not have NIST's seeds and messages")
+    if rsp.render(title, records, detached=detached) != path.read_bytes():
+        raise ValueError(f"{path} is not laid out as NIST's generator writes {title}")
+    return Digests(title, sha256(path.read_bytes()), list(map(RecordDigests.of, records)))
 
 
 def load_digests(scheme: str) -> Digests:
