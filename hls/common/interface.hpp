@@ -23,7 +23,7 @@ enum Status : uint32_t {
   STATUS_INVALID = 3, // verify: well formed, but not valid
 
   // Returned by the call. Nothing was written.
-  STATUS_BAD_PARAMETER_SET = 16, // logn or level names no parameter set
+  STATUS_BAD_PARAMETER_SET = 16, // the first scalar argument names no parameter set
   STATUS_BAD_COUNT = 17,         // count is 0 or above MAX_BATCH
   STATUS_BAD_JOB_WORDS = 18,     // job_words is below count or above MAX_JOB_WORDS
   STATUS_BAD_RESULT_WORDS = 19,  // result_words is too small for count records
@@ -35,7 +35,7 @@ enum Status : uint32_t {
   STATUS_KEY_COEFFICIENT = 34,    // a coefficient of the key is out of range
   STATUS_KEY_NOT_INVERTIBLE = 35, // Falcon: f has no inverse modulo q
   STATUS_KEY_G_RANGE = 36,        // Falcon: the recomputed G has a coefficient above 127
-  STATUS_KEY_EQUATION = 37,       // Falcon: the key does not satisfy fG - gF = q
+  STATUS_KEY_EQUATION = 37,       // the key fails fG - gF = q (Falcon) or A s = 0 (HAETAE)
   STATUS_KEY_CHECKSUM = 38,       // sign: the expanded key is damaged
 
   // A fault of one job, in its record.
@@ -45,7 +45,7 @@ enum Status : uint32_t {
   STATUS_SIGNATURE_MALFORMED = 51, // verify: the signature does not decode
   STATUS_SIGN_EXHAUSTED = 52,      // sign: no signature within the bounded attempts and trials
   STATUS_SIGN_UNENCODABLE = 53,    // Falcon sign: a coefficient of s2 is above 2047
-  STATUS_KEYGEN_EXHAUSTED = 54,    // Falcon keygen: no key pair among the bounded candidates
+  STATUS_KEYGEN_EXHAUSTED = 54,    // keygen: no key pair among the bounded candidates
 };
 
 // An IP's first scalar argument chooses the parameter set. A call with IDENTIFY there ignores its

@@ -50,6 +50,15 @@ static const pqfpga_blank_call PQFPGA_BLANK_CALLS[] = {
     {0x50510A02u, 3, 87, 2592, 0}, // ml-dsa-87 verify
     {0x50510A02u, 3, 65, 1952, 0}, // ml-dsa-65 verify
     {0x50510A02u, 3, 44, 1312, 0}, // ml-dsa-44 verify
+    {0x50510B02u, 0, 5, 0, 4832}, // haetae-5 keygen
+    {0x50510B02u, 0, 3, 0, 3584}, // haetae-3 keygen
+    {0x50510B02u, 0, 2, 0, 2400}, // haetae-2 keygen
+    {0x50510C02u, 1, 5, 2752, 2948}, // haetae-5 sign
+    {0x50510C02u, 1, 3, 2112, 2349}, // haetae-3 sign
+    {0x50510C02u, 1, 2, 1408, 1474}, // haetae-2 sign
+    {0x50510D02u, 2, 5, 2080, 0}, // haetae-5 verify
+    {0x50510D02u, 2, 3, 1472, 0}, // haetae-3 verify
+    {0x50510D02u, 2, 2, 992, 0}, // haetae-2 verify
 };
 
 #endif

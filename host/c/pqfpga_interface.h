@@ -15,7 +15,7 @@
 #define PQFPGA_OK 1u // the call ran, or the job succeeded
 #define PQFPGA_VALID 2u // verify: the signature is valid
 #define PQFPGA_INVALID 3u // verify: well formed, but not valid
-#define PQFPGA_BAD_PARAMETER_SET 16u // logn or level names no parameter set
+#define PQFPGA_BAD_PARAMETER_SET 16u // the first scalar argument names no parameter set
 #define PQFPGA_BAD_COUNT 17u // count is 0 or above MAX_BATCH
 #define PQFPGA_BAD_JOB_WORDS 18u // job_words is below count or above MAX_JOB_WORDS
 #define PQFPGA_BAD_RESULT_WORDS 19u // result_words is too small for count records
@@ -24,7 +24,7 @@
 #define PQFPGA_KEY_COEFFICIENT 34u // a coefficient of the key is out of range
 #define PQFPGA_KEY_NOT_INVERTIBLE 35u // Falcon: f has no inverse modulo q
 #define PQFPGA_KEY_G_RANGE 36u // Falcon: the recomputed G has a coefficient above 127
-#define PQFPGA_KEY_EQUATION 37u // Falcon: the key does not satisfy fG - gF = q
+#define PQFPGA_KEY_EQUATION 37u // the key fails fG - gF = q (Falcon) or A s = 0 (HAETAE)
 #define PQFPGA_KEY_CHECKSUM 38u // sign: the expanded key is damaged
 #define PQFPGA_JOB_TRUNCATED 48u // the record, or an earlier one, runs past job_words
 #define PQFPGA_JOB_HEADER 49u // unknown format or flag, or a length that the job cannot have
@@ -32,7 +32,7 @@
 #define PQFPGA_SIGNATURE_MALFORMED 51u // verify: the signature does not decode
 #define PQFPGA_SIGN_EXHAUSTED 52u // sign: no signature within the bounded attempts and trials
 #define PQFPGA_SIGN_UNENCODABLE 53u // Falcon sign: a coefficient of s2 is above 2047
-#define PQFPGA_KEYGEN_EXHAUSTED 54u // Falcon keygen: no key pair among the bounded candidates
+#define PQFPGA_KEYGEN_EXHAUSTED 54u // keygen: no key pair among the bounded candidates
 #define PQFPGA_IDENTIFY 255u
 #define PQFPGA_INTERFACE_VERSION 2u
 #define PQFPGA_SELECT_OWN_KEYS 0x100u
@@ -66,6 +66,18 @@
 #define PQFPGA_FALCON_EXPANDED_KEY_BYTES(logn) ((logn) == 9 ? 57360u : 122896u)
 #define PQFPGA_FALCON_PADDED_SIGNATURE_BYTES(logn) ((logn) == 9 ? 666u : 1280u)
 #define PQFPGA_FALCON_CT_SIGNATURE_BYTES(logn) ((logn) == 9 ? 809u : 1577u)
+
+#define PQFPGA_HAETAE_IP_KEYGEN 0x50510B02u
+#define PQFPGA_HAETAE_IP_SIGN 0x50510C02u
+#define PQFPGA_HAETAE_IP_VERIFY 0x50510D02u
+#define PQFPGA_HAETAE_SEED_BYTES 32u
+#define PQFPGA_HAETAE_MU_BYTES 64u
+#define PQFPGA_HAETAE_MAX_CANDIDATES 2048u
+#define PQFPGA_HAETAE_MAX_ATTEMPTS 1024u
+#define PQFPGA_HAETAE_MAX_ROW_BLOCKS 64u
+#define PQFPGA_HAETAE_PUBLIC_KEY_BYTES(mode) ((mode) == 2 ? 992u : (mode) == 3 ? 1472u : 2080u)
+#define PQFPGA_HAETAE_SECRET_KEY_BYTES(mode) ((mode) == 2 ? 1408u : (mode) == 3 ? 2112u : 2752u)
+#define PQFPGA_HAETAE_SIGNATURE_BYTES(mode) ((mode) == 2 ? 1474u : (mode) == 3 ? 2349u : 2948u)
 
 #define PQFPGA_MLDSA_IP_KEYGEN 0x50510502u
 #define PQFPGA_MLDSA_IP_EXPAND_PRIVKEY 0x50510602u

@@ -184,6 +184,96 @@ int PQFPGA_MLDSA87_crypto_sign_open_ctx(
     uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen,
     const uint8_t *ctx, size_t ctxlen, const uint8_t *pk);
 
+#define PQFPGA_HAETAE2_CRYPTO_ALGNAME "HAETAE-2"
+#define PQFPGA_HAETAE2_CRYPTO_PUBLICKEYBYTES 992
+#define PQFPGA_HAETAE2_CRYPTO_SECRETKEYBYTES 1408
+#define PQFPGA_HAETAE2_CRYPTO_BYTES 1474
+int PQFPGA_HAETAE2_crypto_sign_keypair(uint8_t *pk, uint8_t *sk);
+int PQFPGA_HAETAE2_crypto_sign_signature(
+    uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *sk);
+int PQFPGA_HAETAE2_crypto_sign_verify(
+    const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *pk);
+int PQFPGA_HAETAE2_crypto_sign(
+    uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen,
+    const uint8_t *sk);
+int PQFPGA_HAETAE2_crypto_sign_open(
+    uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen,
+    const uint8_t *pk);
+int PQFPGA_HAETAE2_crypto_sign_signature_ctx(
+    uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *ctx, size_t ctxlen, const uint8_t *sk);
+int PQFPGA_HAETAE2_crypto_sign_verify_ctx(
+    const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *ctx, size_t ctxlen, const uint8_t *pk);
+int PQFPGA_HAETAE2_crypto_sign_ctx(
+    uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen,
+    const uint8_t *ctx, size_t ctxlen, const uint8_t *sk);
+int PQFPGA_HAETAE2_crypto_sign_open_ctx(
+    uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen,
+    const uint8_t *ctx, size_t ctxlen, const uint8_t *pk);
+
+#define PQFPGA_HAETAE3_CRYPTO_ALGNAME "HAETAE-3"
+#define PQFPGA_HAETAE3_CRYPTO_PUBLICKEYBYTES 1472
+#define PQFPGA_HAETAE3_CRYPTO_SECRETKEYBYTES 2112
+#define PQFPGA_HAETAE3_CRYPTO_BYTES 2349
+int PQFPGA_HAETAE3_crypto_sign_keypair(uint8_t *pk, uint8_t *sk);
+int PQFPGA_HAETAE3_crypto_sign_signature(
+    uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *sk);
+int PQFPGA_HAETAE3_crypto_sign_verify(
+    const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *pk);
+int PQFPGA_HAETAE3_crypto_sign(
+    uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen,
+    const uint8_t *sk);
+int PQFPGA_HAETAE3_crypto_sign_open(
+    uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen,
+    const uint8_t *pk);
+int PQFPGA_HAETAE3_crypto_sign_signature_ctx(
+    uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *ctx, size_t ctxlen, const uint8_t *sk);
+int PQFPGA_HAETAE3_crypto_sign_verify_ctx(
+    const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *ctx, size_t ctxlen, const uint8_t *pk);
+int PQFPGA_HAETAE3_crypto_sign_ctx(
+    uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen,
+    const uint8_t *ctx, size_t ctxlen, const uint8_t *sk);
+int PQFPGA_HAETAE3_crypto_sign_open_ctx(
+    uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen,
+    const uint8_t *ctx, size_t ctxlen, const uint8_t *pk);
+
+#define PQFPGA_HAETAE5_CRYPTO_ALGNAME "HAETAE-5"
+#define PQFPGA_HAETAE5_CRYPTO_PUBLICKEYBYTES 2080
+#define PQFPGA_HAETAE5_CRYPTO_SECRETKEYBYTES 2752
+#define PQFPGA_HAETAE5_CRYPTO_BYTES 2948
+int PQFPGA_HAETAE5_crypto_sign_keypair(uint8_t *pk, uint8_t *sk);
+int PQFPGA_HAETAE5_crypto_sign_signature(
+    uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *sk);
+int PQFPGA_HAETAE5_crypto_sign_verify(
+    const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *pk);
+int PQFPGA_HAETAE5_crypto_sign(
+    uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen,
+    const uint8_t *sk);
+int PQFPGA_HAETAE5_crypto_sign_open(
+    uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen,
+    const uint8_t *pk);
+int PQFPGA_HAETAE5_crypto_sign_signature_ctx(
+    uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *ctx, size_t ctxlen, const uint8_t *sk);
+int PQFPGA_HAETAE5_crypto_sign_verify_ctx(
+    const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *ctx, size_t ctxlen, const uint8_t *pk);
+int PQFPGA_HAETAE5_crypto_sign_ctx(
+    uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen,
+    const uint8_t *ctx, size_t ctxlen, const uint8_t *sk);
+int PQFPGA_HAETAE5_crypto_sign_open_ctx(
+    uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen,
+    const uint8_t *ctx, size_t ctxlen, const uint8_t *pk);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

@@ -4,6 +4,7 @@
 
 extern const pqfpga_family PQFPGA_FALCON_FAMILY;
 extern const pqfpga_family PQFPGA_MLDSA_FAMILY;
+extern const pqfpga_family PQFPGA_HAETAE_FAMILY;
 
 const pqfpga_ip PQFPGA_IPS[] = {
     {"falcon_keygen", 0x50510102u},
@@ -16,6 +17,9 @@ const pqfpga_ip PQFPGA_IPS[] = {
     {"mldsa_verify", 0x50510802u},
     {"mldsa_unified", 0x50510902u},
     {"mldsa_boot_verify", 0x50510A02u},
+    {"haetae_keygen", 0x50510B02u},
+    {"haetae_sign", 0x50510C02u},
+    {"haetae_verify", 0x50510D02u},
 };
 const size_t PQFPGA_IP_COUNT = sizeof PQFPGA_IPS / sizeof *PQFPGA_IPS;
 _Static_assert(sizeof PQFPGA_IPS / sizeof *PQFPGA_IPS <= PQFPGA_MAX_IPS, "raise PQFPGA_MAX_IPS");
@@ -51,6 +55,21 @@ const pqfpga_scheme PQFPGA_SCHEMES[] = {
         [PQFPGA_SIGN] = {&PQFPGA_IPS[6], 87, 4627, 40960000u},
         [PQFPGA_VERIFY] = {&PQFPGA_IPS[7], 87, 0, 200000u},
     }},
+    {"haetae-2", &PQFPGA_HAETAE_FAMILY, 2, true, {
+        [PQFPGA_KEYGEN] = {&PQFPGA_IPS[10], 2, 2400, 10240000u},
+        [PQFPGA_SIGN] = {&PQFPGA_IPS[11], 2, 1474, 81920000u},
+        [PQFPGA_VERIFY] = {&PQFPGA_IPS[12], 2, 0, 200000u},
+    }},
+    {"haetae-3", &PQFPGA_HAETAE_FAMILY, 3, true, {
+        [PQFPGA_KEYGEN] = {&PQFPGA_IPS[10], 3, 3584, 10240000u},
+        [PQFPGA_SIGN] = {&PQFPGA_IPS[11], 3, 2349, 81920000u},
+        [PQFPGA_VERIFY] = {&PQFPGA_IPS[12], 3, 0, 200000u},
+    }},
+    {"haetae-5", &PQFPGA_HAETAE_FAMILY, 5, true, {
+        [PQFPGA_KEYGEN] = {&PQFPGA_IPS[10], 5, 4832, 10240000u},
+        [PQFPGA_SIGN] = {&PQFPGA_IPS[11], 5, 2948, 81920000u},
+        [PQFPGA_VERIFY] = {&PQFPGA_IPS[12], 5, 0, 200000u},
+    }},
 };
 const size_t PQFPGA_SCHEME_COUNT = sizeof PQFPGA_SCHEMES / sizeof *PQFPGA_SCHEMES;
 
@@ -59,7 +78,7 @@ pqfpga_outcome_text pqfpga_text_of(uint32_t outcome) {
   case PQFPGA_OK: return (pqfpga_outcome_text){"OK", "the call ran, or the job succeeded"};
   case PQFPGA_VALID: return (pqfpga_outcome_text){"VALID", "verify: the signature is valid"};
   case PQFPGA_INVALID: return (pqfpga_outcome_text){"INVALID", "verify: well formed, but not valid"};
-  case PQFPGA_BAD_PARAMETER_SET: return (pqfpga_outcome_text){"BAD_PARAMETER_SET", "logn or level names no parameter set"};
+  case PQFPGA_BAD_PARAMETER_SET: return (pqfpga_outcome_text){"BAD_PARAMETER_SET", "the first scalar argument names no parameter set"};
   case PQFPGA_BAD_COUNT: return (pqfpga_outcome_text){"BAD_COUNT", "count is 0 or above MAX_BATCH"};
   case PQFPGA_BAD_JOB_WORDS: return (pqfpga_outcome_text){"BAD_JOB_WORDS", "job_words is below count or above MAX_JOB_WORDS"};
   case PQFPGA_BAD_RESULT_WORDS: return (pqfpga_outcome_text){"BAD_RESULT_WORDS", "result_words is too small for count records"};
@@ -68,7 +87,7 @@ pqfpga_outcome_text pqfpga_text_of(uint32_t outcome) {
   case PQFPGA_KEY_COEFFICIENT: return (pqfpga_outcome_text){"KEY_COEFFICIENT", "a coefficient of the key is out of range"};
   case PQFPGA_KEY_NOT_INVERTIBLE: return (pqfpga_outcome_text){"KEY_NOT_INVERTIBLE", "Falcon: f has no inverse modulo q"};
   case PQFPGA_KEY_G_RANGE: return (pqfpga_outcome_text){"KEY_G_RANGE", "Falcon: the recomputed G has a coefficient above 127"};
-  case PQFPGA_KEY_EQUATION: return (pqfpga_outcome_text){"KEY_EQUATION", "Falcon: the key does not satisfy fG - gF = q"};
+  case PQFPGA_KEY_EQUATION: return (pqfpga_outcome_text){"KEY_EQUATION", "the key fails fG - gF = q (Falcon) or A s = 0 (HAETAE)"};
   case PQFPGA_KEY_CHECKSUM: return (pqfpga_outcome_text){"KEY_CHECKSUM", "sign: the expanded key is damaged"};
   case PQFPGA_JOB_TRUNCATED: return (pqfpga_outcome_text){"JOB_TRUNCATED", "the record, or an earlier one, runs past job_words"};
   case PQFPGA_JOB_HEADER: return (pqfpga_outcome_text){"JOB_HEADER", "unknown format or flag, or a length that the job cannot have"};
@@ -76,7 +95,7 @@ pqfpga_outcome_text pqfpga_text_of(uint32_t outcome) {
   case PQFPGA_SIGNATURE_MALFORMED: return (pqfpga_outcome_text){"SIGNATURE_MALFORMED", "verify: the signature does not decode"};
   case PQFPGA_SIGN_EXHAUSTED: return (pqfpga_outcome_text){"SIGN_EXHAUSTED", "sign: no signature within the bounded attempts and trials"};
   case PQFPGA_SIGN_UNENCODABLE: return (pqfpga_outcome_text){"SIGN_UNENCODABLE", "Falcon sign: a coefficient of s2 is above 2047"};
-  case PQFPGA_KEYGEN_EXHAUSTED: return (pqfpga_outcome_text){"KEYGEN_EXHAUSTED", "Falcon keygen: no key pair among the bounded candidates"};
+  case PQFPGA_KEYGEN_EXHAUSTED: return (pqfpga_outcome_text){"KEYGEN_EXHAUSTED", "keygen: no key pair among the bounded candidates"};
   case PQFPGA_ERROR_ARGUMENT: return (pqfpga_outcome_text){"ERROR_ARGUMENT", "a null pointer, an unknown option, or one cache function alone"};
   case PQFPGA_ERROR_ALIGNMENT: return (pqfpga_outcome_text){"ERROR_ALIGNMENT", "the memory is not made of whole cache lines"};
   case PQFPGA_ERROR_MEMORY: return (pqfpga_outcome_text){"ERROR_MEMORY", "there is too little memory for the call"};

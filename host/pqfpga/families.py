@@ -10,6 +10,7 @@ from .runtime.scheme import Scheme
 _PACKAGES = [
     "falcon",
     "mldsa",
+    "haetae",
 ]
 
 FAMILIES: tuple[Family, ...] = tuple(

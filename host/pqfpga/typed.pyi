@@ -10,6 +10,7 @@ from typing import Literal, overload
 from typing_extensions import Unpack
 
 import pqfpga.falcon.options
+import pqfpga.haetae.options
 import pqfpga.mldsa.options
 
 from . import accelerator
@@ -36,6 +37,15 @@ class Accelerator(accelerator.Accelerator):
         overlay: str | os.PathLike[str] | None = None,
         download: bool = True,
     ) -> MldsaAccelerator: ...
+    @overload
+    def __new__(
+        cls,
+        scheme: Literal["haetae-2", "haetae-3", "haetae-5"],
+        *,
+        backend: str = "auto",
+        overlay: str | os.PathLike[str] | None = None,
+        download: bool = True,
+    ) -> HaetaeAccelerator: ...
     @overload
     def __new__(
         cls,
@@ -154,4 +164,59 @@ class MldsaAccelerator(Accelerator):
         messages: Iterable[Message],
         signatures: Iterable[Bytes],
         **options: Unpack[pqfpga.mldsa.options.BatchOptions],
+    ) -> Verdicts: ...
+
+class HaetaeAccelerator(Accelerator):
+    def sign(
+        self,
+        key: ExpandedKey | Bytes,
+        message: Message,
+        *,
+        verify: bool = True,
+        **options: Unpack[pqfpga.haetae.options.MessageOptions],
+    ) -> bytes: ...
+    def sign_many(
+        self,
+        key: ExpandedKey | Bytes,
+        messages: Iterable[Message],
+        *,
+        verify: bool = True,
+        **options: Unpack[pqfpga.haetae.options.MessageOptions],
+    ) -> list[bytes]: ...
+    def submit_sign(
+        self,
+        key: ExpandedKey | Bytes,
+        message: Message,
+        *,
+        verify: bool = True,
+        **options: Unpack[pqfpga.haetae.options.MessageOptions],
+    ) -> Future[bytes]: ...
+    def sign_known_answer(
+        self,
+        key: ExpandedKey | Bytes,
+        message: Message,
+        *,
+        verify: bool = True,
+        **options: Unpack[pqfpga.haetae.options.KnownAnswerOptions],
+    ) -> bytes: ...
+    def verify(
+        self,
+        public_key: Bytes,
+        message: Message,
+        signature: Bytes,
+        **options: Unpack[pqfpga.haetae.options.MessageOptions],
+    ) -> bool: ...
+    def submit_verify(
+        self,
+        public_key: Bytes,
+        message: Message,
+        signature: Bytes,
+        **options: Unpack[pqfpga.haetae.options.MessageOptions],
+    ) -> Future[bool]: ...
+    def verify_many(
+        self,
+        public_key: Bytes | Iterable[Bytes],
+        messages: Iterable[Message],
+        signatures: Iterable[Bytes],
+        **options: Unpack[pqfpga.haetae.options.BatchOptions],
     ) -> Verdicts: ...

@@ -53,7 +53,7 @@ def test_another_family_needs_only_its_headers(root):
     )
     assert "THIRD_SIGN = Ip(" in files[root / "host/pqfpga/third/interface.py"]
     assert "PQFPGA_THIRD_SIGNATURE_BYTES(strength) ((strength) == 44" in files[root / C_HEADER]
-    assert "| 0x30 | `logn` or `level` or `strength` |" in files[root / "docs/ip.md"]
+    assert "`level` or `strength` | the parameter set |" in files[root / "docs/ip.md"]
 
 
 @pytest.mark.parametrize(

@@ -113,7 +113,7 @@ def test_a_damaged_key_is_refused_even_after_the_sound_one(client, scheme):
     profile, _ = profile_of(scheme)
     keys = keys_for(scheme)
     client.call("take_key", keys.secret)
-    places = [at for at in range(len(keys.secret)) if at not in profile.free_key_bytes]
+    places = [at for at in range(len(keys.secret)) if not profile.is_free_byte(keys.secret, at)]
     for at in [places[0], places[-1], *random.Random(1).sample(places, 10)]:
         damaged = flipped(keys.secret, 8 * at + at % 8)
         for command in ("sign", "sign_in_pieces", *["expand"] * bool(keys.expanded)):

@@ -151,6 +151,7 @@ class Profile(ABC):
     stages: Stages
     c_binding: CBinding
     # The bytes of an encoded secret key in which any value gives a key for the same public key.
+    # Negative ones count from its end.
     free_key_bytes: range
     # The kinds of file, in test_file_tables.py's words, whose bytes may fit another kind too. Each
     # makes other families' files harder to tell, so it needs a reason: other software writes it.
@@ -280,6 +281,9 @@ class Profile(ABC):
             return job
         signature = accelerator(scheme.name).sign_known_answer(keys.secret, message, **options)
         return job._replace(blob=signature, nonce=b"")
+
+    def is_free_byte(self, secret_key: bytes, at: int) -> bool:
+        return at in self.free_key_bytes or at - len(secret_key) in self.free_key_bytes
 
     def first_case(self, role: str, parameter_set: int, secret: int) -> Case:
         return next(iter(self.cases(role, parameter_set, secret).values()))

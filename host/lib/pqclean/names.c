@@ -249,3 +249,144 @@ int PQFPGA_MLDSA87_crypto_sign_open_ctx(
     const uint8_t *ctx, size_t ctxlen, const uint8_t *pk) {
   return pqfpga_variant_open(&MLDSA87, m, mlen, sm, smlen, ctx, ctxlen, pk);
 }
+
+static _Atomic(pqfpga_ctx *) haetae2_context;
+static const pqfpga_variant HAETAE2 = {
+    "haetae-2", &haetae2_context, 992, 1408, 1474, 0, &PQFPGA_PLAIN_ENVELOPE};
+int PQFPGA_HAETAE2_crypto_sign_keypair(uint8_t *pk, uint8_t *sk) {
+  return pqfpga_variant_keypair(&HAETAE2, pk, sk);
+}
+int PQFPGA_HAETAE2_crypto_sign_signature(
+    uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *sk) {
+  return pqfpga_variant_signature(&HAETAE2, sig, siglen, m, mlen, NULL, 0, sk);
+}
+int PQFPGA_HAETAE2_crypto_sign_verify(
+    const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *pk) {
+  return pqfpga_variant_verify(&HAETAE2, sig, siglen, m, mlen, NULL, 0, pk);
+}
+int PQFPGA_HAETAE2_crypto_sign(
+    uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen,
+    const uint8_t *sk) {
+  return pqfpga_variant_sign(&HAETAE2, sm, smlen, m, mlen, NULL, 0, sk);
+}
+int PQFPGA_HAETAE2_crypto_sign_open(
+    uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen,
+    const uint8_t *pk) {
+  return pqfpga_variant_open(&HAETAE2, m, mlen, sm, smlen, NULL, 0, pk);
+}
+int PQFPGA_HAETAE2_crypto_sign_signature_ctx(
+    uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *ctx, size_t ctxlen, const uint8_t *sk) {
+  return pqfpga_variant_signature(&HAETAE2, sig, siglen, m, mlen, ctx, ctxlen, sk);
+}
+int PQFPGA_HAETAE2_crypto_sign_verify_ctx(
+    const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *ctx, size_t ctxlen, const uint8_t *pk) {
+  return pqfpga_variant_verify(&HAETAE2, sig, siglen, m, mlen, ctx, ctxlen, pk);
+}
+int PQFPGA_HAETAE2_crypto_sign_ctx(
+    uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen,
+    const uint8_t *ctx, size_t ctxlen, const uint8_t *sk) {
+  return pqfpga_variant_sign(&HAETAE2, sm, smlen, m, mlen, ctx, ctxlen, sk);
+}
+int PQFPGA_HAETAE2_crypto_sign_open_ctx(
+    uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen,
+    const uint8_t *ctx, size_t ctxlen, const uint8_t *pk) {
+  return pqfpga_variant_open(&HAETAE2, m, mlen, sm, smlen, ctx, ctxlen, pk);
+}
+
+static _Atomic(pqfpga_ctx *) haetae3_context;
+static const pqfpga_variant HAETAE3 = {
+    "haetae-3", &haetae3_context, 1472, 2112, 2349, 0, &PQFPGA_PLAIN_ENVELOPE};
+int PQFPGA_HAETAE3_crypto_sign_keypair(uint8_t *pk, uint8_t *sk) {
+  return pqfpga_variant_keypair(&HAETAE3, pk, sk);
+}
+int PQFPGA_HAETAE3_crypto_sign_signature(
+    uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *sk) {
+  return pqfpga_variant_signature(&HAETAE3, sig, siglen, m, mlen, NULL, 0, sk);
+}
+int PQFPGA_HAETAE3_crypto_sign_verify(
+    const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *pk) {
+  return pqfpga_variant_verify(&HAETAE3, sig, siglen, m, mlen, NULL, 0, pk);
+}
+int PQFPGA_HAETAE3_crypto_sign(
+    uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen,
+    const uint8_t *sk) {
+  return pqfpga_variant_sign(&HAETAE3, sm, smlen, m, mlen, NULL, 0, sk);
+}
+int PQFPGA_HAETAE3_crypto_sign_open(
+    uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen,
+    const uint8_t *pk) {
+  return pqfpga_variant_open(&HAETAE3, m, mlen, sm, smlen, NULL, 0, pk);
+}
+int PQFPGA_HAETAE3_crypto_sign_signature_ctx(
+    uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *ctx, size_t ctxlen, const uint8_t *sk) {
+  return pqfpga_variant_signature(&HAETAE3, sig, siglen, m, mlen, ctx, ctxlen, sk);
+}
+int PQFPGA_HAETAE3_crypto_sign_verify_ctx(
+    const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *ctx, size_t ctxlen, const uint8_t *pk) {
+  return pqfpga_variant_verify(&HAETAE3, sig, siglen, m, mlen, ctx, ctxlen, pk);
+}
+int PQFPGA_HAETAE3_crypto_sign_ctx(
+    uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen,
+    const uint8_t *ctx, size_t ctxlen, const uint8_t *sk) {
+  return pqfpga_variant_sign(&HAETAE3, sm, smlen, m, mlen, ctx, ctxlen, sk);
+}
+int PQFPGA_HAETAE3_crypto_sign_open_ctx(
+    uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen,
+    const uint8_t *ctx, size_t ctxlen, const uint8_t *pk) {
+  return pqfpga_variant_open(&HAETAE3, m, mlen, sm, smlen, ctx, ctxlen, pk);
+}
+
+static _Atomic(pqfpga_ctx *) haetae5_context;
+static const pqfpga_variant HAETAE5 = {
+    "haetae-5", &haetae5_context, 2080, 2752, 2948, 0, &PQFPGA_PLAIN_ENVELOPE};
+int PQFPGA_HAETAE5_crypto_sign_keypair(uint8_t *pk, uint8_t *sk) {
+  return pqfpga_variant_keypair(&HAETAE5, pk, sk);
+}
+int PQFPGA_HAETAE5_crypto_sign_signature(
+    uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *sk) {
+  return pqfpga_variant_signature(&HAETAE5, sig, siglen, m, mlen, NULL, 0, sk);
+}
+int PQFPGA_HAETAE5_crypto_sign_verify(
+    const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *pk) {
+  return pqfpga_variant_verify(&HAETAE5, sig, siglen, m, mlen, NULL, 0, pk);
+}
+int PQFPGA_HAETAE5_crypto_sign(
+    uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen,
+    const uint8_t *sk) {
+  return pqfpga_variant_sign(&HAETAE5, sm, smlen, m, mlen, NULL, 0, sk);
+}
+int PQFPGA_HAETAE5_crypto_sign_open(
+    uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen,
+    const uint8_t *pk) {
+  return pqfpga_variant_open(&HAETAE5, m, mlen, sm, smlen, NULL, 0, pk);
+}
+int PQFPGA_HAETAE5_crypto_sign_signature_ctx(
+    uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *ctx, size_t ctxlen, const uint8_t *sk) {
+  return pqfpga_variant_signature(&HAETAE5, sig, siglen, m, mlen, ctx, ctxlen, sk);
+}
+int PQFPGA_HAETAE5_crypto_sign_verify_ctx(
+    const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *ctx, size_t ctxlen, const uint8_t *pk) {
+  return pqfpga_variant_verify(&HAETAE5, sig, siglen, m, mlen, ctx, ctxlen, pk);
+}
+int PQFPGA_HAETAE5_crypto_sign_ctx(
+    uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen,
+    const uint8_t *ctx, size_t ctxlen, const uint8_t *sk) {
+  return pqfpga_variant_sign(&HAETAE5, sm, smlen, m, mlen, ctx, ctxlen, sk);
+}
+int PQFPGA_HAETAE5_crypto_sign_open_ctx(
+    uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen,
+    const uint8_t *ctx, size_t ctxlen, const uint8_t *pk) {
+  return pqfpga_variant_open(&HAETAE5, m, mlen, sm, smlen, ctx, ctxlen, pk);
+}

@@ -31,7 +31,7 @@ STATUS_MEANINGS = {
     Status.OK: "the call ran, or the job succeeded",
     Status.VALID: "verify: the signature is valid",
     Status.INVALID: "verify: well formed, but not valid",
-    Status.BAD_PARAMETER_SET: "logn or level names no parameter set",
+    Status.BAD_PARAMETER_SET: "the first scalar argument names no parameter set",
     Status.BAD_COUNT: "count is 0 or above MAX_BATCH",
     Status.BAD_JOB_WORDS: "job_words is below count or above MAX_JOB_WORDS",
     Status.BAD_RESULT_WORDS: "result_words is too small for count records",
@@ -40,7 +40,7 @@ STATUS_MEANINGS = {
     Status.KEY_COEFFICIENT: "a coefficient of the key is out of range",
     Status.KEY_NOT_INVERTIBLE: "Falcon: f has no inverse modulo q",
     Status.KEY_G_RANGE: "Falcon: the recomputed G has a coefficient above 127",
-    Status.KEY_EQUATION: "Falcon: the key does not satisfy fG - gF = q",
+    Status.KEY_EQUATION: "the key fails fG - gF = q (Falcon) or A s = 0 (HAETAE)",
     Status.KEY_CHECKSUM: "sign: the expanded key is damaged",
     Status.JOB_TRUNCATED: "the record, or an earlier one, runs past job_words",
     Status.JOB_HEADER: "unknown format or flag, or a length that the job cannot have",
@@ -48,7 +48,7 @@ STATUS_MEANINGS = {
     Status.SIGNATURE_MALFORMED: "verify: the signature does not decode",
     Status.SIGN_EXHAUSTED: "sign: no signature within the bounded attempts and trials",
     Status.SIGN_UNENCODABLE: "Falcon sign: a coefficient of s2 is above 2047",
-    Status.KEYGEN_EXHAUSTED: "Falcon keygen: no key pair among the bounded candidates",
+    Status.KEYGEN_EXHAUSTED: "keygen: no key pair among the bounded candidates",
 }
 
 IDENTIFY = 255

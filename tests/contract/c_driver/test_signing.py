@@ -196,6 +196,6 @@ def test_bit_flips_in_keys(make_rig, scheme, flips):
         released = {bit: signature for bit, (_, signature) in results.items() if signature}
         assert all(rig.are_valid(released.values()))
         makes_a_key = place in ("secret key", "secret key, then expanded")
-        free = rig.profile.free_key_bytes if makes_a_key else ()
-        assert set(released) == {bit for bit in chosen if bit // 8 in free}
+        free = {bit for bit in chosen if rig.profile.is_free_byte(rig.secret_key, bit // 8)}
+        assert set(released) == (free if makes_a_key else set())
         assert Error.WITHHELD not in {outcome for outcome, _ in results.values()}

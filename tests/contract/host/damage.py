@@ -48,7 +48,7 @@ def check_flips(profile, flips):
         acc = accelerator(profile.scheme(parameter_set).name)
         public_key, secret_key, expanded = profile.keys(parameter_set)
         bit = draw.randrange(8 * len(secret_key))
-        is_sound = bit // 8 in profile.free_key_bytes
+        is_sound = profile.is_free_byte(secret_key, bit // 8)
         found = outcome(acc, public_key, flipped(secret_key, bit))
         assert found == ("valid" if is_sound else "refused"), f"raw {acc.scheme}, bit {bit}"
         signed += is_sound

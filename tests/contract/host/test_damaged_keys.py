@@ -28,7 +28,7 @@ def test_a_damaged_raw_key_neither_signs_nor_expands(csim, key_pair, verify):
     csim.sign(secret_key, b"the sound key is known")
     zeroed = secret_key[:1] + bytes(len(secret_key) - 1)
     profile, _ = profile_of(csim.scheme)
-    places = [at for at in (1, len(secret_key) - 1) if at not in profile.free_key_bytes]
+    places = [at for at in (1, len(secret_key) - 1) if not profile.is_free_byte(secret_key, at)]
     for key in (*(flipped(secret_key, 8 * at) for at in places), zeroed, bytes(len(secret_key))):
         with pytest.raises(ValueError, match=r"malformed|wrong header"):
             csim.sign(key, b"message", verify=verify)

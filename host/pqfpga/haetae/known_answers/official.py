@@ -1,0 +1,51 @@
+"""The .rsp files of HAETAE 1.2.0. Their signatures are detached, and they omit the context."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...kat import rsp_store
+from ...kat.answers import Selection
+from ...kat.drbg import NIST_RECORDS, Drbg
+from ...kat.nist import Draws, Layout, NistAnswers, signature_first
+from ...kat.rsp import Record, nist_records
+from ..interface import SEED_BYTES
+from ..keys import key_pair_of
+from ..params import PARAMETER_SETS
+
+NOT_STORED = "only record 0 has a stored signature; put sign in --ops, or give --rsp FILE"
+
+
+def _drawn(record_seed: bytes) -> tuple[Draws, bytes]:
+    """The key's seed and rnd, and the context."""
+    draw = Drbg(record_seed).draw
+    draws = Draws(draw(SEED_BYTES), [{"seed": draw(SEED_BYTES)}])
+    return draws, draw(draw(1)[0])
+
+
+class OfficialAnswers(NistAnswers):
+    author = "Team HAETAE"
+    is_detached = True
+
+    def layout(self, scheme: str, record: Record) -> Layout:
+        layout = signature_first(
+            lambda seed: _drawn(seed)[0],
+            PARAMETER_SETS[scheme].signature_bytes,
+            context=_drawn(record.seed)[1],
+        )
+        return replace(layout, has_digests=True)
+
+    def built_in(self, scheme: str, operations: Sequence[str]) -> Selection[Record]:
+        source = f"{self.author}'s KAT"
+        if "verify" in operations and "sign" not in operations:
+            first = rsp_store.load_first_record(scheme)
+            return Selection([first], NIST_RECORDS, source, NOT_STORED)
+        records = nist_records()
+        if "keygen" not in operations:
+            # The KV260's signer has no key generator beside it. The digests hold these keys too.
+            records = [_with_keys(scheme, record) for record in records]
+        return Selection(records, NIST_RECORDS, source)
+
+
+def _with_keys(scheme: str, record: Record) -> Record:
+    pk, sk = key_pair_of(PARAMETER_SETS[scheme], _drawn(record.seed)[0].keygen_seed)
+    return replace(record, pk=pk, sk=sk)
