@@ -1,0 +1,169 @@
+// A mask core: from the seeds of rows to their sign bits and the random numbers of their trials.
+#ifndef PQFPGA_HAETAE_SIGN_ROWS_HPP
+#define PQFPGA_HAETAE_SIGN_ROWS_HPP
+
+#include <hls_stream.h>
+#include <stdint.h>
+
+#include "common/bus.hpp"
+#include "common/countdown.hpp"
+#include "common/flush.hpp"
+#include "common/keccak.hpp"
+#include "common/registers.hpp"
+#include "common/shake_nonstop.hpp"
+#include "haetae/sign/pass.hpp"
+#include "haetae/sign/trial.hpp"
+
+namespace haetae {
+
+using DrawStream = hls::stream<Draw>;
+
+// It holds a row's whole message, so that no core waits while another is given its own.
+constexpr uint8_t SEEDS_DEPTH = 16;
+// The signs wait for the gain. Progress needs those of every row that the magnitudes' stream holds,
+// and of two more.
+constexpr uint8_t SIGNS_DEPTH = IS_SMALL ? 64 : 32;
+
+// shake_nonstop for a new seed in every row, which arrives during the row before. So a row costs
+// one cycle beside its rounds. A wipe has no rows, and leaves the permutation of a seed of zeros.
+//   in   seeds   NUMBERED_WORDS for each round; a flush
+//   out  words   row_blocks for each round, 17 words in 24 cycles; a flush
+inline void squeeze_rows(const Pass pass, WordStream &seeds, WordStream &words) {
+#pragma HLS inline off
+  uint64_t state[KECCAK_LANES];
+#pragma HLS array_partition variable = state type = complete
+  uint64_t block[SHAKE256_RATE_WORDS - 1];
+#pragma HLS array_partition variable = block type = complete
+  uint64_t seed[DIGEST_WORDS];
+#pragma HLS array_partition variable = seed type = complete
+  clear_registers(state);
+  clear_registers(block);
+  clear_registers(seed);
+  uint64_t nonce = 0;
+
+  // The loop begins near the end of a block that is not sent, and ends with another.
+  Countdown unbegun(rounds(pass));
+  CountdownIn<int8_t> unread(unbegun.any() ? NUMBERED_WORDS : 0);
+  CountdownIn<int8_t> later_blocks(0);
+  uint8_t round = KECCAK_ROUNDS - NUMBERED_WORDS - 1;
+  uint8_t place = 0; // of the word that leaves
+  bool has_row = false;
+  bool is_over = false;
+  bool loads = false;
+  bool fresh = false;
+  bool sending = false;
+  bool running = true;
+
+sponge:
+  while (running) {
+#pragma HLS pipeline II = 1
+    uint64_t leaving[1];
+    next_chunk(state, fresh, place, block, leaving);
+    if (sending) {
+      words.write(leaving[0]);
+    }
+
+    uint64_t permuted[KECCAK_LANES];
+#pragma HLS array_partition variable = permuted type = complete
+    keccak_round(state, keccak_round_constant(round), permuted);
+  update_lanes:
+    for (uint32_t lane = 0; lane < KECCAK_LANES; lane++) {
+#pragma HLS unroll
+      state[lane] =
+          loads ? numbered_lane<SHAKE256_RATE_WORDS>(seed, static_cast<uint16_t>(nonce), lane)
+                : permuted[lane];
+    }
+
+    if (unread.any()) {
+    shift_seed:
+      for (uint32_t i = 0; i < DIGEST_WORDS; i++) {
+#pragma HLS unroll
+        seed[i] = i == DIGEST_WORDS - 1 ? nonce : seed[(i + 1) % DIGEST_WORDS];
+      }
+      nonce = seeds.read();
+      unread.step();
+    }
+
+    fresh = round == KECCAK_ROUNDS - 1;
+    running = !(fresh && is_over);
+    sending = fresh ? has_row : sending && place != SHAKE256_RATE_WORDS - 1;
+    place = fresh ? 0 : wrap<5>(place + 1);
+    round = loads || fresh ? 0 : fits<5>(round + 1);
+    const bool row_ends = fresh && !later_blocks.any();
+    if (fresh) {
+      later_blocks.step();
+    }
+    if (loads) {
+      has_row = unbegun.any();
+      is_over = !has_row;
+      unbegun.step();
+      unread = CountdownIn<int8_t>(unbegun.any() ? NUMBERED_WORDS : 0);
+      later_blocks = CountdownIn<int8_t>(row_blocks(pass) - 1);
+    }
+    loads = row_ends;
+  }
+
+  if (pass.wipes) {
+    drop_flush(seeds, SEEDS_DEPTH);
+    flush(words);
+  }
+}
+
+// Thirteen words are four trials, each of which begins two bytes further into its first word.
+//   in   words   those of squeeze_rows, at most one a cycle
+//   out  signs   BIT_WORDS for each row, but for one that only fills the last round; a flush
+//   out  draws   row_trials for each round; a flush
+template <uint32_t CORE>
+void cut_draws(const Pass pass, WordStream &words, WordStream &signs, DrawStream &draws) {
+#pragma HLS inline off
+  uint16_t row = CORE;
+each_row:
+  for (Countdown rounds_left(rounds(pass)); rounds_left.any(); rounds_left.step()) {
+#pragma HLS pipeline off
+    const bool is_wanted = row < pass.rows;
+    row = fits<10>(row + MASK_CORES);
+    uint64_t window[4]; // the newest first
+#pragma HLS array_partition variable = window type = complete
+    clear_registers(window);
+    bool in_signs = true;
+    uint8_t missing = 3; // words before the one that completes the signs, or a trial
+    uint8_t offset = 0;  // in pairs of bytes
+  each_word:
+    for (Countdown left(row_blocks(pass) * SHAKE256_RATE_WORDS); left.any(); left.step()) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_flatten off
+      shift_registers(window, words.read());
+      uint64_t aligned[4];
+#pragma HLS array_partition variable = aligned type = complete
+    align:
+      for (uint32_t i = 0; i < 4; i++) {
+#pragma HLS unroll
+        const uint64_t low = window[3 - i];
+        const uint64_t high = i == 3 ? 0 : window[(2 - i) % 4];
+        const uint64_t near = (offset & 1) != 0 ? low >> 16 | high << 48 : low;
+        const uint64_t far = (offset & 1) != 0 ? low >> 48 | high << 16 : low >> 32 | high << 32;
+        aligned[i] = (offset & 2) != 0 ? far : near;
+      }
+      const bool completes = missing == 0;
+      if (in_signs && is_wanted) {
+        signs.write(window[0]);
+      }
+      if (!in_signs && completes) {
+        draws.write(Draw::of(aligned));
+      }
+      missing = !completes ? wrap<2>(missing - 1) : in_signs || offset == 3 ? 3 : 2;
+      offset = wrap<2>(offset + (completes && !in_signs ? 1 : 0));
+      in_signs = in_signs && !completes;
+    }
+  }
+
+  if (pass.wipes) {
+    drop_flush(words);
+    flush(signs, SIGNS_DEPTH);
+    flush(draws);
+  }
+}
+
+} // namespace haetae
+
+#endif
