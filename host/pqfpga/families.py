@@ -20,12 +20,13 @@ SCHEMES: dict[str, Scheme] = {each.name: each for family in FAMILIES for each in
 
 
 def find(name: str) -> Scheme:
+    """By its name, in any letter case."""
     if not isinstance(name, str):
         # Not shown: it may be a key, given in the wrong place.
         raise TypeError(f"a scheme is named by a str, not by {type(name).__name__}")
-    if name not in SCHEMES:
+    if name.lower() not in SCHEMES:
         raise ValueError(f"the scheme {name!r} is not available; choose from {', '.join(SCHEMES)}")
-    return SCHEMES[name]
+    return SCHEMES[name.lower()]
 
 
 def family_of(scheme: str) -> Family:

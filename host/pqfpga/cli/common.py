@@ -31,7 +31,10 @@ overlay_option = click.option(
     help="The overlay to run on; by default, a shipped one that has the operation.",
 )
 scheme_option = click.option(
-    "--scheme", help="By default, the scheme that the input belongs to. A raw seed needs it."
+    "--scheme",
+    type=str.lower,
+    metavar="TEXT",
+    help="By default, the scheme that the input belongs to. A raw seed needs it.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 

@@ -25,7 +25,13 @@ from .common import (
 
 
 @click.command()
-@click.option("--scheme", required=True, help="For example falcon-512 or ml-dsa-65.")
+@click.option(
+    "--scheme",
+    type=str.lower,
+    metavar="TEXT",
+    required=True,
+    help="For example falcon-512, ml-dsa-65 or haetae-2.",
+)
 @click.option("--out", required=True, metavar="NAME", help="For NAME.pub and NAME.key.")
 @click.option(
     "--encoding",

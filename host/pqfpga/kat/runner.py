@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from .. import families
 from ..accelerator import Accelerator
 from .answers import OPERATIONS, Report
 from .lookup import answers_for, answers_of
@@ -29,7 +30,7 @@ def parse_operations(text: str) -> tuple[str, ...]:
 
 def known_records(scheme: str) -> Sequence[object]:
     """The scheme's records that need no outside file."""
-    return answers_of(scheme).built_in(scheme, OPERATIONS).records
+    return answers_of(scheme).built_in(families.find(scheme).name, OPERATIONS).records
 
 
 def run(
