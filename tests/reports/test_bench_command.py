@@ -247,7 +247,7 @@ def pqclean_source():
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("scheme", [s for s in SCHEMES if workload_of(s).is_in_pqclean])
 def test_the_accelerator_accepts_what_pqclean_is_timed_on(scheme, pqclean_source):
     workload = workload_of(scheme)
     peer = workload.peer_from_source(pqclean_source)

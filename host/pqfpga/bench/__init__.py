@@ -70,7 +70,8 @@ def run(
 ) -> Result:
     """Measure each operation, by default all that the overlay has, and then the software peer.
 
-    `pqclean` is a copy of PQClean's source. `progress` is called after each run of the plan.
+    `pqclean` is a copy of PQClean's source, for a scheme that it has. `progress` is called after
+    each run of the plan.
     """
     workload = workload_of(scheme)
     steps = plan(operations, scheme=scheme, overlay=overlay, count=count, batch=batch)
@@ -79,7 +80,7 @@ def run(
         # Found first, so that a wrong path does not cost a long simulation.
         peer = (
             workload.peer_from_package()
-            if pqclean is None
+            if pqclean is None or not workload.is_in_pqclean
             else workload.peer_from_source(Path(pqclean))
         )
         lacks_ips = not set(BATCHED) <= set(operations_of(scheme, overlay))
@@ -91,7 +92,7 @@ def run(
         seconds = {name: Spread.of(peer.time(name, runs)) for name, _, runs in singles}
         rows = [replace(row, peer_seconds=seconds[row.operation]) for row in rows]
     name = None if overlay is None else accelerator.overlay
-    return Result(scheme, accelerator.backend, name, rows, peer)
+    return Result(workload.scheme, accelerator.backend, name, rows, peer)
 
 
 def operations_of(scheme: str, overlay: str | os.PathLike[str] | None) -> Sequence[str]:

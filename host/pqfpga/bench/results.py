@@ -118,7 +118,8 @@ def _describe(result: Result) -> str:
     workload = workload_of(result.scheme)
     advice = "none"
     if workload.peer_package:
-        advice += f"; name PQClean's source with --pqclean, or pip install {workload.peer_package}"
+        from_source = "name PQClean's source with --pqclean, or " * workload.is_in_pqclean
+        advice += f"; {from_source}pip install {workload.peer_package}"
     lines = [
         f"{result.scheme} on {result.backend}{overlay}: {result.method}",
         tabulate(rows, "keys", disable_numparse=True, colalign=alignment),

@@ -119,15 +119,16 @@ def with_own_keys(schemes: Sequence[str], *limits: int) -> list[Case]:
     return for_each(schemes, "own-keys", name, "verify", *limits, batch=BATCH, own_keys=True)
 
 
-def large_batches(schemes: Sequence[str], signer_overlay: str) -> list[Case]:
+def large_batches(schemes: Sequence[str], signer_overlay: str | None = None) -> list[Case]:
     """The calls that the board's rate is estimated for. One signer takes long to simulate."""
     rows = partial(for_each, section="large", batch=LARGE_BATCH)
     signing = partial(rows, operation="sign", verified=True, is_costly=True)
+    on_signers = schemes if signer_overlay else ()
     return [
         *rows(schemes, name=f"verify, each of {LARGE_BATCH}", operation="verify"),
         *signing(schemes[:1], name=f"sign, verified, each of {LARGE_BATCH}"),
         *signing(
-            schemes,
+            on_signers,
             name=f"sign, verified, each of {LARGE_BATCH} on {signer_overlay}",
             overlay=signer_overlay,
         ),

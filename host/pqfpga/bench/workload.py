@@ -29,6 +29,8 @@ class Workload(ABC):
     signs_expanded: ClassVar[bool]
     # What to install when there is no peer, if a package has the scheme.
     peer_package: ClassVar[str | None] = None
+    # Whether peer_from_source can build it from PQClean's source.
+    is_in_pqclean: ClassVar[bool] = True
 
     def __init__(self, scheme: str) -> None:
         self.scheme = scheme
@@ -69,7 +71,7 @@ class SeededWorkload(Workload):
 
 def workload_of(scheme: str) -> Workload:
     benchmark: type[Workload] = families.family_of(scheme).part("bench")
-    return benchmark(scheme)
+    return benchmark(families.find(scheme).name)
 
 
 def messages(run: int, batch: int) -> list[bytes]:

@@ -13,7 +13,7 @@ from .common import backend_option, emit, json_option, overlay_option, progress_
 @click.option(
     "--scheme",
     "scheme_names",
-    type=click.Choice(list(families.SCHEMES)),
+    type=click.Choice(list(families.SCHEMES), case_sensitive=False),
     multiple=True,
     help="May be repeated. By default, every scheme that the overlay has.",
 )
@@ -51,11 +51,11 @@ def bench(
 
     The host's counted instructions, and the rate that a board is estimated to reach, follow.
     """
-    names = list(dict.fromkeys(scheme_names)) or _schemes_of(overlay)
-    operations = None if ops is None else ops.replace(",", " ").split()
+    asked = None if ops is None else ops.replace(",", " ").split()
+    chosen = dict.fromkeys(scheme_names, asked) or _unnamed_schemes(overlay, asked)
     plans = [
         benchmarks.plan(operations, scheme=name, overlay=overlay, count=count, batch=batch)
-        for name in names
+        for name, operations in chosen.items()
     ]
     with progress_bar(sum(step.runs for steps in plans for step in steps), "run") as bar:
         results = [
@@ -69,13 +69,20 @@ def bench(
                 pqclean=pqclean,
                 progress=bar.update,
             )
-            for name in names
+            for name, operations in chosen.items()
         ]
     emit(as_json, {"results": [result.as_json() for result in results]}, benchmarks.table(results))
 
 
-def _schemes_of(overlay: str | None) -> list[str]:
+def _unnamed_schemes(overlay: str | None, asked: list[str] | None) -> dict[str, list[str] | None]:
+    """Those of the overlay, each with what it has of the operations. Not all have an expander."""
     names = [name for name in families.SCHEMES if benchmarks.operations_of(name, overlay)]
     if not names:
         raise ValueError(f"the overlay {overlay!r} has no IP of a signature scheme")
-    return names
+    chosen: dict[str, list[str] | None] = {}
+    for name in names:
+        lacking = set(benchmarks.OPERATIONS) - set(families.find(name).operations)
+        if its_own := [operation for operation in asked or () if operation not in lacking]:
+            chosen[name] = its_own
+    # With nothing left, the plan names what is wrong.
+    return chosen or dict.fromkeys(names, asked)

@@ -16,6 +16,7 @@ class Benchmark(SeededWorkload):
     max_count = 10_000
     signs_expanded = False
     peer_package = "kpqc==0.2.1"
+    is_in_pqclean = False
 
     def __init__(self, scheme: str) -> None:
         super().__init__(scheme)

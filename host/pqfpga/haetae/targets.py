@@ -4,7 +4,7 @@ from functools import partial
 
 from pqplatform.overlay import OverlayIp
 
-from ..bench.targets import BATCH, Targets, for_each, verified_signing, with_own_keys
+from ..bench.targets import BATCH, Targets, for_each, large_batches, verified_signing, with_own_keys
 from .params import PARAMETER_SETS
 
 SCHEMES = tuple(PARAMETER_SETS)
@@ -28,6 +28,7 @@ CASES = [
     *with_own_keys(SCHEMES),
     *_each("small", "sign, small signer", "sign", 90_000, 115_000, 165_000, knobs=SMALL_SIGNER),
     *verified_signing(SCHEMES),
+    *large_batches(SCHEMES),
 ]
 
 TARGETS = Targets(CASES, area_caps={ip: {"lut": cap} for ip, cap in LUT_CAPS.items()})
