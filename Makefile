@@ -46,9 +46,11 @@ setup: .venv/dev.stamp native
 	@$(VENV)/python -m pip install --quiet --disable-pip-version-check -r requirements.txt -e .
 	@touch $@
 
-.venv/dev.stamp: requirements-dev.txt .venv/run.stamp
+.venv/dev.stamp: requirements-dev.txt requirements-compiled.txt .venv/run.stamp
 	@echo 'Installing test and lint packages into .venv'
 	@$(VENV)/python -m pip install --quiet --disable-pip-version-check -r requirements-dev.txt
+	@$(VENV)/python -m pip install --quiet --disable-pip-version-check -r requirements-compiled.txt || \
+	  echo 'note: the peers of requirements-compiled.txt did not build, so their tests will be skipped'
 	@touch $@
 
 .tools/tools.stamp: scripts/install_tools.py | .venv/run.stamp

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ...kat import rsp_store
 from ...kat.answers import Selection
 from ...kat.drbg import NIST_RECORDS, Drbg
-from ...kat.nist import Draws, Layout, NistAnswers, signature_first
+from ...kat.nist import Draws, Layout, NistAnswers, NistCheck, signature_first
 from ...kat.rsp import Record, nist_records
 from ..interface import SEED_BYTES
 from ..keys import key_pair_of
@@ -39,11 +39,15 @@ class OfficialAnswers(NistAnswers):
         if "verify" in operations and "sign" not in operations:
             first = rsp_store.load_first_record(scheme)
             return Selection([first], NIST_RECORDS, source, NOT_STORED)
-        records = nist_records()
+        return Selection(nist_records(), NIST_RECORDS, source)
+
+    def checks(
+        self, scheme: str, records: Sequence[Record], operations: Sequence[str]
+    ) -> list[NistCheck]:
         if "keygen" not in operations:
             # The KV260's signer has no key generator beside it. The digests hold these keys too.
-            records = [_with_keys(scheme, record) for record in records]
-        return Selection(records, NIST_RECORDS, source)
+            records = [record if record.pk else _with_keys(scheme, record) for record in records]
+        return super().checks(scheme, records, operations)
 
 
 def _with_keys(scheme: str, record: Record) -> Record:
