@@ -68,7 +68,7 @@ def test_a_notebook_runs_unchanged(name, tmp_path):
     assert charts == NOTEBOOKS[name]
     if name == "2-known-answers":
         assert re.findall(r"(\S+): 100 of 100 records match", text) == list(SCHEMES)
-        assert text.count("NIST's whole .rsp file") == 2
+        assert text.count("the whole official .rsp file") == 2 + 3
     if name == "5-inside-ml-dsa":
         assert text.count("the same 8 signatures") == 4
 
@@ -81,9 +81,11 @@ def test_the_benchmarks_chart_cycles_on_rtl(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_benchmarks_take_ml_dsa(tmp_path):
-    text, charts = execute("3-benchmarks", tmp_path, SCHEME="ml-dsa-87", COUNT=2, BATCH=2)
-    assert "from cryptography" in text
+@pytest.mark.parametrize(("scheme", "peer"), [("ml-dsa-87", "cryptography"), ("haetae-2", "kpqc")])
+def test_the_benchmarks_take_the_other_families(tmp_path, scheme, peer):
+    pytest.importorskip(peer)
+    text, charts = execute("3-benchmarks", tmp_path, SCHEME=scheme, COUNT=2, BATCH=2)
+    assert f"from {peer}" in text
     assert charts == 2
 
 
