@@ -33,6 +33,10 @@ struct Hashing {
   bool is_uniform;
 };
 
+constexpr uint32_t squeezed_words(const Hashing &hashing) {
+  return hashing.is_uniform ? UNIFORM_GROUPS * Group::WORDS : DIGEST_WORDS;
+}
+
 inline void feed_message(const Hashing hashing, const uint64_t kept[KEPT_WORDS],
                          WordStream &payload, WordStream &message) {
 #pragma HLS inline off
@@ -52,7 +56,7 @@ other_words:
 
 inline void hash_message(const Hashing hashing, WordStream &message, WordStream &squeezed) {
 #pragma HLS inline off
-  const WordQuota quota(hashing.is_uniform ? UNIFORM_GROUPS * Group::WORDS : DIGEST_WORDS);
+  const WordQuota quota(squeezed_words(hashing));
   shake_at_rate<SHAKE128_RATE_WORDS, SHAKE256_RATE_WORDS>(!hashing.is_uniform, message,
                                                           hashing.bytes, quota, squeezed);
 }
@@ -65,8 +69,7 @@ inline void take_hash(const Hashing hashing, WordStream &squeezed, uint64_t dige
   clear_registers(words);
   uint8_t place = 0;
 each_word:
-  for (CountdownIn<int8_t> left(hashing.is_uniform ? UNIFORM_GROUPS * Group::WORDS : DIGEST_WORDS);
-       left.any(); left.step()) {
+  for (CountdownIn<int8_t> left(squeezed_words(hashing)); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
     shift_registers(words, squeezed.read());
     digest[place] = words[0];

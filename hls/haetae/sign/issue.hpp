@@ -35,6 +35,7 @@ inline void issue_attempts(uint32_t mode, const Pass pass, WordStream &job_seeds
 #pragma HLS bind_storage variable = slots type = ram_s2p
   const uint16_t first_nonce =
       static_cast<uint16_t>(fits<11>(pass.first_attempt) * mask_rows(mode));
+  const uint32_t attempt_words = mask_rows(mode) * NUMBERED_WORDS + JOB_SEED_WORDS;
   uint8_t core = 0;
   uint8_t slot = 0;
 each_slot:
@@ -58,8 +59,7 @@ each_slot:
       Countdown rows_left(mask_rows(mode));
       uint8_t i = 0;
     each_word:
-      for (Countdown left(mask_rows(mode) * NUMBERED_WORDS + JOB_SEED_WORDS); left.any();
-           left.step()) {
+      for (Countdown left(attempt_words); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
         const uint64_t kept = slots[base | i];
         const uint64_t word = i == DIGEST_WORDS ? nonce : kept;

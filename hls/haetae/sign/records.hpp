@@ -10,6 +10,7 @@
 #include "common/countdown.hpp"
 #include "common/flush.hpp"
 #include "common/low_bits_first.hpp"
+#include "common/registers.hpp"
 #include "common/results.hpp"
 #include "haetae/jobs.hpp"
 #include "haetae/sign/encoder.hpp"
@@ -57,9 +58,9 @@ each_attempt:
     if (ticket.has_parts && is_open) {
       lengths = encode_symbols(mode, symbols_in, high_words, hint_words);
     }
+    const uint32_t void_words = ticket.has_parts && !is_open ? low_words(mode) : 0;
   drop_symbols:
-    for (Countdown rest(ticket.has_parts && !is_open ? low_words(mode) : 0); rest.any();
-         rest.step()) {
+    for (Countdown rest(void_words); rest.any(); rest.step()) {
 #pragma HLS pipeline II = 1
       symbols_in.read();
     }
@@ -96,24 +97,32 @@ each_attempt:
   }
 }
 
+// Steps from the last word of pack_pieces to its exit test.
+constexpr uint32_t PACKING_EXIT_DELAY = 4;
+
 // The words of a signature after its low parts: the pieces, if there are any, and zeros.
 inline void pack_pieces(uint32_t mode, bool has_pieces, PieceStream &pieces, WordStream &records) {
 #pragma HLS inline
   GrainWriter<8> writer;
+  Countdown words_left(signature_words(mode) - BIT_WORDS - low_words(mode));
+  bool finished[PACKING_EXIT_DELAY];
+#pragma HLS array_partition variable = finished type = complete
+  clear_registers(finished);
   bool reads = has_pieces;
 pack_pieces:
-  for (Countdown left(signature_words(mode) - BIT_WORDS - low_words(mode)); left.any();) {
-#pragma HLS pipeline II = 2
+  while (!finished[PACKING_EXIT_DELAY - 1]) {
+#pragma HLS pipeline II = 1
     Piece piece = {0, 4, true};
     if (reads) {
       piece = pieces.read();
     }
     reads = !piece.is_last;
     uint64_t word = 0;
-    if (writer.put(piece.bits, 8 * fits<3>(piece.bytes), word)) {
+    if (writer.put(piece.bits, 8 * fits<3>(piece.bytes), word) && words_left.any()) {
       records.write(word);
-      left.step();
+      words_left.step();
     }
+    shift_registers(finished, !words_left.any());
   }
 }
 
@@ -131,9 +140,9 @@ each_attempt:
     if (outcome.ends_job) {
       records.write(fits<12>(pass.first_job + outcome.slot));
     }
+    const uint32_t words = outcome.ends_job || outcome.has_parts ? BIT_WORDS + low_words(mode) : 0;
   plain_part:
-    for (Countdown rest(outcome.ends_job || outcome.has_parts ? BIT_WORDS + low_words(mode) : 0);
-         rest.any(); rest.step()) {
+    for (Countdown rest(words); rest.any(); rest.step()) {
 #pragma HLS pipeline II = 1
       uint64_t word = 0;
       if (outcome.has_parts) {
