@@ -79,7 +79,7 @@ constexpr uint32_t attempts_for(uint32_t jobs) {
   if (IS_SMALL) {
     return jobs == 1 ? 2 : 1;
   }
-  return jobs == 1 ? 6 : jobs < 4 ? 4 : jobs < 8 ? 3 : jobs < 24 ? 2 : 1;
+  return jobs < 4 ? 4 : jobs < 8 ? 3 : jobs < 24 ? 2 : 1;
 }
 
 // Signs group after group, and then wipes every secret. A refused job makes the attempts of one
