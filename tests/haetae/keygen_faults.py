@@ -26,7 +26,7 @@ LEFTOVERS = Leftovers(
 )
 
 # No seed is known to reach the real bound. This one ends within a pass of every mode.
-FEW_CANDIDATES = Change("haetae/interface.hpp", "MAX_CANDIDATES = 2048;", "MAX_CANDIDATES = 7;")
+FEW_CANDIDATES = Change("haetae/interface.hpp", "MAX_CANDIDATES = 2048;", "MAX_CANDIDATES = 9;")
 # What the scheme's authors meant, and what gives other keys.
 ONE_SMALL_WEIGHT = Change(
     "haetae/keygen/score.hpp", "peak == smallest", "i + 1U == peak_count(mode)"
