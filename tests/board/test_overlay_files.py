@@ -110,10 +110,11 @@ def test_files_that_are_no_overlay(tmp_path):
 
 
 @pytest.mark.parametrize("board", ["zcu104", "kv260"])
-def test_each_boards_overlays_cover_every_ip_without_a_knob(board):
+def test_each_boards_overlays_cover_every_ip(board):
+    """The ZCU104's with no knob. The KV260 has room for some IPs only in a smaller build."""
     overlays = shipped_overlays(board)
     assert all(
         each.name.startswith(board) and buildable_overlay(each.name) == each for each in overlays
     )
-    plain = [each for each in overlays if not any(ip.knobs for ip in each.ips)]
-    assert {ip.top for each in plain for ip in each.ips} == {ip.name for ip in IPS}
+    ips = [ip for each in overlays for ip in each.ips if board == "kv260" or not ip.knobs]
+    assert {ip.top for ip in ips} == {ip.name for ip in IPS}
