@@ -163,7 +163,8 @@ def secrets_left(place, scheme):
             client.call(*call)
             client.call("take_key")
             left[number, call[0]] = secret_words_in(client, scheme)
-        client.refusal("sign", flipped(keys.secret, 8 * len(keys.secret) - 1), MESSAGE)
+        places = (at for at in range(len(keys.secret)) if not profile.is_free_byte(keys.secret, at))
+        client.refusal("sign", flipped(keys.secret, 8 * max(places) + 7), MESSAGE)
         left["a damaged key"] = secret_words_in(client, scheme)
         client.call("take_key", keys.secret)
         assert secret_words_in(client, scheme) > len(keys.secret) // 12
