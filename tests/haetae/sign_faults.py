@@ -1,0 +1,36 @@
+"""What HAETAE's signer may show and keep, and the faults that tests plant in it."""
+
+from tests.support.planted import Change
+from tests.support.profile import Campaign, Leftovers, Secrecy, Stages, Timing
+
+# They carry the public key, and the matrix that it gives.
+MATRIX_STREAMS = {"t", "groups", "uniform", "joined", "column", "entries"}
+
+SECRECY = Secrecy(
+    Timing.SAME_MEAN,
+    secret_addresses=["trial", "challenge"],
+    public_streams={"writer"},
+    public_cores=0,
+    secret_jump=Change("haetae/sign/respond.hpp", "declassified(in_bounds &", "(in_bounds &"),
+    missing_wipe=Change("haetae/sign/secret_product.hpp", "planes[0][i] = 0;", ""),
+)
+
+LEFTOVERS = Leftovers(
+    variables=[r"haetae.*multiply_masks.*E6matrix\b"],
+    arrays=[r"multiply_masks.*_matrix_\d\."],
+    streams=MATRIX_STREAMS,
+    cores=[],
+    unused_with_knobs=[],
+)
+
+CAMPAIGN = Campaign(
+    randomness={"seed": bytes([2]) * 32},
+    vital_arrays="_planes",
+    flips=600,
+    outcomes={"timeout"},
+)
+
+STAGES = Stages(reads_the_key="split_key", see_no_secret={"frame_jobs"})
+
+# A key in range can be too long for any attempt to pass. This bound ends within a pass.
+FEW_ATTEMPTS = Change("haetae/interface.hpp", "MAX_ATTEMPTS = 1024;", "MAX_ATTEMPTS = 5;")
