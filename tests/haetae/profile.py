@@ -6,7 +6,6 @@ sign_faults.py: SECRECY and LEFTOVERS in both, and the signer's CAMPAIGN, STAGES
 
 import functools
 import hashlib
-import importlib.util
 import random
 from ctypes import c_char_p, c_size_t, c_uint8
 
@@ -17,19 +16,15 @@ from pqfpga.haetae.params import PARAMETER_SETS
 from pqfpga.runtime.interface import JOB_FLAG_HASHED, Status
 from pqfpga.runtime.polynomials import N
 from pqfpga.runtime.scheme import KEYGEN, SIGN, VERIFY
-from tests.support.planted import Change
+from tests.haetae import keygen_faults, sign_faults
 from tests.support.profile import (
     UNKNOWN_FLAG,
     Budget,
-    Campaign,
     Case,
     CBinding,
     Keys,
     Leftovers,
     Profile,
-    Secrecy,
-    Stages,
-    Timing,
     flipped,
 )
 from tests.support.records import Job
@@ -83,24 +78,9 @@ class HaetaeProfile(Profile):
         return next(p.public_key_bytes for p in PARAMS.values() if p.secret_key_bytes == len(key))
 
 
-def _stated(module, name, otherwise):
-    """Until an IP is there, its parts of the profile are strict ones that its tests fail."""
-    if importlib.util.find_spec(f"tests.haetae.{module}") is None:
-        return otherwise
-    return getattr(importlib.import_module(f"tests.haetae.{module}"), name, otherwise)
-
-
-def _secrecy(module, timing):
-    fault = Change("haetae/tops.hpp", f"tests/haetae/{module}.py states no SECRECY", "")
-    return _stated(module, "SECRECY", Secrecy(timing, [], set(), 0, fault, fault))
-
-
 def _leftovers():
-    nothing = Leftovers([], [], set(), [], [])
-    keygen, sign = (
-        _stated(each, "LEFTOVERS", nothing) for each in ("keygen_faults", "sign_faults")
-    )
-    return Leftovers(*(type(a)([*a, *b]) for a, b in zip(keygen, sign, strict=True)))
+    both = zip(keygen_faults.LEFTOVERS, sign_faults.LEFTOVERS, strict=True)
+    return Leftovers(*(type(first)([*first, *second]) for first, second in both))
 
 
 HAETAE = HaetaeProfile(
@@ -110,17 +90,10 @@ HAETAE = HaetaeProfile(
         SIGN: Budget(csim_calls=40, rtl_calls=8, fuzzer_corpus=30, fuzzer_runs=300),
         VERIFY: Budget(csim_calls=60, rtl_calls=20, fuzzer_corpus=60, fuzzer_runs=2000),
     },
-    secrecy={
-        KEYGEN: _secrecy("keygen_faults", Timing.SHOWS_REJECTIONS),
-        SIGN: _secrecy("sign_faults", Timing.SAME_MEAN),
-    },
+    secrecy={KEYGEN: keygen_faults.SECRECY, SIGN: sign_faults.SECRECY},
     leftovers=_leftovers(),
-    campaign=_stated(
-        "sign_faults",
-        "CAMPAIGN",
-        Campaign({"seed": bytes([2]) * SEED_BYTES}, "_matrix", 600, set()),
-    ),
-    stages=_stated("sign_faults", "STAGES", Stages("read_words", {"frame_jobs"})),
+    campaign=sign_faults.CAMPAIGN,
+    stages=sign_faults.STAGES,
     c_binding=CBinding(
         sign_members=[*CONTEXT_MEMBERS, ("rnd", c_uint8 * SEED_BYTES)],
         verify_members=CONTEXT_MEMBERS,
@@ -129,7 +102,7 @@ HAETAE = HaetaeProfile(
     free_key_bytes=range(-SEED_BYTES, 0),  # kappa
     colliding_rows=set(),
     options=[{"context": b"context"}],
-    fewer_attempts=_stated("sign_faults", "FEW_ATTEMPTS", None),
+    fewer_attempts=sign_faults.FEW_ATTEMPTS,
 )
 
 
