@@ -73,6 +73,7 @@ public:
   // The pass after the last job's.
   static void finish(SearchOrders &orders) {
 #pragma HLS inline
+    orders.first_number = 0;
     orders.candidates = 0;
     orders.drawn_rows = 0;
     orders.s1_rows = 0;

@@ -1,5 +1,4 @@
-// The hash of the seed and the hashes of Ternary on one Keccak core, since the second need the
-// first.
+// The hash of the seed, and those of Ternary that follow from it, on one Keccak core.
 //
 // Each is one block in and one block out. The rate lanes are a ring, as in common/shake.hpp, but
 // the next message enters while an answer leaves. So a hash takes 41 cycles in all.

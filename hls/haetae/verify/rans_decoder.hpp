@@ -102,8 +102,7 @@ each_digit:
                   ((terms[3] + (terms[4] << 2)) << 6));
 }
 
-// The low and the high halves of each way's window. Two neighbouring bytes then lie in one row of
-// each.
+// The windows' words are kept in halves, so that one row of each has any two neighbouring bytes.
 constexpr uint32_t WINDOW_ROOM = 128;
 static_assert(window_words(5, Code::HIGH) <= WINDOW_ROOM &&
                   window_words(5, Code::HINT) <= WINDOW_ROOM,
