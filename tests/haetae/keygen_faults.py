@@ -14,13 +14,13 @@ SECRECY = Secrecy(
     secret_jump=Change(
         "haetae/keygen/score.hpp", "verdicts.write(declassified(", "verdicts.write(("
     ),
-    missing_wipe=Change("haetae/keygen/records.hpp", "kept_s2[i % (2 * SECRET_ROOM)] = 0;", ""),
+    missing_wipe=Change("haetae/keygen/records.hpp", "s2[i % (2 * SECRET_ROOM)] = 0;", ""),
 )
 
 LEFTOVERS = Leftovers(
     variables=[r"haetae.*multiply_secrets.*E6matrix\b", r"haetae.*E8vector_a\b"],
-    arrays=[r"multiply_secrets.*_matrix_\d\.", r"round_candidates.*_vector_a_\d\."],
-    streams=set(),
+    arrays=[r"keygen_batch.*_(matrix|vector_a)_\d\."],
+    streams={"a"},  # which a blank call of mode 5 does not reach
     cores=[],
     unused_with_knobs=[],
 )

@@ -68,6 +68,17 @@ unpack:
   }
 }
 
+inline void end_multiplying(bool wipes, PairStream &transforms, RowStreams &sums,
+                            PairStream &of_s2) {
+#pragma HLS inline off
+  skip_end(transforms);
+  end_products(wipes, sums);
+  if (wipes) {
+    drop_flush(transforms);
+    flush(of_s2);
+  }
+}
+
 // Each stream moves a pair a cycle.
 //   in   g            if the pass begins a job, its G
 //   in   transforms   those of unpack_secrets; the end; a last flush
@@ -93,11 +104,23 @@ relay_s2:
 #pragma HLS pipeline II = 1
     of_s2.write(fits_signed<NARROW_BITS>(transforms.read()));
   }
-  skip_end(transforms);
-  end_products(orders.wipes, sums);
-  if (orders.wipes) {
-    drop_flush(transforms);
-    flush(of_s2);
+  end_multiplying(orders.wipes, transforms, sums, of_s2);
+}
+
+inline void end_routing(bool wipes, PairStream &sums, PairStream &of_s2, PairStream &to_inverse,
+                        PairStream &t) {
+#pragma HLS inline off
+  if (wipes) {
+    start_vector(1, to_inverse);
+    flush(to_inverse, PAIRS);
+  }
+  end_vectors(to_inverse);
+  skip_end(sums);
+  if (wipes) {
+    drop_flush(sums);
+    drop_flush(of_s2);
+    flush(to_inverse);
+    flush(t);
   }
 }
 
@@ -131,18 +154,7 @@ each_candidate:
       }
     }
   }
-  if (orders.wipes) {
-    start_vector(1, to_inverse);
-    flush(to_inverse, PAIRS);
-  }
-  end_vectors(to_inverse);
-  skip_end(sums);
-  if (orders.wipes) {
-    drop_flush(sums);
-    drop_flush(of_s2);
-    flush(to_inverse);
-    flush(t);
-  }
+  end_routing(orders.wipes, sums, of_s2, to_inverse, t);
 }
 
 } // namespace haetae

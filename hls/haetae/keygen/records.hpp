@@ -89,13 +89,46 @@ give_words:
   }
 }
 
+// The status word, and then both keys. The secret key begins with the public key.
+inline void give_record(uint32_t mode, uint8_t status, uint32_t slot,
+                        const uint64_t (&rho_and_kappa)[SEEDS_DEPTH], const SlotsOfT &t,
+                        const SlotsOfSecrets &s1, const SlotsOfSecrets &s2, WordStream &out) {
+#pragma HLS inline off
+  out.write(status_word(status, key_pair_bytes(mode)));
+each_public_key:
+  for (uint8_t copy = 0; copy != 2; copy++) {
+#pragma HLS pipeline off
+    give_words(rho_and_kappa, 0, SEED_WORDS, out);
+    give_words(t, slot * T_ROOM, t_words(mode), out);
+  }
+  give_words(s1, slot * SECRET_ROOM, s1_words(mode), out);
+  give_words(s2, slot * SECRET_ROOM, s2_words(mode), out);
+  give_words(rho_and_kappa, SEED_WORDS, SEED_WORDS, out);
+}
+
+inline void wipe_slots(SlotsOfT &t, SlotsOfSecrets &s1, SlotsOfSecrets &s2, PairStream &fields,
+                       PairStream &t_of_mode_5, hls::stream<bool> &verdicts, WordStream &records) {
+#pragma HLS inline off
+each_word:
+  for (uint16_t i = 0; i != 2 * T_ROOM; i++) {
+#pragma HLS pipeline II = 1
+    t[i] = 0;
+    s1[i % (2 * SECRET_ROOM)] = 0;
+    s2[i % (2 * SECRET_ROOM)] = 0;
+  }
+  drop_flush(fields);
+  drop_flush(t_of_mode_5);
+  drop_flush(verdicts);
+  flush(records);
+}
+
 // Gives the record that the last pass ended, and then keeps this pass's first candidate to pass.
 //   in   seeds         if the pass begins a job, its rho and kappa, a word a cycle; a last flush
 //   in   fields        one vector of KeyFields, a pair a cycle; the end; a last flush
 //   in   t_of_mode_5   if that mode's pass makes t, a pair a cycle; a last flush
 //   in   verdicts      one for each candidate; a last flush
-//   out  records       if the pass writes, a status word and a key pair, a word a cycle; a last
-//   flush out  failed        the candidates before the first that passes
+//   out  records       if the pass writes, what give_record does, a word a cycle; a last flush
+//   out  failed        the candidates before the first that passes
 inline void keep_keys(uint32_t mode, const SearchOrders orders, WordStream &seeds,
                       PairStream &fields, PairStream &t_of_mode_5, hls::stream<bool> &verdicts,
                       WordStream &records, uint8_t &failed) {
@@ -109,18 +142,8 @@ inline void keep_keys(uint32_t mode, const SearchOrders orders, WordStream &seed
 #pragma HLS bind_storage variable = kept_s2 type = ram_s2p
 
   if (orders.writes) {
-    const uint32_t slot = orders.ended_candidate % 2;
-    records.write(status_word(orders.ended_status, key_pair_bytes(mode)));
-    // The secret key begins with the public key.
-  each_public_key:
-    for (uint8_t copy = 0; copy != 2; copy++) {
-#pragma HLS pipeline off
-      give_words(rho_and_kappa, 0, SEED_WORDS, records);
-      give_words(kept_t, slot * T_ROOM, t_words(mode), records);
-    }
-    give_words(kept_s1, slot * SECRET_ROOM, s1_words(mode), records);
-    give_words(kept_s2, slot * SECRET_ROOM, s2_words(mode), records);
-    give_words(rho_and_kappa, SEED_WORDS, SEED_WORDS, records);
+    give_record(mode, orders.ended_status, orders.ended_candidate % 2, rho_and_kappa, kept_t,
+                kept_s1, kept_s2, records);
   }
   // A flush clears them too.
 keep_seeds:
@@ -150,17 +173,7 @@ each_candidate:
   skip_end(fields);
 
   if (orders.wipes) {
-  wipe_slots:
-    for (uint16_t i = 0; i != 2 * T_ROOM; i++) {
-#pragma HLS pipeline II = 1
-      kept_t[i] = 0;
-      kept_s1[i % (2 * SECRET_ROOM)] = 0;
-      kept_s2[i % (2 * SECRET_ROOM)] = 0;
-    }
-    drop_flush(fields);
-    drop_flush(t_of_mode_5);
-    drop_flush(verdicts);
-    flush(records);
+    wipe_slots(kept_t, kept_s1, kept_s2, fields, t_of_mode_5, verdicts, records);
   }
 }
 

@@ -55,6 +55,24 @@ inline KeyFields key_fields(bool rounds, int32_t of_s1, int32_t of_s2, int32_t s
           static_cast<uint32_t>((b - dropped) >> 1)};
 }
 
+// The last flushes of round_candidates. Ahead of that of the products comes a vector of zeros.
+inline void end_rounding(bool wipes, WordStream &s1, WordStream &s2, PairStream &products,
+                         hls::stream<SecretHalves> &to_fft, PairStream &fields) {
+#pragma HLS inline off
+  if (wipes) {
+    drop_flush(s1, S1_DEPTH);
+    drop_flush(s2, S2_DEPTH);
+    skip_header(products);
+    drop_flush(products, PAIRS);
+  }
+  skip_end(products);
+  if (wipes) {
+    drop_flush(products);
+    flush(to_fft);
+    flush(fields);
+  }
+}
+
 // It is read by halves.
 constexpr uint32_t A_STEPS = MAX_ROWS * PAIRS;
 using VectorA = int32_t[2][A_STEPS];
@@ -116,19 +134,7 @@ each_candidate:
     }
   }
   end_vectors(fields);
-
-  if (orders.wipes) {
-    drop_flush(s1, S1_DEPTH);
-    drop_flush(s2, S2_DEPTH);
-    skip_header(products);
-    drop_flush(products, PAIRS);
-  }
-  skip_end(products);
-  if (orders.wipes) {
-    drop_flush(products);
-    flush(to_fft);
-    flush(fields);
-  }
+  end_rounding(orders.wipes, s1, s2, products, to_fft, fields);
 }
 
 } // namespace haetae

@@ -35,16 +35,17 @@ inline void request_digests(uint32_t mode, bool own_keys, uint16_t count, WordSt
 each_job:
   for (Countdown jobs_left(count); jobs_left.any(); jobs_left.step()) {
 #pragma HLS pipeline off
+    uint16_t i = 0;
   keep_key:
-    for (uint16_t i = 0; i != (with_key ? public_key_bytes(mode) / 8 : 0); i++) {
+    for (Countdown left(with_key ? public_key_bytes(mode) / 8 : 0); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
-      public_key[i] = keys.read();
+      public_key[i++] = keys.read();
     }
     with_key = own_keys;
     const Job job = jobs.read();
     if (job.status == STATUS_OK && job.is_hashed) {
       requests.write(MU_FOLLOWS);
-      copy_words(messages, DIGEST_WORDS, requests);
+      copy_message(MU_BYTES, messages, requests);
     } else {
       request_mu(mode, public_key, message_bytes(job), messages, requests);
     }

@@ -43,7 +43,7 @@ each_key:
 // In mode 5 the column is in NTT form already.
 inline void route_first_column(uint32_t mode, PairStream &in, PairStream &to_transform,
                                PairStream &to_store) {
-#pragma HLS inline
+#pragma HLS inline off
   if (!is_mode_5(mode)) {
     start_vector(rows(mode), to_transform);
   }
@@ -60,14 +60,45 @@ route_column:
   }
 }
 
-// Puts z together, and takes from it what the later steps need.
-//   in   first_columns   that of each key, a pair a cycle
-//   in   heads           c of each job; its low parts, a word in 4 cycles
-//   in   highs           the high parts of each job, a pair a cycle
-//   out  vectors         in modes 2 and 3, a vector of k for each key; one of z for each job; the
-//   end out  stored_columns  in mode 5, the first column of each key out  claimed         c of each
-//   job out  parities        p of each job, a word in 32 cycles out  norms           the squared
-//   norm of each z
+// Puts the l rows of z together, a pair a cycle, and gives their squared norm.
+inline uint64_t join_response(uint32_t mode, uint8_t way, const BitPolynomial &c, WordStream &heads,
+                              WayStreams &highs, PairStream &out, WordStream &parities) {
+#pragma HLS inline off
+  uint64_t lows = 0;
+  uint64_t of_z = 0; // its parities
+  uint64_t norm = 0;
+  uint16_t step = 0;
+response:
+  for (Countdown left(columns(mode) * PAIRS); left.any(); left.step()) {
+#pragma HLS pipeline II = 1
+    lows >>= 16;
+    if (step % 4 == 0) {
+      lows = heads.read();
+    }
+    const SymbolPair high = read_way(way, highs);
+    const Pair z = fits_signed<RESPONSE_BITS>(
+        Pair{high.even * 256 + wrap_signed<8>(static_cast<int32_t>(lows)),
+             high.odd * 256 + wrap_signed<8>(static_cast<int32_t>(lows >> 8))});
+    out.write(z);
+    norm = with_squares(norm, z);
+    of_z = with_parities(of_z, z);
+    if (step < PAIRS && step % 32 == 31) {
+      parities.write(of_z ^ c[step / 32 % BIT_WORDS]);
+    }
+    step = fits<10>(step + 1);
+  }
+  return norm;
+}
+
+// What the NTT takes, and what later steps need of c and z.
+//   in   first_columns    that of each key, a pair a cycle
+//   in   heads            c of each job; its low parts, a word in 4 cycles
+//   in   highs            the high parts of each job, a pair a cycle
+//   out  vectors          in modes 2 and 3, one of k for each key; z of each job; the end
+//   out  stored_columns   in mode 5, the first column of each key
+//   out  claimed          c of each job
+//   out  parities         p of each job, a word in 32 cycles
+//   out  norms            the squared norm of each z
 inline void join_responses(uint32_t mode, bool own_keys, uint16_t count, PairStream &first_columns,
                            WordStream &heads, WayStreams &highs, PairStream &vectors,
                            PairStream &stored_columns, WordStream &claimed, WordStream &parities,
@@ -85,39 +116,29 @@ each_job:
   challenge:
     for (uint8_t i = 0; i != BIT_WORDS; i++) {
 #pragma HLS pipeline II = 1
+#pragma HLS loop_flatten off
       const uint64_t word = heads.read();
       c[i % BIT_WORDS] = word;
       claimed.write(word);
     }
 
     start_vector(columns(mode), vectors);
-    uint64_t lows = 0;
-    uint64_t of_z = 0; // its parities
-    uint64_t norm = 0;
-    uint16_t step = 0;
-  response:
-    for (Countdown left(columns(mode) * PAIRS); left.any(); left.step()) {
-#pragma HLS pipeline II = 1
-      lows >>= 16;
-      if (step % 4 == 0) {
-        lows = heads.read();
-      }
-      const SymbolPair high = read_way(way, highs);
-      const Pair z = fits_signed<RESPONSE_BITS>(
-          Pair{high.even * 256 + wrap_signed<8>(static_cast<int32_t>(lows)),
-               high.odd * 256 + wrap_signed<8>(static_cast<int32_t>(lows >> 8))});
-      vectors.write(z);
-      norm = with_squares(norm, z);
-      of_z = with_parities(of_z, z);
-      if (step < PAIRS && step % 32 == 31) {
-        parities.write(of_z ^ c[step / 32 % BIT_WORDS]);
-      }
-      step = fits<10>(step + 1);
-    }
-    norms.write(norm);
+    norms.write(join_response(mode, way, c, heads, highs, vectors, parities));
     way = (way + 1) % WAYS;
   }
   end_vectors(vectors);
+}
+
+inline void store_matrix(uint32_t mode, PairStream &transforms, PairStream &stored_columns,
+                         PairStream &g, Matrix &matrix) {
+#pragma HLS inline off
+  if (is_mode_5(mode)) {
+    store_columns(mode, 0, 1, stored_columns, matrix);
+  } else {
+    skip_header(transforms);
+    store_columns(mode, 0, 1, transforms, matrix);
+  }
+  store_columns(mode, 1, g_columns(mode), g, matrix);
 }
 
 // Keeps the matrix of a key until the next one comes. Each stream moves a pair a cycle.
@@ -134,13 +155,7 @@ each_job:
   for (Countdown jobs(count); jobs.any(); jobs.step()) {
 #pragma HLS pipeline off
     if (with_key) {
-      if (is_mode_5(mode)) {
-        store_columns(mode, 0, 1, stored_columns, matrix);
-      } else {
-        skip_header(transforms);
-        store_columns(mode, 0, 1, transforms, matrix);
-      }
-      store_columns(mode, 1, g_columns(mode), g, matrix);
+      store_matrix(mode, transforms, stored_columns, g, matrix);
     }
     with_key = own_keys;
     skip_header(transforms);

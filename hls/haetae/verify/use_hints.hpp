@@ -37,6 +37,32 @@ inline Recovered use_hint(uint32_t mode, int32_t product, bool is_odd, int32_t h
   return {w, fits_signed<RESPONSE_BITS>(response)};
 }
 
+// Recovers the k rows of a job, a pair a cycle, and gives their squared norm.
+inline uint64_t recover_rows(uint32_t mode, uint8_t way, PairStream &products, WayStreams &hints,
+                             WordStream &parities, PairStream &rounded, WordStream &to_hash) {
+#pragma HLS inline off
+  uint64_t p = 0; // zeros after the first row
+  uint64_t norm = 0;
+  uint16_t step = 0;
+each_pair:
+  for (Countdown left(rows(mode) * PAIRS); left.any(); left.step()) {
+#pragma HLS pipeline II = 1
+    p >>= 2;
+    if (step < PAIRS && step % 32 == 0) {
+      p = parities.read();
+      to_hash.write(p);
+    }
+    const Pair product = read_canonical(products);
+    const SymbolPair hint = read_way(way, hints);
+    const Recovered even = use_hint(mode, product.even, (p & 1) != 0, hint.even);
+    const Recovered odd = use_hint(mode, product.odd, (p & 2) != 0, hint.odd);
+    rounded.write({even.bucket, odd.bucket});
+    norm = with_squares(norm, {even.response, odd.response});
+    step = wrap<9>(step + 1);
+  }
+  return norm;
+}
+
 //   in   products   a vector of k for each job, a pair a cycle; the end
 //   in   hints      those of each job, a pair a cycle
 //   in   parities   p of each job, a word in 32 cycles
@@ -52,26 +78,7 @@ each_job:
   for (Countdown jobs(count); jobs.any(); jobs.step()) {
 #pragma HLS pipeline off
     skip_header(products);
-    uint64_t p = 0; // zeros after the first row
-    uint64_t norm = 0;
-    uint16_t step = 0;
-  each_pair:
-    for (Countdown left(rows(mode) * PAIRS); left.any(); left.step()) {
-#pragma HLS pipeline II = 1
-#pragma HLS loop_flatten off
-      p >>= 2;
-      if (step < PAIRS && step % 32 == 0) {
-        p = parities.read();
-        to_hash.write(p);
-      }
-      const Pair product = read_canonical(products);
-      const SymbolPair hint = read_way(way, hints);
-      const Recovered even = use_hint(mode, product.even, (p & 1) != 0, hint.even);
-      const Recovered odd = use_hint(mode, product.odd, (p & 2) != 0, hint.odd);
-      rounded.write({even.bucket, odd.bucket});
-      norm = with_squares(norm, {even.response, odd.response});
-      step = wrap<9>(step + 1);
-    }
+    const uint64_t norm = recover_rows(mode, way, products, hints, parities, rounded, to_hash);
     is_short.write(norm + fits<SQUARED_NORM_BITS>(norms.read()) <= b2_squared(mode));
     way = (way + 1) % WAYS;
   }
