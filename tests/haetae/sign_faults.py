@@ -8,7 +8,7 @@ MATRIX_STREAMS = {"t", "groups", "uniform", "joined", "column", "entries"}
 
 SECRECY = Secrecy(
     Timing.SAME_MEAN,
-    secret_addresses=["trial", "challenge"],
+    secret_addresses=["trial", "place"],
     public_streams={"writer"},
     public_cores=0,
     secret_jump=Change("haetae/sign/respond.hpp", "declassified(in_bounds &", "(in_bounds &"),
@@ -16,8 +16,8 @@ SECRECY = Secrecy(
 )
 
 LEFTOVERS = Leftovers(
-    variables=[r"haetae.*multiply_masks.*E6matrix\b"],
-    arrays=[r"multiply_masks.*_matrix_\d\."],
+    variables=[r"haetae.*multiply_transforms.*E6matrix\b"],
+    arrays=[r"multiply_transforms.*_matrix_\d\."],
     streams=MATRIX_STREAMS,
     cores=[],
     unused_with_knobs=[],
@@ -34,3 +34,9 @@ STAGES = Stages(reads_the_key="split_key", see_no_secret={"frame_jobs"})
 
 # A key in range can be too long for any attempt to pass. This bound ends within a pass.
 FEW_ATTEMPTS = Change("haetae/interface.hpp", "MAX_ATTEMPTS = 1024;", "MAX_ATTEMPTS = 5;")
+# One row in 300 needs more than these blocks, where one in 100,000 needs more than the real ones.
+SHORTER_ROWS = Change("haetae/sign/pass.hpp", "SHORT_ROW_BLOCKS = 53;", "SHORT_ROW_BLOCKS = 52;")
+NO_LONG_ROWS = Change("haetae/interface.hpp", "MAX_ROW_BLOCKS = 64;", "MAX_ROW_BLOCKS = 52;")
+# Roundings that no published record notices.
+GAIN_ROUNDS_ITS_SQUARE = Change("haetae/sign/gain.hpp", "product != SQUARE ||", "true ||")
+TRIAL_CUTS_ITS_ARGUMENT = Change("haetae/sign/trial.hpp", ">> 28) + 1) >> 1", ">> 28) + 0) >> 1")

@@ -1,6 +1,6 @@
 // From each mask y to its commitment w, its challenge c and its coins.
 //
-//   round ─ NTT ─ times B ─ inverse NTT ─ lift ─ request ─ SHAKE256 ─ sample c
+//   round ─ NTT ─ times B ─ inverse NTT ─ lift ─ request ─ SHAKE256 ─ place c
 #ifndef PQFPGA_HAETAE_SIGN_COMMIT_HPP
 #define PQFPGA_HAETAE_SIGN_COMMIT_HPP
 
@@ -14,12 +14,16 @@
 #include "common/vectors.hpp"
 #include "common/wide_product.hpp"
 #include "haetae/challenge.hpp"
-#include "haetae/matrix.hpp"
-#include "haetae/ntt.hpp"
 #include "haetae/rounding.hpp"
 #include "haetae/sign/issue.hpp"
 #include "haetae/sign/mask.hpp"
 #include "haetae/sign/pass.hpp"
+#include "haetae/sign/place.hpp"
+#if PQFPGA_MASK_CORES == 1
+#include "haetae/sign/serial_product.hpp"
+#else
+#include "haetae/sign/streamed_product.hpp"
+#endif
 
 namespace haetae {
 
@@ -95,7 +99,7 @@ each_mask:
 
   if (pass.wipes) {
     // These need not wait for the masks' flush, since the norms' is the token for it.
-    flush(r1);
+    flush(r1, R1_DEPTH);
     flush(parities, PARITIES_DEPTH);
   flush_vectors:
     for (Countdown left(VECTOR_DEPTH); left.any(); left.step()) {
@@ -107,35 +111,6 @@ each_mask:
     drop_flush(masks);
     flush(norms);
   }
-}
-
-//   in   transforms   those of r1
-//   in   entries      with loads_key, the other columns of B, a pair a cycle
-//   out  sums         B r1 of each attempt; what end_products gives
-inline void multiply_masks(uint32_t mode, const Pass pass, PairStream &transforms,
-                           PairStream &entries, RowStreams &sums) {
-#pragma HLS inline off
-  static Matrix matrix;
-#pragma HLS array_partition variable = matrix type = complete dim = 1
-  if (pass.loads_key) {
-    const uint32_t transformed = a_rows(mode) != 0 ? 1 : 0;
-    if (transformed != 0) {
-      skip_header(transforms);
-    }
-    store_columns(mode, 0, transformed, transforms, matrix);
-    store_columns(mode, transformed, columns(mode) - transformed, entries, matrix);
-  }
-each_mask:
-  for (CountdownIn<int8_t> left(pass.attempts); left.any(); left.step()) {
-#pragma HLS pipeline off
-    skip_header(transforms);
-    multiply_columns(mode, 0, matrix, transforms, sums);
-  }
-  skip_end(transforms);
-  if (pass.wipes) {
-    drop_flush(transforms);
-  }
-  end_products(pass.wipes, sums);
 }
 
 //   in   products         a vector B r1 for each attempt, a pair a cycle; the end; a flush
@@ -219,30 +194,15 @@ each_mask:
   requests.write(NO_MORE_REQUESTS);
 }
 
-//   in   squeezed     the answers to request_challenges
-//   out  challenges   for each attempt, a word with its coins and then c; a flush
-inline void sample_challenges(uint32_t mode, const Pass pass, WordStream &squeezed,
-                              WordStream &challenges) {
-#pragma HLS inline off
-each_mask:
-  for (CountdownIn<int8_t> left(pass.attempts); left.any(); left.step()) {
-#pragma HLS pipeline off
-    challenges.write(low_bits<2>(squeezed.read()));
-    sample_challenge(mode, squeezed, challenges);
-  }
-  if (pass.wipes) {
-    drop_flush(squeezed);
-    flush(challenges);
-  }
-}
-
 // `wipe` is the pass's, for the regions that other IPs have too.
 inline void commit_masks(uint32_t mode, const Pass pass, bool wipe, PairStream &column,
                          PairStream &entries, hls::stream<Coordinate> &masks, WordStream &hashed,
                          PairStream &y1, PairStream &y2, hls::stream<MaskNorm> &norms,
                          PairStream &w, WordStream &challenges) {
 #pragma HLS dataflow
+  // See R1_DEPTH.
   PairStream r1("r1");
+#pragma HLS stream variable = r1 depth = R1_DEPTH
   // See VECTOR_DEPTH.
   PairStream r2("r2");
 #pragma HLS stream variable = r2 depth = VECTOR_DEPTH
@@ -252,11 +212,6 @@ inline void commit_masks(uint32_t mode, const Pass pass, bool wipe, PairStream &
   // Likewise.
   WordStream used_parities("used_parities");
 #pragma HLS stream variable = used_parities depth = PARITIES_DEPTH
-  PairStream transforms("transforms");
-  // As matrix.hpp asks.
-  RowStreams sums;
-#pragma HLS stream variable = sums depth = ROW_DEPTH
-  PairStream gathered("gathered");
   PairStream products("products");
   PairStream rounded_w("rounded_w");
   // See REQUESTS_DEPTH.
@@ -265,14 +220,11 @@ inline void commit_masks(uint32_t mode, const Pass pass, bool wipe, PairStream &
   WordStream squeezed("squeezed");
 
   round_masks(mode, pass, column, masks, r1, r2, parities, y1, y2, norms);
-  ntt_forward(wipe, r1, transforms);
-  multiply_masks(mode, pass, transforms, entries, sums);
-  gather_rows(wipe, sums, gathered);
-  ntt_inverse(wipe, gathered, products);
+  multiply_masks(mode, pass, wipe, r1, entries, products);
   lift_products(mode, pass, products, r2, parities, w, rounded_w, used_parities);
   request_challenges(mode, pass, hashed, rounded_w, used_parities, requests);
   serve_shake256<MAX_CHALLENGE_BYTES>(requests, squeezed);
-  sample_challenges(mode, pass, squeezed, challenges);
+  place_challenges(mode, pass, squeezed, challenges);
 }
 
 } // namespace haetae

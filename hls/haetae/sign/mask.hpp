@@ -22,14 +22,15 @@
 namespace haetae {
 
 using CoreWords = WordStream[MASK_CORES];
-using CoreDraws = DrawStream[MASK_CORES];
+using CoreWindows = WindowStream[MASK_CORES];
 
 // A core gives a trial in 4.6 cycles. With one core, four products share a multiplier.
 constexpr uint32_t TRIAL_CYCLES = 4 / MASK_CORES;
 
 // The magnitudes wait for the gain. Progress needs all the rounds that one mask can touch: 4 rows
-// of each of four cores, or 11 of one.
-constexpr uint32_t MAGNITUDES_DEPTH = 16 * N / MASK_CORES;
+// of each of four cores, or 11 of one. With no more than that, the cores would wait for the gain
+// too. The flush is long, so it ends every pass, where the later stages hide it.
+constexpr uint32_t MAGNITUDES_DEPTH = (IS_SMALL ? 16 : 8) * N;
 // The rest of a round, while the gain of a mask that ends in it is found.
 constexpr uint8_t SUMS_DEPTH = IS_SMALL ? DEFAULT_DEPTH : MASK_CORES;
 
@@ -80,17 +81,17 @@ flush_cores:
   }
 }
 
-// The flushes of the draws pass through it as trials, and so are the flush of its own stream.
-//   in   draws    row_trials of each core for each round, by turns; a flush
-//   out  trials   one for each, every TRIAL_CYCLES
-inline void run_trials(const Pass pass, CoreDraws &draws, hls::stream<Trial> &trials) {
+// The flushes of the windows pass through it as trials, and so are the flush of its own stream.
+//   in   windows   row_trials of each core for each round, by turns; a flush
+//   out  trials    one for each, every TRIAL_CYCLES
+inline void run_trials(const Pass pass, CoreWindows &windows, hls::stream<Trial> &trials) {
 #pragma HLS inline off
   const uint32_t steps = pass.wipes ? DEFAULT_DEPTH : fits<8>(rounds(pass)) * row_trials(pass);
   uint8_t core = 0;
 each_trial:
   for (LongCountdown left(steps * MASK_CORES); left.any(); left.step()) {
 #pragma HLS pipeline II = TRIAL_CYCLES
-    trials.write(run_trial(read_of_core(draws, core)));
+    trials.write(run_trial(read_of_core(windows, core).draw()));
     core = (core + 1) % MASK_CORES;
   }
 }
@@ -99,7 +100,7 @@ each_trial:
 // row that has too few is filled with rejected ones, and marked. The cores' rows take turns in
 // element MASK_CORES - 1 of each array.
 //   in   trials       those of run_trials
-//   out  magnitudes   256 for each row, on its core's stream; a flush
+//   out  magnitudes   256 for each row, on its core's stream; unless the pass wipes, a flush
 //   out  sums         one for each row, at the end of its round; a flush
 inline void collect_rows(uint32_t mode, const Pass pass, hls::stream<Trial> &trials,
                          CoreWords &magnitudes, SumStream &sums) {
@@ -165,21 +166,21 @@ each_round:
     }
   }
 
+  flush_cores(magnitudes, pass.wipes ? 0 : MAGNITUDES_DEPTH);
   if (pass.wipes) {
-    flush_cores(magnitudes, MAGNITUDES_DEPTH);
     drop_flush(trials, DEFAULT_DEPTH * MASK_CORES);
     flush(sums, SUMS_DEPTH);
   }
 }
 
 //   in   sums    d for each attempt; a flush
-//   out  gains   one for each attempt, 300 cycles after its last sum; a flush
+//   out  gains   one for each attempt, about 450 cycles after its last sum; a flush
 inline void find_gains(uint32_t mode, const Pass pass, SumStream &sums, SumStream &gains) {
 #pragma HLS inline off
 each_mask:
   for (CountdownIn<int8_t> masks(pass.attempts); masks.any(); masks.step()) {
 #pragma HLS pipeline off
-    Sum total = {{0, 1}, false}; // the 1 rounds its half
+    Sum total = {{0, 0}, false};
   each_row:
     for (CountdownIn<int8_t> left(mask_rows(mode)); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
@@ -189,11 +190,7 @@ each_mask:
                 fits<HALF_BITS + 13>(total.value.low + row.value.low)},
                total.is_short || row.is_short};
     }
-    const uint64_t high =
-        wrap<SUM_BITS - HALF_BITS>(total.value.high + (total.value.low >> HALF_BITS));
-    const Wide half = {high >> 1,
-                       (high & 1) << (HALF_BITS - 1) | low_bits<HALF_BITS>(total.value.low) >> 1};
-    gains.write({find_gain(mode, half), total.is_short});
+    gains.write({find_gain(mode, total.value), total.is_short});
   }
 
   if (pass.wipes) {
@@ -209,7 +206,7 @@ struct Coordinate {
 };
 
 //   in   gains                one for each attempt; a flush
-//   in   signs, magnitudes    those of each row, from its core's streams; a flush
+//   in   signs, magnitudes    those of each row, from its core's streams; their flushes
 //   out  masks                y of each attempt, a coordinate a cycle; a flush
 inline void scale_masks(uint32_t mode, const Pass pass, SumStream &gains, CoreWords &signs,
                         CoreWords &magnitudes, hls::stream<Coordinate> &masks) {
@@ -234,21 +231,20 @@ each_mask:
     }
   }
 
-  if (pass.wipes) {
-    Countdown signs_left(SIGNS_DEPTH);
-  drop_flushes:
-    for (Countdown left(MAGNITUDES_DEPTH); left.any(); left.step()) {
+drop_flushes:
+  for (Countdown left(pass.wipes ? SIGNS_DEPTH : MAGNITUDES_DEPTH); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
-    each_core:
-      for (uint32_t i = 0; i < MASK_CORES; i++) {
+  each_core:
+    for (uint32_t i = 0; i < MASK_CORES; i++) {
 #pragma HLS unroll
+      if (pass.wipes) {
+        signs[i].read();
+      } else {
         magnitudes[i].read();
-        if (signs_left.any()) {
-          signs[i].read();
-        }
       }
-      signs_left.step();
     }
+  }
+  if (pass.wipes) {
     drop_flush(gains);
     flush(masks);
   }
@@ -263,7 +259,9 @@ inline void make_masks(uint32_t mode, const Pass pass, CoreWords &seeds,
   // See SIGNS_DEPTH.
   CoreWords signs;
 #pragma HLS stream variable = signs depth = SIGNS_DEPTH
-  CoreDraws draws;
+  // See WINDOWS_DEPTH.
+  CoreWindows windows;
+#pragma HLS stream variable = windows depth = WINDOWS_DEPTH
   hls::stream<Trial> trials("trials");
   // See MAGNITUDES_DEPTH.
   CoreWords magnitudes;
@@ -274,16 +272,16 @@ inline void make_masks(uint32_t mode, const Pass pass, CoreWords &seeds,
   SumStream gains("gains");
 
   squeeze_rows(pass, seeds[0], row_words[0]);
-  cut_draws<0>(pass, row_words[0], signs[0], draws[0]);
+  cut_trials<0>(pass, row_words[0], signs[0], windows[0]);
 #if PQFPGA_MASK_CORES == 4
   squeeze_rows(pass, seeds[1], row_words[1]);
-  cut_draws<1>(pass, row_words[1], signs[1], draws[1]);
+  cut_trials<1>(pass, row_words[1], signs[1], windows[1]);
   squeeze_rows(pass, seeds[2], row_words[2]);
-  cut_draws<2>(pass, row_words[2], signs[2], draws[2]);
+  cut_trials<2>(pass, row_words[2], signs[2], windows[2]);
   squeeze_rows(pass, seeds[3], row_words[3]);
-  cut_draws<3>(pass, row_words[3], signs[3], draws[3]);
+  cut_trials<3>(pass, row_words[3], signs[3], windows[3]);
 #endif
-  run_trials(pass, draws, trials);
+  run_trials(pass, windows, trials);
   collect_rows(mode, pass, trials, magnitudes, row_sums);
   find_gains(mode, pass, row_sums, gains);
   scale_masks(mode, pass, gains, signs, magnitudes, masks);

@@ -16,12 +16,38 @@
 
 namespace haetae {
 
-using DrawStream = hls::stream<Draw>;
+// Four words with a trial in them. Only the trial unit shifts it into place, once for all cores.
+struct Window {
+  uint64_t first;
+  uint64_t second;
+  uint64_t third;
+  uint64_t fourth;
+  uint8_t offset; // of the trial, in pairs of bytes
+
+  Draw draw() const {
+#pragma HLS inline
+    return Draw::of(aligned(first, second), aligned(second, third), aligned(third, fourth),
+                    aligned(fourth, 0));
+  }
+
+  uint64_t aligned(uint64_t low, uint64_t high) const {
+#pragma HLS inline
+    const uint64_t near = (offset & 1) != 0 ? low >> 16 | high << 48 : low;
+    const uint64_t far = (offset & 1) != 0 ? low >> 48 | high << 16 : low >> 32 | high << 32;
+    return (offset & 2) != 0 ? far : near;
+  }
+};
+
+using WindowStream = hls::stream<Window>;
+
+// A FIFO of one item has no multiplexer. It is enough, since a core pauses in every fourth step,
+// and so never gives trials faster than it is asked for them.
+constexpr uint8_t WINDOWS_DEPTH = 1;
 
 // It holds a row's whole message, so that no core waits while another is given its own.
 constexpr uint8_t SEEDS_DEPTH = 16;
-// The signs wait for the gain. Progress needs those of every row that the magnitudes' stream holds,
-// and of two more.
+// The signs wait for the gain. Progress needs those of all the rounds that a mask can touch, and of
+// two more.
 constexpr uint8_t SIGNS_DEPTH = IS_SMALL ? 64 : 32;
 
 // shake_nonstop for a new seed in every row, which arrives during the row before. So a row costs
@@ -47,6 +73,7 @@ inline void squeeze_rows(const Pass pass, WordStream &seeds, WordStream &words) 
   CountdownIn<int8_t> later_blocks(0);
   uint8_t round = KECCAK_ROUNDS - NUMBERED_WORDS - 1;
   uint8_t place = 0; // of the word that leaves
+  uint8_t beat = 0;
   bool has_row = false;
   bool is_over = false;
   bool loads = false;
@@ -59,7 +86,8 @@ sponge:
 #pragma HLS pipeline II = 1
     uint64_t leaving[1];
     next_chunk(state, fresh, place, block, leaving);
-    if (sending) {
+    const bool sends = sending && beat != 3;
+    if (sends) {
       words.write(leaving[0]);
     }
 
@@ -86,8 +114,10 @@ sponge:
 
     fresh = round == KECCAK_ROUNDS - 1;
     running = !(fresh && is_over);
-    sending = fresh ? has_row : sending && place != SHAKE256_RATE_WORDS - 1;
-    place = fresh ? 0 : wrap<5>(place + 1);
+    const bool block_ends = sends && place == SHAKE256_RATE_WORDS - 1;
+    sending = fresh ? has_row : sending && !block_ends;
+    place = fresh ? 0 : fits<5>(place + (sends ? 1 : 0));
+    beat = fresh ? 0 : wrap<2>(beat + 1);
     round = loads || fresh ? 0 : fits<5>(round + 1);
     const bool row_ends = fresh && !later_blocks.any();
     if (fresh) {
@@ -112,9 +142,9 @@ sponge:
 // Thirteen words are four trials, each of which begins two bytes further into its first word.
 //   in   words   those of squeeze_rows, at most one a cycle
 //   out  signs   BIT_WORDS for each row, but for one that only fills the last round; a flush
-//   out  draws   row_trials for each round; a flush
+//   out  out     row_trials for each round; a flush of DEFAULT_DEPTH
 template <uint32_t CORE>
-void cut_draws(const Pass pass, WordStream &words, WordStream &signs, DrawStream &draws) {
+void cut_trials(const Pass pass, WordStream &words, WordStream &signs, WindowStream &out) {
 #pragma HLS inline off
   uint16_t row = CORE;
 each_row:
@@ -133,23 +163,12 @@ each_row:
 #pragma HLS pipeline II = 1
 #pragma HLS loop_flatten off
       shift_registers(window, words.read());
-      uint64_t aligned[4];
-#pragma HLS array_partition variable = aligned type = complete
-    align:
-      for (uint32_t i = 0; i < 4; i++) {
-#pragma HLS unroll
-        const uint64_t low = window[3 - i];
-        const uint64_t high = i == 3 ? 0 : window[(2 - i) % 4];
-        const uint64_t near = (offset & 1) != 0 ? low >> 16 | high << 48 : low;
-        const uint64_t far = (offset & 1) != 0 ? low >> 48 | high << 16 : low >> 32 | high << 32;
-        aligned[i] = (offset & 2) != 0 ? far : near;
-      }
       const bool completes = missing == 0;
       if (in_signs && is_wanted) {
         signs.write(window[0]);
       }
       if (!in_signs && completes) {
-        draws.write(Draw::of(aligned));
+        out.write({window[3], window[2], window[1], window[0], offset});
       }
       missing = !completes ? wrap<2>(missing - 1) : in_signs || offset == 3 ? 3 : 2;
       offset = wrap<2>(offset + (completes && !in_signs ? 1 : 0));
@@ -160,7 +179,7 @@ each_row:
   if (pass.wipes) {
     drop_flush(words);
     flush(signs, SIGNS_DEPTH);
-    flush(draws);
+    flush(out);
   }
 }
 

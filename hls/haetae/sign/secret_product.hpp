@@ -23,7 +23,7 @@ using Planes = uint64_t[PLANES][PLANE_WORDS];
 static_assert(MAX_MASK_ROWS * BIT_WORDS <= PLANE_WORDS, "the planes must hold s");
 
 // A row as it turns. Bit j of a plane meets coefficient j of c.
-using Window = uint64_t[PLANES][BIT_WORDS];
+using Row = uint64_t[PLANES][BIT_WORDS];
 
 constexpr uint32_t PRODUCT_BITS = 9;                 // with the sign; a key in range reaches 160
 constexpr uint32_t PRODUCT_LANES = IS_SMALL ? 1 : 2; // coefficients a cycle
@@ -65,35 +65,35 @@ unpack_secret:
   return in_range;
 }
 
-// Multiplies the row by 1 / x: its oldest coefficient comes round, negated.
-inline void turn(Window &window) {
+// Moves the row on by a place. Its oldest coefficient comes round, negated.
+inline void turn(Row &row) {
 #pragma HLS inline
   constexpr uint32_t TOP = BIT_WORDS - 1;
   const uint64_t entering =
-      0 - (window[0][TOP] >> 63 | window[1][TOP] >> 63 << 1 | window[2][TOP] >> 63 << 2);
+      0 - (row[0][TOP] >> 63 | row[1][TOP] >> 63 << 1 | row[2][TOP] >> 63 << 2);
 each_plane:
   for (uint32_t plane = 0; plane < PLANES; plane++) {
 #pragma HLS unroll
   each_word:
     for (uint32_t w = TOP; w > 0; w--) {
 #pragma HLS unroll
-      window[plane][w] = window[plane][w] << 1 | window[plane][w - 1] >> 63;
+      row[plane][w] = row[plane][w] << 1 | row[plane][w - 1] >> 63;
     }
-    window[plane][0] = window[plane][0] << 1 | (entering >> plane & 1);
+    row[plane][0] = row[plane][0] << 1 | (entering >> plane & 1);
   }
 }
 
 // The sum of the coefficients that meet a one of c. After i + 1 turns that is -v[i].
-inline int32_t sum_under(const BitPolynomial &c, const Window &window) {
+inline int32_t sum_under(const BitPolynomial &c, const Row &row) {
 #pragma HLS inline
   int32_t tree[2 * N]; // node i has the children 2i and 2i + 1
 #pragma HLS array_partition variable = tree type = complete
 each_word:
   for (uint32_t w = 0; w < BIT_WORDS; w++) {
 #pragma HLS unroll
-    const uint64_t ones = window[0][w] & c[w];
-    const uint64_t twos = window[1][w] & c[w];
-    const uint64_t signs = window[2][w] & c[w];
+    const uint64_t ones = row[0][w] & c[w];
+    const uint64_t twos = row[1][w] & c[w];
+    const uint64_t signs = row[2][w] & c[w];
   each_term:
     for (uint32_t j = 0; j < 64; j++) {
 #pragma HLS unroll
@@ -109,14 +109,14 @@ each_node:
   return wrap_signed<PRODUCT_BITS>(tree[1]);
 }
 
-// All d rows. Each takes BIT_WORDS steps to enter the window, and then turns once.
+// All d rows. Each takes BIT_WORDS steps to enter the registers, and then turns once.
 inline void multiply_rows(uint32_t mode, const BitPolynomial &c, bool negates, const Planes &planes,
                           PairStream &out) {
 #pragma HLS inline
   constexpr uint32_t ROW_STEPS = BIT_WORDS + N / PRODUCT_LANES;
-  Window window;
-#pragma HLS array_partition variable = window type = complete dim = 0
-  clear_registers(window);
+  Row row;
+#pragma HLS array_partition variable = row type = complete dim = 0
+  clear_registers(row);
   Pair v = {0, 0};
   uint8_t place = 0;
   uint16_t step = 0;
@@ -124,12 +124,12 @@ multiply_rows:
   for (Countdown left(mask_rows(mode) * ROW_STEPS); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
     const bool loads = step < BIT_WORDS;
-    Window turned;
+    Row turned;
 #pragma HLS array_partition variable = turned type = complete dim = 0
-  copy_window:
+  copy_row:
     for (uint32_t i = 0; i < PLANES * BIT_WORDS; i++) {
 #pragma HLS unroll
-      turned[i / BIT_WORDS][i % BIT_WORDS] = window[i / BIT_WORDS][i % BIT_WORDS];
+      turned[i / BIT_WORDS][i % BIT_WORDS] = row[i / BIT_WORDS][i % BIT_WORDS];
     }
   each_lane:
     for (uint32_t lane = 0; lane < PRODUCT_LANES; lane++) {
@@ -138,14 +138,14 @@ multiply_rows:
       const int32_t sum = sum_under(c, turned);
       v = {v.odd, wrap_signed<PRODUCT_BITS>(negates ? sum : -sum)};
     }
-  next_window:
+  next_row:
     for (uint32_t plane = 0; plane < PLANES; plane++) {
 #pragma HLS unroll
-      shift_registers(window[plane], planes[plane][place]);
+      shift_registers(row[plane], planes[plane][place]);
     next_words:
       for (uint32_t w = 0; w < BIT_WORDS; w++) {
 #pragma HLS unroll
-        window[plane][w] = loads ? window[plane][w] : turned[plane][w];
+        row[plane][w] = loads ? row[plane][w] : turned[plane][w];
       }
     }
     if (!loads && (PRODUCT_LANES == 2 || step % 2 == 1)) {

@@ -21,8 +21,8 @@
 
 namespace haetae {
 
-// Every stream inside has its flush in the pass that wipes, and in no other. A region may not take
-// an argument out of a struct, so `wipe` comes beside the pass.
+// Where a stage lists a flush, that comes only in the pass that wipes. A region may not take an
+// argument out of a struct, so `wipe` comes beside the pass.
 inline void run_pass(uint32_t mode, const Pass pass, bool wipe, PairStream &column,
                      PairStream &entries, WordStream &secret, WordStream &job_seeds,
                      WordStream &records, Report &report) {
@@ -74,11 +74,8 @@ inline void run_pass(uint32_t mode, const Pass pass, bool wipe, PairStream &colu
 }
 
 // The attempts of each job in a pass. Those after a job's signature are wasted, and so is the time
-// in which a pass drains: that of two or three masks, or with one core of half a mask.
+// in which a pass drains, which is that of one or two masks.
 constexpr uint32_t attempts_for(uint32_t jobs) {
-  if (IS_SMALL) {
-    return jobs == 1 ? 2 : 1;
-  }
   return jobs < 4 ? 4 : jobs < 8 ? 3 : jobs < 24 ? 2 : 1;
 }
 

@@ -24,13 +24,12 @@ struct Draw {
   Wide f; // 72 bits
 
   // From the first 26 bytes of four words.
-  static Draw of(const uint64_t words[4]) {
+  static Draw of(uint64_t first, uint64_t second, uint64_t third, uint64_t fourth) {
 #pragma HLS inline
-    return {
-        words[0],
-        low_bits<U_HIGH_BITS>(static_cast<uint32_t>(words[1])),
-        low_bits<PROBABILITY_BITS>(words[1] >> 24 | words[2] << 40),
-        {low_bits<LIMB_BITS>(words[2] >> 56 | words[3] << 8), low_bits<HALF_BITS>(words[2] >> 8)}};
+    return {first,
+            low_bits<U_HIGH_BITS>(static_cast<uint32_t>(second)),
+            low_bits<PROBABILITY_BITS>(second >> 24 | third << 40),
+            {low_bits<LIMB_BITS>(third >> 56 | fourth << 8), low_bits<HALF_BITS>(third >> 8)}};
   }
 };
 

@@ -1,0 +1,157 @@
+"""haetae_sign with no driver: the records, the rare cases, batches, and its two bounds."""
+
+import hashlib
+import json
+import random
+
+import pytest
+
+from pqflow.build import bench, hardware
+from pqflow.build.kernel import project_bench
+from pqflow.device import open_kernel
+from pqfpga.haetae.keys import key_pair_of
+from pqfpga.runtime.interface import Status
+from pqfpga.runtime.scheme import SIGN
+from tests.haetae.kernels.verify_and_keygen import each_mode, named_check, published_records
+from tests.haetae.profile import HAETAE, PARAMS, formatted
+from tests.haetae.sign_faults import FEW_ATTEMPTS, NO_LONG_ROWS, SHORTER_ROWS
+from tests.support.calls import run_batch
+from tests.support.planted import broken_kernel
+from tests.support.records import Job
+
+TOP = "haetae_sign"
+BUILDS = {"fast": (), "small": ("PQFPGA_MASK_CORES=1",)}
+# More than a group of the fast signer.
+BATCH = 67
+
+
+def open_signer(build, *changes, backend="csim", **options):
+    kernel = broken_kernel(TOP, *changes, defines=BUILDS[build])
+    return open_kernel(kernel, backend, progress=False, **options)
+
+
+@pytest.fixture(scope="module", params=BUILDS)
+def signer(request):
+    with open_signer(request.param) as device:
+        yield device
+
+
+def sign(device, mode, jobs, key):
+    """The status and the signature of each job."""
+    results = run_batch(device, HAETAE.operation(SIGN, mode), jobs, key)
+    return [(result.status, result.body.tobytes()[: result.length]) for result in results]
+
+
+def rare_cases(shared, mode):
+    return json.loads((shared / f"data/haetae/edge/haetae{mode}.json").read_text())["sign"]
+
+
+def sign_rare(device, mode, case):
+    """Its status, and whether it has the case's signature."""
+    seed, message, context, rnd = (
+        bytes.fromhex(case[name]) for name in ("key_seed", "msg", "context", "rnd")
+    )
+    _, key = key_pair_of(PARAMS[mode], seed)
+    job = Job(rnd, message=formatted(message, context))
+    ((status, signature),) = sign(device, mode, [job], key)
+    return status, hashlib.sha256(signature).hexdigest() == case["sig_sha256"]
+
+
+def sign_batch(device, mode=2, count=BATCH):
+    draw = random.Random(mode)
+    jobs = [HAETAE.sound_job(SIGN, mode, draw) for _ in range(count)]
+    return jobs, sign(device, mode, jobs, HAETAE.keys(mode).secret)
+
+
+@pytest.fixture(scope="module")
+def batch():
+    with open_signer("fast") as device:
+        return sign_batch(device)
+
+
+@pytest.mark.parametrize(
+    "check", ["encoder", "symbols", "roundings", "bounds", "challenge", "secret_product"]
+)
+def test_blocks(check):
+    assert named_check(TOP, "signer_blocks.cpp", check) == "passed\n"
+
+
+@each_mode
+@pytest.mark.parametrize(
+    "counts", [range(5), pytest.param(range(5, 100), marks=pytest.mark.slow)], ids=["first", "rest"]
+)
+def test_published_records(shared, signer, mode, counts):
+    records = published_records(shared, mode)
+    for count in counts:
+        record = records[count]
+        job = Job(record.rnd, message=formatted(record.message, record.context))
+        assert sign(signer, mode, [job], record.secret) == [(Status.OK, record.signature)], count
+
+
+@each_mode
+def test_rare_cases(shared, signer, mode):
+    for case in rare_cases(shared, mode):
+        assert sign_rare(signer, mode, case) == (Status.OK, True), case["why"]
+
+
+def test_a_job_of_a_batch_gets_the_signature_that_it_would_alone(signer, batch):
+    jobs, signed = batch
+    assert {status for status, _ in signed} == {Status.OK}
+    assert [sign(signer, 2, [job], HAETAE.keys(2).secret)[0] for job in jobs] == signed
+
+
+@pytest.mark.slow
+def test_a_job_ends_with_its_last_attempt(shared):
+    with open_signer("fast", FEW_ATTEMPTS) as device:
+        counts = set()
+        for case in rare_cases(shared, 5):
+            attempts = int(case["why"].rpartition("(")[2].split()[0])
+            wanted = (Status.OK, True) if attempts <= 5 else (Status.SIGN_EXHAUSTED, False)
+            assert sign_rare(device, 5, case) == wanted, case["why"]
+            counts.add(attempts)
+    assert {5, 6} <= counts
+
+
+@pytest.mark.slow
+def test_a_key_that_is_too_long_to_sign_ends(signer):
+    key, params = HAETAE.keys(2).secret, PARAMS[2]
+    all_largest = key[: params.public_key_bytes].ljust(len(key) - 32, b"\0") + key[-32:]
+    job = Job(bytes(32), message=formatted(b""))
+    assert sign(signer, 2, [job], all_largest) == [(Status.SIGN_EXHAUSTED, b"")]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("build", BUILDS)
+def test_a_row_that_runs_short_is_made_again(batch, build):
+    with open_signer(build, SHORTER_ROWS) as device:
+        assert sign_batch(device) == batch
+
+
+@pytest.mark.slow
+def test_a_long_row_that_runs_short_fails_its_job_alone(batch):
+    with open_signer("fast", SHORTER_ROWS, NO_LONG_ROWS) as device:
+        _, signed = sign_batch(device)
+    changed = [given for given, sound in zip(signed, batch[1], strict=True) if given != sound]
+    assert set(changed) == {(Status.SIGN_EXHAUSTED, b"")}
+    assert len(changed) < BATCH / 3
+
+
+@pytest.mark.full
+@each_mode
+@pytest.mark.parametrize("build", BUILDS)
+def test_the_rtl_signs_a_batch_as_the_c_model_does(build, mode):
+    count = BATCH if build == "fast" else 11
+    with open_signer(build, backend="rtl", stall_seed=mode) as rtl, open_signer("fast") as model:
+        assert sign_batch(rtl, mode, count) == sign_batch(model, mode, count)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("build", BUILDS)
+def test_no_pattern_of_stalls_deadlocks_it(build):
+    kernel = broken_kernel(TOP, defines=BUILDS[build])
+    design = hardware.compile_kernel(kernel)
+    runs = [
+        tuple(bench.run_cosim(kernel, project_bench(TOP), design, stall_seed=seed))
+        for seed in range(2, 5)
+    ]
+    assert len(set(runs)) == len(runs)
