@@ -29,15 +29,19 @@ void write_records(uint32_t parameter_set, uint32_t count, WordStream &records, 
   }
 }
 
+// How many zeros follow the last record, if there is `room` for so many words.
+inline uint32_t spare_zeros(uint32_t room) {
+#pragma HLS inline
+  return fits<bits_for(BUS_BUFFER_WORDS)>(room < BUS_BUFFER_WORDS ? room : BUS_BUFFER_WORDS);
+}
+
 // Zeros after the last record push the secrets out of the bus adapter's write buffer.
 template <typename Rules>
 void flush_results(uint32_t parameter_set, uint32_t count, uint32_t result_words,
                    uint64_t *results) {
 #pragma HLS inline
   const uint32_t used = words_of_results(count, Rules::record_words(parameter_set));
-  const uint32_t room = result_words - used;
-  const uint32_t zeros =
-      fits<bits_for(BUS_BUFFER_WORDS)>(room < BUS_BUFFER_WORDS ? room : BUS_BUFFER_WORDS);
+  const uint32_t zeros = spare_zeros(result_words - used);
   uint64_t *spare = results + used;
 flush_burst:
   for (uint32_t i = 0; i < zeros; i++) {

@@ -25,7 +25,9 @@ BOUND_ON_THE_SECRET = Change(
 SECRET_JUMPS = {
     "keygen": Change("mldsa/expand_s.hpp", "return declassified(", "return ("),
     "expand_privkey": Change(
-        "mldsa/packing.hpp", "in_range &= !is_short", "if (!in_range) break; in_range &= !is_short"
+        "mldsa/expand/expand.hpp",
+        "range.take(word);",
+        "range.take(word); if (!range.holds()) break;",
     ),
     "sign": Change("mldsa/sign/attempts.hpp", "declassified(found.all_pass)", "found.all_pass"),
 }

@@ -69,9 +69,9 @@ class MlDsaProfile(Profile):
             return job._replace(message=mu, flags=JOB_FLAG_HASHED)
         return job
 
-    def flushing_zeros(self, role, level):
-        if role != KEYGEN:
-            return super().flushing_zeros(role, level)
+    def flushing_zeros(self, top, level):
+        if top != self.top(KEYGEN):
+            return super().flushing_zeros(top, level)
         public_bytes = self.schemes[level].sizes["public_key"] + TR.stop - TR.start
         return max(0, BUS_BUFFER_WORDS - 1 - public_bytes // 8)
 

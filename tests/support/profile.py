@@ -187,8 +187,8 @@ class Profile(ABC):
     def public_prefix(self, key: bytes) -> int:
         """How many bytes are no secret at the start of an encoded or an expanded secret key."""
 
-    def flushing_zeros(self, role: str, parameter_set: int) -> int:
-        """How many spare words an operation with a secret zeroes, if it is given that many."""
+    def flushing_zeros(self, top: str, parameter_set: int) -> int:
+        """How many spare words an IP with a secret zeroes, if it is given that many."""
         return BUS_BUFFER_WORDS
 
     # All the rest follows from the schemes.

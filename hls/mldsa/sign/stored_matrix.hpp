@@ -62,14 +62,13 @@ using MaskTransform = Pair[SLICE_PAIRS][MAX_COLUMNS][SLICES];
 inline void store_factors(uint32_t level, Pass pass, MatrixSupply &lanes, SliceStream &in,
                           Matrix &matrix, MaskTransform &y) {
 #pragma HLS inline
-  constexpr uint32_t MASK_LATENCY = 3 * PAIRS;
   const bool loads = has(pass, STEP_LOAD);
   const uint32_t matrix_steps =
       loads ? entries(level) * PAIRS : stored_entries(level, pass) * PAIRS / 2;
   const uint32_t first_column = !IS_UNIFIED && has(pass, STEP_MATRIX) ? EARLY_COLUMNS : 0;
   Countdown matrix_left(matrix_steps);
   Countdown mask_left(has(pass, VECTOR_STEPS) ? columns(level) * SLICES : 0);
-  Countdown before_mask(MASK_LATENCY);
+  Countdown before_mask(has(pass, STEP_GENERATE) ? 2 * PAIRS : 3 * PAIRS); // s1 comes sooner than y
   MatrixWalk entry(level);
   uint16_t place = 0;
 

@@ -32,6 +32,9 @@ inline void repeat_rho(const Orders orders, MatrixSupply &supply, WordStream &ou
 each_word:
   for (uint8_t i = 0; i != SEED_WORDS; i++) {
 #pragma HLS pipeline II = 1
+    // Each step has a place of its own, which it either loads or stores.
+#pragma HLS dependence variable = rho type = inter dependent = false
+#pragma HLS dependence variable = rho type = intra dependent = false
     if (has(orders.pass, STEP_COMMIT)) {
       out.write(rho[i]);
     } else if (has(orders.pass, KEY_STEPS | STEP_WIPE)) {

@@ -1,7 +1,7 @@
 // The IP that makes keys, signs or verifies, on the stages of the signer.
 #define PQFPGA_MLDSA_UNIFIED
 
-#include "common/results.hpp"
+#include "common/jobs.hpp"
 #include "common/widths.hpp"
 #include "mldsa/tops.hpp"
 #include "mldsa/unified/unified.hpp"
@@ -32,10 +32,7 @@ uint32_t mldsa_unified(const uint64_t *jobs, uint64_t *results, uint32_t level, 
   }
   const uint32_t bytes_read = unified::reads_key(level) ? key_bytes : 0;
   unified::run_batch(jobs, results, fits<bits_for(mldsa::SELECT_VERIFY)>(level),
-                     unified::level_of(level), mldsa::batch_size(count), job_words, key,
-                     fits<bits_for(mldsa::EXPANDED_KEY_BYTES_87)>(bytes_read));
-  if (!unified::verifies(level)) {
-    ip::flush_results<unified::Rules>(level, count, result_words, results);
-  }
+                     unified::level_of(level), mldsa::batch_size(count), job_words, result_words,
+                     key, fits<bits_for(mldsa::EXPANDED_KEY_BYTES_87)>(bytes_read));
   return mldsa::STATUS_OK;
 }

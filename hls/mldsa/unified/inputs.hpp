@@ -89,7 +89,7 @@ enum PartName : uint8_t {
   HINTS,
   MESSAGE, // with the seed before it
   FLUSH,
-  NO_HINTS, // which a wipe decodes
+  NO_HINTS, // which a signer's wipe decodes
   PARTS
 };
 
@@ -146,7 +146,7 @@ inline Part job_part(uint32_t selector, const Job &job, uint8_t name) {
   case FLUSH:
     return {DEFAULT_DEPTH, wipes ? uint8_t{TO_HASH_KEY | TO_HASH | TO_Z} : uint8_t{TO_HASH}, false};
   default:
-    return {wipes ? hint_words(level) : 0, TO_HINTS, true};
+    return {signs(selector) ? hint_words(level) : 0, TO_HINTS, true};
   }
 }
 

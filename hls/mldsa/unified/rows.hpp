@@ -118,9 +118,9 @@ finish_pairs:
 }
 
 // Any other vector passes unchanged. `hints_decode` is the verdict of UNPACK. The first pass of a
-// verification clears the flags that a reset may have left, and a wipe decodes hints of zeros.
+// verification clears the flags that a reset may have left, and a signer's wipe decodes zeros.
 //   in   fields   GENERATE: those of s1 and s2, a pair a cycle. WIPE: a flush
-//   in   hints    UNPACK, WIPE: hint_words, one in 8 cycles
+//   in   hints    UNPACK, a signer's WIPE: hint_words, one in 8 cycles
 //   in   in       ROW_STEPS, HINT: a vector of k, as HIGH_BITS says. Then the end. WIPE: a flush
 //   out  out      the same with t1 or w1 in it, a pair a cycle
 //   out  bodies   DELIVER: body_words, one a cycle. WIPE: a flush
@@ -136,7 +136,7 @@ inline void finish_rows(uint32_t level, const Orders orders, FieldStream &fields
   if (has(pass, STEP_DELIVER | STEP_PUBLIC | STEP_WIPE)) {
     clear_rows(level, pass, orders.ended_status == STATUS_OK, body, s2, flags, bodies);
   }
-  if (has(pass, STEP_UNPACK | STEP_WIPE)) {
+  if (has(pass, STEP_UNPACK) || wipes_attempts(pass)) {
     decodes = decode_hints(level, hints, flags);
   }
   hints_decode = decodes;

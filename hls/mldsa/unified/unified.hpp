@@ -11,6 +11,7 @@
 #include "common/countdown.hpp"
 #include "common/flush.hpp"
 #include "common/jobs.hpp"
+#include "common/results.hpp"
 #include "mldsa/params.hpp"
 #include "mldsa/unified/inputs.hpp"
 #include "mldsa/unified/selector.hpp"
@@ -20,20 +21,28 @@ namespace mldsa {
 namespace unified {
 
 // The last process, with one burst for the whole batch. A key's body ends just before its status.
+// The burst goes on over the spare words of flush_results, beside the last wipes.
 //   in   records, bodies   those of sequence_passes, a word a cycle from one or the other
-inline void write_results(uint32_t selector, uint16_t count, WordStream &records,
-                          WordStream &bodies, uint64_t *results) {
+inline void write_results(uint32_t selector, uint16_t count, uint32_t result_words,
+                          WordStream &records, WordStream &bodies, uint64_t *results) {
 #pragma HLS inline off
   const uint16_t record_words = static_cast<uint16_t>(Rules::record_words(selector));
   const uint16_t of_body =
       static_cast<uint16_t>(makes_keys(selector) ? body_words(level_of(selector)) : 0);
   const uint32_t words = words_of_results(count, record_words);
+  const uint32_t zeros = verifies(selector) ? 0 : spare_zeros(result_words - words);
+  LongCountdown of_records(words);
   uint16_t left = record_words; // of this record
   bool is_in_body = false;
 write_burst:
-  for (uint32_t i = 0; i < words; i++) {
+  for (uint32_t i = 0; i < words + zeros; i++) {
 #pragma HLS pipeline II = 1
-    results[i] = is_in_body ? bodies.read() : records.read();
+    uint64_t word = 0;
+    if (of_records.any()) {
+      word = is_in_body ? bodies.read() : records.read();
+    }
+    results[i] = word;
+    of_records.step();
     is_in_body = left != 2 && (is_in_body || left == of_body + 2);
     left = left == 1 ? record_words : fits<10>(left - 1);
   }
@@ -46,7 +55,8 @@ write_burst:
 // The arguments have passed the checks of the top function. `level` is that of the selector, and
 // `key_bytes` is 0 unless the call reads a key.
 inline void run_batch(const uint64_t *jobs, uint64_t *results, uint32_t selector, uint32_t level,
-                      uint16_t count, uint32_t job_words, const uint64_t *key, uint32_t key_bytes) {
+                      uint16_t count, uint32_t job_words, uint32_t result_words,
+                      const uint64_t *key, uint32_t key_bytes) {
 #pragma HLS inline off
 #pragma HLS dataflow
   WordStream words("words");
@@ -71,7 +81,7 @@ inline void run_batch(const uint64_t *jobs, uint64_t *results, uint32_t selector
                payload, z, claimed_hints);
   sequence_passes(selector, count, key_bytes, rho, hash_key, s1, key_body, headers, payload, z,
                   claimed_hints, records, bodies);
-  write_results(selector, count, records, bodies, results);
+  write_results(selector, count, result_words, records, bodies, results);
 }
 
 } // namespace unified

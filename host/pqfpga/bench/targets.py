@@ -94,11 +94,17 @@ class Targets:
 
 
 def for_each(
-    schemes: Sequence[str], section: str, name: str, operation: str, *limits: int, **options: Any
+    schemes: Sequence[str],
+    section: str,
+    name: str,
+    operation: str,
+    *limits: int,
+    missed: Sequence[str] = (),
+    **options: Any,
 ) -> list[Case]:
     """A row for each scheme, with a limit for each or for none."""
     return [
-        Case(section, name, operation, scheme, limit, **options)
+        Case(section, name, operation, scheme, limit, scheme in missed, **options)
         for scheme, limit in zip(schemes, limits or [None] * len(schemes), strict=True)
     ]
 

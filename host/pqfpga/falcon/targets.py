@@ -36,7 +36,7 @@ CASES = [
     # A key takes seconds to simulate.
     *_both("keygen", "keygen", "keygen", 330_000, 1_000_000, checked_runs=1),
     *_both("sign", "expand_privkey", "expand_privkey", 11_500, 23_500),
-    *_both("sign", "sign", "sign", 57_000, 114_000, is_missed=True),
+    *_both("sign", "sign", "sign", 57_000, 114_000, missed=SCHEMES),
     *_both(
         "slow-doubles",
         f"sign, {SLOW_DOUBLE_CYCLES} cycles a double operation",

@@ -34,7 +34,7 @@ def check(call, status, results):
         return {Status(status)}
     operation = call.target.operation(call.parameter_set)
     written, has_secrets = call.count * operation.record_words, operation.reads_secrets
-    zeros = call.target.profile.flushing_zeros(call.target.role, call.parameter_set)
+    zeros = call.target.profile.flushing_zeros(call.target.top, call.parameter_set)
     zeroed = min(call.result_words, written + zeros) if has_secrets else written
     assert not results[written:zeroed].any(), "the spare words were not zeroed"
     assert (results[zeroed:] == GUARD).all(), "a write past the last record and its spare words"
