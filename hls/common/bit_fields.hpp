@@ -51,7 +51,7 @@ private:
 // small, and only when a field needs them: b bits of fields read exactly ceil(b / 64) words.
 class FieldReader {
 public:
-  // The next field, of 1 to 16 bits.
+  // The next field, of up to 16 bits.
   uint16_t take(WordStream &words, uint32_t width) {
 #pragma HLS inline
     const uint32_t earlier = bits_;

@@ -59,6 +59,8 @@ inline bool decode_coefficients(uint32_t logn, bool present, FieldReader &reader
   const uint32_t n = degree(logn);
   bool forbidden = false;
   uint32_t i = n / 4; // runs through the last three quarters of each n
+  // The bits of this step are found a step ahead, which keeps that out of the stall logic.
+  uint8_t step_bits = static_cast<uint8_t>(present ? 2 * fg_width(logn) : 0);
 
 decode_loop:
   for (Countdown left(by_degree(logn, 9 * 512 / 4, 9 * 1024 / 4)); left.any(); left.step()) {
@@ -72,10 +74,7 @@ decode_loop:
     const bool second_half = (i & n / 2) != 0;
     const uint32_t width = is_big_f ? BIG_F_WIDTH : fg_width(logn);
     const uint32_t sign = is_big_f ? 1U << (BIG_F_WIDTH - 1) : 1U << (fg_width(logn) - 1);
-    uint16_t fields = 0;
-    if (present) {
-      fields = reader.take(payload, second_half ? width : 2 * width);
-    }
+    const uint16_t fields = reader.take(payload, fits<5>(step_bits));
     const uint8_t earlier = static_cast<uint8_t>(
         is_big_f ? fields >> BIG_F_WIDTH
                  : by_degree(logn, fields >> fg_width(MIN_LOGN), fields >> fg_width(MAX_LOGN)));
@@ -96,6 +95,8 @@ decode_loop:
     }
     i = fits<12>(i + 1);
     i |= (i & (n - 1)) == 0 ? n / 4 : 0;
+    const uint32_t next_width = (i & 2 * n) != 0 ? BIG_F_WIDTH : fg_width(logn);
+    step_bits = static_cast<uint8_t>(!present ? 0 : (i & n / 2) != 0 ? next_width : 2 * next_width);
   }
   return forbidden;
 }

@@ -93,6 +93,7 @@ sweep_loop:
     const uint32_t given_column = entry == B00 || entry == B10 ? G_COLUMN : F_COLUMN;
     // A single lane takes the column that is given out first.
     const uint32_t first_column = BASIS_LANES == 2 ? F_COLUMN : given_column ^ step % 2;
+    const bool clears = entry == B11 && (BASIS_LANES == 1 || ends_slot);
 
     BankedSlot held[BASIS_LANES];
     Complex left[BASIS_LANES];
@@ -101,17 +102,19 @@ sweep_loop:
     for (uint32_t lane = 0; lane < BASIS_LANES; lane++) {
 #pragma HLS unroll
       const uint32_t column = first_column + lane;
-      held[lane] =
-          read_banks(basis[lane], column, only_checks ? column ^ 1 : column, slot, entry == B11);
+      held[lane] = read_banks(basis[lane], column, only_checks ? column ^ 1 : column, slot, clears);
     }
   multiply_lanes:
     for (uint32_t lane = 0; lane < BASIS_LANES; lane++) {
 #pragma HLS unroll
-      const bool right_is_big = only_checks || entry != B00;
-      const Complex right = choose(only_checks, held[BASIS_LANES - 1 - lane].of(right_is_big),
-                                   conjugate(held[lane].of(right_is_big)));
-      const bool subtracts = only_checks && first_column + lane == G_COLUMN;
-      left[lane] = held[lane].of(entry >= B10);
+      // A check multiplies an even bank by an odd one, whichever has the big polynomial, which
+      // spares a multiplexer an input. Two lanes then exchange their terms in a crossed slot.
+      const bool is_crossed = held[lane].is_crossed;
+      const Complex right = choose(only_checks, held[BASIS_LANES - 1 - lane].odd,
+                                   conjugate(held[lane].of(entry != B00)));
+      const bool has_g = (first_column + lane == G_COLUMN) != (BASIS_LANES == 2 && is_crossed);
+      const bool subtracts = only_checks && has_g;
+      left[lane] = held[lane].of(only_checks ? is_crossed : entry >= B10);
       terms[lane] = left[lane] * choose(subtracts, -right, right);
     }
     const Complex sum = terms[0] + choose(BASIS_LANES == 2, terms[BASIS_LANES - 1], previous_term);
@@ -120,7 +123,9 @@ sweep_loop:
 
     const Complex given = choose(given_column == G_COLUMN, left[BASIS_LANES - 1], -left[0]);
     if (!only_checks) {
-      words.write(real_to_bits(ends_slot ? second_word : given.re));
+      // Two lanes read the slot again in its second step.
+      const Real imaginary = BASIS_LANES == 2 ? given.im : second_word;
+      words.write(real_to_bits(ends_slot ? imaginary : given.re));
     }
     if (!only_checks && ends_slot) {
       keep_gram_entry(entry, sum, levels[slot]);

@@ -97,13 +97,17 @@ each_key:
     HalfRounder first;
     HalfRounder second;
     skip_header(products);
+    uint8_t place = 0;
+    bool starts_word = true; // found a step ahead, which keeps it out of the stall logic
   round:
-    for (uint16_t i = 0; i != rows(level) * PAIRS; i++) {
+    for (Countdown left(rows(level) * PAIRS); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
 #pragma HLS loop_flatten off
       const Pair product = products.read();
-      first.put(level, i % 16 == 0, product.even, s2[0], t1[0], t0[0]);
-      second.put(level, i % 16 == 0, product.odd, s2[1], t1[1], t0[1]);
+      first.put(level, starts_word, product.even, s2[0], t1[0], t0[0]);
+      second.put(level, starts_word, product.odd, s2[1], t1[1], t0[1]);
+      starts_word = place == 15;
+      place = wrap<4>(place + 1);
     }
   }
   skip_end(products);

@@ -51,7 +51,9 @@ inline void run_pass(uint32_t level, const Orders orders, uint16_t matrices, boo
                      WordStream &bodies) {
 #pragma HLS inline off
 #pragma HLS dataflow
+  // Four words need only one place, which takes no multiplexer.
   WordStream chosen_rho("chosen_rho");
+#pragma HLS stream variable = chosen_rho depth = 1
   // See SUPPLY_DEPTH.
   MatrixSupply lanes;
 #pragma HLS stream variable = lanes depth = SUPPLY_DEPTH

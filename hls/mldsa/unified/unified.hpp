@@ -60,18 +60,26 @@ inline void run_batch(const uint64_t *jobs, uint64_t *results, uint32_t selector
 #pragma HLS inline off
 #pragma HLS dataflow
   WordStream words("words");
+  // A slow stream with no flush needs one place, which takes no multiplexer.
   hls::stream<Job> framed("framed");
+#pragma HLS stream variable = framed depth = 1
   WordStream parts("parts");
+  // As for `framed`.
   WordStream rho("rho");
+#pragma HLS stream variable = rho depth = 1
   WordStream hash_key("hash_key");
   // See S1_DEPTH.
   WordStream s1("s1");
 #pragma HLS stream variable = s1 depth = S1_DEPTH
   WordStream key_body("key_body");
+  // As for `framed`.
   hls::stream<Job> headers("headers");
+#pragma HLS stream variable = headers depth = 1
   WordStream payload("payload");
   WordStream z("z");
+  // As for `framed`.
   WordStream claimed_hints("claimed_hints");
+#pragma HLS stream variable = claimed_hints depth = 1
   WordStream records("records");
   WordStream bodies("bodies");
 
