@@ -6,6 +6,7 @@ from pqflow.build.kernel import project_kernel
 from pqflow.build.knobs import buildable_overlay, kernel_of
 from pqflow.errors import FlowError
 from pqfpga.backends.ips import IPS
+from pqfpga.families import SCHEMES
 from pqplatform import overlay
 from pqplatform.overlay import OverlayIp, shipped_overlays
 
@@ -110,10 +111,14 @@ def test_files_that_are_no_overlay(tmp_path):
 
 
 @pytest.mark.parametrize("board", ["zcu104", "kv260"])
-def test_each_boards_overlays_cover_every_ip_without_a_knob(board):
+def test_each_boards_overlays_cover_every_operations_own_ip(board):
     overlays = shipped_overlays(board)
     assert all(
         each.name.startswith(board) and buildable_overlay(each.name) == each for each in overlays
     )
-    plain = [each for each in overlays if not any(ip.knobs for ip in each.ips)]
-    assert {ip.top for each in plain for ip in each.ips} == {ip.name for ip in IPS}
+    own = {ip.name for scheme in SCHEMES.values() for ip in scheme.ips}
+    assert own <= {ip.top for each in overlays for ip in each.ips}
+
+
+def test_every_ip_is_in_an_overlay():
+    assert {ip.top for each in shipped_overlays() for ip in each.ips} == {ip.name for ip in IPS}

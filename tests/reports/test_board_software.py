@@ -49,9 +49,9 @@ def test_the_record_has_every_candidate_as_it_is_pinned(entries):
 @pytest.mark.parametrize("scheme", sorted({scheme for scheme, _ in script.rows()}))
 def test_the_candidates_of_a_scheme_made_the_same_signatures(entries, scheme):
     digests = [
-        entry["signatures_sha256"]
-        for (its_scheme, _), entry in entries.items()
-        if its_scheme == scheme and entry["is_same_scheme"]
+        entries[scheme, candidate.name]["signatures_sha256"]
+        for its_scheme, candidate in script.rows()
+        if its_scheme == scheme and candidate.is_same_scheme and candidate.follows_the_reference
     ]
     assert len(digests) >= 3
     assert len(set(digests)) == 1

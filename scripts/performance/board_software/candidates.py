@@ -47,6 +47,8 @@ class Candidate(NamedTuple):
     keeps: str | None = None
     # FN-DSA is Falcon's mathematics with other hashing and encodings.
     is_same_scheme: bool = True
+    # Whether a seed gives it the reference's keys and signatures.
+    follows_the_reference: bool = True
     compiler: Literal["gcc", "clang", "rustc"] = "gcc"
 
 
@@ -142,6 +144,7 @@ CANDIDATES = [
         FN_DSA,
         partial(_rust, FN_DSA),
         keeps="both keys, decoded",
+        follows_the_reference=False,
         compiler="rustc",
     ),
     Candidate("PQClean clean", "mldsa", PQCLEAN, partial(pqclean, "clean")),

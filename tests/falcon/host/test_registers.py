@@ -150,7 +150,7 @@ def bench(request, devices, accelerators):
 
 @every_target
 def test_bad_arguments(bench):
-    for logn in (0, 8, 11, 256 + bench.params.logn, 2**32 - 1):
+    for logn in (0, 8, 11, 512 + bench.params.logn, 2**32 - 1):
         bench.assert_refused(Status.BAD_PARAMETER_SET, logn=logn)
     for count in (0, MAX_BATCH + 1, 2**16 + 1, 2**32 - 1):
         bench.assert_refused(Status.BAD_COUNT, count=count)
