@@ -78,7 +78,8 @@ module pq_fifo #(
           if (read) fetched <= memory[second];
           if (write) memory[tail] <= din;
           if (advance) bypassed <= din_is_next;
-          if (advance && din_is_next) bypass <= din;
+          // Cleared when it goes out of use, since a flush need not pass this way.
+          if (advance) bypass <= din_is_next ? din : {WIDTH{1'b0}};
         end
         assign dout = bypassed ? bypass : fetched;
       end

@@ -32,7 +32,7 @@ def fuzz(extra_tools, folder, target, scale, *changes):
 
     for role in roles:
         for parameter_set in profile.schemes:
-            selector = profile.operation(role, parameter_set).parameter_set
+            selector = target._replace(role=role).operation(parameter_set).parameter_set
             for key in filter(None, profile.sound_keys(role, parameter_set)):
                 pack([key]).tofile(folder / f"key-{selector}-{len(key)}")
     (folder / "corpus").mkdir()

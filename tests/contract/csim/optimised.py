@@ -53,12 +53,13 @@ def matches(patterns, name):
     return any(re.search(pattern, name) for pattern in patterns)
 
 
-def calls(profile, role):
+def calls(target):
     """Each way to end, at each parameter set. The long ones are for the smallest alone."""
+    profile = target.profile
     for parameter_set in reversed(profile.schemes):
-        for case in profile.cases(role, parameter_set, 0).values():
+        for case in profile.cases(target.role, parameter_set, 0).values():
             if not case.is_long or parameter_set == profile.smallest:
-                yield profile.operation(role, parameter_set), case
+                yield target.operation(parameter_set), case
 
 
 def variables_left(clang, folder, target, *changes):
@@ -67,7 +68,7 @@ def variables_left(clang, folder, target, *changes):
     unused = leftovers.unused_with_knobs if target.defines else ()
     top, memories = load(clang, target.kernel(*changes), folder, unused)
     left = set()
-    for operation, case in calls(target.profile, target.role):
+    for operation, case in calls(target):
         records = np.zeros((len(case.jobs), operation.record_words), np.uint64)
         arguments = arguments_of(operation, len(case.jobs), pack_jobs(case.jobs), records, case.key)
         top(*(getattr(argument, "ctypes", argument) for argument in arguments))
