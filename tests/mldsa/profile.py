@@ -112,7 +112,7 @@ MLDSA = MlDsaProfile(
             Timing.SHOWS_REJECTIONS,
             secret_addresses=[],
             public_streams={
-                *("hash_seeds", "key_request", "t1_0", "t1_1", "public_keys", "tr"),
+                *("chosen_rho", "hash_seeds", "key_request", "t1_0", "t1_1", "public_keys", "tr"),
                 "writer",  # security/test_write_order.py sees that it holds only the public key
                 *MATRIX_STREAMS,
             },
@@ -139,7 +139,7 @@ MLDSA = MlDsaProfile(
     },
     leftovers=Leftovers(
         variables=[r"mldsa.*E6matrix\b"],
-        arrays=[r"keygen_batch.*_rho\."],
+        arrays=[r"keygen_batch.*_rho\.", r"run_batch.*multiply_matrix\.m\d+_matrix_m"],
         # A signer that is given an expanded key does not make A.
         streams=MATRIX_STREAMS,
         cores=["expand_matrix"],
