@@ -9,6 +9,7 @@ from pqflow.reports.store import Report
 from pqfpga.runtime.scheme import KEYGEN, SIGN, VERIFY
 
 WHOLE_SCHEME = (KEYGEN, SIGN, VERIFY)
+_OURS = "pqfpga: "
 
 
 class Circuit(NamedTuple):
@@ -82,12 +83,13 @@ def behind_table(record: Report) -> Table:
             [_timed(circuit, sum(each[scheme])) for circuit, each in side.items() if scheme in each]
             for side in (_our_whole_schemes(record), _their_whole_schemes(record))
         )
-        if ours and theirs:
-            rows.append(["one of each", scheme, *_leads(ours, theirs)])
+        for whole in ours if theirs else ():
+            name = f"one of each, on {whole.circuit.name.removeprefix(_OURS)}"
+            rows.append([name, scheme, *_leads([whole], theirs)])
     caption = (
         "The best published design in each respect, with the factor by which it beats the best of "
-        "our IPs in that respect. A dash is where none does, and a question mark where a figure "
-        f"is lacking. Our clock and time assume {record['assumed_clock_mhz']} MHz. The last column "
+        "our IPs in that respect. A dash is where none does, and a question mark where one whose "
+        f"figure is lacking might. Our clock and time assume {record['assumed_clock_mhz']} MHz. The last column "
         "is the clock that we would have to close to equal the shortest published time."
     )
     return Table(caption, ["Operation", "Scheme", *_COSTS, "Level at MHz"], rows)
@@ -106,7 +108,9 @@ def _lead(ours: Sequence[Figure], theirs: Sequence[Figure], cost: Cost) -> str:
     factor = our_best[0] / their_best[0]
     # Rounded, a slight lead would read as none.
     shown = f"{factor:.2f}" if factor >= 1.005 else "under 1.01"
-    return f"{their_best[1]}, {shown}" if factor > 1 else "-"
+    if factor > 1:
+        return f"{their_best[1]}, {shown}"
+    return "-" if all(map(cost, theirs)) else "?"
 
 
 def _least(figures: Iterable[Figure], cost: Cost) -> tuple[float, str] | None:
@@ -127,7 +131,7 @@ def _our_circuit(record: Report, rows: Sequence[Report]) -> Circuit:
     """The IPs that these rows ran on, together."""
     luts = {row.get("ip") or row["name"]: recorded.lut_of(record, row) for row in rows}
     total = sum(filter(None, luts.values())) if all(luts.values()) else None
-    name = f"pqfpga: {' + '.join(luts)}"
+    name = _OURS + " + ".join(luts)
     return Circuit(name, "simulated", total, record["assumed_clock_mhz"], "Zynq UltraScale+")
 
 

@@ -68,11 +68,27 @@ def test_our_ways_to_do_everything_stand_among_theirs_by_area(record):
 
 
 def test_each_lead_of_theirs_is_named_and_none_of_ours(record):
-    assert [cells[:1] + cells[2:] for cells in comparison.behind_table(record).rows] == [
+    assert [cells[:1] + cells[2:] for cells in comparison.behind_table(record).rows[:3]] == [
         ["keygen", "Quick, 2.00", "Small, 3.00", "Small, 1.50", CLOCK, "Quick, 3.20", "800"],
         ["sign", "-", "Small, 4.00", "Small, 2.00", CLOCK, "Quick, 1.28", "320"],
         ["verify", "Quick, 2.00", "-", "-", CLOCK, "Quick, 3.20", "800"],
-        ["one of each", "Quick, 2.00", "Small, 6.00", "Small, 3.75", CLOCK, "Quick, 3.20", "800"],
+    ]
+
+
+def test_one_of_each_is_judged_for_each_of_our_circuits_by_its_own_figures(record):
+    apart, unified = comparison.behind_table(record).rows[3:]
+    assert (apart[0], unified[0]) == (
+        "one of each, on keygen + sign + verify",
+        "one of each, on unified",
+    )
+    assert apart[2:] == ["Quick, 2.00", "Small, 7.50", "Small, 3.75", CLOCK, "Quick, 3.20", "800"]
+    assert unified[2:] == [
+        "Quick, 3.00",
+        "Small, 6.00",
+        "Small, 4.50",
+        CLOCK,
+        "Quick, 4.80",
+        "1,200",
     ]
 
 
@@ -80,6 +96,8 @@ def test_a_design_known_only_by_its_time_is_shown_and_can_lead(record):
     record["cycles"][0]["published"].append(design("Timed", None, None, None, microseconds=1))
     assert "Timed | read | - | - | - | 1 | A7 | -" in lines(recorded.published_table(record))[1]
     assert comparison.behind_table(record).rows[0][-2:] == ["Timed, 8.00", "2,000"]
+    record["cycles"][1]["published"].append(design("Timed", None, None, None, microseconds=1))
+    assert comparison.behind_table(record).rows[1][2] == "?"
 
 
 def test_a_missing_area_is_not_taken_for_a_lead_of_ours(record):

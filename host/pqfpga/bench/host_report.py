@@ -51,6 +51,7 @@ def _counting(record: Record) -> str:
 def _estimating(record: Record) -> str:
     return (
         "an estimate from recorded counts and cycles, not a measurement; signing is verified\n"
+        "for a ZCU104 with its default IPs, or the overlay that a row names, whatever ran above\n"
         f"assumed: {host_cost.assumption(record)}, which has one of its four cores"
     )
 
