@@ -89,8 +89,9 @@ def behind_table(record: Report) -> Table:
     caption = (
         "The best published design in each respect, with the factor by which it beats the best of "
         "our IPs in that respect. A dash is where none does, and a question mark where one whose "
-        f"figure is lacking might. Our clock and time assume {record['assumed_clock_mhz']} MHz. The last column "
-        "is the clock that we would have to close to equal the shortest published time."
+        f"figure is lacking might. Our clock and time assume {record['assumed_clock_mhz']} MHz. "
+        "The last column is the clock that we would have to close to equal the shortest published "
+        "time."
     )
     return Table(caption, ["Operation", "Scheme", *_COSTS, "Level at MHz"], rows)
 
