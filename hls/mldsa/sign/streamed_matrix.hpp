@@ -46,10 +46,10 @@ each_word:
 //   in   entries   COMMIT: A by columns, a pair a cycle
 //   in   in        COMMIT: y, a polynomial for each column. WIPE: a flush
 //   out  out       COMMIT: a vector of k, a pair a cycle. WIPE: a flush
-inline void multiply_arriving(uint32_t level, const Orders orders, PairStream &entries,
+inline void multiply_arriving(uint32_t level, const Orders orders, PairStream (&entries)[1],
                               PairStream &in, PairStream &out) {
   if (has(orders.pass, STEP_COMMIT)) {
-    multiply_streamed(level, entries, in, out);
+    multiply_streamed(level, entries[0], in, out);
   }
   if (has(orders.pass, STEP_WIPE)) {
     drop_flush(in);
@@ -67,7 +67,7 @@ inline void multiply_matrix(uint32_t level, const Orders orders, uint16_t matric
 #pragma HLS stream variable = lanes depth = 512
   repeat_rho(orders, supply, rho);
   expand_matrix_by_columns(level, matrices, rho, lanes);
-  multiply_arriving(level, orders, lanes[0], in, out);
+  multiply_arriving(level, orders, lanes, in, out);
 }
 
 } // namespace mldsa
