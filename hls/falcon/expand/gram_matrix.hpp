@@ -130,7 +130,7 @@ sweep_loop:
     if (!only_checks && ends_slot) {
       keep_gram_entry(entry, sum, levels[slot]);
     }
-    second_word = given.im;
+    second_word = given.im; // NOLINT(clang-analyzer-deadcode.DeadStores): a single lane reads it
   }
   return satisfied;
 }
