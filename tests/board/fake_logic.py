@@ -11,6 +11,7 @@ from pqflow.build.knobs import kernel_of
 from pqflow.device import open_kernel
 from pqflow.device.base import CONTROL, IDLE, START
 from pqfpga.backends.ips import IPS
+from pqfpga.families import SCHEMES
 from pqfpga.runtime.interface import IDENTIFY
 from pqfpga.runtime.registers import words_for
 from pqplatform.overlay import OverlayIp
@@ -21,6 +22,14 @@ PAGE_BYTES = 4096
 # What memory holds before anyone writes to it.
 RESIDUE = 0xDEAD_BEEF_DEAD_BEEF
 MAX_CYCLES = 10**9
+# The IP and selector of each call that ignores `key`, which then holds whatever it did before.
+KEYLESS = {
+    (choice.ip.name, choice.parameter_set)
+    for scheme in SCHEMES.values()
+    for operation in scheme.operations.values()
+    for choice in operation.choices
+    if choice.key_bytes is None
+}
 
 
 class ChipHang(BaseException):
@@ -111,11 +120,12 @@ class Cell:
         self.registers[offset] = value
         if offset == CONTROL and value & START:
             self.polls = 0
-            follows_pointers = self.argument(self._ip.selector) != IDENTIFY
+            selector = self.argument(self._ip.selector)
+            ignored = {"key"} if (self._ip.name, selector) in KEYLESS else set()
             self.blocks = {
                 argument.name: self._board.memory.block_at(self.pointer(argument.name))
                 for argument in self._ip.arguments
-                if argument.is_buffer and follows_pointers
+                if argument.is_buffer and selector != IDENTIFY and argument.name not in ignored
             }
             self._board.on_start(self)
 
@@ -137,7 +147,8 @@ class Cell:
         for argument in self._ip.arguments:
             if argument.is_buffer:
                 # The simulators want every pointer mapped, even one that is not followed.
-                words = self.buffer(argument.name) if self.blocks else np.zeros(1, np.uint64)
+                is_followed = argument.name in self.blocks
+                words = self.buffer(argument.name) if is_followed else np.zeros(1, np.uint64)
                 mapped.append(simulator.map(words, writable=argument.writable))
                 simulator.write(argument.offset, mapped[-1] & 0xFFFF_FFFF)
                 simulator.write(argument.offset + 4, mapped[-1] >> 32)

@@ -69,7 +69,7 @@ def test_a_sound_board_passes_with_every_shipped_overlay(tmp_path, monkeypatch, 
     assert (report["format"], report["version"], report["passed"]) == ("pqfpga checklist", 1, True)
     assert {"pynq": pynq.__version__, "CmaFree": "1024 kB"}.items() <= report["system"].items()
     assert {entry["status"] for entry in report["checks"]} == {"passed"}
-    assert loads(board) == sorted(bit.stem for bit in board.overlays.glob("*.bit"))
+    assert loads(board) == [bit.stem for bit in sorted(board.overlays.glob("*.bit"))]
     for name in loads(board):
         assert [each["check"] for each in report["checks"] if each["overlay"] == name] == CHECKS
     assert "not for the report" not in text

@@ -21,9 +21,12 @@ ADVICE = "run python -m scripts.performance.host_cost"
 TOLERANCE = 0.05
 # The heap's layout depends even on a path's length, and has moved a call by 2,300 instructions.
 ALLOCATOR_INSTRUCTIONS = 5_000
-# This IP is done with an item before the host has laid out the next, so the call misses its share.
+# These IPs are so fast beside the host that the call misses its share, as docs/performance.md says.
 # It is held to its record alone.
-HOST_BOUND = ("falcon-512", "verify")
+HOST_BOUND = [
+    {"scheme": "falcon-512", "call": "verify"},
+    {"scheme": "ml-dsa-44", "overlay": "zcu104-mldsa-signer", "language": "Python"},
+]
 
 each_limited_scheme = pytest.mark.parametrize(
     "scheme",
@@ -66,7 +69,7 @@ def check_estimates(now, before):
 
     for entry, old in zip(now, before, strict=True):
         is_large = entry["batch"] == LARGE_BATCH and entry["place"] == "cached"
-        if is_large and (entry["scheme"], entry["call"]) != HOST_BOUND:
+        if is_large and not any(call.items() <= entry.items() for call in HOST_BOUND):
             assert estimate.share(entry) >= estimate.MIN_SHARE, f"short of its share: {entry}"
         assert figures(entry) == pytest.approx(figures(old), rel=TOLERANCE), ADVICE
         assert entry["events"]["instruction"] == about(old["events"]["instruction"], entry), ADVICE
