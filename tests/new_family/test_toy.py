@@ -28,6 +28,8 @@ GENERATED = {
 }
 # The contract's files that have no case for the toy, and why.
 NOT_FOR_THE_TOY = {
+    "c_driver/test_stand_ins.py": "no IP of its own stands in for another",
+    "host/test_stand_ins.py": "no IP of its own stands in for another",
     "csim/test_assertions.py": "it tests hls/common",
     "host/test_csim_residue.py": "it needs an expander",
     "host/test_stored_key.py": "it needs an expander",
