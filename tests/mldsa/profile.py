@@ -69,9 +69,9 @@ class MlDsaProfile(Profile):
             return job._replace(message=mu, flags=JOB_FLAG_HASHED)
         return job
 
-    def flushing_zeros(self, role, level):
-        if role != KEYGEN:
-            return super().flushing_zeros(role, level)
+    def flushing_zeros(self, top, level):
+        if top != self.top(KEYGEN):
+            return super().flushing_zeros(top, level)
         public_bytes = self.schemes[level].sizes["public_key"] + TR.stop - TR.start
         return max(0, BUS_BUFFER_WORDS - 1 - public_bytes // 8)
 
@@ -112,7 +112,7 @@ MLDSA = MlDsaProfile(
             Timing.SHOWS_REJECTIONS,
             secret_addresses=[],
             public_streams={
-                *("hash_seeds", "key_request", "t1_0", "t1_1", "public_keys", "tr"),
+                *("chosen_rho", "hash_seeds", "key_request", "t1_0", "t1_1", "public_keys", "tr"),
                 "writer",  # security/test_write_order.py sees that it holds only the public key
                 *MATRIX_STREAMS,
             },
@@ -139,7 +139,7 @@ MLDSA = MlDsaProfile(
     },
     leftovers=Leftovers(
         variables=[r"mldsa.*E6matrix\b"],
-        arrays=[r"keygen_batch.*_rho\."],
+        arrays=[r"keygen_batch.*_rho\.", r"run_batch.*multiply_matrix\.m\d+_matrix_m"],
         # A signer that is given an expanded key does not make A.
         streams=MATRIX_STREAMS,
         cores=["expand_matrix"],
