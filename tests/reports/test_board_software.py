@@ -1,14 +1,18 @@
 """The record of other people's software on the boards' processor, and the script that makes it."""
 
+import hashlib
 import json
+import subprocess
 
 import pytest
 
+from pqfpga.bench.workload import MESSAGE_BYTES
 from scripts.performance.board_software import __main__ as script
 from scripts.performance.board_software.candidates import CANDIDATES, GUEST, Candidate
 from scripts.performance.board_software.counting import Samples, count
 from scripts.performance.board_software.packages import Sdist
 from scripts.performance.emulator import CountError, Emulator
+from scripts.performance.software import timing
 
 # A peer whose signing spins for `2 * SPIN` instructions, and whose verdict the build gives.
 TOY = """
@@ -46,7 +50,10 @@ def test_the_record_has_every_candidate_as_it_is_pinned(entries):
         assert entry["instructions"]["sign"]["samples"] == samples.keys * samples.signatures_per_key
 
 
-@pytest.mark.parametrize("scheme", sorted({scheme for scheme, _ in script.rows()}))
+# HAETAE has one candidate, which the next test serves.
+@pytest.mark.parametrize(
+    "scheme", sorted({scheme for scheme, each in script.rows() if each.family != "haetae"})
+)
 def test_the_candidates_of_a_scheme_made_the_same_signatures(entries, scheme):
     digests = [
         entries[scheme, candidate.name]["signatures_sha256"]
@@ -55,6 +62,21 @@ def test_the_candidates_of_a_scheme_made_the_same_signatures(entries, scheme):
     ]
     assert len(digests) >= 3
     assert len(set(digests)) == 1
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("scheme", "candidate"),
+    [pytest.param(*row, id=row[0]) for row in script.rows() if row[1].family == "haetae"],
+)
+def test_a_lone_candidate_made_the_signatures_of_its_native_build(
+    entries, scheme, candidate, tmp_path
+):
+    """test_timed_software.py checks that build against the accelerator."""
+    timing.build(candidate, scheme, tmp_path / "guest")
+    arguments = map(str, (*script.SAMPLES[candidate.family], MESSAGE_BYTES))
+    made = subprocess.run([tmp_path / "guest", *arguments], capture_output=True, check=True).stdout
+    assert hashlib.sha256(made).hexdigest() == entries[scheme, candidate.name]["signatures_sha256"]
 
 
 def test_saving_replaces_one_entry_and_keeps_the_rest(entries, tmp_path):

@@ -20,8 +20,12 @@ from .candidates import CANDIDATES, Candidate
 from .counting import Samples, count
 
 KEY = "board_software"
-# What varies most is Falcon's keygen, and the attempts of an ML-DSA signature.
-SAMPLES = {"falcon": Samples(keys=20, signatures_per_key=4), "mldsa": Samples(40, 25)}
+# What varies most is Falcon's keygen, the attempts of an ML-DSA signature, and both in HAETAE.
+SAMPLES = {
+    "falcon": Samples(keys=20, signatures_per_key=4),
+    "mldsa": Samples(40, 25),
+    "haetae": Samples(100, 3),
+}
 
 
 def rows() -> list[tuple[str, Candidate]]:

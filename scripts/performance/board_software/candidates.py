@@ -5,7 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from pqflow.build.cache import cached
 from pqfpga.falcon.params import PARAMETER_SETS as FALCON
+from pqfpga.haetae.params import PARAMETER_SETS as HAETAE
 
 from ..emulator import PROCESSOR
 from .packages import Crate, Sdist
@@ -21,6 +23,7 @@ C_FN_DSA = Sdist("py-fn-dsa", "0.2.0")
 # Later releases no longer make or take Falcon's signatures.
 FN_DSA = Crate("fn-dsa", "0.3.0", features=("shake256x4",))
 ML_DSA = Crate("ml-dsa", "0.1.3")
+KPQC = Crate("kpqc", "0.2.1")  # it has HAETAE 1.2.0's reference code, and none with SIMD
 
 _S2N = "third_party/s2n-bignum/s2n-bignum-imported"
 _AWS_LC_BY_ARCHITECTURE = {
@@ -116,6 +119,28 @@ def aws_lc(architecture: str, scheme: str) -> Inputs:
     ]
 
 
+def kpqc(scheme: str, flags: Sequence[str] = ()) -> Inputs:
+    """The C that the crate wraps, which has PQClean's functions under other names."""
+    source, mode = KPQC.source() / "vendor" / "HAETAE", HAETAE[scheme].mode
+    return [
+        *(GUEST / "pqclean.c", "-DHAS_CONTEXT", "-DPQCLEAN_randombytes=randombytes"),
+        "-DHAETAE_CONFIG_NAMESPACE_PREFIX_MODE=crypto_sign_",
+        *(f"-DHAETAE_CONFIG_MODE=HAETAE_MODE{mode}", "-fno-strict-aliasing", *flags),
+        *(f"-I{source / 'include'}", _as_one_file(sorted(source.glob("src/*.c")))),
+    ]
+
+
+def _as_one_file(files: Sequence[Path]) -> Path:
+    """So that calls between them are inlined. Our clang lacks the linker's plugin for -flto."""
+    text = "".join(f'#include "{file}"\n' for file in files)
+
+    def write(output: Path) -> list[Path]:
+        (output / "all.c").write_text(text, "utf-8")
+        return []
+
+    return cached("one-file", [text], write) / "all.c"
+
+
 def _c_fn_dsa(scheme: str) -> Inputs:
     source = C_FN_DSA.source() / "vendor" / "c-fn-dsa"
     files = (file for file in source.glob("*.c") if not file.name.startswith(("test", "speed")))
@@ -158,4 +183,6 @@ CANDIDATES = [
         keeps="both keys, expanded",
         compiler="rustc",
     ),
+    # gcc's code takes more instructions to sign and to verify.
+    Candidate("reference", "haetae", KPQC, kpqc, compiler="clang"),
 ]

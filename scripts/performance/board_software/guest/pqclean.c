@@ -1,4 +1,7 @@
-/* PQClean's public functions. Those of ML-DSA take a context, which is empty here. */
+/* PQClean's public functions. HAETAE's reference code has them too.
+ *
+ * Those of ML-DSA and HAETAE take a context, which is empty here.
+ */
 #include "peer.h"
 
 #ifdef HAS_CONTEXT
