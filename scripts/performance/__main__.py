@@ -87,7 +87,8 @@ def software_tasks(options: argparse.Namespace) -> list[Task]:
             for candidate in candidates(options.pqclean)
             if candidate.family == family
         }
-        if workload_of(scheme).peer_from_package():
+        # If it is not installed, its task fails and says so.
+        if workload_of(scheme).peer_package:
             runs[measure.PACKAGE] = partial(measure.packaged_software, scheme)
         tasks += [Task("software", f"{name}, {scheme}", run) for name, run in runs.items()]
     return tasks

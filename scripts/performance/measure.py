@@ -136,7 +136,7 @@ def packaged_software(scheme: str) -> Report:
     workload = workload_of(scheme)
     peer = workload.peer_from_package()
     if peer is None:
-        raise ValueError(f"there is no peer; pip install {workload.peer_package}")
+        raise ValueError(f"no installed package has it; pip install {workload.peer_package}")
     microseconds = {
         operation: round(statistics.fmean(peer.time(operation, workload.default_count)) * 1e6, 1)
         for operation in peer.calls

@@ -2,6 +2,7 @@
 
 import json
 import statistics
+import sys
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -179,6 +180,15 @@ def test_a_section_that_the_family_lacks_is_refused(tmp_path, capsys):
     with pytest.raises(SystemExit):
         command.main(["transforms", "--family", "mldsa", "--out", str(tmp_path)])
     assert "mldsa has no section 'transforms'" in capsys.readouterr().err
+
+
+def test_a_missing_package_is_a_failure_that_names_it(tmp_path, monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "kpqc.haetae", None)
+    monkeypatch.setattr(command, "candidates", lambda *_: [])
+    assert command.main(["software", "--family", "haetae", "--out", str(tmp_path)]) == 1
+    lines = capsys.readouterr().out.splitlines()
+    assert len(lines) == 3
+    assert all("FAILED" in line and "pip install kpqc" in line for line in lines)
 
 
 def test_the_ratio_is_to_the_fastest_software(record):
