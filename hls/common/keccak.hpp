@@ -42,18 +42,11 @@ inline uint64_t rotate_left(uint64_t lane, uint32_t bits) {
   return lane << wrap<6>(bits) | lane >> wrap<6>(64 - bits);
 }
 
-inline void keccak_round(const uint64_t in[KECCAK_LANES], uint64_t constant,
-                         uint64_t out[KECCAK_LANES]) {
+// What theta adds to each of the five columns.
+inline void keccak_effects(const uint64_t in[KECCAK_LANES], uint64_t effect[5]) {
 #pragma HLS inline
   uint64_t parity[5];
 #pragma HLS array_partition variable = parity type = complete
-  uint64_t effect[5];
-#pragma HLS array_partition variable = effect type = complete
-  uint64_t mixed[KECCAK_LANES];
-#pragma HLS array_partition variable = mixed type = complete
-  uint64_t moved[KECCAK_LANES];
-#pragma HLS array_partition variable = moved type = complete
-
 column_parity:
   for (uint32_t x = 0; x < 5; x++) {
 #pragma HLS unroll
@@ -64,6 +57,17 @@ column_effect:
 #pragma HLS unroll
     effect[x] = parity[(x + 4) % 5] ^ rotate_left(parity[(x + 1) % 5], 1);
   }
+}
+
+// The rest of a round. Each bit of it depends on six: three of the state, and their effects.
+inline void keccak_round_with(const uint64_t in[KECCAK_LANES], const uint64_t effect[5],
+                              uint64_t constant, uint64_t out[KECCAK_LANES]) {
+#pragma HLS inline
+  uint64_t mixed[KECCAK_LANES];
+#pragma HLS array_partition variable = mixed type = complete
+  uint64_t moved[KECCAK_LANES];
+#pragma HLS array_partition variable = moved type = complete
+
 theta:
   for (uint32_t lane = 0; lane < KECCAK_LANES; lane++) {
 #pragma HLS unroll
@@ -91,6 +95,15 @@ chi:
     out[lane] = moved[lane] ^ (~moved[row + (lane + 1) % 5] & moved[row + (lane + 2) % 5]);
   }
   out[0] ^= constant;
+}
+
+inline void keccak_round(const uint64_t in[KECCAK_LANES], uint64_t constant,
+                         uint64_t out[KECCAK_LANES]) {
+#pragma HLS inline
+  uint64_t effect[5];
+#pragma HLS array_partition variable = effect type = complete
+  keccak_effects(in, effect);
+  keccak_round_with(in, effect, constant, out);
 }
 
 #endif

@@ -2,8 +2,7 @@
 //
 // Its hash is a request to serve_shake256 of common/shake_requests.hpp: challenge_request, then
 // what pack_buckets gives, the BIT_WORDS of p, and the first CHALLENGE_MU_WORDS of mu.
-// sample_challenge takes the answer. A polynomial of bits has coefficient i in bit i % 64 of word i
-// / 64.
+// sample_challenge takes the answer.
 #ifndef PQFPGA_HAETAE_CHALLENGE_HPP
 #define PQFPGA_HAETAE_CHALLENGE_HPP
 
@@ -77,11 +76,31 @@ inline uint64_t with_parities(uint64_t word, const Pair &pair) {
          static_cast<uint64_t>(pair.odd & 1) << 63;
 }
 
+// Coefficient i is bit i % 64 of word i / 64.
 using BitPolynomial = uint64_t[BIT_WORDS];
+using BitMemory = bool[N];
+
+// Sets c[j], or c[i] if c[j] is set already. i is in the upper half.
+inline void add_one(BitPolynomial &c, uint32_t i, uint32_t j) {
+#pragma HLS inline
+  const uint64_t was_set = c[j / 64] >> j % 64 & 1;
+each_word:
+  for (uint32_t w = 0; w < BIT_WORDS; w++) {
+#pragma HLS unroll
+    const uint64_t has_j = j / 64 == w ? 1 : 0;
+    const uint64_t has_i = (i / 64 | 2) == w ? was_set : 0;
+    c[w] |= has_j << j % 64 | has_i << i % 64;
+  }
+}
+
+inline void add_one(BitMemory &c, uint32_t i, uint32_t j) {
+#pragma HLS inline
+  c[c[j] ? i : j] = true;
+}
 
 // Modes 2 and 3: sets tau bits of a c that is zero, at a byte in 2 cycles. Returns the words
 // unread.
-inline uint32_t place_ones(uint32_t mode, WordStream &words, BitPolynomial &c) {
+template <typename Bits> uint32_t place_ones(uint32_t mode, WordStream &words, Bits &c) {
 #pragma HLS inline
   uint8_t unread = 2 * SHAKE256_RATE_WORDS;
   uint64_t word = 0;
@@ -98,14 +117,7 @@ place:
     const uint8_t j = static_cast<uint8_t>(word);
     // A byte that is kept is uniform up to i however many were skipped, so they say nothing of c.
     if (declassified(j <= i)) {
-      const uint64_t was_set = c[j / 64] >> j % 64 & 1;
-    each_word:
-      for (uint32_t w = 0; w < BIT_WORDS; w++) {
-#pragma HLS unroll
-        const uint64_t has_j = j / 64 == w ? 1 : 0;
-        const uint64_t has_i = (i / 64 | 2) == w ? was_set : 0; // i is in the upper half
-        c[w] |= has_j << j % 64 | has_i << i % 64;
-      }
+      add_one(c, i % N, j);
       i = fits<bits_for(N)>(i + 1);
     }
   }

@@ -135,9 +135,7 @@ flush_rows:
 }
 
 //   in   in    the rows of each multiply_columns; what end_products gives
-//   out  out   a vector of k for each, as ntt_inverse takes it, a pair a cycle; the end; with
-//   `wipe`,
-//              a flush
+//   out  out   a vector of k for each, a pair a cycle; the end; with `wipe`, a flush
 inline void gather_rows(bool wipe, RowStreams &in, PairStream &out) {
 #pragma HLS inline off
 vectors:

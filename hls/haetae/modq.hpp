@@ -80,12 +80,6 @@ inline int32_t modq_canonical(int32_t x) {
   return fits<CANONICAL_BITS>(x < 0 ? x + Q : less < 0 ? x : less);
 }
 
-// The representative in [-(q - 1) / 2, (q - 1) / 2], of x in [0, q).
-inline int32_t modq_center(int32_t x) {
-#pragma HLS inline
-  return fits_signed<CANONICAL_BITS>(x > Q / 2 ? x - Q : x);
-}
-
 // For what either NTT gives.
 inline Pair read_canonical(PairStream &in) {
 #pragma HLS inline

@@ -39,15 +39,6 @@ constexpr uint32_t first_slot(uint32_t mode, Code code, uint32_t symbol) {
   return slots;
 }
 
-// For a slot below RANS_SLOTS.
-constexpr uint32_t symbol_at(uint32_t mode, Code code, uint32_t slot) {
-  uint32_t symbol = 0;
-  for (uint32_t end = frequency(mode, code, 0); end <= slot; end += frequency(mode, code, symbol)) {
-    symbol++;
-  }
-  return symbol;
-}
-
 constexpr bool fills_the_slots(uint32_t mode) {
   return first_slot(mode, Code::HIGH, symbols(mode, Code::HIGH)) == RANS_SLOTS &&
          first_slot(mode, Code::HINT, symbols(mode, Code::HINT)) == RANS_SLOTS;

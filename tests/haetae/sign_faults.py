@@ -12,7 +12,7 @@ SECRECY = Secrecy(
     public_streams={"writer"},
     public_cores=0,
     secret_jump=Change("haetae/sign/respond.hpp", "declassified(in_bounds &", "(in_bounds &"),
-    missing_wipe=Change("haetae/sign/secret_product.hpp", "planes[0][i] = 0;", ""),
+    missing_wipe=Change("haetae/sign/secret_product.hpp", "pass.loads_key || pass.wipes", "pass.loads_key"),
 )
 
 LEFTOVERS = Leftovers(
@@ -30,7 +30,7 @@ CAMPAIGN = Campaign(
     outcomes={"timeout"},
 )
 
-STAGES = Stages(reads_the_key="split_key", see_no_secret={"frame_jobs"})
+STAGES = Stages(reads_the_key="split_secret_key", see_no_secret={"frame_jobs"})
 
 # A key in range can be too long for any attempt to pass. This bound ends within a pass.
 FEW_ATTEMPTS = Change("haetae/interface.hpp", "MAX_ATTEMPTS = 1024;", "MAX_ATTEMPTS = 5;")

@@ -109,7 +109,7 @@ each_mask:
       y2.write({0, 0});
     }
     drop_flush(masks);
-    flush(norms);
+    flush(norms, SLOW_DEPTH);
   }
 }
 
@@ -156,7 +156,7 @@ each_mask:
   }
   skip_end(products);
   if (pass.wipes) {
-    drop_flush(products);
+    drop_flush(products, PACED_DEPTH);
     drop_flush(parities, PARITIES_DEPTH);
     flush(used_parities, PARITIES_DEPTH);
     flush(rounded_w);
@@ -188,7 +188,7 @@ each_mask:
     drop_flush(hashed, HASHED_DEPTH);
     drop_flush(parities, PARITIES_DEPTH);
     drop_flush(rounded_w);
-    requests.write(shake_request(8 * REQUESTS_DEPTH, DEFAULT_DEPTH));
+    requests.write(shake_request(8 * REQUESTS_DEPTH, SLOW_DEPTH));
     flush(requests, REQUESTS_DEPTH);
   }
   requests.write(NO_MORE_REQUESTS);
@@ -212,12 +212,16 @@ inline void commit_masks(uint32_t mode, const Pass pass, bool wipe, PairStream &
   // Likewise.
   WordStream used_parities("used_parities");
 #pragma HLS stream variable = used_parities depth = PARITIES_DEPTH
+  // See PACED_DEPTH.
   PairStream products("products");
+#pragma HLS stream variable = products depth = PACED_DEPTH
   PairStream rounded_w("rounded_w");
   // See REQUESTS_DEPTH.
   WordStream requests("requests");
 #pragma HLS stream variable = requests depth = REQUESTS_DEPTH
+  // See SLOW_DEPTH.
   WordStream squeezed("squeezed");
+#pragma HLS stream variable = squeezed depth = SLOW_DEPTH
 
   round_masks(mode, pass, column, masks, r1, r2, parities, y1, y2, norms);
   multiply_masks(mode, pass, wipe, r1, entries, products);

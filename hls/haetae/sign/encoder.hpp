@@ -71,8 +71,8 @@ public:
     const uint64_t of_top = wide_product(uint64_t{top_}, inverse) >> 11;
     const uint64_t of_slot = slot_ * ((inverse >> 21) + 1);
     const uint32_t whole = static_cast<uint32_t>((of_top + of_slot) >> 20);
-    const bool sheds_one = top_ >= f << 11;
-    const bool sheds_two = top_ >= f << 19;
+    const bool sheds_one = top_ >> 11 >= f;
+    const bool sheds_two = top_ >> 19 >= f;
     const uint32_t quotient = fits<21>(sheds_two ? whole >> 16 : sheds_one ? whole >> 8 : whole);
     const uint32_t before = state();
     const uint32_t shed = sheds_two ? before >> 16 : sheds_one ? before >> 8 : before;

@@ -181,7 +181,7 @@ each_hash:
   }
   wipe_words<DIGEST_WORDS>(digest);
   drop_flush(payload);
-  flush(job_seeds);
+  flush(job_seeds, SLOW_DEPTH);
 }
 
 } // namespace haetae

@@ -96,7 +96,7 @@ fill_round:
     flush_cores(seeds, SEEDS_DEPTH);
     flush(hashed, HASHED_DEPTH);
     wipe_words<GROUP_JOBS * SLOT_WORDS>(slots);
-    drop_flush(job_seeds);
+    drop_flush(job_seeds, SLOW_DEPTH);
     flush(tickets, TICKETS_DEPTH);
   }
 }

@@ -32,7 +32,7 @@ constexpr uint32_t TRIAL_CYCLES = 4 / MASK_CORES;
 // too. The flush is long, so it ends every pass, where the later stages hide it.
 constexpr uint32_t MAGNITUDES_DEPTH = (IS_SMALL ? 16 : 8) * N;
 // The rest of a round, while the gain of a mask that ends in it is found.
-constexpr uint8_t SUMS_DEPTH = IS_SMALL ? DEFAULT_DEPTH : MASK_CORES;
+constexpr uint8_t SUMS_DEPTH = MASK_CORES;
 
 // Of a row's squares, with no carry from the low half to the high; or a mask's gain.
 struct Sum {
@@ -46,15 +46,15 @@ using SumStream = hls::stream<Sum>;
 template <typename Item>
 Item read_of_core(hls::stream<Item> (&streams)[MASK_CORES], uint32_t core) {
 #pragma HLS inline
-  Item item = {};
-each_core:
-  for (uint32_t i = 0; i < MASK_CORES; i++) {
-#pragma HLS unroll
-    if (core % MASK_CORES == i) {
-      item = streams[i].read();
-    }
+#if PQFPGA_MASK_CORES == 4
+  // As a tree, so that one LUT chooses among the four.
+  if ((core & 2) != 0) {
+    return (core & 1) != 0 ? streams[3].read() : streams[2].read();
   }
-  return item;
+  return (core & 1) != 0 ? streams[1].read() : streams[0].read();
+#else
+  return streams[core % MASK_CORES].read();
+#endif
 }
 
 inline void write_to_core(CoreWords &streams, uint32_t core, uint64_t word) {
@@ -86,7 +86,7 @@ flush_cores:
 //   out  trials    one for each, every TRIAL_CYCLES
 inline void run_trials(const Pass pass, CoreWindows &windows, hls::stream<Trial> &trials) {
 #pragma HLS inline off
-  const uint32_t steps = pass.wipes ? DEFAULT_DEPTH : fits<8>(rounds(pass)) * row_trials(pass);
+  const uint32_t steps = pass.wipes ? SIGNS_DEPTH : fits<8>(rounds(pass)) * row_trials(pass);
   uint8_t core = 0;
 each_trial:
   for (LongCountdown left(steps * MASK_CORES); left.any(); left.step()) {
@@ -168,7 +168,7 @@ each_round:
 
   flush_cores(magnitudes, pass.wipes ? 0 : MAGNITUDES_DEPTH);
   if (pass.wipes) {
-    drop_flush(trials, DEFAULT_DEPTH * MASK_CORES);
+    drop_flush(trials, SIGNS_DEPTH * MASK_CORES);
     flush(sums, SUMS_DEPTH);
   }
 }
@@ -195,7 +195,7 @@ each_mask:
 
   if (pass.wipes) {
     drop_flush(sums, SUMS_DEPTH);
-    flush(gains);
+    flush(gains, SLOW_DEPTH);
   }
 }
 
@@ -204,6 +204,24 @@ struct Coordinate {
   int32_t value;
   bool is_short;
 };
+
+// A function of its own, so that these accesses are not behind the stall signal of the others.
+inline void drop_core_flushes(bool wipes, CoreWords &signs, CoreWords &magnitudes) {
+#pragma HLS inline off
+drop_flushes:
+  for (Countdown left(wipes ? SIGNS_DEPTH : MAGNITUDES_DEPTH); left.any(); left.step()) {
+#pragma HLS pipeline II = 1
+  each_core:
+    for (uint32_t i = 0; i < MASK_CORES; i++) {
+#pragma HLS unroll
+      if (wipes) {
+        signs[i].read();
+      } else {
+        magnitudes[i].read();
+      }
+    }
+  }
+}
 
 //   in   gains                one for each attempt; a flush
 //   in   signs, magnitudes    those of each row, from its core's streams; their flushes
@@ -231,21 +249,9 @@ each_mask:
     }
   }
 
-drop_flushes:
-  for (Countdown left(pass.wipes ? SIGNS_DEPTH : MAGNITUDES_DEPTH); left.any(); left.step()) {
-#pragma HLS pipeline II = 1
-  each_core:
-    for (uint32_t i = 0; i < MASK_CORES; i++) {
-#pragma HLS unroll
-      if (pass.wipes) {
-        signs[i].read();
-      } else {
-        magnitudes[i].read();
-      }
-    }
-  }
+  drop_core_flushes(pass.wipes, signs, magnitudes);
   if (pass.wipes) {
-    drop_flush(gains);
+    drop_flush(gains, SLOW_DEPTH);
     flush(masks);
   }
 }
@@ -259,17 +265,21 @@ inline void make_masks(uint32_t mode, const Pass pass, CoreWords &seeds,
   // See SIGNS_DEPTH.
   CoreWords signs;
 #pragma HLS stream variable = signs depth = SIGNS_DEPTH
-  // See WINDOWS_DEPTH.
+  // A core pauses in every fourth step, and so never gives trials faster than it is asked for them.
   CoreWindows windows;
-#pragma HLS stream variable = windows depth = WINDOWS_DEPTH
+#pragma HLS stream variable = windows depth = SLOW_DEPTH
+  // See PACED_DEPTH.
   hls::stream<Trial> trials("trials");
+#pragma HLS stream variable = trials depth = PACED_DEPTH
   // See MAGNITUDES_DEPTH.
   CoreWords magnitudes;
 #pragma HLS stream variable = magnitudes depth = MAGNITUDES_DEPTH
   // See SUMS_DEPTH.
   SumStream row_sums("row_sums");
 #pragma HLS stream variable = row_sums depth = SUMS_DEPTH
+  // See SLOW_DEPTH.
   SumStream gains("gains");
+#pragma HLS stream variable = gains depth = SLOW_DEPTH
 
   squeeze_rows(pass, seeds[0], row_words[0]);
   cut_trials<0>(pass, row_words[0], signs[0], windows[0]);

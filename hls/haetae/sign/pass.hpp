@@ -9,6 +9,7 @@
 #include <hls_stream.h>
 #include <stdint.h>
 
+#include "common/flush.hpp"
 #include "common/shake.hpp"
 #include "haetae/params.hpp"
 
@@ -60,6 +61,9 @@ constexpr uint32_t row_trials(const Pass &pass) {
 // The message of a row, or of the coins: lambda, and a word with the nonce.
 constexpr uint32_t NUMBERED_WORDS = DIGEST_WORDS + 1;
 
+// A word with an attempt's coins, and its c.
+constexpr uint8_t COINS_AND_C_WORDS = 1 + BIT_WORDS;
+
 // What goes with an attempt from the first stage to the last.
 struct Ticket {
   uint8_t slot;
@@ -71,6 +75,11 @@ struct Ticket {
 };
 
 using TicketStream = hls::stream<Ticket>;
+
+// A FIFO of one item has no multiplexer, and takes an item in every second cycle. Some streams are
+// that slow in both signers, and some only at the pace of one core.
+constexpr uint8_t SLOW_DEPTH = 1;
+constexpr uint8_t PACED_DEPTH = IS_SMALL ? SLOW_DEPTH : DEFAULT_DEPTH;
 
 // The depth of every stream that holds whole vectors while their attempt is elsewhere. Progress
 // needs l polynomials of pairs. With one depth, a stage flushes and drops them all in one loop, and

@@ -9,7 +9,6 @@
 
 #include "common/bus.hpp"
 #include "common/countdown.hpp"
-#include "common/declassify.hpp"
 #include "common/flush.hpp"
 #include "common/widths.hpp"
 #include "haetae/challenge.hpp"
@@ -17,9 +16,7 @@
 
 namespace haetae {
 
-using Bits = bool[N];
-
-inline void clear_bits(Bits &bits) {
+inline void clear_bits(BitMemory &bits) {
 #pragma HLS inline
 clear_bits:
   for (uint16_t i = 0; i != N; i++) {
@@ -28,32 +25,7 @@ clear_bits:
   }
 }
 
-// place_ones, at a byte in 2 cycles. Returns the words unread.
-inline uint32_t set_bits(uint32_t mode, WordStream &words, Bits &bits) {
-#pragma HLS inline
-  uint8_t unread = 2 * SHAKE256_RATE_WORDS;
-  uint64_t word = 0;
-  uint8_t byte = 0; // of the word
-  uint16_t i = static_cast<uint16_t>(N - tau(mode));
-set_bits:
-  for (; (i & N) == 0 && (byte != 0 || unread != 0); byte = wrap<3>(byte + 1)) {
-#pragma HLS pipeline II = 2
-    word >>= 8;
-    if (byte == 0) {
-      word = words.read();
-      unread = fits<6>(unread - 1);
-    }
-    const uint8_t j = static_cast<uint8_t>(word);
-    // A byte that is kept is uniform up to i however many were skipped, so they say nothing of c.
-    if (declassified(j <= i)) {
-      bits[bits[j] ? i % N : j] = true;
-      i = fits<bits_for(N)>(i + 1);
-    }
-  }
-  return unread;
-}
-
-inline void pack_bits(const Bits &bits, BitPolynomial &c) {
+inline void pack_bits(const BitMemory &bits, BitPolynomial &c) {
 #pragma HLS inline
   uint64_t word = 0;
 pack_bits:
@@ -65,11 +37,11 @@ pack_bits:
 }
 
 //   in   squeezed     for each attempt, a word with its coins and then challenge_words; a flush
-//   out  challenges   for each attempt, a word with its coins and then c; a flush
+//   out  challenges   COINS_AND_C_WORDS for each attempt; a flush of as many
 inline void place_challenges(uint32_t mode, const Pass pass, WordStream &squeezed,
                              WordStream &challenges) {
 #pragma HLS inline off
-  static Bits bits;
+  static BitMemory bits;
   static BitPolynomial c;
 each_mask:
   for (CountdownIn<int8_t> left(pass.attempts); left.any(); left.step()) {
@@ -81,7 +53,7 @@ each_mask:
       complement = 0 - static_cast<uint64_t>(read_ones(squeezed, c));
     } else {
       clear_bits(bits);
-      unread = set_bits(mode, squeezed, bits);
+      unread = place_ones(mode, squeezed, bits);
       pack_bits(bits, c);
     }
   send_c:
@@ -99,8 +71,8 @@ each_mask:
   if (pass.wipes) {
     clear_bits(bits);
     wipe_words<BIT_WORDS>(c);
-    drop_flush(squeezed);
-    flush(challenges);
+    drop_flush(squeezed, SLOW_DEPTH);
+    flush(challenges, COINS_AND_C_WORDS);
   }
 }
 

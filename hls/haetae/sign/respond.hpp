@@ -144,8 +144,9 @@ send_parts:
     plain_words.write(plain[place]);
     const uint64_t hint_word = hints[wrap<7>(hint_place)];
     // Past the bounds, z and the hints are distributed as if there were no key.
-    const Symbols word = {declassified(highs[wrap<8>(high_place)]),
-                          declassified(hint_place >= 0 ? hint_word : NO_HINTS)};
+    const Symbols word = {
+        fits<8 * HIGH_SYMBOL_BITS>(declassified(highs[wrap<8>(high_place)])),
+        fits<8 * HINT_SYMBOL_BITS>(declassified(hint_place >= 0 ? hint_word : NO_HINTS))};
     if (high_place >= 0) {
       symbols_out.write(word);
     }
@@ -153,6 +154,17 @@ send_parts:
     high_place--;
     hint_place--;
   }
+}
+
+// A function of its own, so that these accesses are not behind the stall signal of the others.
+inline void end_responses(TicketStream &tickets, WordStream &challenges, PairStream &products,
+                          hls::stream<MaskNorm> &norms, TicketStream &verdicts) {
+#pragma HLS inline off
+  drop_flush(tickets, TICKETS_DEPTH);
+  drop_flush(norms, SLOW_DEPTH);
+  drop_flush(challenges, COINS_AND_C_WORDS);
+  drop_flush(products, PACED_DEPTH);
+  flush(verdicts, VERDICTS_DEPTH);
 }
 
 // Each stream has what its writer says for each attempt, and a flush.
@@ -217,15 +229,7 @@ each_attempt:
       symbols_out.write({0, 0});
       place++;
     }
-    drop_flush(tickets, TICKETS_DEPTH);
-  drop_flushes:
-    for (CountdownIn<int8_t> left(DEFAULT_DEPTH); left.any(); left.step()) {
-#pragma HLS pipeline II = 1
-      norms.read();
-      challenges.read();
-      products.read();
-    }
-    flush(verdicts, VERDICTS_DEPTH);
+    end_responses(tickets, challenges, products, norms, verdicts);
   }
 }
 

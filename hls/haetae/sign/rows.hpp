@@ -40,29 +40,33 @@ struct Window {
 
 using WindowStream = hls::stream<Window>;
 
-// A FIFO of one item has no multiplexer. It is enough, since a core pauses in every fourth step,
-// and so never gives trials faster than it is asked for them.
-constexpr uint8_t WINDOWS_DEPTH = 1;
-
 // It holds a row's whole message, so that no core waits while another is given its own.
 constexpr uint8_t SEEDS_DEPTH = 16;
 // The signs wait for the gain. Progress needs those of all the rounds that a mask can touch, and of
 // two more.
 constexpr uint8_t SIGNS_DEPTH = IS_SMALL ? 64 : 32;
 
-// shake_nonstop for a new seed in every row, which arrives during the row before. So a row costs
-// one cycle beside its rounds. A wipe has no rows, and leaves the permutation of a seed of zeros.
+// A round with no constant, which leaves a state of zeros as it is. Round 0 follows it.
+constexpr uint8_t VOID_ROUND = 31;
+
+// shake_nonstop for a new seed in every row, which arrives during the row before. Theta's effects
+// are found a step ahead, and only the seed's lanes have a multiplexer, so that other bits of the
+// state need but one LUT. A row thus costs two cycles beside its rounds: one clears the state, and
+// one loads the seed. A wipe has no rows, and leaves the permutation of a seed of zeros.
 //   in   seeds   NUMBERED_WORDS for each round; a flush
-//   out  words   row_blocks for each round, 17 words in 24 cycles; a flush
+//   out  words   row_blocks for each round, 17 words in 24 cycles; a flush of SIGNS_DEPTH
 inline void squeeze_rows(const Pass pass, WordStream &seeds, WordStream &words) {
 #pragma HLS inline off
   uint64_t state[KECCAK_LANES];
 #pragma HLS array_partition variable = state type = complete
+  uint64_t effect[5];
+#pragma HLS array_partition variable = effect type = complete
   uint64_t block[SHAKE256_RATE_WORDS - 1];
 #pragma HLS array_partition variable = block type = complete
   uint64_t seed[DIGEST_WORDS];
 #pragma HLS array_partition variable = seed type = complete
   clear_registers(state);
+  clear_registers(effect);
   clear_registers(block);
   clear_registers(seed);
   uint64_t nonce = 0;
@@ -76,6 +80,7 @@ inline void squeeze_rows(const Pass pass, WordStream &seeds, WordStream &words) 
   uint8_t beat = 0;
   bool has_row = false;
   bool is_over = false;
+  bool clears = false;
   bool loads = false;
   bool fresh = false;
   bool sending = false;
@@ -93,13 +98,20 @@ sponge:
 
     uint64_t permuted[KECCAK_LANES];
 #pragma HLS array_partition variable = permuted type = complete
-    keccak_round(state, keccak_round_constant(round), permuted);
+    keccak_round_with(state, effect, keccak_round_constant(round), permuted);
   update_lanes:
     for (uint32_t lane = 0; lane < KECCAK_LANES; lane++) {
 #pragma HLS unroll
-      state[lane] =
-          loads ? numbered_lane<SHAKE256_RATE_WORDS>(seed, static_cast<uint16_t>(nonce), lane)
-                : permuted[lane];
+      const uint64_t message =
+          numbered_lane<SHAKE256_RATE_WORDS>(seed, static_cast<uint16_t>(nonce), lane);
+      if (loads) {
+        permuted[lane] = lane < DIGEST_WORDS ? message : permuted[lane] | message;
+      }
+      state[lane] = clears ? 0 : permuted[lane];
+    }
+    keccak_effects(permuted, effect);
+    if (clears) {
+      clear_registers(effect);
     }
 
     if (unread.any()) {
@@ -118,7 +130,7 @@ sponge:
     sending = fresh ? has_row : sending && !block_ends;
     place = fresh ? 0 : fits<5>(place + (sends ? 1 : 0));
     beat = fresh ? 0 : wrap<2>(beat + 1);
-    round = loads || fresh ? 0 : fits<5>(round + 1);
+    round = clears ? VOID_ROUND : fresh ? 0 : wrap<5>(round + 1);
     const bool row_ends = fresh && !later_blocks.any();
     if (fresh) {
       later_blocks.step();
@@ -130,25 +142,30 @@ sponge:
       unread = CountdownIn<int8_t>(unbegun.any() ? NUMBERED_WORDS : 0);
       later_blocks = CountdownIn<int8_t>(row_blocks(pass) - 1);
     }
-    loads = row_ends;
+    loads = clears;
+    clears = row_ends;
   }
 
   if (pass.wipes) {
     drop_flush(seeds, SEEDS_DEPTH);
-    flush(words);
+    flush(words, SIGNS_DEPTH);
   }
 }
 
-// Thirteen words are four trials, each of which begins two bytes further into its first word.
+// Thirteen words are four trials, each of which begins two bytes further into its first word. A
+// flush passes as a row whose every word goes both ways, since a write of its own takes a LUT a
+// bit.
 //   in   words   those of squeeze_rows, at most one a cycle
 //   out  signs   BIT_WORDS for each row, but for one that only fills the last round; a flush
-//   out  out     row_trials for each round; a flush of DEFAULT_DEPTH
+//   out  out     row_trials for each round; a flush of SIGNS_DEPTH
 template <uint32_t CORE>
 void cut_trials(const Pass pass, WordStream &words, WordStream &signs, WindowStream &out) {
 #pragma HLS inline off
+  const uint32_t row_words = pass.wipes ? SIGNS_DEPTH : row_blocks(pass) * SHAKE256_RATE_WORDS;
   uint16_t row = CORE;
 each_row:
-  for (Countdown rounds_left(rounds(pass)); rounds_left.any(); rounds_left.step()) {
+  for (Countdown rounds_left(pass.wipes ? 1 : rounds(pass)); rounds_left.any();
+       rounds_left.step()) {
 #pragma HLS pipeline off
     const bool is_wanted = row < pass.rows;
     row = fits<10>(row + MASK_CORES);
@@ -159,27 +176,21 @@ each_row:
     uint8_t missing = 3; // words before the one that completes the signs, or a trial
     uint8_t offset = 0;  // in pairs of bytes
   each_word:
-    for (Countdown left(row_blocks(pass) * SHAKE256_RATE_WORDS); left.any(); left.step()) {
+    for (Countdown left(row_words); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
 #pragma HLS loop_flatten off
       shift_registers(window, words.read());
       const bool completes = missing == 0;
-      if (in_signs && is_wanted) {
+      if (pass.wipes || (in_signs && is_wanted)) {
         signs.write(window[0]);
       }
-      if (!in_signs && completes) {
+      if (pass.wipes || (!in_signs && completes)) {
         out.write({window[3], window[2], window[1], window[0], offset});
       }
       missing = !completes ? wrap<2>(missing - 1) : in_signs || offset == 3 ? 3 : 2;
       offset = wrap<2>(offset + (completes && !in_signs ? 1 : 0));
       in_signs = in_signs && !completes;
     }
-  }
-
-  if (pass.wipes) {
-    drop_flush(words);
-    flush(signs, SIGNS_DEPTH);
-    flush(out);
   }
 }
 

@@ -14,6 +14,7 @@
 #include "haetae/sign/commit.hpp"
 #include "haetae/sign/issue.hpp"
 #include "haetae/sign/mask.hpp"
+#include "haetae/sign/outcomes.hpp"
 #include "haetae/sign/pass.hpp"
 #include "haetae/sign/records.hpp"
 #include "haetae/sign/respond.hpp"
@@ -47,10 +48,18 @@ inline void run_pass(uint32_t mode, const Pass pass, bool wipe, PairStream &colu
   // Likewise.
   PairStream w("w");
 #pragma HLS stream variable = w depth = VECTOR_DEPTH
+  // See SLOW_DEPTH.
   hls::stream<MaskNorm> norms("norms");
+#pragma HLS stream variable = norms depth = SLOW_DEPTH
+  // See SLOW_DEPTH.
   WordStream challenges("challenges");
+#pragma HLS stream variable = challenges depth = SLOW_DEPTH
+  // See SLOW_DEPTH.
   WordStream relayed("relayed");
+#pragma HLS stream variable = relayed depth = SLOW_DEPTH
+  // See PACED_DEPTH.
   PairStream shifts("shifts");
+#pragma HLS stream variable = shifts depth = PACED_DEPTH
   // See VERDICTS_DEPTH.
   TicketStream verdicts("verdicts");
 #pragma HLS stream variable = verdicts depth = VERDICTS_DEPTH

@@ -49,8 +49,8 @@ struct ForwardSweeps {
 // The last sweep only gives the polynomial out.
 struct InverseSweeps {
   static constexpr bool READS_HALVES = false;
-  static constexpr uint8_t IN_DEPTH = DEFAULT_DEPTH;
-  static constexpr uint8_t OUT_DEPTH = DEFAULT_DEPTH;
+  static constexpr uint8_t IN_DEPTH = PACED_DEPTH;
+  static constexpr uint8_t OUT_DEPTH = PACED_DEPTH;
 
   static constexpr int32_t entry(uint32_t index) {
     return index == 1      ? InverseLayer<PAIRS>::entry(0)
@@ -193,7 +193,7 @@ each_mask:
       sums[i] = {0, 0};
     }
     drop_flush(transforms, TRANSFORMS_DEPTH);
-    flush(out);
+    flush(out, PACED_DEPTH);
   }
 }
 
@@ -206,7 +206,9 @@ inline void multiply_masks(uint32_t mode, const Pass pass, bool wipe, PairStream
   // See TRANSFORMS_DEPTH.
   PairStream transforms("transforms");
 #pragma HLS stream variable = transforms depth = TRANSFORMS_DEPTH
+  // See PACED_DEPTH.
   PairStream gathered("gathered");
+#pragma HLS stream variable = gathered depth = PACED_DEPTH
   transform_serially<ForwardSweeps>(wipe, r1, transforms);
   multiply_transforms(mode, pass, transforms, entries, gathered);
   transform_serially<InverseSweeps>(wipe, gathered, products);

@@ -40,8 +40,8 @@ inline void read_key_and_jobs(uint32_t mode, const uint64_t *key, const uint64_t
 //   out  to_hash   the public key and kappa; a flush
 //   out  t         t_words
 //   out  secret    s1 and s2; a flush
-inline void split_key(uint32_t mode, WordStream &key, WordStream &to_hash, WordStream &t,
-                      WordStream &secret) {
+inline void split_secret_key(uint32_t mode, WordStream &key, WordStream &to_hash, WordStream &t,
+                             WordStream &secret) {
 #pragma HLS inline off
   Countdown in_rho(SEED_WORDS);
   Countdown in_public_key(public_key_bytes(mode) / 8);
@@ -115,15 +115,25 @@ inline void sign_batch(const uint64_t *jobs, uint64_t *results, uint32_t mode, u
   // It takes a block's groups as they are squeezed.
   GroupStream groups("groups");
 #pragma HLS stream variable = groups depth = 8
+  // See SLOW_DEPTH.
   WordStream job_seeds("job_seeds");
+#pragma HLS stream variable = job_seeds depth = SLOW_DEPTH
+  // See PACED_DEPTH.
   PairStream uniform("uniform");
+#pragma HLS stream variable = uniform depth = PACED_DEPTH
+  // See PACED_DEPTH.
   PairStream joined("joined");
+#pragma HLS stream variable = joined depth = PACED_DEPTH
+  // See SLOW_DEPTH.
   PairStream column("column");
+#pragma HLS stream variable = column depth = SLOW_DEPTH
+  // See PACED_DEPTH.
   PairStream entries("entries");
+#pragma HLS stream variable = entries depth = PACED_DEPTH
   WordStream records("records");
 
   read_key_and_jobs(mode, key, jobs, job_words, key_words, words);
-  split_key(mode, key_words, hash_key, t, secret);
+  split_secret_key(mode, key_words, hash_key, t, secret);
   frame_jobs<JobRules<JOB_SIGN>>(mode, count, job_words, words, framed, payload);
   hash_inputs(mode, count, hash_key, framed, payload, groups, job_seeds);
   sample_uniform(mode, 1, groups, uniform);

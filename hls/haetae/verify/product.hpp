@@ -60,9 +60,10 @@ route_column:
   }
 }
 
-// Puts the l rows of z together, a pair a cycle, and gives their squared norm.
-inline uint64_t join_response(uint32_t mode, uint8_t way, const BitPolynomial &c, WordStream &heads,
-                              WayStreams &highs, PairStream &out, WordStream &parities) {
+// Puts the l rows of z together, a pair a cycle. Gives their squared norm, and the parities of row
+// 0.
+inline uint64_t join_response(uint32_t mode, uint8_t way, WordStream &heads, WayStreams &highs,
+                              PairStream &out, BitPolynomial &parities) {
 #pragma HLS inline off
   uint64_t lows = 0;
   uint64_t of_z = 0; // its parities
@@ -82,8 +83,8 @@ response:
     out.write(z);
     norm = with_squares(norm, z);
     of_z = with_parities(of_z, z);
-    if (step < PAIRS && step % 32 == 31) {
-      parities.write(of_z ^ c[step / 32 % BIT_WORDS]);
+    if (step < PAIRS) {
+      parities[step / 32 % BIT_WORDS] = of_z;
     }
     step = fits<10>(step + 1);
   }
@@ -97,13 +98,14 @@ response:
 //   out  vectors          in modes 2 and 3, one of k for each key; z of each job; the end
 //   out  stored_columns   in mode 5, the first column of each key
 //   out  claimed          c of each job
-//   out  parities         p of each job, a word in 32 cycles
+//   out  parities         p of each job, after its z
 //   out  norms            the squared norm of each z
 inline void join_responses(uint32_t mode, bool own_keys, uint16_t count, PairStream &first_columns,
                            WordStream &heads, WayStreams &highs, PairStream &vectors,
                            PairStream &stored_columns, WordStream &claimed, WordStream &parities,
                            WordStream &norms) {
   BitPolynomial c;
+  BitPolynomial of_z; // the parities of row 0
   bool with_key = true;
   uint8_t way = 0;
 each_job:
@@ -123,7 +125,13 @@ each_job:
     }
 
     start_vector(columns(mode), vectors);
-    norms.write(join_response(mode, way, c, heads, highs, vectors, parities));
+    norms.write(join_response(mode, way, heads, highs, vectors, of_z));
+  send_parities:
+    for (uint8_t i = 0; i != BIT_WORDS; i++) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_flatten off
+      parities.write(of_z[i % BIT_WORDS] ^ c[i % BIT_WORDS]);
+    }
     way = (way + 1) % WAYS;
   }
   end_vectors(vectors);

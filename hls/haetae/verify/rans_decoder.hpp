@@ -127,7 +127,8 @@ load_window:
   return lengths;
 }
 
-// The byte at a place, and the next above it. A stream that has run out reads on within its way.
+// The byte at a place, and the next above it. A stream that has run out reads on within its way,
+// into what any earlier job left. That can change the time of its challenge, but not its verdict.
 inline uint32_t two_bytes_at(const WindowHalves &halves, uint32_t way, uint32_t place) {
 #pragma HLS inline
   const uint32_t low = halves[0][way * WINDOW_ROOM + (place + 4) / 8 % WINDOW_ROOM];

@@ -17,8 +17,8 @@ namespace haetae {
 
 constexpr uint8_t MESSAGES_DEPTH = 16;
 
-inline void split_key(uint32_t mode, WordStream &keys, WordStream &rho, WordStream &packed_t,
-                      WordStream &keys_to_hash) {
+inline void split_public_key(uint32_t mode, WordStream &keys, WordStream &rho, WordStream &packed_t,
+                             WordStream &keys_to_hash) {
 #pragma HLS inline
   Countdown of_rho(SEED_WORDS);
 public_key:
@@ -40,11 +40,7 @@ public_key:
 inline uint8_t split_signature(uint32_t mode, const Job job, WordStream &payload, WordStream &heads,
                                WordStream &high_windows, WordStream &hint_windows) {
 #pragma HLS inline off
-head:
-  for (Countdown left(BIT_WORDS + low_words(mode)); left.any(); left.step()) {
-#pragma HLS pipeline II = 1
-    heads.write(read_payload(job, payload));
-  }
+  copy_payload(job, payload, fits<8>(BIT_WORDS + low_words(mode)), heads);
   const bool is_laid_out = cut_tail(mode, job, payload, high_windows, hint_windows);
   return job.status == STATUS_OK && !is_laid_out ? uint8_t{STATUS_SIGNATURE_MALFORMED} : job.status;
 }
@@ -71,7 +67,7 @@ each_job:
   for (Countdown jobs_left(count); jobs_left.any(); jobs_left.step()) {
 #pragma HLS pipeline off
     if (with_key) {
-      split_key(mode, keys, rho, packed_t, keys_to_hash);
+      split_public_key(mode, keys, rho, packed_t, keys_to_hash);
     }
     with_key = own_keys;
 

@@ -61,7 +61,7 @@ each_job:
 
 // The decoders begin only when a whole group has been split. So a stream that goes round them must
 // hold WAYS jobs, or nothing moves. With twice as many, the next group is ready in time. No stream
-// holds more than a blank call puts through it.
+// of a signature's parts holds more than a blank call puts through it.
 constexpr uint32_t JOBS_UNDER_WAY = 16;
 static_assert(JOBS_UNDER_WAY >= 2 * WAYS && JOBS_UNDER_WAY <= BLANK_VERIFICATIONS, "see above");
 constexpr uint32_t DIGESTS_DEPTH = JOBS_UNDER_WAY * CHALLENGE_MU_WORDS;

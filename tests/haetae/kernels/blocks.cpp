@@ -113,9 +113,7 @@ void check_parameters() {
       uint32_t slot = 0;
       for (uint32_t symbol = 0; symbol < table.size(); symbol++) {
         require(first_slot(m, code, symbol) == slot, "first_slot", symbol);
-        for (int64_t i = 0; i < table[symbol]; i++, slot++) {
-          require(symbol_at(m, code, slot) == symbol, "symbol_at", slot);
-        }
+        slot += static_cast<uint32_t>(table[symbol]);
       }
     }
   }
@@ -128,7 +126,6 @@ void check_rounding() {
   for (int32_t w = 0; w < 2 * Q; w++) {
     const int32_t half = static_cast<int32_t>(model::mod(w * ((Q + 1) / 2)));
     require(haetae::lift_double(half, w % 2 == 1) == w, "lift_double", w);
-    require(haetae::modq_center(half) == model::centred(half), "modq_center", w);
     for (const Parameters &p : model::SETS) {
       require(haetae::bucket(p.mode, w) == (w + p.alpha / 2) / p.alpha % p.buckets(), "bucket", w);
     }
