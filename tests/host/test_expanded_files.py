@@ -9,10 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from pqfpga import Accelerator, families
+from pqfpga import Accelerator
 from pqfpga.families import catalogue
 from pqfpga.keyfiles import saved
 from tests.host.cli_support import key_pair, refusal
+from tests.support.families import WITH_EXPANDERS, schemes
 
 # Of ML-DSA's words, the seed that follows from nothing else.
 K = range(40, 72)
@@ -33,7 +34,7 @@ def flipped(data, bit):
     return bytes(damaged)
 
 
-@pytest.mark.parametrize("name", families.SCHEMES)
+@pytest.mark.parametrize("name", schemes(WITH_EXPANDERS))
 def test_every_form_gives_its_keys_and_todays_version(run, name):
     public_key, secret_key = key_pair(name, "mine")
     for form, data in forms(name).items():

@@ -11,7 +11,7 @@ from concurrent.futures import CancelledError, Future
 
 import pytest
 
-from pqfpga import Accelerator, AcceleratorError
+from pqfpga import Accelerator, AcceleratorError, ExpandedKey
 from pqfpga.runtime import submissions
 from pqfpga.runtime.messages import MAX_INLINE_BYTES
 from tests.host.callers import (
@@ -121,19 +121,19 @@ def test_each_future_fails_alone(watch, gate, signer):
             raise OSError("the disk has gone")
 
     acc, watch.after, key = watch.acc, spoil_the_second, signer.ready_key()
-    closed = signer.ready_key()
     with gate:
         good = [acc.submit_sign(key, b"x")]
         bad = [
             (acc.submit_sign(key, b"x"), AcceleratorError, "was withheld"),
             (acc.submit_sign(signer.secret[:-1], b"x"), ValueError, "length"),
-            (acc.submit_sign(closed, b"x"), ValueError, "key is closed"),
             (acc.submit_sign(key, Unreadable()), OSError, "the disk has gone"),
             (acc.submit_verify(signer.public[:-1], b"x", b""), ValueError, "length"),
         ]
+        if isinstance(key, ExpandedKey):
+            with signer.ready_key() as closed:
+                bad.append((acc.submit_sign(closed, b"x"), ValueError, "key is closed"))
         good.append(acc.submit_sign(key, b"x"))
         check = acc.submit_verify(*signer.item())
-        closed.close()
     for future, error, cause in bad:
         with pytest.raises(error, match=cause):
             future.result(PATIENCE_SECONDS)

@@ -12,7 +12,7 @@ import threading
 
 import pytest
 
-from pqfpga import Accelerator, AcceleratorError
+from pqfpga import Accelerator, AcceleratorError, ExpandedKey
 from pqfpga.backends.simulation import Simulation
 from pqplatform.paths import PROJECT
 from tests.host.callers import (
@@ -138,11 +138,13 @@ def test_closing_at_any_line_gives_the_right_result_or_says_closed(scheme, signe
 
 @each_simulator
 def test_a_child_forked_while_threads_sign_and_wait_can_sign_and_close(scheme, backend, signer):
-    with Accelerator(scheme, backend=backend) as acc, acc.expand_privkey(signer.secret) as key:
+    with Accelerator(scheme, backend=backend) as acc:
+        key = signer.ready_key()
 
         def work():
             assert acc.verify(signer.public, b"child", acc.sign(key, b"child"))
-            key.close()
+            if isinstance(key, ExpandedKey):
+                key.close()
             acc.close()
             assert acc._core.is_released
 

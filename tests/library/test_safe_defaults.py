@@ -158,6 +158,8 @@ def secrets_left(place, scheme):
     with place.serve() as client:
         other_key = client.open(scheme).call("keygen", seed)[1]
         others = seed, other_key[profile.public_prefix(other_key) :]
+        # The program wipes its own copy of a reply after sending it. Another call waits for that.
+        client.call("take_key")
         left["keygen"] = secret_words_in(client, scheme, *others)
         for number, call in enumerate(calls):
             client.call(*call)
@@ -167,7 +169,8 @@ def secrets_left(place, scheme):
         client.refusal("sign", flipped(keys.secret, 8 * max(places) + 7), MESSAGE)
         left["a damaged key"] = secret_words_in(client, scheme)
         client.call("take_key", keys.secret)
-        assert secret_words_in(client, scheme) > len(keys.secret) // 12
+        secret_bytes = len(keys.secret) - profile.public_prefix(keys.secret)
+        assert secret_words_in(client, scheme) > secret_bytes // 12
     return {step: count for step, count in left.items() if count}
 
 

@@ -10,13 +10,15 @@ import tempfile
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from pathlib import Path
 
-from pqfpga import Accelerator, backends
+from pqfpga import Accelerator, backends, families
 from pqfpga.backends.fabric import Fabric, FixedPlace
 from pqfpga.backends.simulation import Simulation
 from pqfpga.native import core_type
 from pqfpga.native.hosts import Cell, Mapped
+from pqfpga.runtime.scheme import EXPAND
 from pqplatform import paths
 
 MESSAGES = [bytes([number]) * (33 * number) for number in range(6)]
@@ -34,7 +36,8 @@ def callers(scheme):
     with Accelerator(scheme, backend="csim") as accelerator, ThreadPoolExecutor(6) as pool:
         public, secret = accelerator.keygen(seed=bytes(range(32)))
         others = [*MESSAGES[:5], b"!"]
-        with accelerator.expand_privkey(secret) as key:
+        expands = EXPAND in families.find(scheme).operations
+        with accelerator.expand_privkey(secret) if expands else nullcontext(secret) as key:
             signatures = sign_and_verify(accelerator, public, key)
 
             signed = list(pool.map(lambda message: accelerator.sign(key, message), MESSAGES))
