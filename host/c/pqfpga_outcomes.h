@@ -18,7 +18,7 @@ enum {
   PQFPGA_ERROR_CONTEXT,        // a message's context is too long, or cannot be given there
   PQFPGA_ERROR_NONCE,          // a nonce has a wrong length, is all zeros or ones, or was used
   PQFPGA_ERROR_NO_VERIFIER,    // signing has no IP to verify on
-  PQFPGA_ERROR_KEY_MISMATCH,   // the parts of a key do not belong together
+  PQFPGA_ERROR_KEY_MISMATCH,   // the parts of a key disagree, or its signing seed is blank
   PQFPGA_ERROR_WITHHELD,       // a signature of the call did not verify, so none is released
   PQFPGA_ERROR_LENGTH,         // an output has too little room, or a digest has a wrong length
   PQFPGA_ERROR_SCHEME,         // no scheme has that name, or the scheme lacks the operation

@@ -108,7 +108,7 @@ pqfpga_outcome_text pqfpga_text_of(uint32_t outcome) {
   case PQFPGA_ERROR_CONTEXT: return (pqfpga_outcome_text){"ERROR_CONTEXT", "a message's context is too long, or cannot be given there"};
   case PQFPGA_ERROR_NONCE: return (pqfpga_outcome_text){"ERROR_NONCE", "a nonce has a wrong length, is all zeros or ones, or was used"};
   case PQFPGA_ERROR_NO_VERIFIER: return (pqfpga_outcome_text){"ERROR_NO_VERIFIER", "signing has no IP to verify on"};
-  case PQFPGA_ERROR_KEY_MISMATCH: return (pqfpga_outcome_text){"ERROR_KEY_MISMATCH", "the parts of a key do not belong together"};
+  case PQFPGA_ERROR_KEY_MISMATCH: return (pqfpga_outcome_text){"ERROR_KEY_MISMATCH", "the parts of a key disagree, or its signing seed is blank"};
   case PQFPGA_ERROR_WITHHELD: return (pqfpga_outcome_text){"ERROR_WITHHELD", "a signature of the call did not verify, so none is released"};
   case PQFPGA_ERROR_LENGTH: return (pqfpga_outcome_text){"ERROR_LENGTH", "an output has too little room, or a digest has a wrong length"};
   case PQFPGA_ERROR_SCHEME: return (pqfpga_outcome_text){"ERROR_SCHEME", "no scheme has that name, or the scheme lacks the operation"};
