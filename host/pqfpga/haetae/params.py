@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..runtime.key_lengths import check_key_length
 from ..runtime.polynomials import N
 from ..runtime.scheme import KeyKind
 from . import interface
@@ -61,22 +62,8 @@ class Params:
     def kappa(self) -> slice:
         return slice(self.secret_key_bytes - SEED_BYTES, self.secret_key_bytes)
 
-    def key_bytes(self, kind: KeyKind) -> int:
-        return self.public_key_bytes if kind == "public" else self.secret_key_bytes
-
     def check_length(self, key: bytes, kind: KeyKind) -> None:
-        """Refuse a wrong length, saying what the key seems to be instead."""
-        if len(key) == self.key_bytes(kind):
-            return
-        wanted = f"a {self.name} {kind} key"
-        for params in PARAMETER_SETS.values():
-            others = {params.public_key_bytes: "public", params.secret_key_bytes: "secret"}
-            if len(key) in others:
-                raise ValueError(
-                    f"expected {wanted}, but this has the length of a {params.name} "
-                    f"{others[len(key)]} key"
-                )
-        raise ValueError(f"wrong length: {wanted} has {self.key_bytes(kind)} bytes, not {len(key)}")
+        check_key_length(key, kind, self, PARAMETER_SETS.values())
 
 
 PARAMETER_SETS = {

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..runtime.key_lengths import check_key_length
 from ..runtime.scheme import KeyKind
 from . import interface
 from .interface import MU_BYTES, SEED_BYTES
@@ -44,21 +45,8 @@ class Params:
         return (self.public_key_bytes,) if kind == "public" else (self.secret_key_bytes, SEED_BYTES)
 
     def check_key(self, key: bytes, kind: KeyKind) -> None:
-        """Refuse a wrong length, saying what the key seems to be instead."""
-        if len(key) in self.key_lengths(kind):
-            return
-        wanted = f"an {self.name} {kind} key"
-        for params in PARAMETER_SETS.values():
-            others = {params.public_key_bytes: "public", params.secret_key_bytes: "secret"}
-            if len(key) in others:
-                raise ValueError(
-                    f"expected {wanted}, but this has the length of an {params.name} "
-                    f"{others[len(key)]} key"
-                )
-        as_seed = f", or {SEED_BYTES} as a seed," if kind == "secret" else ","
-        raise ValueError(
-            f"wrong length: {wanted} has {self.key_lengths(kind)[0]} bytes{as_seed} not {len(key)}"
-        )
+        family = PARAMETER_SETS.values()
+        check_key_length(key, kind, self, family, article="an", seed_bytes=SEED_BYTES)
 
 
 PARAMETER_SETS = {
