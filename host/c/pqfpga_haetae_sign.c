@@ -46,12 +46,21 @@ static size_t max_signature_bytes(uint32_t mode, uint32_t options) {
   return PQFPGA_HAETAE_SIGNATURE_BYTES(mode);
 }
 
+// Each key in a job has its A made again. By RTL cycles, a start costs as much as 4.6, 2.9 or 1.9.
+static size_t verifications_worth_a_start(uint32_t mode) {
+  if (mode == 2) {
+    return 5;
+  }
+  return mode == 3 ? 3 : 2;
+}
+
 const pqfpga_family PQFPGA_HAETAE_FAMILY = {
     .framing = &PQFPGA_HAETAE_FRAMING,
     .describe_keys = describe_keys,
     .signing_seed_bytes = PQFPGA_HAETAE_SEED_BYTES,
     .max_signature_bytes = max_signature_bytes,
     .put_signing = put_signing,
+    .verifications_worth_a_start = verifications_worth_a_start,
 };
 
 static void read_job(const void *any_job, pqfpga_message *message) {
