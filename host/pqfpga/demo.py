@@ -72,7 +72,7 @@ class Demonstration:
                 f"{self._scheme.signing.ip.name} reproduces {example.source}'s signature",
             )
             fresh = accelerator.sign(key, GENUINE)
-        valid = accelerator.verify(public_key, example.message, known)
+        valid = accelerator.verify(public_key, example.message, known, **example.verify_options)
         self._note_cycles(VERIFY)
         self._check(valid, f"{self._scheme.verifying.ip.name} accepts it")
         genuine, tampered = accelerator.verify_many(public_key, [GENUINE, TAMPERED], [fresh] * 2)

@@ -40,8 +40,8 @@ def flipped(data, index):
 
 @pytest.fixture
 def check(run):
-    def check(*records, options=""):
-        Path("x.rsp").write_bytes(rsp.render("any title", records))
+    def check(*records, options="", detached=False):
+        Path("x.rsp").write_bytes(rsp.render("any title", records, detached=detached))
         return run(f"kat --rsp x.rsp {options}")
 
     return check
@@ -51,6 +51,18 @@ def test_padded_falcon_passes(check, params):
     status, out, _ = check(padded_record(params))
     assert status == 0
     assert re.match(f"{params.name} on csim.*: keygen, sign, verify", out)
+
+
+def test_falcons_signature_may_be_detached_only_if_it_is_padded(check, params):
+    assert check(padded_record(params), detached=True)[0] == 0
+    record = rsp_store.load_first_record(params.name)
+    compressed = replace(record, sm=falcon.detach(record.sm)[1] + record.msg)
+    for given, cause in (
+        (record, "record 0: it has a detached sig"),
+        (compressed, f"of {params.name} has {params.padded_signature_bytes}"),
+    ):
+        status, _, err = check(given, detached=True)
+        assert (status, cause in err) == (2, True), err
 
 
 @pytest.mark.parametrize("hedged", [True, False])

@@ -82,6 +82,8 @@ class Example:
     # Of sign_known_answer.
     options: Mapping[str, Any]
     is_signature: Callable[[bytes], bool]
+    # Those of the options that verify needs too, such as a context.
+    verify_options: Mapping[str, Any] = field(default_factory=dict)
 
 
 class KnownAnswers(ABC, Generic[RecordT, CheckT]):

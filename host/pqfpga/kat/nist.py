@@ -36,6 +36,8 @@ class Layout:
     options: Options = field(default_factory=dict)
     # Whether the scheme's official file has this layout, and data/ holds its digests.
     has_digests: bool = False
+    # Set if sm is a signature of this length and then the message, so that `sig` can stand for it.
+    signature_bytes: int | None = None
 
 
 def signature_first(
@@ -48,7 +50,10 @@ def signature_first(
             raise ValueError(f"sm is shorter than a signature, which has {signature_bytes} bytes")
         return signed[signature_bytes:], signed[:signature_bytes]
 
-    return Layout(draws, lambda message, signature: signature + message, detach, options)
+    def attach(message: bytes, signature: bytes) -> bytes:
+        return signature + message
+
+    return Layout(draws, attach, detach, options, signature_bytes=signature_bytes)
 
 
 class NistCheck(Check):
@@ -173,6 +178,7 @@ class NistAnswers(KnownAnswers[Record, NistCheck]):
             record.msg,
             {**draws.signings[0], **layout.options},
             lambda signature: store.sha256(layout.attach(record.msg, signature)) == digests.sm,
+            layout.options,
         )
 
     @abstractmethod
@@ -180,6 +186,17 @@ class NistAnswers(KnownAnswers[Record, NistCheck]):
 
     def lookalike(self, scheme: str, record: Record) -> str | None:
         """What the record is, if its public key only looks like one of this scheme."""
+        return None
+
+    def detached_fault(self, scheme: str, record: Record) -> str | None:
+        """Why the record's detached signature, if it has one, cannot stand for sm."""
+        if record.detached_bytes is None:
+            return None
+        due = self.layout(scheme, record).signature_bytes
+        if due is None:
+            return f"it has a detached sig, but such a record of {scheme} needs smlen and sm"
+        if record.detached_bytes != due:
+            return f"sig has {record.detached_bytes} bytes, but a signature of {scheme} has {due}"
         return None
 
     def checks(

@@ -46,6 +46,9 @@ def from_rsp(data: bytes, path: str, scheme: str | None, operations: Sequence[st
         raise ValueError(f"{path} holds records of {other}")
     if scheme not in (None, found):
         raise ValueError(f"{path} holds {found} records, not {scheme}")
+    for record in records:
+        if fault := rsp_answers_of(found).detached_fault(found, record):
+            raise ValueError(f"{path}: record {record.count}: {fault}")
     return Plan({found: Selection(records, len(records), path)}, operations)
 
 

@@ -37,6 +37,8 @@ class Record:
     pk: bytes = field(repr=False)
     sk: bytes = field(repr=False)
     sm: bytes = field(repr=False)
+    # The length of `sig`, if the file has that. Only a layout can tell whether it is right.
+    detached_bytes: int | None = field(default=None, repr=False, compare=False)
 
 
 def nist_records() -> list[Record]:
@@ -150,7 +152,9 @@ def _record(fields: dict[str, str]) -> Record:
     for name, value, length in lengths:
         if len(value) != length:
             raise ValueError(f"{name} has {len(value)} bytes where {length} are due")
-    return Record(count, seed, msg, pk, sk, sm + msg if is_detached else sm)
+    if is_detached:
+        return Record(count, seed, msg, pk, sk, sm + msg, len(sm))
+    return Record(count, seed, msg, pk, sk, sm)
 
 
 def _hex(fields: dict[str, str], name: str) -> bytes:
