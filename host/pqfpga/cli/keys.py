@@ -5,8 +5,8 @@ import stat
 import click
 
 from .. import families
-from ..keyfiles import saved
-from ..keyfiles.formats import Item, Kind, with_article
+from ..keyfiles import near_misses, saved
+from ..keyfiles.formats import Expected, Item, Kind
 from . import streams
 from .common import note
 
@@ -29,11 +29,11 @@ def identify(name: str, data: bytes, kind: Kind | None, scheme: str | None, *, r
     except ValueError as error:
         raise ValueError(f"{streams.input_name(name)}: {error}") from None
     if kind not in (None, item.kind) or scheme not in (None, item.scheme):
-        wanted = with_article(scheme, kind or "key or signature")
+        fault = near_misses.unexpected(families.catalogue(), item, Expected(kind, scheme))
         hint = ""
         if (item.kind, kind) == ("secret key", "public key"):
             hint = "; keep it private: `pqfpga convert --to public` gives its public key"
-        raise ValueError(f"{streams.input_name(name)}: expected {wanted}, but this is {item}{hint}")
+        raise ValueError(f"{streams.input_name(name)}: {fault}{hint}")
     note_repairs(name, item)
     if item.kind == "secret key":
         _note_readable(name)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import click
 
 from ..families import catalogue
-from ..keyfiles import saved
+from ..keyfiles import near_misses, saved
 from ..keyfiles.files import require_end
-from ..keyfiles.formats import Item, with_article
+from ..keyfiles.formats import Expected, Item
 from ..keyfiles.text import WideElementsError
 from . import keys, leftovers, options, streams
 from .common import (
@@ -114,8 +114,8 @@ def _read_signature(name: str, key: Item, encoding: object, raw: bool) -> _Signa
     if item.kind == "signed message":
         return _Signature(b"", f"this is {item}; `pqfpga convert` takes its signature out")
     if (item.kind, item.scheme) != ("signature", key.scheme):
-        wanted = with_article(key.scheme, "signature")
-        return _Signature(b"", f"expected {wanted}, but this is {item}")
+        expected = Expected("signature", key.scheme)
+        return _Signature(b"", near_misses.unexpected(catalogue(), item, expected))
     keys.note_repairs(name, item)
     if encoding not in (None, item.format):
         return _Signature(item.data, f"--format asks for {encoding}, and this is {item}")
