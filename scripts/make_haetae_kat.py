@@ -1,20 +1,17 @@
-"""Regenerate HAETAE's data/ from its authors' files and from the rare cases, as kat/README.md says.
-
-Record 0's key pair and signature are made from its seed in C simulation, and must have the official
-digests.
-"""
+"""Regenerate HAETAE's data/ from its authors' files and the rare cases, as kat/README.md says."""
 
 import argparse
 import json
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-from pqfpga import Accelerator, AcceleratorError
-from pqfpga.haetae.known_answers.official import OfficialAnswers
+from pqfpga.haetae.known_answers.forged import changed
 from pqfpga.haetae.known_answers.rare import RARE_CASES
 from pqfpga.haetae.params import PARAMETER_SETS, Params
-from pqfpga.kat import rsp, rsp_store, store
+from pqfpga.kat import rsp_store, store
 from pqfpga.keyfiles.files import write_atomically
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -32,21 +29,17 @@ _FIELDS = {
     },
 }
 
-
-def first_record(scheme: str) -> rsp.Record:
-    record, example = rsp.nist_records()[0], OfficialAnswers().example(scheme)
-    with Accelerator(scheme, backend="csim") as accelerator:
-        pk, sk = accelerator.keygen(seed=example.seed)
-        signature = accelerator.sign_known_answer(sk, record.msg, **example.options)
-    digests = store.sha256(pk), store.sha256(sk)
-    if digests != example.key_digests or not example.is_signature(signature):
-        raise ValueError(f"C simulation does not reproduce record 0 of {scheme}")
-    return rsp.Record(0, record.seed, record.msg, pk, sk, signature + record.msg)
+# The verifier's cases that are stored, by how their reasons start. A signature does not compress,
+# so these are one for each rule and stream, and those that differ from such a one in a few bytes.
+_FORGED = re.compile(
+    r"valid: constructed, with (every symbol|the squared norm)|norm alone: .* one above"
+    r"|length|padding|size|first state alone: (high stream, below|hint stream, 2)"
+    r"|last state|unread|starved|challenge alone: .* coefficient 0"
+)
+_MAX_CHANGES = 8
 
 
-def rare_cases(path: Path) -> list[dict[str, str]]:
-    """Those whose answers are digests. The verifier's would be whole keys and signatures."""
-    lists = json.loads(path.read_bytes())
+def rare_cases(lists: Mapping[str, Any]) -> list[dict[str, str]]:
     return [
         {stored: case[name] for name, stored in fields.items()}
         for kind, fields in _FIELDS.items()
@@ -54,15 +47,35 @@ def rare_cases(path: Path) -> list[dict[str, str]]:
     ]
 
 
+def forgeries(cases: Sequence[Mapping[str, Any]]) -> dict[str, object]:
+    chosen = [case for case in cases if _FORGED.match(case["why"])]
+    public_keys = {case["pk"] for case in chosen}
+    if len(public_keys) != 1:
+        raise ValueError(f"the forged signatures have {len(public_keys)} public keys, not one")
+    entries, whole = [], b""
+    for case in chosen:
+        signature = bytes.fromhex(case["sig"])
+        entry = {"why": case["why"], "valid": case["valid"]}
+        entry |= {"message": case["msg"], "context": case["context"]}
+        pairs = zip(changed(whole, len(signature), {}), signature, strict=True)
+        changes = {str(at): new for at, (old, new) in enumerate(pairs) if old != new}
+        if len(changes) <= _MAX_CHANGES:
+            entries.append(entry | {"length": len(signature), "changes": changes})
+        else:
+            entries.append(entry | {"signature": signature.hex()})
+            whole = signature
+    return {"forged_public_key": public_keys.pop(), "forged": entries}
+
+
 def files_of(params: Params, folder: Path) -> Iterator[tuple[str, bytes]]:
-    """Each kind of file. Record 0 comes last, since it is held against the stored digests."""
+    """Each kind of file."""
     name, title = params.name, f"haetae_mode{params.mode}"
     official = folder / "v1.2.0" / f"PQCsignKAT_{title}.rsp"
     digests = rsp_store.digests_of_file(official, title, detached=True)
     yield rsp_store.DIGESTS, rsp_store.render_digests(name, digests)
-    cases = rare_cases(folder / "edge" / f"haetae{params.mode}.json")
-    yield RARE_CASES, store.render(name, RARE_CASES, {"cases": cases})
-    yield rsp_store.FIRST_RECORD, rsp_store.render_first_record(name, first_record(name))
+    lists = json.loads((folder / "edge" / f"haetae{params.mode}.json").read_bytes())
+    fields = {"cases": rare_cases(lists), **forgeries(lists["verify"])}
+    yield RARE_CASES, store.render(name, RARE_CASES, fields)
 
 
 def main() -> int:
@@ -79,7 +92,7 @@ def main() -> int:
             for kind, data in files_of(params, folder):
                 write_atomically(store.path_of(name, kind), data)
                 print(f"wrote {store.path_of(name, kind).name}")
-    except (AcceleratorError, OSError, ValueError) as error:
+    except (OSError, ValueError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
     return 0

@@ -1,15 +1,13 @@
-"""The C driver against HAETAE's simulated IPs, with the official records as judges."""
+"""The C driver against HAETAE's simulated IPs, with official record 0 as the judge."""
 
 from ctypes import c_size_t
 
 import pytest
 
-from pqfpga.haetae.known_answers import KNOWN_ANSWERS
 from pqfpga.haetae.params import PARAMETER_SETS
-from pqfpga.kat import rsp
 from pqfpga.runtime.interface import IDENTIFY, MAX_BATCH, Status
 from tests.haetae.profile import HAETAE
-from tests.haetae.samples import Sample, each_scheme, official_file, rare_verifications, record_0
+from tests.haetae.samples import each_scheme, record_0, stored_verifications
 from tests.support.c_binding import Error, types_of
 from tests.support.c_streams import Signing, Verifying
 
@@ -42,20 +40,6 @@ def test_every_operation_gives_record_0(make_rig, scheme, backend):
     check_record(rig, rig.attach("keygen"), record_0(scheme))
 
 
-@pytest.mark.full
-@each_scheme
-def test_every_official_record(make_rig, shared, scheme):
-    rig = make_rig(scheme, count=1, message_bytes=3300)
-    keygen, records = rig.attach("keygen"), rsp.read(official_file(shared, scheme))
-    assert len(records) == 100
-    for record in records:
-        layout = KNOWN_ANSWERS.for_rsp_files.layout(scheme, record)
-        draws, (message, signature) = layout.draws(record.seed), layout.detach(record.sm)
-        context, rnd = layout.options["context"], draws.signings[0]["seed"]
-        sample = Sample(draws.keygen_seed, record.pk, record.sk, message, context, rnd, signature)
-        check_record(rig, keygen, sample)
-
-
 @each_scheme
 def test_the_memory_macro_holds_the_longest_context(make_rig, scheme):
     rig, sample = make_rig(scheme, count=1, message_bytes=1), record_0(scheme)
@@ -64,9 +48,9 @@ def test_the_memory_macro_holds_the_longest_context(make_rig, scheme):
 
 
 @each_scheme
-def test_a_rare_signature_gets_the_status_of_its_fault(make_rig, shared, scheme):
-    rig = make_rig(scheme, count=1, message_bytes=3000)
-    for case in rare_verifications(shared, scheme):
+def test_a_rare_signature_gets_the_status_of_its_fault(make_rig, scheme):
+    rig = make_rig(scheme, count=1, message_bytes=33)
+    for case in stored_verifications(scheme):
         refusal = Status.SIGNATURE_MALFORMED if case.is_malformed else Status.INVALID
         jobs = [verify_job(case)]
         outcome, _ = rig.verifier.batch("verify", rig.parameter_set, case.public, None, jobs)

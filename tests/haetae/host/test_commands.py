@@ -10,7 +10,7 @@ import pytest
 from pqfpga import bench, families
 from pqfpga.haetae.params import PARAMETER_SETS
 from pqfpga.keyfiles import saved
-from tests.haetae.samples import each_scheme, rare_verifications, record_0
+from tests.haetae.samples import each_scheme, record_0, stored_verifications
 from tests.host.cli_support import refusal
 from tests.support.profile import flipped
 
@@ -53,8 +53,8 @@ def test_the_public_key_is_taken_from_the_secret_one(run, sample):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("keygen --scheme haetae-2 --out new --encoding pem", "haetae-2"),
-        ("keygen --scheme haetae-2 --out new --as-seed", "haetae-2"),
+        ("keygen --scheme haetae-2 --out new --encoding pem", "no standard PEM or DER form"),
+        ("keygen --scheme haetae-2 --out new --as-seed", "no seed form of a secret key"),
         ("sign --key k.key --deterministic --force app", "haetae-2 has no --deterministic"),
         (f"sign --key k.key --context {'x' * 256} --force app", "at most 255 bytes, not 256"),
         (f"verify --key k.pub --context {'x' * 256} app", "at most 255 bytes, not 256"),
@@ -77,12 +77,23 @@ def test_a_damaged_or_cut_secret_key_is_named(run, sample):
         assert cause in refusal(run, "sign --key k.key --force app")
 
 
+def test_a_file_cut_to_the_length_of_a_public_key_is_told_its_own(run, sample):
+    Path("app.sig").write_bytes(sample.signature[:1472])
+    status, out, _ = run("verify --key k.pub app")
+    cause = "public key by its length alone, 1472 bytes; a haetae-2 signature has 1474"
+    assert (status, cause in out) == (1, True), out
+    Path("k.key").write_bytes(record_0("haetae-3").secret[:-32])
+    cause = "public key by its length alone, 2080 bytes; a haetae-3 secret key has 2112"
+    for option in ("", "--scheme haetae-3"):
+        assert cause in refusal(run, f"sign --key k.key {option} --force app")
+
+
 @each_scheme
-def test_the_table_refuses_only_signatures_that_do_not_decode(shared, scheme):
+def test_the_table_refuses_only_signatures_that_do_not_decode(scheme):
     """It sees the rules that need no decoding, and leaves the others to the verifier."""
     causes = {"size": "longer than", "first state": "starts with a state", "padding": "padding"}
     seen = set()
-    for case in rare_verifications(shared, scheme):
+    for case in stored_verifications(scheme):
         if len(case.signature) != PARAMETER_SETS[scheme].signature_bytes:
             continue
         rule = case.why.partition(":")[0].removesuffix(" alone")

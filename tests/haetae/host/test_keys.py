@@ -21,7 +21,7 @@ def test_it_takes_every_rare_branch_as_the_reference_does(scheme):
         assert keys.public_key_of(PARAMETER_SETS[scheme], pair.secret) == pair.public
 
 
-@pytest.mark.slow
+@pytest.mark.full
 @each_scheme
 def test_it_gives_the_official_keys(scheme):
     checks = answers_of(scheme).checks(scheme, nist_records(), ["sign"])

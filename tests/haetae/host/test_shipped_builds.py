@@ -6,7 +6,7 @@ import pytest
 
 from pqfpga import Accelerator
 from pqfpga.cli import main
-from pqfpga.haetae.known_answers import rare
+from pqfpga.haetae.known_answers import forged, rare
 from pqfpga.kat import runner
 from pqfpga.runtime.scheme import SIGN, VERIFY
 from tests.haetae.profile import HAETAE
@@ -30,7 +30,7 @@ def test_every_rare_case_passes(monkeypatch, request, scheme, build, stall_seed)
     # The stored cases have no signature until the signer has made it.
     operations = [SIGN, VERIFY] if build.roles == [VERIFY] else build.roles
     with on_the_rtl(monkeypatch, build, stall_seed), Accelerator(scheme, backend="rtl") as acc:
-        report = runner.run(acc, rare.load(scheme), operations)
+        report = runner.run(acc, [*rare.load(scheme), *forged.load(scheme)], operations)
         assert report.passed, report.mismatches
         assert report.checked >= 9
         if VERIFY in build.roles:

@@ -1,39 +1,49 @@
-"""HAETAE for the runner and the command: the official records, and then the rare cases."""
+"""HAETAE for the runner and the command: the official records, the rare cases, the forgeries."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...kat.answers import Check, Example, KnownAnswers, Report, Selection
+from ...kat.answers import OPERATIONS, Check, Example, KnownAnswers, Report, Selection
 from ...kat.nist import NistCheck
 from ...kat.rsp import Record
-from . import rare
+from . import forged, rare
+from .forged import Forgery, ForgeryCheck
 from .official import OfficialAnswers
 from .rare import RareCase, RareCheck
 
 _OFFICIAL = OfficialAnswers()
 
 
-class HaetaeAnswers(KnownAnswers[Record | RareCase, Check]):
-    record_type = (Record, RareCase)
+AnyRecord = Record | RareCase | Forgery
+
+
+class HaetaeAnswers(KnownAnswers[AnyRecord, Check]):
+    record_type = (Record, RareCase, Forgery)
     for_rsp_files = _OFFICIAL
 
-    def built_in(self, scheme: str, operations: Sequence[str]) -> Selection[Record | RareCase]:
-        official, cases = _OFFICIAL.built_in(scheme, operations), rare.load(scheme)
-        chosen = [case for case in cases if case.operations_among(operations)]
-        reason = official.reason
-        if reason is None and len(chosen) < len(cases):
-            reason = f"the others are for {'keygen' if 'sign' in operations else 'sign'}"
+    def built_in(self, scheme: str, operations: Sequence[str]) -> Selection[AnyRecord]:
+        official = _OFFICIAL.built_in(scheme, operations)
+        cases: list[RareCase | Forgery] = [*rare.load(scheme), *forged.load(scheme)]
+        chosen: list[AnyRecord] = [*official.records]
+        chosen += (case for case in cases if case.operations_among(operations))
+        total, reason = official.total + len(cases), None
+        if len(chosen) < total:
+            lacking = (name for name in OPERATIONS if name not in operations)
+            reason = f"the others need {' or '.join(lacking)}"
         source = f"{official.source} and pqfpga's rare cases"
-        return Selection([*official.records, *chosen], official.total + len(cases), source, reason)
+        return Selection(chosen, total, source, reason)
 
     def example(self, scheme: str) -> Example:
         return _OFFICIAL.example(scheme)
 
     def checks(
-        self, scheme: str, records: Sequence[Record | RareCase], operations: Sequence[str]
+        self, scheme: str, records: Sequence[AnyRecord], operations: Sequence[str]
     ) -> list[Check]:
         official = [record for record in records if isinstance(record, Record)]
-        cases = (RareCheck(scheme, c, operations) for c in records if isinstance(c, RareCase))
+        cases = [
+            *(RareCheck(scheme, c, operations) for c in records if isinstance(c, RareCase)),
+            *(ForgeryCheck(c, operations) for c in records if isinstance(c, Forgery)),
+        ]
         return [
             *_OFFICIAL.checks(scheme, official, operations),
             *(check for check in cases if check.operations),

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...kat import rsp_store
 from ...kat.answers import Selection
 from ...kat.drbg import NIST_RECORDS, Drbg
 from ...kat.nist import Draws, Layout, NistAnswers, NistCheck, signature_first
@@ -11,8 +10,6 @@ from ...kat.rsp import Record, nist_records
 from ..interface import SEED_BYTES
 from ..keys import key_pair_of
 from ..params import PARAMETER_SETS
-
-NOT_STORED = "only record 0 has a stored signature; put sign in --ops, or give --rsp FILE"
 
 
 def _drawn(record_seed: bytes) -> tuple[Draws, bytes]:
@@ -23,7 +20,8 @@ def _drawn(record_seed: bytes) -> tuple[Draws, bytes]:
 
 
 class OfficialAnswers(NistAnswers):
-    author = "Team HAETAE"
+    # With its version, since 1.1.2 has the same keys and other signatures.
+    author = "HAETAE 1.2.0"
     is_detached = True
 
     def layout(self, scheme: str, record: Record) -> Layout:
@@ -35,11 +33,9 @@ class OfficialAnswers(NistAnswers):
         return replace(layout, has_digests=True)
 
     def built_in(self, scheme: str, operations: Sequence[str]) -> Selection[Record]:
-        source = f"{self.author}'s KAT"
-        if "verify" in operations and "sign" not in operations:
-            first = rsp_store.load_first_record(scheme)
-            return Selection([first], NIST_RECORDS, source, NOT_STORED)
-        return Selection(nist_records(), NIST_RECORDS, source)
+        """Only digests are stored, so verifying alone has nothing to check."""
+        records = nist_records() if {"keygen", "sign"} & set(operations) else []
+        return Selection(records, NIST_RECORDS, f"{self.author}'s KAT")
 
     def checks(
         self, scheme: str, records: Sequence[Record], operations: Sequence[str]
@@ -47,7 +43,12 @@ class OfficialAnswers(NistAnswers):
         if "keygen" not in operations:
             # The KV260's signer has no key generator beside it. The digests hold these keys too.
             records = [record if record.pk else _with_keys(scheme, record) for record in records]
-        return super().checks(scheme, records, operations)
+        checks = super().checks(scheme, records, operations)
+        for check in checks:
+            if not check.record.sm and "sign" not in operations:
+                # There will be no signature to verify.
+                check.operations = ["keygen"]
+        return [check for check in checks if set(check.operations) & set(operations)]
 
 
 def _with_keys(scheme: str, record: Record) -> Record:
