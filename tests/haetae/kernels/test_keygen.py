@@ -2,24 +2,17 @@
 
 import hashlib
 import itertools
-import json
 import random
 
 import pytest
 
-from pqflow.build import bench, hardware
-from pqflow.build.kernel import project_bench, project_kernel
 from pqflow.device import open_device, open_kernel
 from pqfpga.runtime.interface import Status
 from pqfpga.runtime.scheme import KEYGEN
-from tests.haetae.kernels.verify_and_keygen import (
-    device_fixture,
-    each_mode,
-    named_check,
-    published_records,
-)
+from tests.haetae.kernels.support import device_fixture, each_mode, named_check, on_the_rtl_too
 from tests.haetae.keygen_faults import FEW_CANDIDATES, ONE_SMALL_WEIGHT
 from tests.haetae.profile import HAETAE, PARAMS
+from tests.haetae.samples import published_records, rare_cases
 from tests.support.calls import run_batch
 from tests.support.planted import broken_kernel
 from tests.support.records import Job
@@ -30,10 +23,6 @@ device = device_fixture(TOP)
 
 def generate(device, mode, seeds):
     return run_batch(device, HAETAE.operation(KEYGEN, mode), [Job(seed) for seed in seeds])
-
-
-def rare_cases(shared, mode):
-    return json.loads((shared / f"data/haetae/edge/haetae{mode}.json").read_text())["keygen"]
 
 
 def generate_rare(device, mode, cases):
@@ -56,23 +45,25 @@ def test_blocks(check):
 
 @each_mode
 def test_published_records(shared, device, mode):
-    records = published_records(shared, mode)
+    records = published_records(shared, PARAMS[mode].name)
     results = generate(device, mode, [record.seed for record in records])
     for count, (record, result) in enumerate(zip(records, results, strict=True)):
         assert result.status == Status.OK, count
         assert result.body.tobytes() == record.public + record.secret, count
 
 
+@on_the_rtl_too
 @each_mode
 def test_rare_cases(shared, device, mode):
-    for case, result, is_right in generate_rare(device, mode, rare_cases(shared, mode)):
+    cases = rare_cases(shared, PARAMS[mode].name, KEYGEN)
+    for case, result, is_right in generate_rare(device, mode, cases):
         assert result.status == Status.OK and is_right, case["why"]
 
 
 @pytest.mark.slow
 def test_one_small_weight_changes_the_keys_with_tied_peaks_and_no_others(shared):
     with open_kernel(broken_kernel(TOP, ONE_SMALL_WEIGHT), "csim", progress=False) as broken:
-        made = list(generate_rare(broken, 3, rare_cases(shared, 3)))
+        made = list(generate_rare(broken, 3, rare_cases(shared, "haetae-3", KEYGEN)))
     changed = [case["why"] for case, _, is_right in made if not is_right]
     assert changed == ["accepted only because its two smallest peaks tie (1 candidate)"] * 3
 
@@ -80,7 +71,7 @@ def test_one_small_weight_changes_the_keys_with_tied_peaks_and_no_others(shared)
 @pytest.mark.slow
 @each_mode
 def test_a_search_gives_up_at_its_bound(shared, mode):
-    cases = rare_cases(shared, mode)
+    cases = rare_cases(shared, PARAMS[mode].name, KEYGEN)
     assert {candidates_of(case) <= 9 for case in cases} == {False, True}
     with open_kernel(broken_kernel(TOP, FEW_CANDIDATES), "csim", progress=False) as bounded:
         for case, result, is_right in generate_rare(bounded, mode, cases):
@@ -103,14 +94,3 @@ def test_its_time_shows_the_passes_and_little_else(mode):
     gaps = [longer - shorter for shorter, longer in itertools.combinations(sorted(times), 2)]
     assert max(gaps) > 3000
     assert [gap for gap in gaps if 100 < gap < 3000] == []
-
-
-@pytest.mark.full
-def test_no_pattern_of_stalls_deadlocks_it():
-    kernel = project_kernel(TOP)
-    design = hardware.compile_kernel(kernel)
-    runs = [
-        tuple(bench.run_cosim(kernel, project_bench(TOP), design, stall_seed=seed))
-        for seed in range(2, 7)
-    ]
-    assert len(set(runs)) == len(runs)

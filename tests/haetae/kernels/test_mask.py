@@ -1,6 +1,5 @@
 """The trial, the gain and the scaling, at boundaries that no signature is long enough to show."""
 
-import json
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +7,7 @@ import pytest
 
 from pqflow.build.kernel import Kernel
 from pqflow.device import open_kernel
+from tests.haetae.samples import rare_cases
 from tests.haetae.sign_faults import GAIN_ROUNDS_ITS_SQUARE, TRIAL_CUTS_ITS_ARGUMENT
 from tests.support.planted import broken_hls
 from tests.support.records import pack
@@ -25,12 +25,6 @@ def open_blocks(backend, *changes):
 def blocks(request):
     with open_blocks(request.param) as device:
         yield device
-
-
-def rare_cases(shared, name):
-    cases = json.loads((shared / "data/haetae/edge" / f"{name}.json").read_text())
-    assert cases
-    return cases
 
 
 def wrong_trials(shared, device):

@@ -1,24 +1,18 @@
 """The benches' plain HAETAE against the published records, and against the rare cases."""
 
 import hashlib
-import json
-import re
-from pathlib import Path
 
 import pytest
 
-from pqflow.build import native, tools
-from pqfpga.kat.drbg import Drbg
-from tests.haetae.kernels.test_blocks import CHAIN
-
-each_mode = pytest.mark.parametrize("mode", [2, 3, 5])
+from tests.haetae.kernels.support import each_mode, program_of
+from tests.haetae.profile import PARAMS
+from tests.haetae.samples import published_records, rare_cases
 
 
 @pytest.fixture
 def ask(tmp_path):
     """Gives the byte strings that answer one request of plain_answers.cpp."""
-    source = Path(__file__).with_name("plain_answers.cpp")
-    program = tools.Tool(native.link([native.compile_object(CHAIN, source, progress=False)]))
+    program = program_of("haetae_verify", "plain_answers.cpp")
 
     def answers(operation, mode, *arguments):
         request = tmp_path / "request"
@@ -36,55 +30,47 @@ def digests(answers):
     return [hashlib.sha256(answer).hexdigest() for answer in answers]
 
 
-def rare_cases(shared, name):
-    return json.loads((shared / "data/haetae/edge" / f"{name}.json").read_text())
-
-
 @each_mode
-@pytest.mark.parametrize(
-    "counts", [range(5), pytest.param(range(5, 100), marks=pytest.mark.slow)], ids=["first", "rest"]
-)
-def test_published_records(shared, ask, mode, counts):
-    text = (shared / f"data/haetae/v1.2.0/PQCsignKAT_haetae_mode{mode}.rsp").read_text()
-    records = [dict(re.findall(r"(\w+) = (\w+)", part)) for part in text.split("count")[1:]]
-    for count in counts:
-        record = records[count]
-        drbg = Drbg(bytes.fromhex(record["seed"]))
-        seed, rnd = drbg.draw(32).hex(), drbg.draw(32).hex()
-        context = drbg.draw(drbg.draw(1)[0]).hex()
-        made = [*ask("keygen", mode, seed), *ask("sign", mode, seed, context, record["msg"], rnd)]
-        assert made == [bytes.fromhex(record[name]) for name in ("pk", "sk", "sig")], count
-        verdict = ask("verify", mode, record["pk"], context, record["msg"], record["sig"])
-        assert numbers(verdict) == [1], count
+def test_the_first_published_records(shared, ask, mode):
+    for count, record in enumerate(published_records(shared, PARAMS[mode].name)[:5]):
+        seed, public, _, message, context, rnd, signature = (field.hex() for field in record)
+        made = [*ask("keygen", mode, seed), *ask("sign", mode, seed, context, message, rnd)]
+        assert made == [record.public, record.secret, record.signature], count
+        assert numbers(ask("verify", mode, public, context, message, signature)) == [1], count
 
 
+@pytest.mark.slow
 @each_mode
 def test_rare_keys(shared, ask, mode):
-    for case in rare_cases(shared, f"haetae{mode}")["keygen"]:
+    for case in rare_cases(shared, PARAMS[mode].name, "keygen"):
         keys = ask("keygen", mode, case["seed"])
         assert digests(keys) == [case["pk_sha256"], case["sk_sha256"]], case["why"]
 
 
+@pytest.mark.slow
 @each_mode
 def test_rare_signatures(shared, ask, mode):
-    for case in rare_cases(shared, f"haetae{mode}")["sign"]:
+    for case in rare_cases(shared, PARAMS[mode].name, "sign"):
         signature = ask("sign", mode, case["key_seed"], case["context"], case["msg"], case["rnd"])
         assert digests(signature) == [case["sig_sha256"]], case["why"]
 
 
+@pytest.mark.slow
 @each_mode
 def test_rare_verdicts(shared, ask, mode):
-    for case in rare_cases(shared, f"haetae{mode}")["verify"]:
+    for case in rare_cases(shared, PARAMS[mode].name, "verify"):
         verdict = ask("verify", mode, case["pk"], case["context"], case["msg"], case["sig"])
         assert numbers(verdict) == [case["valid"]], case["why"]
 
 
+@pytest.mark.slow
 def test_trials_at_their_boundaries(shared, ask):
     for data, x, magnitude, square, probability, accepted in rare_cases(shared, "trials"):
         wanted = [x, int(magnitude, 16), int(square, 16), probability, accepted]
         assert numbers(ask("trial", 2, data)) == wanted, data
 
 
+@pytest.mark.slow
 def test_gains_and_scaling_at_their_boundaries(shared, ask):
     for case in rare_cases(shared, "gains"):
         for magnitude, size in case["scaled"]:

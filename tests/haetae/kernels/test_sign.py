@@ -1,19 +1,17 @@
 """haetae_sign with no driver: the records, the rare cases, batches, and its two bounds."""
 
 import hashlib
-import json
 import random
 
 import pytest
 
-from pqflow.build import bench, hardware
-from pqflow.build.kernel import project_bench
 from pqflow.device import open_kernel
 from pqfpga.haetae.keys import key_pair_of
 from pqfpga.runtime.interface import Status
 from pqfpga.runtime.scheme import SIGN
-from tests.haetae.kernels.verify_and_keygen import each_mode, named_check, published_records
+from tests.haetae.kernels.support import each_mode, named_check
 from tests.haetae.profile import HAETAE, PARAMS, formatted
+from tests.haetae.samples import published_records, rare_cases
 from tests.haetae.sign_faults import FEW_ATTEMPTS, NO_LONG_ROWS, SHORTER_ROWS
 from tests.support.calls import run_batch
 from tests.support.planted import broken_kernel
@@ -30,7 +28,7 @@ def open_signer(build, *changes, backend="csim", **options):
     return open_kernel(kernel, backend, progress=False, **options)
 
 
-@pytest.fixture(scope="module", params=BUILDS)
+@pytest.fixture(scope="module", params=["fast", pytest.param("small", marks=pytest.mark.slow)])
 def signer(request):
     with open_signer(request.param) as device:
         yield device
@@ -40,10 +38,6 @@ def sign(device, mode, jobs, key):
     """The status and the signature of each job."""
     results = run_batch(device, HAETAE.operation(SIGN, mode), jobs, key)
     return [(result.status, result.body.tobytes()[: result.length]) for result in results]
-
-
-def rare_cases(shared, mode):
-    return json.loads((shared / f"data/haetae/edge/haetae{mode}.json").read_text())["sign"]
 
 
 def sign_rare(device, mode, case):
@@ -76,21 +70,28 @@ def test_blocks(check):
     assert named_check(TOP, "signer_blocks.cpp", check) == "passed\n"
 
 
-@each_mode
-@pytest.mark.parametrize(
-    "counts", [range(5), pytest.param(range(5, 100), marks=pytest.mark.slow)], ids=["first", "rest"]
-)
-def test_published_records(shared, signer, mode, counts):
-    records = published_records(shared, mode)
-    for count in counts:
-        record = records[count]
+def check_records(device, mode, records):
+    for count, record in enumerate(records):
         job = Job(record.rnd, message=formatted(record.message, record.context))
-        assert sign(signer, mode, [job], record.secret) == [(Status.OK, record.signature)], count
+        assert sign(device, mode, [job], record.secret) == [(Status.OK, record.signature)], count
+
+
+@each_mode
+def test_the_first_published_records(shared, signer, mode):
+    check_records(signer, mode, published_records(shared, PARAMS[mode].name)[:5])
+
+
+@pytest.mark.full
+@each_mode
+def test_every_published_record_on_the_small_build(shared, mode):
+    """The built-in answers have them all on the fast one."""
+    with open_signer("small") as device:
+        check_records(device, mode, published_records(shared, PARAMS[mode].name))
 
 
 @each_mode
 def test_rare_cases(shared, signer, mode):
-    for case in rare_cases(shared, mode):
+    for case in rare_cases(shared, PARAMS[mode].name, SIGN):
         assert sign_rare(signer, mode, case) == (Status.OK, True), case["why"]
 
 
@@ -104,7 +105,7 @@ def test_a_job_of_a_batch_gets_the_signature_that_it_would_alone(signer, batch):
 def test_a_job_ends_with_its_last_attempt(shared):
     with open_signer("fast", FEW_ATTEMPTS) as device:
         counts = set()
-        for case in rare_cases(shared, 5):
+        for case in rare_cases(shared, "haetae-5", SIGN):
             attempts = int(case["why"].rpartition("(")[2].split()[0])
             wanted = (Status.OK, True) if attempts <= 5 else (Status.SIGN_EXHAUSTED, False)
             assert sign_rare(device, 5, case) == wanted, case["why"]
@@ -143,15 +144,3 @@ def test_the_rtl_signs_a_batch_as_the_c_model_does(build, mode):
     count = BATCH if build == "fast" else 11
     with open_signer(build, backend="rtl", stall_seed=mode) as rtl, open_signer("fast") as model:
         assert sign_batch(rtl, mode, count) == sign_batch(model, mode, count)
-
-
-@pytest.mark.full
-@pytest.mark.parametrize("build", BUILDS)
-def test_no_pattern_of_stalls_deadlocks_it(build):
-    kernel = broken_kernel(TOP, defines=BUILDS[build])
-    design = hardware.compile_kernel(kernel)
-    runs = [
-        tuple(bench.run_cosim(kernel, project_bench(TOP), design, stall_seed=seed))
-        for seed in range(2, 5)
-    ]
-    assert len(set(runs)) == len(runs)

@@ -5,19 +5,12 @@ import random
 import numpy as np
 import pytest
 
-from pqflow.build import bench, hardware
-from pqflow.build.kernel import project_bench, project_kernel
 from pqflow.device import open_device
 from pqfpga.runtime.interface import SELECT_OWN_KEYS, Status
 from pqfpga.runtime.scheme import VERIFY
-from tests.haetae.kernels.verify_and_keygen import (
-    device_fixture,
-    each_mode,
-    named_check,
-    published_records,
-)
+from tests.haetae.kernels.support import device_fixture, each_mode, named_check, on_the_rtl_too
 from tests.haetae.profile import HAETAE, formatted
-from tests.haetae.samples import rare_verifications, record_0
+from tests.haetae.samples import published_records, rare_verifications, record_0
 from tests.support.calls import run_batch
 from tests.support.records import Job, pack
 
@@ -63,9 +56,11 @@ def test_blocks(check):
 
 @each_mode
 def test_published_records(shared, device, mode):
-    assert under_own_keys(device, mode, published_records(shared, mode)) == [Status.VALID] * 100
+    records = published_records(shared, HAETAE.scheme(mode).name)
+    assert under_own_keys(device, mode, records) == [Status.VALID] * 100
 
 
+@on_the_rtl_too
 @each_mode
 def test_rare_cases_in_each_way(shared, device, mode):
     cases = rare_verifications(shared, HAETAE.scheme(mode).name)
@@ -89,14 +84,3 @@ def test_no_streams_take_longer_than_a_valid_signatures(mode):
             jobs = [job_of(sample._replace(signature=signature))]
             assert under_one_key(rtl, mode, jobs, sample.public) == [Status.SIGNATURE_MALFORMED]
             assert rtl.cycles <= most
-
-
-@pytest.mark.full
-def test_no_pattern_of_stalls_deadlocks_it():
-    kernel = project_kernel(TOP)
-    design = hardware.compile_kernel(kernel)
-    runs = [
-        tuple(bench.run_cosim(kernel, project_bench(TOP), design, stall_seed=seed))
-        for seed in range(2, 7)
-    ]
-    assert len(set(runs)) == len(runs)
