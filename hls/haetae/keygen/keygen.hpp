@@ -13,6 +13,7 @@
 
 #include "common/bus.hpp"
 #include "common/countdown.hpp"
+#include "common/flush.hpp"
 #include "common/jobs.hpp"
 #include "common/ntt_pipeline.hpp"
 #include "haetae/jobs.hpp"
@@ -113,6 +114,7 @@ passes:
     test_candidates(mode, orders, orders.begins ? 1 : 0, orders.wipes, payload, records, failed);
     has_ended = search.advance(mode, failed, orders);
   }
+  flush(records);
 }
 
 // The arguments have passed check_call.

@@ -107,7 +107,7 @@ each_public_key:
 }
 
 inline void wipe_slots(SlotsOfT &t, SlotsOfSecrets &s1, SlotsOfSecrets &s2, PairStream &fields,
-                       PairStream &t_of_mode_5, hls::stream<bool> &verdicts, WordStream &records) {
+                       PairStream &t_of_mode_5, hls::stream<bool> &verdicts) {
 #pragma HLS inline off
 each_word:
   for (uint16_t i = 0; i != 2 * T_ROOM; i++) {
@@ -119,7 +119,6 @@ each_word:
   drop_flush(fields);
   drop_flush(t_of_mode_5);
   drop_flush(verdicts);
-  flush(records);
 }
 
 // Gives the record that the last pass ended, and then keeps this pass's first candidate to pass.
@@ -127,7 +126,7 @@ each_word:
 //   in   fields        one vector of KeyFields, a pair a cycle; the end; a last flush
 //   in   t_of_mode_5   if that mode's pass makes t, a pair a cycle; a last flush
 //   in   verdicts      one for each candidate; a last flush
-//   out  records       if the pass writes, what give_record does, a word a cycle; a last flush
+//   out  records       if the pass writes, what give_record does, a word a cycle
 //   out  failed        the candidates before the first that passes
 inline void keep_keys(uint32_t mode, const SearchOrders orders, WordStream &seeds,
                       PairStream &fields, PairStream &t_of_mode_5, hls::stream<bool> &verdicts,
@@ -173,7 +172,7 @@ each_candidate:
   skip_end(fields);
 
   if (orders.wipes) {
-    wipe_slots(kept_t, kept_s1, kept_s2, fields, t_of_mode_5, verdicts, records);
+    wipe_slots(kept_t, kept_s1, kept_s2, fields, t_of_mode_5, verdicts);
   }
 }
 
