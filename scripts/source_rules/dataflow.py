@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from source_rules import access
@@ -122,8 +123,14 @@ def _channel(unit: Unit, argument: Node) -> Channel | None:
     return Channel(variable, ()) if variable else None
 
 
+def _elements(channel: Channel) -> list[Channel]:
+    sizes = re.findall(r"\[(\d+)\]", channel.variable.type.rpartition(">")[2])
+    indices = (map(str, range(int(size))) for size in sizes[len(channel.subscripts) :])
+    return [Channel(channel.variable, channel.subscripts + rest) for rest in product(*indices)]
+
+
 def _channels(unit: Unit, block: Node, processes: list[Node]) -> Iterator[Violation]:
-    uses: dict[Channel, dict[Node, Access]] = defaultdict(lambda: defaultdict(lambda: Access.NONE))
+    passed = []
     streams = set()
     for process in processes:
         for argument in process.children[1:]:
@@ -134,8 +141,14 @@ def _channels(unit: Unit, block: Node, processes: list[Node]) -> Iterator[Violat
                 yield unit.violation(argument, "dataflow-argument", message)
                 continue
             name = next(node for node in argument.walk() if node.kind == "DeclRefExpr")
-            uses[channel][process] |= access.of_use(unit, name)
+            passed.append((channel, process, access.of_use(unit, name)))
             streams |= {channel} if _is_stream(argument) else set()
+    # Where one process is given a stream of an array, another that is given the array uses each.
+    parted = {stream.variable for stream in streams if stream.subscripts}
+    uses: dict[Channel, dict[Node, Access]] = defaultdict(lambda: defaultdict(lambda: Access.NONE))
+    for channel, process, kind in passed:
+        for part in _elements(channel) if channel.variable in parted else [channel]:
+            uses[part][process] |= kind
     for channel, accesses in uses.items():
         declared = channel.variable.parent
         is_local = declared is not None and declared.parent is block

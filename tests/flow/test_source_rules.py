@@ -15,6 +15,7 @@ using Stream = hls::stream<uint32_t>;
 inline void put(uint32_t n, Stream &out) { out.write(n); }
 inline void get(Stream &in, uint64_t *out) { out[0] = in.read(); }
 inline void drop(Stream &in) { in.read(); }
+inline void join(Stream (&in)[2], uint64_t *out) { out[0] = in[0].read() + in[1].read(); }
 inline void load(const uint64_t *in, Stream &out) { put(in[0], out); }
 inline void fill(uint32_t a[4]) { a[0] = 1; a[1] = a[0]; }
 inline void empty(uint32_t a[4], uint64_t *out) { out[0] = a[0] + a[1]; }
@@ -173,6 +174,7 @@ inline void wipe(uint32_t a[4], uint64_t *out) { empty(a, out); *(a + 1) = 0; }
 inline uint32_t value(uint32_t n) { return n; }
 """
 PAIR = "Stream s; put(n, s); get(s, io);"
+FORK = "Stream s[2]; put(n, s[0]); put(n, s[1]);"
 
 
 @pytest.fixture
@@ -201,6 +203,8 @@ def region(check):
         ("channel", "one reader", "Stream s; put(n, s);"),
         ("channel", "read before", "Stream s; get(s, io); put(n, s);"),
         ("channel", "'s[1]' is read before", "Stream s[2]; relay(s[1], s[0]); relay(s[0], s[1]);"),
+        ("channel", "'s[1]' needs exactly one", "Stream s[2]; put(n, s[0]); join(s, io);"),
+        ("channel", "'s[0]' needs exactly one", f"{FORK} drop(s[0]); join(s, io);"),
         ("channel", "read before", "uint32_t a[4]; empty(a, io); fill(a);"),
         ("channel", "more than one writer", "uint32_t a[4]; fill(a); wipe(a, io);"),
         (
@@ -240,6 +244,7 @@ def test_a_dataflow_loop_out_of_canonical_form(region, loop):
             None,
         ),
         ("uint32_t a[4]; fill(a); empty(a, io); count(2 * 3);", None),
+        (f"{FORK} join(s, io);", None),
         ("Plain p; Stream s; make(p); take(p, s); get(s, io);", None),
         ("Stream s; put(i, s); get(s, io);", "each: for (uint32_t i = 0; i < n; i++)"),
     ],
