@@ -40,6 +40,7 @@ if "expand_privkey" in families.find(scheme).operations:
     with ExpandedKey(scheme, words, secret_key, public_key) as key:
         acc.sign(key, b"message")
 acc.sign(secret_key, b"message")
+acc.sign(secret_key, b"message", verify=False)  # so that no verification overwrites its job
 for secret in held:
     ctypes.memset(secret, 0, len(secret))
 if closes:

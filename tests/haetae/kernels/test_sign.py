@@ -115,10 +115,11 @@ def test_a_job_ends_with_its_last_attempt(shared):
 
 @pytest.mark.slow
 def test_a_key_that_is_too_long_to_sign_ends(signer):
-    key, params = HAETAE.keys(2).secret, PARAMS[2]
+    # In the smaller modes, some mask among the attempts points against even this key.
+    key, params = HAETAE.keys(5).secret, PARAMS[5]
     all_largest = key[: params.public_key_bytes].ljust(len(key) - 32, b"\0") + key[-32:]
     job = Job(bytes(32), message=formatted(b""))
-    assert sign(signer, 2, [job], all_largest) == [(Status.SIGN_EXHAUSTED, b"")]
+    assert sign(signer, 5, [job], all_largest) == [(Status.SIGN_EXHAUSTED, b"")]
 
 
 @pytest.mark.slow
