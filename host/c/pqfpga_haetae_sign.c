@@ -46,12 +46,12 @@ static size_t max_signature_bytes(uint32_t mode, uint32_t options) {
   return PQFPGA_HAETAE_SIGNATURE_BYTES(mode);
 }
 
-// Each key in a job has its A made again. By RTL cycles, a start costs as much as 4.6, 2.9 or 1.9.
+// Each key in a job has its A made again. By RTL cycles, a start costs as much as 5.5, 3.6 or 2.5.
 static size_t verifications_worth_a_start(uint32_t mode) {
   if (mode == 2) {
-    return 5;
+    return 6;
   }
-  return mode == 3 ? 3 : 2;
+  return mode == 3 ? 4 : 3;
 }
 
 const pqfpga_family PQFPGA_HAETAE_FAMILY = {

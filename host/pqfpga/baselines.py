@@ -50,6 +50,7 @@ class Published(NamedTuple):
 
 def designs(operation: str, scheme: str) -> list[Baseline]:
     """Each hardware design that has cycles or a time for this operation."""
+    scheme = scheme.lower()
     return [
         design
         for figures in _of_each_family()
@@ -63,13 +64,13 @@ def published(operation: str, scheme: str) -> list[tuple[Baseline, int]]:
     return [
         (design, cycles)
         for design in designs(operation, scheme)
-        if (cycles := design.cycles_of(operation, scheme))
+        if (cycles := design.cycles_of(operation, scheme.lower()))
     ]
 
 
 def board_software(scheme: str) -> BoardSoftware | None:
     every = (software for figures in _of_each_family() for software in figures.software)
-    return next((software for software in every if software.scheme == scheme), None)
+    return next((software for software in every if software.scheme == scheme.lower()), None)
 
 
 def _of_each_family() -> list[Published]:

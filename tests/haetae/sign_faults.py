@@ -12,7 +12,9 @@ SECRECY = Secrecy(
     public_streams={"writer"},
     public_cores=0,
     secret_jump=Change("haetae/sign/respond.hpp", "declassified(in_bounds &", "(in_bounds &"),
-    missing_wipe=Change("haetae/sign/secret_product.hpp", "pass.loads_key || pass.wipes", "pass.loads_key"),
+    missing_wipe=Change(
+        "haetae/sign/secret_product.hpp", "pass.loads_key || pass.wipes", "pass.loads_key"
+    ),
 )
 
 LEFTOVERS = Leftovers(

@@ -2,6 +2,16 @@
 #include "api/keyring.h"
 #include "failure.h"
 
+// Of the first among them.
+static const char *option_name(uint32_t options) {
+  return (options & PQFPGA_FORMAT_MASK) != 0     ? "a format"
+         : (options & PQFPGA_UNVERIFIED) != 0    ? "PQFPGA_UNVERIFIED"
+         : (options & PQFPGA_DETERMINISTIC) != 0 ? "PQFPGA_DETERMINISTIC"
+         : (options & PQFPGA_EXTERNAL_MU) != 0   ? "PQFPGA_EXTERNAL_MU"
+         : (options & PQFPGA_DIGEST_MASK) != 0   ? "a digest"
+                                                 : "unknown";
+}
+
 uint32_t pqfpga_check_options(const pqfpga_ctx *ctx, uint32_t options, pqfpga_role role) {
   if (ctx == NULL) {
     return pqfpga_fail_on_null("the context");
@@ -10,8 +20,9 @@ uint32_t pqfpga_check_options(const pqfpga_ctx *ctx, uint32_t options, pqfpga_ro
   uint32_t known = ctx->scheme->family->framing->known_options | PQFPGA_UNVERIFIED;
   known &= role == PQFPGA_SIGN ? UINT32_MAX : ~of_signing;
   if ((options & ~known) != 0) {
-    return pqfpga_fail(PQFPGA_ERROR_ARGUMENT, "%s has no option %#x for %s", ctx->scheme->name,
-                       options & ~known, role == PQFPGA_SIGN ? "signing" : "verifying");
+    return pqfpga_fail(PQFPGA_ERROR_ARGUMENT, "%s has no option %#x (%s) for %s", ctx->scheme->name,
+                       options & ~known, option_name(options & ~known),
+                       role == PQFPGA_SIGN ? "signing" : "verifying");
   }
   return PQFPGA_OK;
 }
@@ -55,8 +66,9 @@ uint32_t pqfpga_check_message(const pqfpga_ctx *ctx, const pqfpga_message *messa
   case PQFPGA_OK:
     return outcome;
   case PQFPGA_ERROR_CONTEXT:
-    return pqfpga_fail(outcome, "%s cannot take a context of %zu bytes here", name,
-                       message->context.count);
+    return pqfpga_fail(outcome, "%s cannot take a context of %zu bytes%s", name,
+                       message->context.count,
+                       message->context.count > UINT8_MAX ? "; none has more than 255" : " here");
   case PQFPGA_ERROR_LENGTH:
     return pqfpga_fail(outcome, "the options call for a digest, and %zu bytes is not its length",
                        message->text.count);

@@ -126,13 +126,16 @@ def with_own_keys(schemes: Sequence[str], *limits: int) -> list[Case]:
 
 
 def large_batches(schemes: Sequence[str], signer_overlay: str | None = None) -> list[Case]:
-    """The calls that the board's rate is estimated for. One signer takes long to simulate."""
+    """The calls that the board's rate is estimated for.
+
+    One signer takes long to simulate, so where an overlay has several it takes only one scheme.
+    """
     rows = partial(for_each, section="large", batch=LARGE_BATCH)
     signing = partial(rows, operation="sign", verified=True, is_costly=True)
-    on_signers = schemes if signer_overlay else ()
+    on_one, on_signers = (schemes[:1], schemes) if signer_overlay else (schemes, ())
     return [
         *rows(schemes, name=f"verify, each of {LARGE_BATCH}", operation="verify"),
-        *signing(schemes[:1], name=f"sign, verified, each of {LARGE_BATCH}"),
+        *signing(on_one, name=f"sign, verified, each of {LARGE_BATCH}"),
         *signing(
             on_signers,
             name=f"sign, verified, each of {LARGE_BATCH} on {signer_overlay}",

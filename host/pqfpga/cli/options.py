@@ -91,7 +91,10 @@ def _decorated(command: _Command, options: Mapping[str, list[_Declared]]) -> _Co
         first, flag = declared[0], _typed(name)
         if first.is_bytes:
             command = click.option(f"{flag}-hex", metavar="HEX", help=f"{flag} as bytes.")(command)
-        text = " ".join(f"{each.family}: {each.flag.help}" for each in declared)
+        sharers: dict[str, list[str]] = {}
+        for each in declared:
+            sharers.setdefault(each.flag.help, []).append(each.family)
+        text = " ".join(f"{', '.join(names)}: {words}" for words, names in sharers.items())
         is_flag = first.kind is bool
         command = click.option(flag, is_flag=is_flag, metavar=first.flag.metavar, help=text)(
             command

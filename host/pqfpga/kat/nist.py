@@ -233,8 +233,10 @@ class NistAnswers(KnownAnswers[Record, NistCheck]):
 
 def _digest_faults(record: Record, official: rsp_store.RecordDigests, author: str) -> list[str]:
     found = rsp_store.RecordDigests.of(record)
+    in_the_file = {} if record.detached_bytes is None else {"sm": "sig"}
     return [
-        f"the record has NIST's seed and message, but its {name} is not {author}'s"
+        f"the record has NIST's seed and message, but its {in_the_file.get(name, name)} "
+        f"is not {author}'s"
         for name, one, other in zip(official._fields, found, official, strict=True)
         if getattr(record, name) and one != other
     ]

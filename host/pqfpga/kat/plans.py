@@ -21,7 +21,11 @@ class Plan:
     def limited(self, count: int | None) -> "Plan":
         """With at most `count` records of each scheme."""
         selections = {
-            scheme: replace(chosen, records=chosen.records[:count], reason=f"--count {count}")
+            scheme: replace(
+                chosen,
+                records=chosen.records[:count],
+                reason="; ".join(filter(None, [f"--count {count}", chosen.reason])),
+            )
             for scheme, chosen in self.selections.items()
             if count is not None and count < len(chosen.records)
         }

@@ -27,7 +27,10 @@ _COST_NAMES = {
 def headline(record: Record) -> Table:
     rows: dict[str, dict[str, str]] = {}
     calls = ("verify", "sign", "keygen")
-    for each in sorted(_estimates(record), key=lambda one: calls.index(one.operation)):
+    # A call on an overlay of several signers comes later, and replaces that on one.
+    for each in sorted(
+        _estimates(record), key=lambda one: (calls.index(one.operation), bool(one.overlay))
+    ):
         if name := _headline_name(each):
             ratio = f" ({rounded(each.speedup.assumed, 2)}×)" if each.speedup else ""
             rows.setdefault(name, {})[each.scheme] = rounded(each.python.assumed, 2) + ratio
@@ -39,9 +42,9 @@ def headline(record: Record) -> Table:
 def _headline_name(each: Estimate) -> str | None:
     if each.operation != "sign":
         return each.name
-    if each.overlay:
-        return f"sign, each of {each.batch}, on the signer overlay"
-    return "sign" if each.call == "sign" and each.batch == 1 else None
+    if each.batch > 1:
+        return f"sign, each of {each.batch}, on the fastest overlay"
+    return "sign" if each.call == "sign" else None
 
 
 def assumptions(record: Record) -> Table:

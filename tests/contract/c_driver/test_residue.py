@@ -1,5 +1,6 @@
 """Blank calls: when the driver makes them, and what the RTL holds afterwards."""
 
+import re
 from collections import Counter
 
 import pytest
@@ -200,7 +201,8 @@ def test_no_array_keeps_a_key_after_a_reset(make_rig, scheme, step):
         ips.append(ip)
 
     def differing():
-        return sum(differing_words(*map(rams, ips)).values())
+        counts, public = differing_words(*map(rams, ips)), rig.profile.leftovers.arrays
+        return sum(n for name, n in counts.items() if not any(re.search(p, name) for p in public))
 
     before = differing()
     assert [ip.open() if step == "open" else ip.call(step) for ip in ips] == [Status.OK] * 2

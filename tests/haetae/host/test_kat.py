@@ -173,7 +173,7 @@ def test_a_signature_of_another_length_is_refused_by_name(check):
 
 def test_another_signature_for_the_official_keys_is_told_the_version(check):
     status, out, _ = check(sm=flipped(record_0().signature, 0) + record_0().message)
-    assert (status, "its sm is not HAETAE 1.2.0's" in out) == (1, True)
+    assert (status, "its sig is not HAETAE 1.2.0's" in out) == (1, True)
 
 
 def test_the_context_comes_from_the_records_seed(check):
