@@ -86,7 +86,7 @@ def test_its_files_are_signed_verified_and_converted(run):
         (f"keygen --scheme {SCHEME} --as-seed --out new", "has no seed form"),
         ("convert --to expanded --out new toy.key", "cannot be converted to 'expanded'"),
         ("sign --key a.key --force --out toy.key app", "would overwrite a key"),
-        ("verify --key toy.key app", "this is a toy-1 secret key; keep it private"),
+        ("verify --key toy.key app", "a toy-1 public key has 200; keep it private"),
     ],
 )
 def test_what_it_lacks_is_refused(run, line, cause):

@@ -252,12 +252,20 @@ def test_ctrl_c_at_any_moment_leaves_no_other_thread_waiting(backend, interrupts
         acc, draw = Accelerator("falcon-512", backend=backend), random.Random(1)
         verify = functools.partial(acc.verify, *item)
         verify()
-        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        # The timer reads zero before its signal arrives, so the handler itself says when it has.
+        handled = []
+
+        def interrupt(*_):
+            handled.append(True)
+            raise KeyboardInterrupt
+
+        signal.signal(signal.SIGALRM, interrupt)
         for _ in range(interrupts):
+            handled.clear()
             with contextlib.suppress(KeyboardInterrupt):
                 signal.setitimer(signal.ITIMER_REAL, draw.uniform(2e-5, 1e-3))
                 # Python drops an exception that lands in a finaliser, so this is no endless loop.
-                while signal.getitimer(signal.ITIMER_REAL)[0]:
+                while not handled:
                     verify()
             assert results([in_thread(verify)]) == [True]
         acc.close()

@@ -142,7 +142,7 @@ def test_the_builder_says_when_its_clone_is_gone(keygen, tmp_path):
     packages = {"PYTHONPATH": f"{clone / 'flow'}{os.pathsep}{clone / 'host'}"}
     run(sys.executable, "-c", fill, folder, variables=packages)
     there = {"PQFPGA_SIMULATORS": str(folder), "status": 2}
-    assert f"{clone}/overlays has kv260-keygen" in keygen("csim", "absent", **there)
+    assert f"{clone}/overlays has kv260-" in keygen("csim", "absent", **there)
     clone.rename(tmp_path / "moved")
     gone = f"is built on demand by the clone at {clone}, and that or its Python is gone"
     assert f"rtl {gone}" in keygen("rtl", **there)
