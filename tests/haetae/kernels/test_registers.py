@@ -1,4 +1,4 @@
-"""The contract excuses a pipeline's registers, but those of c s hold a whole row of the secret key."""
+"""The contract excuses a pipeline's registers, but those of c s hold a whole row of the key."""
 
 import pytest
 
