@@ -35,13 +35,14 @@ def key_pair_of(params: Params, seed: Bytes) -> KeyPair:
     seeds = hashlib.shake_256(seed).digest(128)
     rho, sigma, kappa = seeds[:32], seeds[32:96], seeds[96:]
     matrix, polynomials = _matrix(params, rho), params.columns - 1 + params.rows
+    a = _vector_a(params, rho) if params.is_rounded else 0
     drawn = (_ternary(sigma, number) for number in itertools.count())
     while True:
         candidate = np.array(list(itertools.islice(drawn, polynomials)))
         s1, s2 = np.split(candidate, [params.columns - 1])
         b = _times(matrix, s1) + s2
         if params.is_rounded:
-            b = (b + _vector_a(params, rho)) % Q
+            b = (b + a) % Q
             rounding = b % 2 * (2 - b % 4)
             t, s2 = (b - rounding) // 2, s2 - rounding
         else:

@@ -2,7 +2,6 @@
 
 import pytest
 
-from pqfpga.runtime.scheme import SIGN
 from tests.contract.rtl.residue import residue_of_one
 from tests.support.families import targets
 from tests.support.planted import Change
@@ -17,7 +16,7 @@ WIPE_MAKES_NO_ATTEMPT = Change(
 
 
 def key_registers_that_differ(*changes):
-    (signer,) = (t for t in targets() if t.top == "haetae_sign" and t.role == SIGN)
+    (signer,) = (t for t in targets() if t.top == "haetae_sign")
     differing, _ = residue_of_one(signer, *changes)
     return [s.name for s in differing if "multiply_secret" in s.name]
 
