@@ -37,6 +37,9 @@ enum Status : uint32_t {
   STATUS_KEY_G_RANGE = 36,        // Falcon: the recomputed G has a coefficient above 127
   STATUS_KEY_EQUATION = 37,       // the key fails fG - gF = q (Falcon) or A s = 0 (HAETAE)
   STATUS_KEY_CHECKSUM = 38,       // sign: the expanded key is damaged
+  STATUS_KEY_ENCODING = 39,       // HAWK: the public key does not decode, or has stray bits
+  STATUS_KEY_SINGULAR = 40,       // HAWK: the public key's q00 is not positive and invertible
+  STATUS_KEY_PARITY = 41,         // HAWK: the secret key fails fG - gF = 1 modulo 2
 
   // A fault of one job, in its record.
   STATUS_JOB_TRUNCATED = 48,       // the record, or an earlier one, runs past job_words

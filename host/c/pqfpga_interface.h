@@ -26,6 +26,9 @@
 #define PQFPGA_KEY_G_RANGE 36u // Falcon: the recomputed G has a coefficient above 127
 #define PQFPGA_KEY_EQUATION 37u // the key fails fG - gF = q (Falcon) or A s = 0 (HAETAE)
 #define PQFPGA_KEY_CHECKSUM 38u // sign: the expanded key is damaged
+#define PQFPGA_KEY_ENCODING 39u // HAWK: the public key does not decode, or has stray bits
+#define PQFPGA_KEY_SINGULAR 40u // HAWK: the public key's q00 is not positive and invertible
+#define PQFPGA_KEY_PARITY 41u // HAWK: the secret key fails fG - gF = 1 modulo 2
 #define PQFPGA_JOB_TRUNCATED 48u // the record, or an earlier one, runs past job_words
 #define PQFPGA_JOB_HEADER 49u // unknown format or flag, or a length that the job cannot have
 #define PQFPGA_JOB_POINT 50u // Falcon: a coefficient of the point is not below q
@@ -78,6 +81,20 @@
 #define PQFPGA_HAETAE_PUBLIC_KEY_BYTES(mode) ((mode) == 2 ? 992u : (mode) == 3 ? 1472u : 2080u)
 #define PQFPGA_HAETAE_SECRET_KEY_BYTES(mode) ((mode) == 2 ? 1408u : (mode) == 3 ? 2112u : 2752u)
 #define PQFPGA_HAETAE_SIGNATURE_BYTES(mode) ((mode) == 2 ? 1474u : (mode) == 3 ? 2349u : 2948u)
+
+#define PQFPGA_HAWK_IP_KEYGEN 0x50510E02u
+#define PQFPGA_HAWK_IP_SIGN 0x50510F02u
+#define PQFPGA_HAWK_IP_VERIFY 0x50511002u
+#define PQFPGA_HAWK_HM_BYTES 64u
+#define PQFPGA_HAWK_MAX_KEYGEN_SEED_BYTES 8192u
+#define PQFPGA_HAWK_MAX_CANDIDATES 8192u
+#define PQFPGA_HAWK_MAX_ATTEMPTS 64u
+#define PQFPGA_HAWK_KEYGEN_UNIT_BYTES(logn) ((logn) == 8 ? 16u : (logn) == 9 ? 24u : 40u)
+#define PQFPGA_HAWK_SIGNING_UNIT_BYTES(logn) ((logn) == 8 ? 54u : (logn) == 9 ? 64u : 80u)
+#define PQFPGA_HAWK_HPUB_BYTES(logn) ((logn) == 8 ? 16u : (logn) == 9 ? 32u : 64u)
+#define PQFPGA_HAWK_PUBLIC_KEY_BYTES(logn) ((logn) == 8 ? 450u : (logn) == 9 ? 1024u : 2440u)
+#define PQFPGA_HAWK_SECRET_KEY_BYTES(logn) ((logn) == 8 ? 96u : (logn) == 9 ? 184u : 360u)
+#define PQFPGA_HAWK_SIGNATURE_BYTES(logn) ((logn) == 8 ? 249u : (logn) == 9 ? 555u : 1221u)
 
 #define PQFPGA_MLDSA_IP_KEYGEN 0x50510502u
 #define PQFPGA_MLDSA_IP_EXPAND_PRIVKEY 0x50510602u

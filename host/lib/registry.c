@@ -89,6 +89,9 @@ pqfpga_outcome_text pqfpga_text_of(uint32_t outcome) {
   case PQFPGA_KEY_G_RANGE: return (pqfpga_outcome_text){"KEY_G_RANGE", "Falcon: the recomputed G has a coefficient above 127"};
   case PQFPGA_KEY_EQUATION: return (pqfpga_outcome_text){"KEY_EQUATION", "the key fails fG - gF = q (Falcon) or A s = 0 (HAETAE)"};
   case PQFPGA_KEY_CHECKSUM: return (pqfpga_outcome_text){"KEY_CHECKSUM", "sign: the expanded key is damaged"};
+  case PQFPGA_KEY_ENCODING: return (pqfpga_outcome_text){"KEY_ENCODING", "HAWK: the public key does not decode, or has stray bits"};
+  case PQFPGA_KEY_SINGULAR: return (pqfpga_outcome_text){"KEY_SINGULAR", "HAWK: the public key's q00 is not positive and invertible"};
+  case PQFPGA_KEY_PARITY: return (pqfpga_outcome_text){"KEY_PARITY", "HAWK: the secret key fails fG - gF = 1 modulo 2"};
   case PQFPGA_JOB_TRUNCATED: return (pqfpga_outcome_text){"JOB_TRUNCATED", "the record, or an earlier one, runs past job_words"};
   case PQFPGA_JOB_HEADER: return (pqfpga_outcome_text){"JOB_HEADER", "unknown format or flag, or a length that the job cannot have"};
   case PQFPGA_JOB_POINT: return (pqfpga_outcome_text){"JOB_POINT", "Falcon: a coefficient of the point is not below q"};

@@ -18,6 +18,9 @@ class Status(IntEnum):
     KEY_G_RANGE = 36
     KEY_EQUATION = 37
     KEY_CHECKSUM = 38
+    KEY_ENCODING = 39
+    KEY_SINGULAR = 40
+    KEY_PARITY = 41
     JOB_TRUNCATED = 48
     JOB_HEADER = 49
     JOB_POINT = 50
@@ -42,6 +45,9 @@ STATUS_MEANINGS = {
     Status.KEY_G_RANGE: "Falcon: the recomputed G has a coefficient above 127",
     Status.KEY_EQUATION: "the key fails fG - gF = q (Falcon) or A s = 0 (HAETAE)",
     Status.KEY_CHECKSUM: "sign: the expanded key is damaged",
+    Status.KEY_ENCODING: "HAWK: the public key does not decode, or has stray bits",
+    Status.KEY_SINGULAR: "HAWK: the public key's q00 is not positive and invertible",
+    Status.KEY_PARITY: "HAWK: the secret key fails fG - gF = 1 modulo 2",
     Status.JOB_TRUNCATED: "the record, or an earlier one, runs past job_words",
     Status.JOB_HEADER: "unknown format or flag, or a length that the job cannot have",
     Status.JOB_POINT: "Falcon: a coefficient of the point is not below q",
