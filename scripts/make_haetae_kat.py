@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from pqfpga.haetae.known_answers.forged import changed
-from pqfpga.haetae.known_answers.rare import RARE_CASES
 from pqfpga.haetae.params import PARAMETER_SETS, Params
 from pqfpga.kat import rsp_store, store
+from pqfpga.kat.rare import RARE_CASES
 from pqfpga.keyfiles.files import write_atomically
 
 ROOT = Path(__file__).resolve().parents[1]

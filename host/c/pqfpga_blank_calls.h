@@ -59,6 +59,15 @@ static const pqfpga_blank_call PQFPGA_BLANK_CALLS[] = {
     {0x50510D02u, 2, 5, 2080, 0}, // haetae-5 verify
     {0x50510D02u, 2, 3, 1472, 0}, // haetae-3 verify
     {0x50510D02u, 2, 2, 992, 0}, // haetae-2 verify
+    {0x50510E02u, 0, 10, 0, 2800}, // hawk-1024 keygen
+    {0x50510E02u, 0, 9, 0, 1208}, // hawk-512 keygen
+    {0x50510E02u, 0, 8, 0, 552}, // hawk-256 keygen
+    {0x50510F02u, 1, 10, 360, 1221}, // hawk-1024 sign
+    {0x50510F02u, 1, 9, 184, 555}, // hawk-512 sign
+    {0x50510F02u, 1, 8, 96, 249}, // hawk-256 sign
+    {0x50511002u, 2, 10, 2440, 0}, // hawk-1024 verify
+    {0x50511002u, 2, 9, 1024, 0}, // hawk-512 verify
+    {0x50511002u, 2, 8, 450, 0}, // hawk-256 verify
 };
 
 #endif

@@ -13,6 +13,7 @@ static void describe_keys(pqfpga_key_rules *rules, uint32_t logn) {
   rules->check_secret_key = pqfpga_falcon_check_secret_key;
   rules->check_public_key = pqfpga_falcon_check_public_key;
   rules->check_seed = NULL;
+  rules->check_pair = NULL;
 }
 
 uint32_t pqfpga_falcon_keygen(pqfpga_device *device, uint32_t logn,
@@ -86,8 +87,8 @@ static const pqfpga_signing_scheme FALCON = {&PQFPGA_FALCON_FAMILY, PQFPGA_FALCO
 
 static const pqfpga_job_layout JOB = {
     PQFPGA_JOB_MEMBERS(pqfpga_falcon_sign_job),
-    {{offsetof(pqfpga_falcon_sign_job, seed), PQFPGA_FALCON_SEED_BYTES, PQFPGA_ERROR_SEED},
-     {offsetof(pqfpga_falcon_sign_job, nonce), PQFPGA_FALCON_NONCE_BYTES, PQFPGA_ERROR_NONCE}}};
+    {{offsetof(pqfpga_falcon_sign_job, seed), PQFPGA_FALCON_SEED_BYTES, PQFPGA_ERROR_SEED, 0},
+     {offsetof(pqfpga_falcon_sign_job, nonce), PQFPGA_FALCON_NONCE_BYTES, PQFPGA_ERROR_NONCE, 0}}};
 
 static void describe_call(pqfpga_signing *call, uint32_t logn, size_t key_bytes, uint8_t format,
                           pqfpga_falcon_sign_job *jobs, size_t count) {

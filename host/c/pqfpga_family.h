@@ -42,9 +42,19 @@ typedef struct pqfpga_framing {
   // Start the sponge, and absorb all that comes before the text.
   void (*begin_hash)(pqfpga_shake *shake, const pqfpga_message *message, pqfpga_span public_key,
                      const uint8_t *nonce);
+  // Null, or write what is hashed after the text and give its length. A signer may not know its
+  // public key then, so here and in `begin_hash` its key is the secret one.
+  size_t (*hash_suffix)(uint32_t parameter_set, pqfpga_span key, uint8_t *suffix);
   // Write what a job with PQFPGA_JOB_FLAG_HASHED carries, wipe the sponge, and give the length.
   size_t (*end_hash)(pqfpga_shake *shake, uint32_t parameter_set, uint8_t *hash);
 } pqfpga_framing;
+
+// Of a signer's two keys, the one that opens its stream.
+static inline const pqfpga_span *pqfpga_key_to_hash(const pqfpga_framing *framing,
+                                                    const pqfpga_span *secret_key,
+                                                    const pqfpga_span *public_key) {
+  return framing->hash_suffix != NULL ? secret_key : public_key;
+}
 
 // The randomness of one signature. A deterministic one has none.
 typedef struct {
@@ -61,6 +71,9 @@ typedef struct {
   bool signs_with_seeds;
 
   size_t signing_seed_bytes;
+  // In place of that, for a family whose every try takes a unit of randomness. Any seed is then
+  // one or more whole units: of this length to sign, and of the rules' `seed_bytes` for a key.
+  size_t (*signing_unit_bytes)(uint32_t parameter_set);
   size_t signing_width;    // jobs that a signer may work on at once, so that fewer take as long
   uint32_t default_format; // of libpqfpga's signatures
   size_t (*max_signature_bytes)(uint32_t parameter_set, uint32_t options);
@@ -72,11 +85,16 @@ typedef struct {
   size_t (*verifications_worth_a_start)(uint32_t parameter_set);
 } pqfpga_family;
 
+// What a fresh signature draws, beside its nonce.
+static inline size_t pqfpga_fresh_seed_bytes(const pqfpga_family *family, uint32_t parameter_set) {
+  return family->signing_unit_bytes != NULL ? family->signing_unit_bytes(parameter_set)
+                                            : family->signing_seed_bytes;
+}
+
 // Open a stream, with the message's text as its first piece. If `refusal` or the message is not in
 // order, the stream keeps that failure. A null nonce stands for zeros.
 uint32_t pqfpga_stream_open(pqfpga_stream *stream, const pqfpga_framing *framing, uint32_t refusal,
-                            const pqfpga_message *message, pqfpga_span public_key,
-                            const uint8_t *nonce);
+                            const pqfpga_message *message, pqfpga_span key, const uint8_t *nonce);
 
 // The same for a verification, with the nonce of its signature.
 uint32_t pqfpga_stream_open_to_verify(pqfpga_stream *stream, const pqfpga_framing *framing,

@@ -26,7 +26,7 @@ static void remember(pqfpga_device *device, uint64_t fingerprint) {
 // The driver has no memory to spare, so the members that it is about to set hold a hash table with
 // a bucket for each job: a length is its bucket's first job, and a status the next in the chain.
 // A job meets half a job there on average. Which bucket is touched depends on the value, and shows
-// at most 12 bits of the fingerprint of a seed that has 256 or more.
+// at most 12 bits of the fingerprint of a seed that has 112 or more.
 static void require_fresh(pqfpga_batch *batch, const pqfpga_jobs *jobs,
                           const pqfpga_random_member *member) {
   for (size_t i = 0; i < jobs->count; i++) {
@@ -63,7 +63,7 @@ void pqfpga_fresh_spend(pqfpga_batch *batch, const pqfpga_jobs *jobs) {
     for (size_t m = 0; m < member_count; m++) {
       uint8_t *value = pqfpga_job_member(jobs, i, members[m].offset);
       remember(batch->device, pqfpga_fingerprint(value, members[m].bytes));
-      pqfpga_wipe(value, members[m].bytes);
+      pqfpga_wipe(value, members[m].bytes + members[m].spare_bytes);
     }
   }
 }

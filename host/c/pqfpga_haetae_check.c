@@ -218,13 +218,13 @@ static size_t find_candidate(const shape *set, const uint8_t *sigma, const uint8
 
 // That the key is one of the seed's candidates. Only the scores could tell that it is the right
 // one, and they are most of a key generation.
-uint32_t pqfpga_haetae_check_seed(uint32_t mode, const uint8_t *seed, const uint8_t *secret_key) {
+uint32_t pqfpga_haetae_check_seed(uint32_t mode, pqfpga_span seed, const uint8_t *secret_key) {
   const shape *set = shape_of(mode);
   uint8_t seeds[RHO_BYTES + SIGMA_BYTES + KAPPA_BYTES];
   const uint8_t *sigma = seeds + RHO_BYTES;
   pqfpga_shake shake;
   pqfpga_shake256_init(&shake);
-  pqfpga_shake_update(&shake, seed, PQFPGA_HAETAE_SEED_BYTES);
+  pqfpga_shake_update(&shake, seed.bytes, seed.count);
   pqfpga_shake_final(&shake, seeds, sizeof seeds);
   uint32_t difference =
       pqfpga_difference(seeds, secret_key, RHO_BYTES) |

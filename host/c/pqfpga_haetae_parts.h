@@ -27,6 +27,6 @@ extern const pqfpga_framing PQFPGA_HAETAE_FRAMING;
 // The checks of a pqfpga_key_rules. Each key has the right length for a known `mode`.
 uint32_t pqfpga_haetae_check_secret_key(uint32_t mode, const uint8_t *secret_key,
                                         uint8_t *public_key);
-uint32_t pqfpga_haetae_check_seed(uint32_t mode, const uint8_t *seed, const uint8_t *secret_key);
+uint32_t pqfpga_haetae_check_seed(uint32_t mode, pqfpga_span seed, const uint8_t *secret_key);
 
 #endif

@@ -13,6 +13,7 @@ static void describe_keys(pqfpga_key_rules *rules, uint32_t mode) {
   rules->check_secret_key = pqfpga_haetae_check_secret_key;
   rules->check_public_key = NULL;
   rules->check_seed = pqfpga_haetae_check_seed;
+  rules->check_pair = NULL;
 }
 
 uint32_t pqfpga_haetae_keygen(pqfpga_device *device, uint32_t mode,
@@ -77,7 +78,7 @@ static const pqfpga_signing_scheme HAETAE = {&PQFPGA_HAETAE_FAMILY, PQFPGA_HAETA
 
 static const pqfpga_job_layout JOB = {
     PQFPGA_JOB_MEMBERS(pqfpga_haetae_sign_job),
-    {{offsetof(pqfpga_haetae_sign_job, rnd), PQFPGA_HAETAE_SEED_BYTES, PQFPGA_ERROR_SEED}}};
+    {{offsetof(pqfpga_haetae_sign_job, rnd), PQFPGA_HAETAE_SEED_BYTES, PQFPGA_ERROR_SEED, 0}}};
 
 static void describe_call(pqfpga_signing *call, uint32_t mode, size_t key_bytes,
                           pqfpga_haetae_sign_job *jobs, size_t count) {

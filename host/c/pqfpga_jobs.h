@@ -8,9 +8,11 @@
 // A member that the caller fills at random for each signature. One of no bytes is not there.
 typedef struct {
   size_t offset, bytes;
-  uint32_t failure; // if it is zero or was used
+  uint32_t failure;   // if it is zero or was used
+  size_t spare_bytes; // after those, for larger parameter sets. They are only zeroed
 } pqfpga_random_member;
 
+// In a family whose framing has no nonce, the second may be more of the seed.
 enum { PQFPGA_SEED_MEMBER, PQFPGA_NONCE_MEMBER, PQFPGA_MAX_RANDOM_MEMBERS };
 
 // A scheme's type of job. Each `*_at` is the offset of that member.

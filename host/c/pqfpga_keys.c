@@ -13,13 +13,16 @@ static uint32_t check_length(const pqfpga_key_rules *rules, pqfpga_span key, siz
 }
 
 uint32_t pqfpga_keys_check_secret(const pqfpga_key_rules *rules, pqfpga_span key,
-                                  const uint8_t *seed, uint8_t *public_key) {
+                                  const pqfpga_span *seed, uint8_t *public_key) {
   uint32_t status = check_length(rules, key, rules->secret_key_bytes);
   if (status == PQFPGA_OK) {
     status = rules->check_secret_key(rules->parameter_set, key.bytes, public_key);
   }
   if (status == PQFPGA_OK && seed != NULL && rules->check_seed != NULL) {
-    status = rules->check_seed(rules->parameter_set, seed, key.bytes);
+    status = rules->check_seed(rules->parameter_set, *seed, key.bytes);
+  }
+  if (status == PQFPGA_OK && public_key != NULL && rules->check_pair != NULL) {
+    status = rules->check_pair(rules->parameter_set, key.bytes, public_key);
   }
   pqfpga_wipe_stack();
   return status;
@@ -40,12 +43,13 @@ static bool run_alone(pqfpga_batch *batch, pqfpga_span blob) {
   return pqfpga_batch_take_status(batch, 0) == PQFPGA_OK;
 }
 
-// A word at a time, to keep a second public key off the stack.
-static bool result_starts_with(const pqfpga_batch *batch, const uint8_t *bytes, size_t count) {
+// A word at a time, to keep a second key off the stack.
+static bool result_has(const pqfpga_batch *batch, size_t first_word, const uint8_t *bytes,
+                       size_t count) {
   uint32_t difference = 0;
   for (size_t done = 0; done < count; done += 8) {
     uint8_t word[8];
-    pqfpga_batch_get_bytes(batch, done / 8, word, sizeof word);
+    pqfpga_batch_get_bytes(batch, first_word + done / 8, word, sizeof word);
     difference |= pqfpga_difference(word, bytes + done, count - done < 8 ? count - done : 8);
   }
   return difference == 0;
@@ -65,8 +69,11 @@ uint32_t pqfpga_keys_generate(const pqfpga_key_rules *rules, pqfpga_device *devi
   if (run_alone(&batch, blob)) {
     pqfpga_batch_get_bytes(&batch, pqfpga_words_for(rules->public_key_bytes), secret_key,
                            made.count);
-    if (pqfpga_keys_check_secret(rules, made, seed, public_key) != PQFPGA_OK ||
-        !result_starts_with(&batch, public_key, rules->public_key_bytes)) {
+    if (rules->check_pair != NULL) {
+      pqfpga_batch_get_bytes(&batch, 0, public_key, rules->public_key_bytes);
+    }
+    if (pqfpga_keys_check_secret(rules, made, &blob, public_key) != PQFPGA_OK ||
+        !result_has(&batch, 0, public_key, rules->public_key_bytes)) {
       pqfpga_wipe(public_key, rules->public_key_bytes);
       pqfpga_wipe(secret_key, made.count);
       batch.status = PQFPGA_ERROR_RESULT;
@@ -103,9 +110,9 @@ static uint32_t finish_handle(const pqfpga_key_rules *rules, pqfpga_signing_key 
   return status;
 }
 
-uint32_t pqfpga_keys_from_secret(const pqfpga_key_rules *rules, pqfpga_signing_key *handle,
-                                 uint8_t *public_key, pqfpga_span secret_key) {
-  const uint32_t status = pqfpga_keys_check_secret(rules, secret_key, NULL, public_key);
+static uint32_t finish_encoded_handle(const pqfpga_key_rules *rules, pqfpga_signing_key *handle,
+                                      uint8_t *public_key, pqfpga_span secret_key,
+                                      uint32_t status) {
   if (finish_handle(rules, handle, public_key, secret_key, status) == PQFPGA_OK) {
     handle->has_fingerprint = true;
     handle->fingerprint = pqfpga_fingerprint(secret_key.bytes, secret_key.count);
@@ -113,16 +120,60 @@ uint32_t pqfpga_keys_from_secret(const pqfpga_key_rules *rules, pqfpga_signing_k
   return status;
 }
 
+uint32_t pqfpga_keys_from_secret(const pqfpga_key_rules *rules, pqfpga_signing_key *handle,
+                                 uint8_t *public_key, pqfpga_span secret_key) {
+  const uint32_t status = pqfpga_keys_check_secret(rules, secret_key, NULL, public_key);
+  return finish_encoded_handle(rules, handle, public_key, secret_key, status);
+}
+
+static uint32_t copy_public_key(const pqfpga_key_rules *rules, pqfpga_span given,
+                                uint8_t *public_key) {
+  const uint32_t status = check_length(rules, given, rules->public_key_bytes);
+  for (size_t i = 0; status == PQFPGA_OK && i < given.count; i++) {
+    public_key[i] = given.bytes[i];
+  }
+  return status;
+}
+
+uint32_t pqfpga_keys_from_pair(const pqfpga_key_rules *rules, pqfpga_signing_key *handle,
+                               uint8_t *public_key, pqfpga_span secret_key,
+                               pqfpga_span given_public_key) {
+  uint32_t status = copy_public_key(rules, given_public_key, public_key);
+  if (status == PQFPGA_OK) {
+    status = pqfpga_keys_check_secret(rules, secret_key, NULL, public_key);
+  }
+  return finish_encoded_handle(rules, handle, public_key, secret_key, status);
+}
+
+uint32_t pqfpga_keys_from_keygen(const pqfpga_key_rules *rules, pqfpga_signing_key *handle,
+                                 uint8_t *public_key, pqfpga_span secret_key, pqfpga_device *device,
+                                 uint32_t identity, uint32_t selector) {
+  const pqfpga_span seed = {secret_key.bytes, rules->seed_bytes};
+  const size_t public_words = pqfpga_words_for(rules->public_key_bytes);
+  pqfpga_batch batch;
+  init_alone(&batch, rules, device, identity, selector,
+             PQFPGA_KEY_PAIR_BYTES(rules->public_key_bytes, rules->secret_key_bytes));
+  pqfpga_batch_require_ok(&batch, pqfpga_keys_check_secret(rules, secret_key, NULL, NULL));
+  if (run_alone(&batch, seed)) {
+    // With a seed that it rejects, the IP goes on to another key, which starts with another seed.
+    pqfpga_batch_require(&batch,
+                         result_has(&batch, public_words, secret_key.bytes, secret_key.count),
+                         PQFPGA_ERROR_KEY_MISMATCH);
+    pqfpga_batch_get_bytes(&batch, 0, public_key, rules->public_key_bytes);
+    pqfpga_batch_require(
+        &batch, rules->check_pair(rules->parameter_set, secret_key.bytes, public_key) == PQFPGA_OK,
+        PQFPGA_ERROR_RESULT);
+  }
+  pqfpga_wipe_stack();
+  return finish_encoded_handle(rules, handle, public_key, secret_key, pqfpga_batch_end(&batch));
+}
+
 static uint32_t take_public_key(const pqfpga_key_rules *rules, pqfpga_span encoded_key,
                                 uint8_t *public_key) {
   if (encoded_key.count == rules->secret_key_bytes) {
     return pqfpga_keys_check_secret(rules, encoded_key, NULL, public_key);
   }
-  const uint32_t status = check_length(rules, encoded_key, rules->public_key_bytes);
-  for (size_t i = 0; status == PQFPGA_OK && i < encoded_key.count; i++) {
-    public_key[i] = encoded_key.bytes[i];
-  }
-  return status;
+  return copy_public_key(rules, encoded_key, public_key);
 }
 
 uint32_t pqfpga_keys_from_expanded(const pqfpga_key_rules *rules, pqfpga_signing_key *handle,

@@ -17,13 +17,16 @@ typedef struct {
   uint32_t (*check_public_key)(uint32_t set, const uint8_t *public_key,
                                const uint8_t *expanded_key);
   // Check that the key is the seed's. Null if that would take a whole key generation.
-  uint32_t (*check_seed)(uint32_t set, const uint8_t *seed, const uint8_t *secret_key);
+  uint32_t (*check_seed)(uint32_t set, pqfpga_span seed, const uint8_t *secret_key);
+  // Check that the public key is the secret key's. Null unless only key generation can find that
+  // one. Then `check_secret_key` writes none, and a secret key starts with a seed that gives it.
+  uint32_t (*check_pair)(uint32_t set, const uint8_t *secret_key, const uint8_t *public_key);
 } pqfpga_key_rules;
 
-// Check a secret key, and that it is the seed's unless that is null. Writes its public key unless
-// that is null, and leaves nothing on the stack.
+// Check a secret key, and that it is the seed's unless that is null, and leave nothing on the
+// stack. A public key that is not null is written, or checked if the rules have `check_pair`.
 uint32_t pqfpga_keys_check_secret(const pqfpga_key_rules *rules, pqfpga_span key,
-                                  const uint8_t *seed, uint8_t *public_key);
+                                  const pqfpga_span *seed, uint8_t *public_key);
 
 // `selector` is the word that asks this IP for the operation, at the rules' parameter set.
 uint32_t pqfpga_keys_generate(const pqfpga_key_rules *rules, pqfpga_device *device,
@@ -39,6 +42,13 @@ uint32_t pqfpga_keys_from_secret(const pqfpga_key_rules *rules, pqfpga_signing_k
 uint32_t pqfpga_keys_from_expanded(const pqfpga_key_rules *rules, pqfpga_signing_key *handle,
                                    uint8_t *public_key, pqfpga_span expanded_key,
                                    pqfpga_span encoded_key);
+// The same under rules with `check_pair`: with the public key given, or made again by the IP.
+uint32_t pqfpga_keys_from_pair(const pqfpga_key_rules *rules, pqfpga_signing_key *handle,
+                               uint8_t *public_key, pqfpga_span secret_key,
+                               pqfpga_span given_public_key);
+uint32_t pqfpga_keys_from_keygen(const pqfpga_key_rules *rules, pqfpga_signing_key *handle,
+                                 uint8_t *public_key, pqfpga_span secret_key, pqfpga_device *device,
+                                 uint32_t identity, uint32_t selector);
 
 // The first member of a scheme's handle. A null handle gives that of one that was never made.
 const pqfpga_signing_key *pqfpga_keys_secret_of(const void *handle);

@@ -178,14 +178,14 @@ static uint32_t sampled_difference(const shape *set, const uint8_t *rho_prime, u
   return difference;
 }
 
-uint32_t pqfpga_mldsa_check_seed(uint32_t level, const uint8_t *seed, const uint8_t *secret_key) {
+uint32_t pqfpga_mldsa_check_seed(uint32_t level, pqfpga_span seed, const uint8_t *secret_key) {
   const shape *set = shape_of(level);
   const uint8_t dimensions[] = {set->rows, set->columns};
   uint8_t seeds[RHO_BYTES + RHO_PRIME_BYTES + K_BYTES];
   const uint8_t *rho_prime = seeds + RHO_BYTES;
   pqfpga_shake shake;
   pqfpga_shake256_init(&shake);
-  pqfpga_shake_update(&shake, seed, PQFPGA_MLDSA_SEED_BYTES);
+  pqfpga_shake_update(&shake, seed.bytes, seed.count);
   pqfpga_shake_update(&shake, dimensions, sizeof dimensions);
   pqfpga_shake_final(&shake, seeds, sizeof seeds);
   uint32_t difference = pqfpga_difference(seeds, secret_key, RHO_BYTES) |

@@ -38,6 +38,6 @@ uint32_t pqfpga_mldsa_check_secret_key(uint32_t level, const uint8_t *secret_key
                                        uint8_t *public_key);
 uint32_t pqfpga_mldsa_check_public_key(uint32_t level, const uint8_t *public_key,
                                        const uint8_t *expanded_key);
-uint32_t pqfpga_mldsa_check_seed(uint32_t level, const uint8_t *seed, const uint8_t *secret_key);
+uint32_t pqfpga_mldsa_check_seed(uint32_t level, pqfpga_span seed, const uint8_t *secret_key);
 
 #endif

@@ -13,6 +13,7 @@ static void describe_keys(pqfpga_key_rules *rules, uint32_t level) {
   rules->check_secret_key = pqfpga_mldsa_check_secret_key;
   rules->check_public_key = pqfpga_mldsa_check_public_key;
   rules->check_seed = pqfpga_mldsa_check_seed;
+  rules->check_pair = NULL;
 }
 
 uint32_t pqfpga_mldsa_keygen(pqfpga_device *device, uint32_t level,
@@ -107,10 +108,10 @@ static const pqfpga_signing_scheme MLDSA = {&PQFPGA_MLDSA_FAMILY, PQFPGA_MLDSA_I
 
 static const pqfpga_job_layout HEDGED_JOB = {
     PQFPGA_JOB_MEMBERS(pqfpga_mldsa_sign_job),
-    {{offsetof(pqfpga_mldsa_sign_job, rnd), PQFPGA_MLDSA_SEED_BYTES, PQFPGA_ERROR_SEED}}};
+    {{offsetof(pqfpga_mldsa_sign_job, rnd), PQFPGA_MLDSA_SEED_BYTES, PQFPGA_ERROR_SEED, 0}}};
 
 static const pqfpga_job_layout DETERMINISTIC_JOB = {PQFPGA_JOB_MEMBERS(pqfpga_mldsa_sign_job),
-                                                    {{0, 0, 0}}};
+                                                    {{0, 0, 0, 0}}};
 
 static uint32_t check_arguments(uint32_t level, size_t key_bytes, uint32_t options) {
   const uint32_t known = PQFPGA_MLDSA_DETERMINISTIC | PQFPGA_MLDSA_EXTERNAL_MU;

@@ -206,12 +206,14 @@ uint32_t pqfpga_signing_open_stream(const pqfpga_signing *call, pqfpga_stream *s
   }
   const uint32_t key_status = pqfpga_keys_check_handle(key);
   const uint32_t refusal = key_status != PQFPGA_OK ? key_status : call->refusal;
-  const pqfpga_span hashed_key = {public_key_of(call, key), call->public_key_bytes};
+  const pqfpga_span secret_key = {key->bytes, key->byte_count};
+  const pqfpga_span public_key = {public_key_of(call, key), call->public_key_bytes};
+  const pqfpga_span *hashed_key = pqfpga_key_to_hash(framing, &secret_key, &public_key);
   pqfpga_message room;
   pqfpga_span nonce;
   read_member(&call->jobs, 0, PQFPGA_NONCE_MEMBER, &nonce);
   const uint32_t status = pqfpga_stream_open(
-      stream, framing, refusal, message_of(call, NULL, 0, &room), hashed_key, nonce.bytes);
+      stream, framing, refusal, message_of(call, NULL, 0, &room), *hashed_key, nonce.bytes);
   // The job may hold an earlier result, and a final may never reach it.
   *pqfpga_job_status(&call->jobs, 0) = status == PQFPGA_OK ? PENDING : status;
   *pqfpga_job_signature_bytes(&call->jobs, 0) = 0;
@@ -235,13 +237,15 @@ uint32_t pqfpga_signing_check_stream(const pqfpga_stream *stream, const pqfpga_f
 uint32_t pqfpga_signing_close_stream(const pqfpga_signing *call, pqfpga_stream *stream,
                                      pqfpga_device *signer, pqfpga_device *verifier,
                                      const pqfpga_signing_key *key) {
+  const pqfpga_framing *framing = call->scheme->family->framing;
   streamed whole;
-  uint32_t status = pqfpga_stream_close(stream, call->scheme->family->framing, &whole.message);
+  uint32_t status = pqfpga_stream_close(stream, framing, &whole.message);
   whole.nonce = stream->nonce;
   pqfpga_span nonce;
   read_member(&call->jobs, 0, PQFPGA_NONCE_MEMBER, &nonce);
   // It is the job's nonce that is checked for reuse, so that must be the one that was hashed.
-  if (status == PQFPGA_OK && pqfpga_difference(nonce.bytes, whole.nonce, nonce.count) != 0) {
+  if (status == PQFPGA_OK &&
+      pqfpga_difference(nonce.bytes, whole.nonce, framing->nonce_bytes) != 0) {
     status = PQFPGA_ERROR_NONCE;
   }
   if (status != PQFPGA_OK) {

@@ -23,8 +23,7 @@ static uint32_t check_message(const pqfpga_framing *framing, const pqfpga_messag
 }
 
 uint32_t pqfpga_stream_open(pqfpga_stream *stream, const pqfpga_framing *framing, uint32_t refusal,
-                            const pqfpga_message *message, pqfpga_span public_key,
-                            const uint8_t *nonce) {
+                            const pqfpga_message *message, pqfpga_span key, const uint8_t *nonce) {
   if (stream == NULL) {
     return PQFPGA_ERROR_ARGUMENT;
   }
@@ -39,7 +38,10 @@ uint32_t pqfpga_stream_open(pqfpga_stream *stream, const pqfpga_framing *framing
   for (size_t i = 0; nonce != NULL && i < framing->nonce_bytes; i++) {
     stream->nonce[i] = nonce[i];
   }
-  framing->begin_hash(&stream->shake, message, public_key, stream->nonce);
+  if (framing->hash_suffix != NULL) {
+    stream->suffix_bytes = framing->hash_suffix(message->parameter_set, key, stream->suffix);
+  }
+  framing->begin_hash(&stream->shake, message, key, stream->nonce);
   return pqfpga_stream_update(stream, message->text.bytes, message->text.count);
 }
 
@@ -86,6 +88,7 @@ uint32_t pqfpga_stream_close(pqfpga_stream *stream, const pqfpga_framing *framin
     pqfpga_wipe(&stream->shake, sizeof stream->shake);
     return stream->status;
   }
+  pqfpga_shake_update(&stream->shake, stream->suffix, stream->suffix_bytes);
   const size_t bytes = framing->end_hash(&stream->shake, stream->parameter_set, stream->hash);
   pqfpga_message_init(hashed, stream->parameter_set, stream->options, stream->hash, bytes);
   hashed->is_hashed = true;

@@ -10,9 +10,10 @@
 extern "C" {
 #endif
 
-// The longest of any scheme: the point of Falcon-1024, and Falcon's nonce.
+// The longest of any scheme: the point of Falcon-1024, Falcon's nonce, and the hpub of HAWK-1024.
 #define PQFPGA_MAX_HASH_BYTES 2048
 #define PQFPGA_MAX_NONCE_BYTES 40
+#define PQFPGA_MAX_SUFFIX_BYTES 64
 
 // The members are the driver's own. What an `init` was given must last until the `final`.
 typedef struct {
@@ -24,6 +25,8 @@ typedef struct {
   void *job;
   pqfpga_shake shake;
   uint8_t nonce[PQFPGA_MAX_NONCE_BYTES];
+  size_t suffix_bytes; // of what is hashed after the last piece
+  uint8_t suffix[PQFPGA_MAX_SUFFIX_BYTES];
   uint8_t hash[PQFPGA_MAX_HASH_BYTES];
 } pqfpga_stream;
 

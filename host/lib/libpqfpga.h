@@ -50,6 +50,10 @@ void pqfpga_free(pqfpga_ctx *ctx);
 // The name of each scheme, from 0 on, and then null.
 const char *pqfpga_scheme_name(size_t index);
 
+// Why the scheme of that name must protect nothing, as with HAWK, or else null. A program that
+// chooses among the names must pass over such a one.
+const char *pqfpga_scheme_caution(const char *scheme);
+
 // "board", "csim" or "rtl".
 const char *pqfpga_backend(const pqfpga_ctx *ctx);
 
@@ -77,8 +81,9 @@ uint32_t pqfpga_keygen_from_seed(pqfpga_ctx *ctx, uint8_t *pk, size_t *pk_len, u
                                  size_t *sk_len, const uint8_t *seed, size_t seed_len);
 
 // Sign with fresh randomness, and release the signature only if it verifies. A key is checked when
-// the context first sees it. An ML-DSA key may be its seed. Falcon takes no context. The
-// signature must not overlap the message or the context.
+// the context first sees it, which for HAWK takes a key generation unless its public key follows it
+// in `sk`. An ML-DSA key may be its seed. Falcon and HAWK take no context. The signature must not
+// overlap the message or the context.
 uint32_t pqfpga_sign(pqfpga_ctx *ctx, uint8_t *sig, size_t *sig_len, const uint8_t *msg,
                      size_t msg_len, const uint8_t *context, size_t context_len, const uint8_t *sk,
                      size_t sk_len);
@@ -91,7 +96,8 @@ uint32_t pqfpga_verify(pqfpga_ctx *ctx, const uint8_t *sig, size_t sig_len, cons
 // ---- Keys that are ready to sign
 
 // A checked copy of a secret key, expanded if the signer needs that. It serves any context of its
-// scheme, and may outlive the one that made it.
+// scheme, and may outlive the one that made it. Where the overlay has no key generator, a HAWK key
+// without its public key gives one that signs only with PQFPGA_UNVERIFIED.
 typedef struct pqfpga_key pqfpga_key;
 
 uint32_t pqfpga_key_new(pqfpga_ctx *ctx, pqfpga_key **key, const uint8_t *sk, size_t sk_len);

@@ -274,6 +274,66 @@ int PQFPGA_HAETAE5_crypto_sign_open_ctx(
     uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen,
     const uint8_t *ctx, size_t ctxlen, const uint8_t *pk);
 
+// HAWK is reported broken, and withdrawn from NIST's process. It is here for research, and must
+// protect nothing.
+#define PQFPGA_HAWK256_CRYPTO_ALGNAME "Hawk-256"
+#define PQFPGA_HAWK256_CRYPTO_PUBLICKEYBYTES 450
+#define PQFPGA_HAWK256_CRYPTO_SECRETKEYBYTES 96
+#define PQFPGA_HAWK256_CRYPTO_BYTES 249
+int PQFPGA_HAWK256_crypto_sign_keypair(uint8_t *pk, uint8_t *sk);
+int PQFPGA_HAWK256_crypto_sign_signature(
+    uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *sk);
+int PQFPGA_HAWK256_crypto_sign_verify(
+    const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *pk);
+int PQFPGA_HAWK256_crypto_sign(
+    uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen,
+    const uint8_t *sk);
+int PQFPGA_HAWK256_crypto_sign_open(
+    uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen,
+    const uint8_t *pk);
+
+// HAWK is reported broken, and withdrawn from NIST's process. It is here for research, and must
+// protect nothing.
+#define PQFPGA_HAWK512_CRYPTO_ALGNAME "Hawk-512"
+#define PQFPGA_HAWK512_CRYPTO_PUBLICKEYBYTES 1024
+#define PQFPGA_HAWK512_CRYPTO_SECRETKEYBYTES 184
+#define PQFPGA_HAWK512_CRYPTO_BYTES 555
+int PQFPGA_HAWK512_crypto_sign_keypair(uint8_t *pk, uint8_t *sk);
+int PQFPGA_HAWK512_crypto_sign_signature(
+    uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *sk);
+int PQFPGA_HAWK512_crypto_sign_verify(
+    const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *pk);
+int PQFPGA_HAWK512_crypto_sign(
+    uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen,
+    const uint8_t *sk);
+int PQFPGA_HAWK512_crypto_sign_open(
+    uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen,
+    const uint8_t *pk);
+
+// HAWK is reported broken, and withdrawn from NIST's process. It is here for research, and must
+// protect nothing.
+#define PQFPGA_HAWK1024_CRYPTO_ALGNAME "Hawk-1024"
+#define PQFPGA_HAWK1024_CRYPTO_PUBLICKEYBYTES 2440
+#define PQFPGA_HAWK1024_CRYPTO_SECRETKEYBYTES 360
+#define PQFPGA_HAWK1024_CRYPTO_BYTES 1221
+int PQFPGA_HAWK1024_crypto_sign_keypair(uint8_t *pk, uint8_t *sk);
+int PQFPGA_HAWK1024_crypto_sign_signature(
+    uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *sk);
+int PQFPGA_HAWK1024_crypto_sign_verify(
+    const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *pk);
+int PQFPGA_HAWK1024_crypto_sign(
+    uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen,
+    const uint8_t *sk);
+int PQFPGA_HAWK1024_crypto_sign_open(
+    uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen,
+    const uint8_t *pk);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

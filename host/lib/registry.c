@@ -5,6 +5,7 @@
 extern const pqfpga_family PQFPGA_FALCON_FAMILY;
 extern const pqfpga_family PQFPGA_MLDSA_FAMILY;
 extern const pqfpga_family PQFPGA_HAETAE_FAMILY;
+extern const pqfpga_family PQFPGA_HAWK_FAMILY;
 
 const pqfpga_ip PQFPGA_IPS[] = {
     {"falcon_keygen", 0x50510102u},
@@ -20,55 +21,73 @@ const pqfpga_ip PQFPGA_IPS[] = {
     {"haetae_keygen", 0x50510B02u},
     {"haetae_sign", 0x50510C02u},
     {"haetae_verify", 0x50510D02u},
+    {"hawk_keygen", 0x50510E02u},
+    {"hawk_sign", 0x50510F02u},
+    {"hawk_verify", 0x50511002u},
 };
 const size_t PQFPGA_IP_COUNT = sizeof PQFPGA_IPS / sizeof *PQFPGA_IPS;
 _Static_assert(sizeof PQFPGA_IPS / sizeof *PQFPGA_IPS <= PQFPGA_MAX_IPS, "raise PQFPGA_MAX_IPS");
 
 const pqfpga_scheme PQFPGA_SCHEMES[] = {
-    {"falcon-512", &PQFPGA_FALCON_FAMILY, 9, false, {
+    {"falcon-512", NULL, &PQFPGA_FALCON_FAMILY, 9, false, {
         [PQFPGA_KEYGEN] = {&PQFPGA_IPS[0], 9, 2185, 281920000u},
         [PQFPGA_EXPAND] = {&PQFPGA_IPS[1], 9, 57360, 1000000u},
         [PQFPGA_SIGN] = {&PQFPGA_IPS[2], 9, 809, 20000000u},
         [PQFPGA_VERIFY] = {&PQFPGA_IPS[3], 9, 0, 200000u},
     }},
-    {"falcon-1024", &PQFPGA_FALCON_FAMILY, 10, false, {
+    {"falcon-1024", NULL, &PQFPGA_FALCON_FAMILY, 10, false, {
         [PQFPGA_KEYGEN] = {&PQFPGA_IPS[0], 10, 4105, 281920000u},
         [PQFPGA_EXPAND] = {&PQFPGA_IPS[1], 10, 122896, 1000000u},
         [PQFPGA_SIGN] = {&PQFPGA_IPS[2], 10, 1577, 20000000u},
         [PQFPGA_VERIFY] = {&PQFPGA_IPS[3], 10, 0, 200000u},
     }},
-    {"ml-dsa-44", &PQFPGA_MLDSA_FAMILY, 44, true, {
+    {"ml-dsa-44", NULL, &PQFPGA_MLDSA_FAMILY, 44, true, {
         [PQFPGA_KEYGEN] = {&PQFPGA_IPS[4], 44, 3872, 200000u},
         [PQFPGA_EXPAND] = {&PQFPGA_IPS[5], 44, 28816, 200000u},
         [PQFPGA_SIGN] = {&PQFPGA_IPS[6], 44, 2420, 40960000u},
         [PQFPGA_VERIFY] = {&PQFPGA_IPS[7], 44, 0, 200000u},
     }},
-    {"ml-dsa-65", &PQFPGA_MLDSA_FAMILY, 65, true, {
+    {"ml-dsa-65", NULL, &PQFPGA_MLDSA_FAMILY, 65, true, {
         [PQFPGA_KEYGEN] = {&PQFPGA_IPS[4], 65, 5984, 200000u},
         [PQFPGA_EXPAND] = {&PQFPGA_IPS[5], 65, 48272, 200000u},
         [PQFPGA_SIGN] = {&PQFPGA_IPS[6], 65, 3309, 40960000u},
         [PQFPGA_VERIFY] = {&PQFPGA_IPS[7], 65, 0, 200000u},
     }},
-    {"ml-dsa-87", &PQFPGA_MLDSA_FAMILY, 87, true, {
+    {"ml-dsa-87", NULL, &PQFPGA_MLDSA_FAMILY, 87, true, {
         [PQFPGA_KEYGEN] = {&PQFPGA_IPS[4], 87, 7488, 200000u},
         [PQFPGA_EXPAND] = {&PQFPGA_IPS[5], 87, 81040, 200000u},
         [PQFPGA_SIGN] = {&PQFPGA_IPS[6], 87, 4627, 40960000u},
         [PQFPGA_VERIFY] = {&PQFPGA_IPS[7], 87, 0, 200000u},
     }},
-    {"haetae-2", &PQFPGA_HAETAE_FAMILY, 2, true, {
+    {"haetae-2", NULL, &PQFPGA_HAETAE_FAMILY, 2, true, {
         [PQFPGA_KEYGEN] = {&PQFPGA_IPS[10], 2, 2400, 10240000u},
         [PQFPGA_SIGN] = {&PQFPGA_IPS[11], 2, 1474, 81920000u},
         [PQFPGA_VERIFY] = {&PQFPGA_IPS[12], 2, 0, 200000u},
     }},
-    {"haetae-3", &PQFPGA_HAETAE_FAMILY, 3, true, {
+    {"haetae-3", NULL, &PQFPGA_HAETAE_FAMILY, 3, true, {
         [PQFPGA_KEYGEN] = {&PQFPGA_IPS[10], 3, 3584, 10240000u},
         [PQFPGA_SIGN] = {&PQFPGA_IPS[11], 3, 2349, 81920000u},
         [PQFPGA_VERIFY] = {&PQFPGA_IPS[12], 3, 0, 200000u},
     }},
-    {"haetae-5", &PQFPGA_HAETAE_FAMILY, 5, true, {
+    {"haetae-5", NULL, &PQFPGA_HAETAE_FAMILY, 5, true, {
         [PQFPGA_KEYGEN] = {&PQFPGA_IPS[10], 5, 4832, 10240000u},
         [PQFPGA_SIGN] = {&PQFPGA_IPS[11], 5, 2948, 81920000u},
         [PQFPGA_VERIFY] = {&PQFPGA_IPS[12], 5, 0, 200000u},
+    }},
+    {"hawk-256", "HAWK is reported broken, and withdrawn from NIST's process. It is here for research, and must protect nothing.", &PQFPGA_HAWK_FAMILY, 8, true, {
+        [PQFPGA_KEYGEN] = {&PQFPGA_IPS[13], 8, 552, 593920000u},
+        [PQFPGA_SIGN] = {&PQFPGA_IPS[14], 8, 249, 3200000u},
+        [PQFPGA_VERIFY] = {&PQFPGA_IPS[15], 8, 0, 200000u},
+    }},
+    {"hawk-512", "HAWK is reported broken, and withdrawn from NIST's process. It is here for research, and must protect nothing.", &PQFPGA_HAWK_FAMILY, 9, true, {
+        [PQFPGA_KEYGEN] = {&PQFPGA_IPS[13], 9, 1208, 593920000u},
+        [PQFPGA_SIGN] = {&PQFPGA_IPS[14], 9, 555, 3200000u},
+        [PQFPGA_VERIFY] = {&PQFPGA_IPS[15], 9, 0, 200000u},
+    }},
+    {"hawk-1024", "HAWK is reported broken, and withdrawn from NIST's process. It is here for research, and must protect nothing.", &PQFPGA_HAWK_FAMILY, 10, true, {
+        [PQFPGA_KEYGEN] = {&PQFPGA_IPS[13], 10, 2800, 593920000u},
+        [PQFPGA_SIGN] = {&PQFPGA_IPS[14], 10, 1221, 3200000u},
+        [PQFPGA_VERIFY] = {&PQFPGA_IPS[15], 10, 0, 200000u},
     }},
 };
 const size_t PQFPGA_SCHEME_COUNT = sizeof PQFPGA_SCHEMES / sizeof *PQFPGA_SCHEMES;

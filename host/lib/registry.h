@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
   const char *name;
+  const char *caution; // null, or why it must protect nothing
   const pqfpga_family *family;
   uint32_t parameter_set;
   bool signs_encoded_keys; // or else the signer takes only expanded ones

@@ -52,6 +52,11 @@ class Accelerator:
         return self._scheme.name
 
     @property
+    def caution(self) -> str | None:
+        """Why the scheme must protect nothing, as with HAWK, or else None."""
+        return families.family_of(self.scheme).caution
+
+    @property
     def backend(self) -> str:
         """The back end in use: never "auto"."""
         return self._backend.name
@@ -85,6 +90,13 @@ class Accelerator:
         pair = call.keygen(None if seed is None else as_bytes(seed, "seed"))
         call.end()
         return pair
+
+    def public_key_of(self, secret_key: Bytes) -> bytes:
+        """That of a sound secret key. For a seed, or a HAWK key alone, it takes the keygen IP."""
+        call = self._call_with_secret()
+        pair = secret_keys.pair_of(self._scheme, call, secret_keys.as_encoded_key(secret_key))
+        call.end()
+        return pair.public
 
     def export_key(self, key: Bytes, *, encoding: str = "pem") -> bytes:
         """A public key as SubjectPublicKeyInfo, or a secret one as PKCS#8, in "pem" or "der".

@@ -124,6 +124,8 @@ def _background_build(ip_names: Sequence[str]) -> Iterator[None]:
 
 
 def _on_rtl(family: Family, cycles: Cycles) -> None:
+    if family.caution:
+        print(f"note  {family.caution}", flush=True)
     with contextlib.ExitStack() as stack:
         demonstrations = [
             Demonstration(stack.enter_context(Accelerator(scheme, backend="rtl")), cycles)

@@ -11,6 +11,7 @@ _PACKAGES = [
     "falcon",
     "mldsa",
     "haetae",
+    "hawk",
 ]
 
 FAMILIES: tuple[Family, ...] = tuple(

@@ -11,7 +11,9 @@ from typing_extensions import Unpack
 
 import pqfpga.falcon.options
 import pqfpga.haetae.options
+import pqfpga.hawk.options
 import pqfpga.mldsa.options
+import pqfpga.runtime.options
 
 from . import accelerator
 from .runtime.expanded_key import ExpandedKey
@@ -46,6 +48,15 @@ class Accelerator(accelerator.Accelerator):
         overlay: str | os.PathLike[str] | None = None,
         download: bool = True,
     ) -> HaetaeAccelerator: ...
+    @overload
+    def __new__(
+        cls,
+        scheme: Literal["hawk-256", "hawk-512", "hawk-1024"],
+        *,
+        backend: str = "auto",
+        overlay: str | os.PathLike[str] | None = None,
+        download: bool = True,
+    ) -> HawkAccelerator: ...
     @overload
     def __new__(
         cls,
@@ -219,4 +230,59 @@ class HaetaeAccelerator(Accelerator):
         messages: Iterable[Message],
         signatures: Iterable[Bytes],
         **options: Unpack[pqfpga.haetae.options.BatchOptions],
+    ) -> Verdicts: ...
+
+class HawkAccelerator(Accelerator):
+    def sign(
+        self,
+        key: ExpandedKey | Bytes,
+        message: Message,
+        *,
+        verify: bool = True,
+        **options: Unpack[pqfpga.runtime.options.NoOptions],
+    ) -> bytes: ...
+    def sign_many(
+        self,
+        key: ExpandedKey | Bytes,
+        messages: Iterable[Message],
+        *,
+        verify: bool = True,
+        **options: Unpack[pqfpga.runtime.options.NoOptions],
+    ) -> list[bytes]: ...
+    def submit_sign(
+        self,
+        key: ExpandedKey | Bytes,
+        message: Message,
+        *,
+        verify: bool = True,
+        **options: Unpack[pqfpga.runtime.options.NoOptions],
+    ) -> Future[bytes]: ...
+    def sign_known_answer(
+        self,
+        key: ExpandedKey | Bytes,
+        message: Message,
+        *,
+        verify: bool = True,
+        **options: Unpack[pqfpga.hawk.options.KnownAnswerOptions],
+    ) -> bytes: ...
+    def verify(
+        self,
+        public_key: Bytes,
+        message: Message,
+        signature: Bytes,
+        **options: Unpack[pqfpga.runtime.options.NoOptions],
+    ) -> bool: ...
+    def submit_verify(
+        self,
+        public_key: Bytes,
+        message: Message,
+        signature: Bytes,
+        **options: Unpack[pqfpga.runtime.options.NoOptions],
+    ) -> Future[bool]: ...
+    def verify_many(
+        self,
+        public_key: Bytes | Iterable[Bytes],
+        messages: Iterable[Message],
+        signatures: Iterable[Bytes],
+        **options: Unpack[pqfpga.runtime.options.NoOptions],
     ) -> Verdicts: ...

@@ -1,10 +1,11 @@
 """libpqfpga's header in PQClean's shape, and its functions, for every variant of every scheme."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pqfpga.families import SCHEMES
+from pqfpga.families import SCHEMES, family_of
 from pqfpga.runtime.scheme import Scheme, Variant
 
 GENERATED = """\
@@ -91,7 +92,9 @@ def _declarations(scheme: Scheme, variant: Variant) -> str:
         "BYTES": variant.signature_bytes,
     }
     start = f"#define PQFPGA_{_word(variant.name)}_CRYPTO_"
-    lines = [f"{start}{name} {value}" for name, value in macros.items()]
+    caution = family_of(scheme.name).caution or ""
+    lines = textwrap.wrap(caution, 100, initial_indent="// ", subsequent_indent="// ")
+    lines += [f"{start}{name} {value}" for name, value in macros.items()]
     return "\n".join([*lines, *(f"{each.prototype};" for each in _functions(scheme, variant))])
 
 

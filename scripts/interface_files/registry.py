@@ -1,5 +1,6 @@
 """libpqfpga's registry.c: the IPs and the schemes of the families, and the outcomes as text."""
 
+import json
 import re
 from pathlib import Path
 
@@ -45,8 +46,9 @@ def _descriptor(family: Family) -> str:
 
 def _scheme(family: Family, scheme: Scheme) -> str:
     is_encoded = str(scheme.signs_encoded_keys).lower()
-    head = f'"{scheme.name}", &{_descriptor(family)}, {scheme.parameter_set}, {is_encoded}'
-    lines = [f"    {{{head}, {{"]
+    caution = json.dumps(family.caution) if family.caution else "NULL"
+    head = f'"{scheme.name}", {caution}, &{_descriptor(family)}, {scheme.parameter_set}'
+    lines = [f"    {{{head}, {is_encoded}, {{"]
     for name, each in scheme.operations.items():
         numbers = f"{each.parameter_set}, {each.body_bytes}, {each.max_cycles_per_job}u"
         ip = f"&PQFPGA_IPS[{IPS.index(each.ip)}]"

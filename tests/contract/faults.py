@@ -23,6 +23,8 @@ AREA_NOT_WIPED = Change(
     "engine/slots.c", "pqfpga_clear_memory(&slot->device);", "slot->device.used_words = 0;", LIBRARY
 )
 
-C_STACK_NOT_WIPED = Change("pqfpga_keys.c", "pqfpga_wipe_stack();", "", C_DRIVER)
+C_STACK_NOT_WIPED = Change(
+    "pqfpga_keys.c", "pqfpga_wipe_stack();\n  return status;", "return status;", C_DRIVER
+)
 _REDUCED = "a - (ring->q & ~pqfpga_mask_below(a, ring->q))"
 C_BRANCH_ON_THE_KEY = Change("pqfpga_ring.c", _REDUCED, f"a < ring->q ? a : {_REDUCED}", C_DRIVER)

@@ -23,7 +23,6 @@ from tests.support.profile import (
     Case,
     CBinding,
     Keys,
-    Leftovers,
     Profile,
     flipped,
 )
@@ -78,11 +77,6 @@ class HaetaeProfile(Profile):
         return next(p.public_key_bytes for p in PARAMS.values() if p.secret_key_bytes == len(key))
 
 
-def _leftovers():
-    both = zip(keygen_faults.LEFTOVERS, sign_faults.LEFTOVERS, strict=True)
-    return Leftovers(*(type(first)([*first, *second]) for first, second in both))
-
-
 HAETAE = HaetaeProfile(
     family=FAMILY,
     budgets={
@@ -91,7 +85,7 @@ HAETAE = HaetaeProfile(
         VERIFY: Budget(csim_calls=60, rtl_calls=20, fuzzer_corpus=60, fuzzer_runs=2000),
     },
     secrecy={KEYGEN: keygen_faults.SECRECY, SIGN: sign_faults.SECRECY},
-    leftovers=_leftovers(),
+    leftovers=keygen_faults.LEFTOVERS.together_with(sign_faults.LEFTOVERS),
     campaign=sign_faults.CAMPAIGN,
     stages=sign_faults.STAGES,
     c_binding=CBinding(

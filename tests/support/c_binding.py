@@ -191,7 +191,10 @@ def _declare(library, profile):
     if EXPAND in profile.roles:
         functions["expand_privkey"] = [*keyed, c_void_p]
         functions["key_from_expanded"] = [*keyed, c_char_p, c_size_t]
-    if profile.scheme().signs_encoded_keys:
+    if profile.scheme().public_key_needs_keygen:
+        functions["key_from_pair"] = [*keyed, c_char_p, c_size_t]
+        functions["key_from_keygen"] = [c_void_p, *keyed]
+    elif profile.scheme().signs_encoded_keys:
         functions["key_from_secret"] = keyed
     for name, arguments in functions.items():
         getattr(library, f"pqfpga_{profile.name}_{name}").argtypes = arguments
@@ -362,7 +365,7 @@ class Ip:
 
 
 def make_key(library, profile, parameter_set, key, encoded_key=None):
-    """The outcome and a handle: of a secret key alone, or of an expanded key and an encoded one.
+    """The outcome and a handle: of a secret key alone, or of any key and an encoded one.
 
     The handle points to its `memory`, a copy of the key that a test may change.
     """
@@ -372,8 +375,9 @@ def make_key(library, profile, parameter_set, key, encoded_key=None):
     arguments = (ctypes.byref(handle), parameter_set, pointer, len(key))
     if encoded_key is None:
         return getattr(library, f"pqfpga_{profile.name}_key_from_secret")(*arguments), handle
-    from_expanded = getattr(library, f"pqfpga_{profile.name}_key_from_expanded")
-    return from_expanded(*arguments, encoded_key, len(encoded_key)), handle
+    source = "pair" if profile.scheme().public_key_needs_keygen else "expanded"
+    from_both = getattr(library, f"pqfpga_{profile.name}_key_from_{source}")
+    return from_both(*arguments, encoded_key, len(encoded_key)), handle
 
 
 def verifying_sources(family):

@@ -68,6 +68,8 @@ class Rig:
         return key
 
     def make_key(self, key, encoded_key=None):
+        if self.scheme.public_key_needs_keygen and encoded_key is None:
+            encoded_key = self.public_key
         return make_key(self.library, self.profile, self.parameter_set, key, encoded_key)
 
     def handle_of(self, signing_key):

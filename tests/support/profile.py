@@ -83,6 +83,10 @@ class Leftovers(NamedTuple):
     # The static arrays that a knob leaves unused, so that an optimiser removes them.
     unused_with_knobs: Sequence[str]
 
+    def together_with(self, other: "Leftovers") -> "Leftovers":
+        both = zip(self, other, strict=True)
+        return Leftovers(*(type(ours)([*ours, *theirs]) for ours, theirs in both))
+
 
 class Campaign(NamedTuple):
     """Bit flips in the RTL of the smallest scheme's signer."""
@@ -256,6 +260,10 @@ class Profile(ABC):
         """One of a seeded sequence of valid keys."""
         return keys_of(self.scheme(parameter_set), self.seed(f"key {number}", parameter_set))
 
+    def signing_key(self, parameter_set: int, number: int = 0) -> bytes:
+        """That secret key in the form that the library signs with, and no key generation."""
+        return self.scheme(parameter_set).signing_key(*self.keys(parameter_set, number)[:2])
+
     def sound_keys(self, role: str, parameter_set: int, number: int = 0) -> list[bytes | None]:
         """That key in each form that the operation takes as its `key` argument."""
         keys = self.keys(parameter_set, number)
@@ -279,7 +287,9 @@ class Profile(ABC):
         job = self.signing_job(parameter_set, message, options)
         if role == SIGN:
             return job
-        signature = accelerator(scheme.name).sign_known_answer(keys.secret, message, **options)
+        signature = accelerator(scheme.name).sign_known_answer(
+            self.signing_key(parameter_set), message, **options
+        )
         return job._replace(blob=signature, nonce=b"")
 
     def is_free_byte(self, secret_key: bytes, at: int) -> bool:

@@ -7,7 +7,7 @@
 #include "system.h"
 #include "vectors.h"
 
-// The longest that any signer takes.
+// The longest that any signer takes, but for seeds in units.
 enum { MAX_KNOWN_SEED_BYTES = 128 };
 
 static uint32_t hash_long_message(pqfpga_ctx *ctx, pqfpga_batch_call *call, size_t item,
@@ -96,6 +96,11 @@ static uint32_t check_known(const pqfpga_ctx *ctx, const pqfpga_batch_call *call
   if ((call->options & PQFPGA_DETERMINISTIC) != 0) {
     return pqfpga_fail(PQFPGA_ERROR_ARGUMENT, "a deterministic signature takes no seed");
   }
+  if (family->signing_unit_bytes != NULL) {
+    const uint32_t outcome =
+        pqfpga_check_units(seed, family->signing_unit_bytes(ctx->scheme->parameter_set));
+    return outcome == PQFPGA_OK ? pqfpga_check_nonce(ctx, call->known->nonce) : outcome;
+  }
   // Only a family whose keys have seeds of any length signs with such seeds too.
   if (family->max_key_seed_bytes == 0 && seed.count != family->signing_seed_bytes) {
     return pqfpga_fail(PQFPGA_ERROR_SEED, "the seed must have %zu bytes, not %zu",
@@ -132,7 +137,7 @@ static size_t items_to_check(const pqfpga_batch_call *call) {
 
 static uint32_t post_signing(pqfpga_ctx *ctx, pqfpga_batch_call *call) {
   uint32_t outcome = begin(ctx, call, PQFPGA_SIGN, call->signing);
-  outcome = outcome == PQFPGA_OK ? pqfpga_check_key(ctx, call->key) : outcome;
+  outcome = outcome == PQFPGA_OK ? pqfpga_check_key(ctx, call->key, call->options) : outcome;
   outcome = outcome == PQFPGA_OK && call->known != NULL ? check_known(ctx, call) : outcome;
   if (outcome != PQFPGA_OK) {
     return outcome;

@@ -27,7 +27,19 @@ uint32_t pqfpga_check_options(const pqfpga_ctx *ctx, uint32_t options, pqfpga_ro
   return PQFPGA_OK;
 }
 
-uint32_t pqfpga_check_key(const pqfpga_ctx *ctx, const pqfpga_key *key) {
+uint32_t pqfpga_require_public_key(const pqfpga_key *key) {
+  if (!key->lacks_public_key) {
+    return PQFPGA_OK;
+  }
+  return pqfpga_fail(PQFPGA_ERROR_MISSING_IP,
+                     "the overlay has no %s, which alone can find the public key of a %s secret "
+                     "key, and every signature is verified under that before it is released: give "
+                     "the secret key followed by its public key (--public-key), or sign unchecked "
+                     "with verify=False (--no-verify, PQFPGA_UNVERIFIED)",
+                     key->scheme->operations[PQFPGA_KEYGEN].ip->name, key->scheme->name);
+}
+
+uint32_t pqfpga_check_key(const pqfpga_ctx *ctx, const pqfpga_key *key, uint32_t options) {
   if (key == NULL) {
     return pqfpga_fail_on_null("the key");
   }
@@ -39,7 +51,7 @@ uint32_t pqfpga_check_key(const pqfpga_ctx *ctx, const pqfpga_key *key) {
     pqfpga_keyring_withdraw(key);
     return pqfpga_fail(PQFPGA_KEY_CHECKSUM, "the key is damaged: it has changed in memory");
   }
-  return PQFPGA_OK;
+  return (options & PQFPGA_UNVERIFIED) != 0 ? PQFPGA_OK : pqfpga_require_public_key(key);
 }
 
 uint32_t pqfpga_check_public_key(const pqfpga_ctx *ctx, pqfpga_span key) {
@@ -84,6 +96,15 @@ uint32_t pqfpga_check_nonce(const pqfpga_ctx *ctx, pqfpga_span nonce) {
                        nonce.count);
   }
   return nonce.bytes != NULL || due == 0 ? PQFPGA_OK : pqfpga_fail_on_null("the nonce");
+}
+
+uint32_t pqfpga_check_units(pqfpga_span seed, size_t unit_bytes) {
+  if (seed.count == 0 || seed.count % unit_bytes != 0) {
+    return pqfpga_fail(PQFPGA_ERROR_SEED,
+                       "the seed must be one or more whole units of %zu bytes, and has %zu",
+                       unit_bytes, seed.count);
+  }
+  return PQFPGA_OK;
 }
 
 size_t pqfpga_take_room(size_t *length) {

@@ -36,6 +36,11 @@ static const pqfpga_scheme *find_scheme(const char *name) {
   return NULL;
 }
 
+const char *pqfpga_scheme_caution(const char *scheme) {
+  const pqfpga_scheme *found = scheme != NULL ? find_scheme(scheme) : NULL;
+  return found != NULL ? found->caution : NULL;
+}
+
 static uint32_t join_board(pqfpga_engine **engine) {
   uint32_t outcome = PQFPGA_OK;
   pqfpga_forbid_forks();

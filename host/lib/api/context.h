@@ -29,6 +29,8 @@ uint32_t pqfpga_run_keygen(pqfpga_ctx *ctx, pqfpga_span seed, uint8_t *public_ke
 // Keygen between a check of the seed and one of the pair.
 uint32_t pqfpga_make_pair(pqfpga_ctx *ctx, pqfpga_span seed, uint8_t *public_key,
                           uint8_t *secret_key);
+// The public key of a secret one that starts with its seed, if keygen gives that very key again.
+uint32_t pqfpga_make_again(pqfpga_ctx *ctx, const uint8_t *secret_key, uint8_t *public_key);
 
 // ---- keys.c
 
@@ -85,11 +87,14 @@ uint32_t pqfpga_verdict_of(const pqfpga_ctx *ctx, const pqfpga_verify_item *item
 // ---- checks.c
 
 uint32_t pqfpga_check_options(const pqfpga_ctx *ctx, uint32_t options, pqfpga_role role);
-// That it is there, is this scheme's, and has not changed in memory.
-uint32_t pqfpga_check_key(const pqfpga_ctx *ctx, const pqfpga_key *key);
+// That it is there, is this scheme's, has not changed in memory, and can sign with these options.
+uint32_t pqfpga_check_key(const pqfpga_ctx *ctx, const pqfpga_key *key, uint32_t options);
+// That the handle has one.
+uint32_t pqfpga_require_public_key(const pqfpga_key *key);
 uint32_t pqfpga_check_public_key(const pqfpga_ctx *ctx, pqfpga_span key);
 uint32_t pqfpga_check_message(const pqfpga_ctx *ctx, const pqfpga_message *message);
 uint32_t pqfpga_check_nonce(const pqfpga_ctx *ctx, pqfpga_span nonce);
+uint32_t pqfpga_check_units(pqfpga_span seed, size_t unit_bytes);
 
 // An output's room, which is taken from `*length`. That is zero from then on.
 size_t pqfpga_take_room(size_t *length);

@@ -35,7 +35,9 @@ uint32_t pqfpga_hash_to_sign(pqfpga_ctx *ctx, pqfpga_hash **hash, uint32_t optio
   pqfpga_message message;
   outcome = outcome == PQFPGA_OK ? allocate(ctx, hash, &message, options, context) : outcome;
   if (outcome == PQFPGA_OK) {
-    pqfpga_stream_open(&(*hash)->stream, framing, PQFPGA_OK, &message, key->public_key,
+    const pqfpga_span secret_key = {key->signer.bytes, key->signer.byte_count};
+    pqfpga_stream_open(&(*hash)->stream, framing, PQFPGA_OK, &message,
+                       *pqfpga_key_to_hash(framing, &secret_key, &key->public_key),
                        nonce != NULL ? nonce->bytes : drawn);
   }
   return outcome;

@@ -24,8 +24,9 @@ struct pqfpga_keyring {
 };
 
 uint32_t pqfpga_keyring_new(pqfpga_keyring **made, const pqfpga_key_rules *rules) {
-  const size_t longest =
-      rules->secret_key_bytes > rules->seed_bytes ? rules->secret_key_bytes : rules->seed_bytes;
+  const size_t key_bytes =
+      rules->secret_key_bytes + (rules->check_pair != NULL ? rules->public_key_bytes : 0);
+  const size_t longest = key_bytes > rules->seed_bytes ? key_bytes : rules->seed_bytes;
   const size_t words = 4 * (longest / 8);
   pqfpga_keyring *ring = calloc(1, sizeof *ring + words * sizeof *ring->hash_key);
   uint8_t *public_keys = malloc(PQFPGA_REMEMBERED_KEYS * rules->public_key_bytes);

@@ -15,6 +15,7 @@ struct pqfpga_key {
   const pqfpga_scheme *scheme;
   pqfpga_signing_key signer;
   pqfpga_span public_key;
+  bool lacks_public_key; // its bytes are zeros, since the IP that finds it was not there
   // If it is shared. The count is under that ring's mutex.
   pqfpga_keyring *ring;
   size_t users;
@@ -30,7 +31,7 @@ uint32_t pqfpga_keyring_new(pqfpga_keyring **made, const pqfpga_key_rules *rules
 // For its context. It lasts until its shared handles are freed too.
 void pqfpga_keyring_leave(pqfpga_keyring *ring);
 
-// Of a secret key, or of a seed.
+// Of a secret key in any form.
 pqfpga_digest pqfpga_keyring_digest(const pqfpga_keyring *ring, pqfpga_span secret);
 
 // If the key of that name has passed: write its public key, and the digest of its raw form.

@@ -13,15 +13,23 @@ static uint32_t refuse_key(const pqfpga_ctx *ctx, const char *kind, uint32_t sta
                      text.meaning, text.name);
 }
 
-static bool is_seed(const pqfpga_ctx *ctx, pqfpga_span given) {
-  return ctx->scheme->family->signs_with_seeds && given.count == ctx->rules.seed_bytes;
+// A joined key is a raw one followed by its public key, where only key generation could find that.
+typedef enum { RAW, SEED, JOINED } key_form;
+
+static key_form form_of(const pqfpga_ctx *ctx, pqfpga_span given) {
+  const pqfpga_key_rules *rules = &ctx->rules;
+  if (ctx->scheme->family->signs_with_seeds && given.count == rules->seed_bytes) {
+    return SEED;
+  }
+  const size_t pair_bytes = rules->secret_key_bytes + rules->public_key_bytes;
+  return rules->check_pair != NULL && given.count == pair_bytes ? JOINED : RAW;
 }
 
 static uint32_t check_form(const pqfpga_ctx *ctx, pqfpga_span given) {
   if (given.bytes == NULL) {
     return pqfpga_fail_on_null("the secret key");
   }
-  if (given.count != ctx->rules.secret_key_bytes && !is_seed(ctx, given)) {
+  if (given.count != ctx->rules.secret_key_bytes && form_of(ctx, given) == RAW) {
     return pqfpga_fail_on_key_length("secret", ctx->scheme->name, ctx->rules.secret_key_bytes,
                                      given.count);
   }
@@ -59,23 +67,40 @@ static uint32_t pair_of_seed(pqfpga_ctx *ctx, pqfpga_digest name, uint8_t *publi
   return outcome;
 }
 
+// Write the public key, or check that of a joined key.
+static uint32_t check_pair(pqfpga_ctx *ctx, key_form form, uint8_t *public_key,
+                           const uint8_t *secret_key) {
+  const pqfpga_span key = {secret_key, ctx->rules.secret_key_bytes};
+  const bool needs_keygen = form == RAW && ctx->rules.check_pair != NULL;
+  const uint32_t status =
+      pqfpga_keys_check_secret(&ctx->rules, key, NULL, needs_keygen ? NULL : public_key);
+  if (status == PQFPGA_ERROR_KEY_MISMATCH && form == JOINED) {
+    return pqfpga_fail(status,
+                       "malformed %s secret key: the public key that follows it is not its own, "
+                       "or one of them is damaged",
+                       ctx->scheme->name);
+  }
+  if (status != PQFPGA_OK) {
+    return refuse_key(ctx, "secret", status);
+  }
+  return needs_keygen ? pqfpga_make_again(ctx, secret_key, public_key) : PQFPGA_OK;
+}
+
 // `secret_key` starts with the given key, whose digest is `name`.
-static uint32_t complete_pair(pqfpga_ctx *ctx, bool from_seed, pqfpga_digest name,
+static uint32_t complete_pair(pqfpga_ctx *ctx, key_form form, pqfpga_digest name,
                               uint8_t *public_key, uint8_t *secret_key) {
-  if (from_seed) {
+  if (form == SEED) {
     return pair_of_seed(ctx, name, public_key, secret_key);
   }
   pqfpga_digest raw;
   if (pqfpga_keyring_recall(ctx->keyring, name, public_key, &raw)) {
     return PQFPGA_OK;
   }
-  const pqfpga_span key = {secret_key, ctx->rules.secret_key_bytes};
-  const uint32_t status = pqfpga_keys_check_secret(&ctx->rules, key, NULL, public_key);
-  if (status != PQFPGA_OK) {
-    return refuse_key(ctx, "secret", status);
+  const uint32_t outcome = check_pair(ctx, form, public_key, secret_key);
+  if (outcome == PQFPGA_OK) {
+    pqfpga_keyring_note(ctx->keyring, name, public_key, name);
   }
-  pqfpga_keyring_note(ctx->keyring, name, public_key, name);
-  return PQFPGA_OK;
+  return outcome;
 }
 
 // The digest is of the copy, so that what is checked and used cannot change meanwhile.
@@ -90,8 +115,16 @@ uint32_t pqfpga_pair_of(pqfpga_ctx *ctx, pqfpga_span given, uint8_t *public_key,
   if (outcome != PQFPGA_OK) {
     return outcome;
   }
-  outcome = complete_pair(ctx, is_seed(ctx, given), copy_and_name(ctx, given, secret_key),
-                          public_key, secret_key);
+  const key_form form = form_of(ctx, given);
+  if (form == JOINED) {
+    const size_t secret_bytes = ctx->rules.secret_key_bytes;
+    memcpy(secret_key, given.bytes, secret_bytes);
+    memcpy(public_key, given.bytes + secret_bytes, ctx->rules.public_key_bytes);
+    outcome = check_pair(ctx, form, public_key, secret_key);
+  } else {
+    outcome =
+        complete_pair(ctx, form, copy_and_name(ctx, given, secret_key), public_key, secret_key);
+  }
   pqfpga_wipe_vectors();
   return outcome;
 }
@@ -154,6 +187,7 @@ uint32_t pqfpga_key_new(pqfpga_ctx *ctx, pqfpga_key **key, const uint8_t *sk, si
     return pqfpga_fail_to_allocate();
   }
   uint8_t *secret_key = expands ? public_part(made) + rules->public_key_bytes : made->data;
+  // A joined key fills the handle's public part too.
   const pqfpga_digest name = copy_and_name(ctx, given, secret_key);
   *key = pqfpga_keyring_borrow(ctx->keyring, name);
   if (*key != NULL) {
@@ -161,7 +195,13 @@ uint32_t pqfpga_key_new(pqfpga_ctx *ctx, pqfpga_key **key, const uint8_t *sk, si
     free(made);
     return give(key, *key, PQFPGA_OK);
   }
-  outcome = complete_pair(ctx, is_seed(ctx, given), name, public_part(made), secret_key);
+  outcome = complete_pair(ctx, form_of(ctx, given), name, public_part(made), secret_key);
+  if (outcome == PQFPGA_ERROR_MISSING_IP && rules->check_pair != NULL) {
+    // It has passed the host's check, and may sign if the caller asks for no verification.
+    memset(public_part(made), 0, rules->public_key_bytes);
+    made->lacks_public_key = true;
+    outcome = PQFPGA_OK;
+  }
   if (outcome == PQFPGA_OK && expands) {
     outcome = pqfpga_run_alone(ctx, PQFPGA_EXPAND,
                                (pqfpga_span){secret_key, rules->secret_key_bytes}, made->data);
@@ -170,7 +210,7 @@ uint32_t pqfpga_key_new(pqfpga_ctx *ctx, pqfpga_key **key, const uint8_t *sk, si
     made->signer.has_fingerprint = true;
     made->signer.fingerprint = pqfpga_fingerprint(secret_key, rules->secret_key_bytes);
   }
-  if (outcome == PQFPGA_OK) {
+  if (outcome == PQFPGA_OK && !made->lacks_public_key) {
     pqfpga_keyring_offer(ctx->keyring, name, made);
   }
   return give(key, made, outcome);
@@ -226,8 +266,8 @@ uint32_t pqfpga_key_get_public(const pqfpga_key *key, uint8_t *pk, size_t *pk_le
   if (key == NULL) {
     return pqfpga_fail_on_null("the key");
   }
-  const uint32_t outcome =
-      pqfpga_check_output(pk, pk_len, room, key->public_key.count, "the public key");
+  uint32_t outcome = pqfpga_check_output(pk, pk_len, room, key->public_key.count, "the public key");
+  outcome = outcome == PQFPGA_OK ? pqfpga_require_public_key(key) : outcome;
   if (outcome == PQFPGA_OK) {
     memcpy(pk, key->public_key.bytes, key->public_key.count);
     *pk_len = key->public_key.count;

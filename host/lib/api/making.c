@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/context.h"
+#include "api/keyring.h"
 #include "failure.h"
 #include "pqfpga_secrets.h"
 #include "vectors.h"
@@ -50,6 +50,18 @@ static uint32_t check_seed(const pqfpga_ctx *ctx, pqfpga_span seed) {
   if (seed.bytes == NULL) {
     return pqfpga_fail_on_null("the seed");
   }
+  if (family->signing_unit_bytes != NULL) {
+    const uint32_t outcome = pqfpga_check_units(seed, ctx->rules.seed_bytes);
+    if (outcome != PQFPGA_OK) {
+      return outcome;
+    }
+    if (seed.count > family->max_key_seed_bytes) {
+      return pqfpga_fail(PQFPGA_ERROR_SEED,
+                         "the seed may have at most %zu units of %zu bytes, not %zu",
+                         family->max_key_seed_bytes / ctx->rules.seed_bytes, ctx->rules.seed_bytes,
+                         seed.count / ctx->rules.seed_bytes);
+    }
+  }
   if (family->max_key_seed_bytes == 0 && seed.count != ctx->rules.seed_bytes) {
     return pqfpga_fail(PQFPGA_ERROR_SEED, "the seed must have %zu bytes, not %zu",
                        ctx->rules.seed_bytes, seed.count);
@@ -66,13 +78,16 @@ static uint32_t check_seed(const pqfpga_ctx *ctx, pqfpga_span seed) {
   return PQFPGA_OK;
 }
 
-uint32_t pqfpga_make_pair(pqfpga_ctx *ctx, pqfpga_span seed, uint8_t *public_key,
-                          uint8_t *secret_key) {
+static uint32_t withhold_pair(const pqfpga_ctx *ctx) {
+  return pqfpga_fail(PQFPGA_ERROR_RESULT,
+                     "%s gave a key pair that fails the host's check, and it was withheld: the "
+                     "hardware, or its build, is faulty",
+                     ctx->scheme->operations[PQFPGA_KEYGEN].ip->name);
+}
+
+static uint32_t make_checked_pair(pqfpga_ctx *ctx, pqfpga_span seed, uint8_t *public_key,
+                                  uint8_t *secret_key) {
   const pqfpga_key_rules *rules = &ctx->rules;
-  uint32_t outcome = check_seed(ctx, seed);
-  if (outcome != PQFPGA_OK) {
-    return outcome;
-  }
   // The IP's pair and the host's public key, so that the caller sees nothing that is not sound.
   const size_t bytes = 2 * rules->public_key_bytes + rules->secret_key_bytes;
   uint8_t *made = malloc(bytes);
@@ -81,16 +96,14 @@ uint32_t pqfpga_make_pair(pqfpga_ctx *ctx, pqfpga_span seed, uint8_t *public_key
   }
   uint8_t *derived = made + rules->public_key_bytes;
   uint8_t *secret = derived + rules->public_key_bytes;
-  outcome = pqfpga_run_keygen(ctx, seed, made, secret);
+  uint32_t outcome = pqfpga_run_keygen(ctx, seed, made, secret);
   const pqfpga_span key = {secret, rules->secret_key_bytes};
-  if (outcome == PQFPGA_OK &&
-      (pqfpga_keys_check_secret(rules, key, seed.bytes, derived) != PQFPGA_OK ||
-       memcmp(made, derived, rules->public_key_bytes) != 0)) {
-    outcome =
-        pqfpga_fail(PQFPGA_ERROR_RESULT,
-                    "%s gave a key pair that fails the host's check, and it was withheld: the "
-                    "hardware, or its build, is faulty",
-                    ctx->scheme->operations[PQFPGA_KEYGEN].ip->name);
+  if (outcome == PQFPGA_OK && rules->check_pair != NULL) {
+    memcpy(derived, made, rules->public_key_bytes);
+  }
+  if (outcome == PQFPGA_OK && (pqfpga_keys_check_secret(rules, key, &seed, derived) != PQFPGA_OK ||
+                               memcmp(made, derived, rules->public_key_bytes) != 0)) {
+    outcome = withhold_pair(ctx);
   }
   if (outcome == PQFPGA_OK) {
     memcpy(public_key, made, rules->public_key_bytes);
@@ -99,6 +112,48 @@ uint32_t pqfpga_make_pair(pqfpga_ctx *ctx, pqfpga_span seed, uint8_t *public_key
   explicit_bzero(made, bytes);
   free(made);
   pqfpga_wipe_vectors();
+  return outcome;
+}
+
+uint32_t pqfpga_make_pair(pqfpga_ctx *ctx, pqfpga_span seed, uint8_t *public_key,
+                          uint8_t *secret_key) {
+  uint32_t outcome = check_seed(ctx, seed);
+  outcome = outcome == PQFPGA_OK ? make_checked_pair(ctx, seed, public_key, secret_key) : outcome;
+  if (outcome == PQFPGA_OK && ctx->rules.check_pair != NULL) {
+    // Or its first signature would make it again.
+    const pqfpga_digest name =
+        pqfpga_keyring_digest(ctx->keyring, (pqfpga_span){secret_key, ctx->rules.secret_key_bytes});
+    pqfpga_keyring_note(ctx->keyring, name, public_key, name);
+    pqfpga_wipe_vectors();
+  }
+  return outcome;
+}
+
+// Of a key that is not the one that was made from its seed.
+static const char *fault_of(const pqfpga_key_rules *rules, const uint8_t *given,
+                            const uint8_t *made, const uint8_t *public_key) {
+  if (pqfpga_difference(given, made, rules->seed_bytes) != 0) {
+    return "key generation rejects the seed that it starts with";
+  }
+  return rules->check_pair(rules->parameter_set, given, public_key) != PQFPGA_OK
+             ? "the hash of its public key, at its end, is damaged"
+             : "its polynomials are not those that its seed gives";
+}
+
+uint32_t pqfpga_make_again(pqfpga_ctx *ctx, const uint8_t *secret_key, uint8_t *public_key) {
+  const pqfpga_key_rules *rules = &ctx->rules;
+  uint8_t made[rules->secret_key_bytes];
+  uint32_t outcome =
+      pqfpga_run_keygen(ctx, (pqfpga_span){secret_key, rules->seed_bytes}, public_key, made);
+  if (outcome == PQFPGA_OK &&
+      rules->check_pair(rules->parameter_set, made, public_key) != PQFPGA_OK) {
+    outcome = withhold_pair(ctx);
+  }
+  if (outcome == PQFPGA_OK && pqfpga_difference(secret_key, made, sizeof made) != 0) {
+    outcome = pqfpga_fail(PQFPGA_ERROR_KEY_MISMATCH, "malformed %s secret key: %s",
+                          ctx->scheme->name, fault_of(rules, secret_key, made, public_key));
+  }
+  explicit_bzero(made, sizeof made);
   return outcome;
 }
 

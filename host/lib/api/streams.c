@@ -46,7 +46,7 @@ uint32_t pqfpga_sign_init_with_key(pqfpga_ctx *ctx, pqfpga_sign_stream **stream,
   }
   *stream = NULL;
   uint32_t outcome = pqfpga_check_options(ctx, options, PQFPGA_SIGN);
-  outcome = outcome == PQFPGA_OK ? pqfpga_check_key(ctx, key) : outcome;
+  outcome = outcome == PQFPGA_OK ? pqfpga_check_key(ctx, key, options) : outcome;
   if (outcome != PQFPGA_OK) {
     return outcome;
   }

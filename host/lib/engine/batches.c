@@ -5,7 +5,7 @@
 #include "failure.h"
 #include "system.h"
 
-// A job's header, its seed and nonce, what its family puts before its text, and the padding.
+// A job's header, a fresh seed and nonce, what its family puts before its text, and the padding.
 enum { JOB_OVERHEAD_BYTES = 512 };
 // Absorbing a message takes a few cycles a word. The rest is room for slow memory.
 enum { MAX_CYCLES_PER_WORD = 100 };
@@ -31,14 +31,19 @@ static pqfpga_span signature_of(const pqfpga_request *request, size_t item) {
   return (pqfpga_span){request->verifying[item].sig, request->verifying[item].sig_len};
 }
 
+// No family puts a blob that a job's header could not describe.
+static size_t blob_bytes(pqfpga_span blob) {
+  return blob.count < UINT16_MAX ? blob.count : UINT16_MAX;
+}
+
 size_t pqfpga_item_bytes(const pqfpga_part *part, size_t place) {
   const size_t item = pqfpga_part_item(part, place);
   const pqfpga_message message = pqfpga_request_message(part->request, item);
   size_t bytes = pqfpga_part_operation(part)->result_bytes;
   if (pqfpga_part_role(part) == PQFPGA_VERIFY) {
-    // No family puts a signature that a job's header could not describe.
-    const size_t length = signature_of(part->request, item).count;
-    bytes = length < UINT16_MAX ? length : UINT16_MAX;
+    bytes = blob_bytes(signature_of(part->request, item));
+  } else if (part->request->known != NULL) {
+    bytes += blob_bytes(part->request->known->seed);
   }
   return bytes + message.text.count + message.context.count + JOB_OVERHEAD_BYTES;
 }
@@ -69,7 +74,8 @@ static uint32_t put_signings(pqfpga_slot *slot, const pqfpga_part *part, size_t 
   const pqfpga_request *request = part->request;
   const pqfpga_family *family = request->scheme->family;
   const size_t nonce_bytes = family->framing->nonce_bytes;
-  const size_t each = family->signing_seed_bytes + nonce_bytes;
+  const size_t seed_bytes = pqfpga_fresh_seed_bytes(family, request->scheme->parameter_set);
+  const size_t each = seed_bytes + nonce_bytes;
   const size_t bytes = each * (part->end - part->first);
   uint8_t drawn[PQFPGA_MAX_SIGNING_JOBS * PQFPGA_MAX_RANDOM_BYTES];
   if (each > PQFPGA_MAX_RANDOM_BYTES) {
@@ -84,8 +90,7 @@ static uint32_t put_signings(pqfpga_slot *slot, const pqfpga_part *part, size_t 
   }
   const uint8_t *next = drawn;
   for (size_t item = part->first; outcome == PQFPGA_OK && item < part->end; item++, next += each) {
-    const pqfpga_randomness fresh = {{next, family->signing_seed_bytes},
-                                     {next + family->signing_seed_bytes, nonce_bytes}};
+    const pqfpga_randomness fresh = {{next, seed_bytes}, {next + seed_bytes, nonce_bytes}};
     pqfpga_randomness randomness = request->known != NULL ? *request->known : fresh;
     const pqfpga_hash *hash = pqfpga_request_hash(request, item);
     if (hash != NULL) {

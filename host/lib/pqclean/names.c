@@ -5,6 +5,8 @@
 
 extern const pqfpga_envelope PQFPGA_FALCON_ENVELOPE;
 
+extern const pqfpga_envelope PQFPGA_HAWK_ENVELOPE;
+
 static _Atomic(pqfpga_ctx *) falcon512_context;
 static const pqfpga_variant FALCON512 = {
     "falcon-512", &falcon512_context, 897, 1281, 752, 2, &PQFPGA_FALCON_ENVELOPE};
@@ -389,4 +391,85 @@ int PQFPGA_HAETAE5_crypto_sign_open_ctx(
     uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen,
     const uint8_t *ctx, size_t ctxlen, const uint8_t *pk) {
   return pqfpga_variant_open(&HAETAE5, m, mlen, sm, smlen, ctx, ctxlen, pk);
+}
+
+static _Atomic(pqfpga_ctx *) hawk256_context;
+static const pqfpga_variant HAWK256 = {
+    "hawk-256", &hawk256_context, 450, 96, 249, 0, &PQFPGA_HAWK_ENVELOPE};
+int PQFPGA_HAWK256_crypto_sign_keypair(uint8_t *pk, uint8_t *sk) {
+  return pqfpga_variant_keypair(&HAWK256, pk, sk);
+}
+int PQFPGA_HAWK256_crypto_sign_signature(
+    uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *sk) {
+  return pqfpga_variant_signature(&HAWK256, sig, siglen, m, mlen, NULL, 0, sk);
+}
+int PQFPGA_HAWK256_crypto_sign_verify(
+    const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *pk) {
+  return pqfpga_variant_verify(&HAWK256, sig, siglen, m, mlen, NULL, 0, pk);
+}
+int PQFPGA_HAWK256_crypto_sign(
+    uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen,
+    const uint8_t *sk) {
+  return pqfpga_variant_sign(&HAWK256, sm, smlen, m, mlen, NULL, 0, sk);
+}
+int PQFPGA_HAWK256_crypto_sign_open(
+    uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen,
+    const uint8_t *pk) {
+  return pqfpga_variant_open(&HAWK256, m, mlen, sm, smlen, NULL, 0, pk);
+}
+
+static _Atomic(pqfpga_ctx *) hawk512_context;
+static const pqfpga_variant HAWK512 = {
+    "hawk-512", &hawk512_context, 1024, 184, 555, 0, &PQFPGA_HAWK_ENVELOPE};
+int PQFPGA_HAWK512_crypto_sign_keypair(uint8_t *pk, uint8_t *sk) {
+  return pqfpga_variant_keypair(&HAWK512, pk, sk);
+}
+int PQFPGA_HAWK512_crypto_sign_signature(
+    uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *sk) {
+  return pqfpga_variant_signature(&HAWK512, sig, siglen, m, mlen, NULL, 0, sk);
+}
+int PQFPGA_HAWK512_crypto_sign_verify(
+    const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *pk) {
+  return pqfpga_variant_verify(&HAWK512, sig, siglen, m, mlen, NULL, 0, pk);
+}
+int PQFPGA_HAWK512_crypto_sign(
+    uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen,
+    const uint8_t *sk) {
+  return pqfpga_variant_sign(&HAWK512, sm, smlen, m, mlen, NULL, 0, sk);
+}
+int PQFPGA_HAWK512_crypto_sign_open(
+    uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen,
+    const uint8_t *pk) {
+  return pqfpga_variant_open(&HAWK512, m, mlen, sm, smlen, NULL, 0, pk);
+}
+
+static _Atomic(pqfpga_ctx *) hawk1024_context;
+static const pqfpga_variant HAWK1024 = {
+    "hawk-1024", &hawk1024_context, 2440, 360, 1221, 0, &PQFPGA_HAWK_ENVELOPE};
+int PQFPGA_HAWK1024_crypto_sign_keypair(uint8_t *pk, uint8_t *sk) {
+  return pqfpga_variant_keypair(&HAWK1024, pk, sk);
+}
+int PQFPGA_HAWK1024_crypto_sign_signature(
+    uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *sk) {
+  return pqfpga_variant_signature(&HAWK1024, sig, siglen, m, mlen, NULL, 0, sk);
+}
+int PQFPGA_HAWK1024_crypto_sign_verify(
+    const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+    const uint8_t *pk) {
+  return pqfpga_variant_verify(&HAWK1024, sig, siglen, m, mlen, NULL, 0, pk);
+}
+int PQFPGA_HAWK1024_crypto_sign(
+    uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen,
+    const uint8_t *sk) {
+  return pqfpga_variant_sign(&HAWK1024, sm, smlen, m, mlen, NULL, 0, sk);
+}
+int PQFPGA_HAWK1024_crypto_sign_open(
+    uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen,
+    const uint8_t *pk) {
+  return pqfpga_variant_open(&HAWK1024, m, mlen, sm, smlen, NULL, 0, pk);
 }

@@ -34,7 +34,7 @@ scheme_option = click.option(
     "--scheme",
     type=str.lower,
     metavar="TEXT",
-    help="By default, the scheme that the input belongs to. A raw seed needs it.",
+    help="By default, the scheme that the input belongs to. A raw seed needs it, and so does HAWK.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 

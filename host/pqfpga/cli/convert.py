@@ -7,7 +7,7 @@ import click
 from ..families import catalogue
 from ..keyfiles import conversion, expanded_files, text
 from ..keyfiles.files import Destination, is_stream
-from ..keyfiles.formats import Item
+from ..keyfiles.formats import JOINED, Item
 from . import keys, leftovers, partner, replacing, streams
 from .common import (
     backend_option,
@@ -72,7 +72,8 @@ def convert(
     """Change the format or encoding of a key or signature.
 
     Any name may be - for standard input or output. No signature is verified. An IP is needed only
-    to bring a key that was expanded for the signer up to date, which expands it again.
+    to bring a key that was expanded for the signer up to date, which expands it again, and to find
+    the public key of a HAWK secret key.
     """
     if target in conversion.ENCODINGS:
         raise ValueError(f"{target} is an encoding, not a form; give --encoding {target}")
@@ -80,7 +81,15 @@ def convert(
     streams.check_inputs(inputs)
     streams.check_outputs([out], inputs, binary=encoding in conversion.BINARY_ENCODINGS)
     leftovers.clear_beside([out])
-    item = _read(file, scheme, raw, public_key, out)
+    item, stated = _read(file, scheme, raw, public_key, out)
+    formats = catalogue().formats_of(item.scheme)
+    ran, ran_fields = "", {}
+    if target in ("public", JOINED) and formats.lacks_public_key(item):
+        if stated is None:
+            with open_accelerator(item.scheme, backend, overlay) as accelerator:
+                stated = accelerator.public_key_of(item.data)
+            ran, ran_fields = f"; generated again, {run_text(accelerator)}", run_fields(accelerator)
+        item = formats.joined(item, stated)
     signed = None if message is None else streams.read(message, MAX_MESSAGE_BYTES, "an sm")
     result = conversion.convert(catalogue(), item, target, signed)
     kind = result.kind if isinstance(result, Item) else "message"
@@ -89,7 +98,6 @@ def convert(
         destination and replacing.conversion_needs_backup(destination, result, item.scheme)
     )
     form = result.format if isinstance(result, Item) else None
-    ran, ran_fields = "", {}
     if isinstance(result, Item) and result.expansion and encoding in text.ENCODINGS:
         with (
             open_accelerator(item.scheme, backend, overlay) as accelerator,
@@ -119,15 +127,19 @@ def convert(
     emit(as_json, {**fields, **ran_fields}, line, err=destination is None)
 
 
-def _read(name: str, scheme: str | None, raw: bool, public_key: str | None, out: str) -> Item:
+def _read(
+    name: str, scheme: str | None, raw: bool, public_key: str | None, out: str
+) -> tuple[Item, bytes | None]:
+    """With the public key that a secret one was checked against."""
     contents = streams.read(name, MAX_INPUT_BYTES, "converting")
     item = keys.identify(name, contents, None, scheme, raw=raw)
     if item.kind == "secret key":
         # Or a damaged seed would become a sound key of nobody's, with no NAME.pub to show it.
-        partner.check(item, name, public_key, out)
-    elif public_key is not None:
+        stated = partner.check(item, name, public_key, out)
+        return item, stated.public_key if stated else None
+    if public_key is not None:
         raise ValueError(f"--public-key is to check a secret key, and this is {item}")
-    return item
+    return item, None
 
 
 def _destination(name: str, kind: str, force: bool) -> Destination:

@@ -55,6 +55,9 @@ def info(backend: str, as_json: bool) -> None:
         for name, each in sizes.items()
     }
     lines += _section("schemes (sizes in bytes)", details)
+    cautioned = [family for family in families.FAMILIES if family.caution]
+    fields["cautions"] = {name: each.caution for each in cautioned for name in each.scheme_names}
+    lines += [line for each in cautioned for line in ("", f"caution: {each.caution}")]
     emit(as_json, fields, "\n".join(lines))
 
 

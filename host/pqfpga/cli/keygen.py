@@ -67,11 +67,12 @@ def keygen(
     with open_accelerator(scheme, backend, overlay) as accelerator:
         keys = _generate(accelerator, encoding, as_seed)
     write_key_pair(paths, keys, _free_pair(out) if force else None)
-    emit(
-        as_json,
-        {"public_key": str(public), "secret_key": str(secret), **run_fields(accelerator)},
-        f"wrote {shown(public)} and {shown(secret)}; {run_text(accelerator)}",
-    )
+    fields = {"public_key": str(public), "secret_key": str(secret), **run_fields(accelerator)}
+    lines = [f"wrote {shown(public)} and {shown(secret)}; {run_text(accelerator)}"]
+    if accelerator.caution:
+        fields["caution"] = accelerator.caution
+        lines.append(f"caution: {accelerator.caution}")
+    emit(as_json, fields, "\n".join(lines))
 
 
 def _paths(name: str) -> KeyPaths:

@@ -6,6 +6,7 @@ Any 32 bytes are a seed, at every level, so nothing else shows that one is damag
 import os
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
@@ -25,8 +26,13 @@ _SECRET_NAME = re.compile(r"(.+)\.key(\.[^.]+)?", re.DOTALL)
 _USUAL_ENDINGS = ("", ".pem", ".der")
 
 
-def check(secret_key: Item, name: str, given: str | None, out: str | None = None) -> str | None:
-    """Refuse a key that is not that of `given`, or of the file beside it. Gives the file used.
+class Partner(NamedTuple):
+    file: str
+    public_key: bytes
+
+
+def check(secret_key: Item, name: str, given: str | None, out: str | None = None) -> Partner | None:
+    """Refuse a key that is not that of `given`, or of the file beside it. Gives the one used.
 
     A file that holds no key is passed over if it is `out`, where the command is about to write.
     """
@@ -50,10 +56,10 @@ def check(secret_key: Item, name: str, given: str | None, out: str | None = None
         raise ValueError(f"cannot check {secret} against {public}: {cause}{advice}") from None
     if stated.scheme != secret_key.scheme:
         cause = f"that is {stated}, and {secret} was read as {secret_key}"
-    elif stated.data != catalogue().formats_of(stated.scheme).public_key_of(secret_key):
+    elif not catalogue().formats_of(stated.scheme).belongs_to(secret_key, stated.data):
         cause = "one of them is damaged, or they are of different pairs"
     else:
-        return public_name
+        return Partner(public_name, stated.data)
     raise ValueError(f"{secret} does not belong to {public}: {cause}{advice}")
 
 

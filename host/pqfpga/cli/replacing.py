@@ -61,7 +61,7 @@ def conversion_needs_backup(destination: Destination, result: Item | bytes, sche
     if old is None or old.kind not in KEY_KINDS:
         what = "a file that may be a secret key: a damaged or encrypted one, or another tool's"
     elif old.kind == "public key":
-        return new is None or _public_key(new) != _public_key(old)
+        return new is None or not _is_of_pair(new, old)
     elif new is None or new.kind != "secret key" or _secret_key(new) != _secret_key(old):
         what = f"{old} with something other than that key"
     elif old.seed is not None and new.seed is None:
@@ -96,10 +96,10 @@ def _is_read_only(path: Path) -> bool:
     return not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK))
 
 
-def _public_key(key: Item) -> bytes:
+def _is_of_pair(key: Item, public_key: Item) -> bool:
     if key.kind == "public key":
-        return key.data
-    return catalogue().formats_of(key.scheme).public_key_of(key)
+        return key.data == public_key.data
+    return catalogue().formats_of(key.scheme).belongs_to(key, public_key.data)
 
 
 def _secret_key(key: Item) -> bytes:

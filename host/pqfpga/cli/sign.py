@@ -83,7 +83,10 @@ def sign(
     streams.check_outputs(outputs, filter(None, [key, public_key, *files]))
     leftovers.clear_beside([key, *outputs])
     secret_key = _read_secret_key(key, scheme, raw)
-    checked_against = partner.check(secret_key, key, public_key)
+    stated = partner.check(secret_key, key, public_key)
+    formats = catalogue().formats_of(secret_key.scheme)
+    if stated and formats.lacks_public_key(secret_key):
+        secret_key = formats.joined(secret_key, stated.public_key)
     task_of_file = _plan(files, outputs, secret_key.scheme, force)
     tasks = list({id(task): task for task in task_of_file}.values())
     with open_accelerator(secret_key.scheme, backend, overlay) as accelerator, options.as_flags():
@@ -107,7 +110,7 @@ def sign(
         for name, task in zip(outputs, task_of_file, strict=True)
     ]
     checked = "not verified" if no_verify else "verified after signing"
-    fields = {"files": results, "verified": not no_verify, "public_key": checked_against}
+    fields = {"files": results, "verified": not no_verify, "public_key": stated and stated.file}
     emit(
         as_json,
         {**fields, **run_fields(accelerator)},
@@ -154,8 +157,12 @@ def _forget_own_signatures(
     due = [(task, task.old) for task in tasks if task.old and streams.can_read_twice(task.file)]
     if not due:
         return
-    public_key = catalogue().formats_of(key.scheme).public_key_of(key)
+    formats = catalogue().formats_of(key.scheme)
     try:
+        if formats.lacks_public_key(key):
+            public_key = accelerator.public_key_of(key.data)
+        else:
+            public_key = formats.public_key_of(key)
         with open_messages([task.file for task, _ in due]) as messages:
             verdicts = accelerator.verify_many(
                 public_key, messages, [old.data for _, old in due], **options.of_message(keywords)

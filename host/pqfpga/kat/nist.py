@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Any
 
 from ..accelerator import Accelerator
@@ -38,6 +39,8 @@ class Layout:
     has_digests: bool = False
     # Set if sm is a signature of this length and then the message, so that `sig` can stand for it.
     signature_bytes: int | None = None
+    # The form in which a record's secret key is given to sign.
+    signing_key: Callable[[Record], bytes] = attrgetter("sk")
 
 
 def signature_first(
@@ -114,7 +117,7 @@ class NistCheck(Check):
         for signing in layout.draws(record.seed).signings:
             # The answer is the check, and an overlay may have no verifier.
             signature = accelerator.sign_known_answer(
-                record.sk, record.msg, verify=False, **signing, **layout.options
+                layout.signing_key(record), record.msg, verify=False, **signing, **layout.options
             )
             signed = layout.attach(record.msg, signature)
             if self._is_answer("sm", signed):

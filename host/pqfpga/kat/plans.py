@@ -40,7 +40,10 @@ def built_in(scheme: str | None, operations: Sequence[str]) -> Plan:
 def from_rsp(data: bytes, path: str, scheme: str | None, operations: Sequence[str]) -> Plan:
     records = rsp.load(data, path, foreign_rsp_fields())
     try:
-        found = saved.identify(families.catalogue(), records[0].pk).scheme
+        key = saved.recognise(families.catalogue(), records[0].pk)
+        if scheme is None:
+            saved.refuse_to_infer(families.catalogue(), key)
+        found = key.scheme
     except ValueError as error:
         # With --scheme, a bad key is a mismatch of its record like any other.
         if scheme is None:

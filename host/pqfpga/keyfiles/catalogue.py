@@ -15,6 +15,12 @@ class Catalogue:
         self.schemes: dict[str, Scheme] = {
             scheme.name: scheme for family in families for scheme in family.schemes
         }
+        self.cautions: dict[str, str] = {
+            name: family.caution
+            for family in families
+            for name in family.scheme_names
+            if family.caution
+        }
 
     def formats_of(self, scheme: str) -> Formats:
         return next(each for each in self.formats if scheme in each.schemes)

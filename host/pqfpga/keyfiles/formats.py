@@ -13,6 +13,8 @@ KEY_KINDS: tuple[Kind, ...] = ("public key", "secret key")
 
 # The format of a secret key that is the seed of `keygen`.
 SEED = "seed"
+# That of one which is followed by its public key, since only key generation could find that.
+JOINED = "joined"
 
 # A vowel, or initials whose first is spoken with one, as in ml-dsa.
 _TAKES_AN = re.compile(r"[aeiou]|[fhlmnrsx][^aeiou ]*-")
@@ -183,6 +185,17 @@ class Formats(ABC):
 
     @abstractmethod
     def public_key_of(self, secret_key: Item) -> bytes: ...
+
+    def lacks_public_key(self, secret_key: Item) -> bool:
+        """Whether `public_key_of` cannot serve until the key is JOINED."""
+        return False
+
+    def joined(self, secret_key: Item, public_key: bytes) -> Item:
+        """Called only with the public key of one that lacks it."""
+        raise NotImplementedError
+
+    def belongs_to(self, secret_key: Item, public_key: bytes) -> bool:
+        return self.public_key_of(secret_key) == public_key
 
     def recover_secret_key(self, scheme: str, body: bytes) -> bytes:
         """The encoded secret key of the words after an expanded key's tag, or a ValueError."""

@@ -35,6 +35,32 @@ def identify(
 ) -> Item:
     """What a file holds, or a ValueError that names the cause and quotes none of it.
 
+    It is `recognise`, except that a scheme with a caution is never inferred.
+    """
+    item = recognise(known, data, raw=raw, kind=kind, scheme=scheme)
+    if scheme is None:
+        refuse_to_infer(known, item)
+    return item
+
+
+def refuse_to_infer(known: Catalogue, item: Item) -> None:
+    if caution := known.cautions.get(item.scheme):
+        raise ValueError(
+            f"it may be {item}, and that scheme is never inferred from a file. {caution} "
+            f"To use it all the same, name it with --scheme {item.scheme}"
+        )
+
+
+def recognise(
+    known: Catalogue,
+    data: bytes,
+    *,
+    raw: bool = False,
+    kind: Kind | None = None,
+    scheme: str | None = None,
+) -> Item:
+    """What a file holds, for a caller that does not go on to use it.
+
     A repair is made only if the bytes as they are mean nothing and the result decodes in full.
     With `raw`, needing one is an error. The files of `scheme` are tried first, and `kind` settles
     what the bytes leave open, so the result may be of another.
@@ -76,7 +102,7 @@ def identify_exact(known: Catalogue, data: bytes, scheme: str) -> Item:
 def may_be_key(known: Catalogue, data: bytes) -> bool:
     """Whether writing over this file could lose a key, even a damaged one or one in text."""
     with suppress(ValueError):
-        return identify(known, data).kind in KEY_KINDS
+        return recognise(known, data).kind in KEY_KINDS
     readings = list(_as_binary(data))
     try:
         readings += filter(None, [_as_text(data, None)])
@@ -91,7 +117,7 @@ def may_be_key(known: Catalogue, data: bytes) -> bool:
 
 def is_signature(known: Catalogue, data: bytes) -> bool:
     try:
-        return identify(known, data).kind == "signature"
+        return recognise(known, data).kind == "signature"
     except ValueError:
         return False
 
@@ -190,7 +216,13 @@ def _fault(known: Catalogue, reading: _Reading, expected: Expected) -> str:
             "which damages them; write them with --out FILE, or as hex"
         )
     meant = [family for family in known.formats if expected.scheme in family.schemes]
-    causes = filter(None, (near_misses.cause(f, data, expected) for f in meant or known.formats))
+    # A length that is only near one of theirs is no reason to suggest a scheme with a caution.
+    meant = meant or [
+        family
+        for family in known.formats
+        if family.schemes[0] not in known.cautions or family.has_key_shape(data)
+    ]
+    causes = filter(None, (near_misses.cause(family, data, expected) for family in meant))
     schemes = ", ".join(known.schemes)
     unknown = f"these {len(data):,} bytes are no key or signature of {schemes}"
     cause = containers.fault(data) or "; or else ".join(causes) or unknown

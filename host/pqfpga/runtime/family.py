@@ -21,6 +21,8 @@ class Family:
     # As prose has it.
     title: str
     schemes: tuple[Scheme, ...]
+    # Why it must protect nothing, if so. No file is then taken for its own unless a user names it.
+    caution: str | None = None
 
     @property
     def name(self) -> str:

@@ -105,6 +105,8 @@ class Scheme(ABC):
     seed_bytes: int
     # Whether the signer takes an encoded secret key as well as an expanded one.
     signs_encoded_keys = True
+    # Whether only key generation can find a secret key's public key.
+    public_key_needs_keygen = False
     # The Accelerator refuses any other option, before the methods below see it.
     option_types: OptionTypes
     # By name, in the order of use. EXPAND may be missing, and one IP may serve several.
@@ -165,6 +167,10 @@ class Scheme(ABC):
                 f"wrong length: a {self.name} {kind} key has {due} bytes, not {len(key)}"
             )
         return key
+
+    def signing_key(self, public_key: bytes, secret_key: bytes) -> bytes:
+        """The secret key in the form that signs with no key generation."""
+        return secret_key + public_key if self.public_key_needs_keygen else secret_key
 
     def explain_secret_key(self, key: bytes) -> None:  # noqa: B027
         """Of a raw key that the library has refused: raise a ValueError, if that can say more."""

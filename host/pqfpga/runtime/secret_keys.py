@@ -40,11 +40,11 @@ def handle_of(scheme: Scheme, call: "Call", key: ExpandedKey | Bytes) -> "Key":
 
 def expand(scheme: Scheme, call: "Call", key: bytes) -> ExpandedKey:
     scheme.require(EXPAND)
-    pair = _pair_of(scheme, call, key)
+    pair = pair_of(scheme, call, key)
     return ExpandedKey(scheme.name, call.expand_unchecked(pair.secret), pair.secret, pair.public)
 
 
-def _pair_of(scheme: Scheme, call: "Call", key: bytes) -> KeyPair:
+def pair_of(scheme: Scheme, call: "Call", key: bytes) -> KeyPair:
     raw = scheme.raw_key(key, "secret")
     try:
         return KeyPair(*call.pair_of(raw))
@@ -63,7 +63,7 @@ def _explained(scheme: Scheme, raw: bytes, refusal: KeyFaultError) -> ValueError
 def _handle_of_expanded(scheme: Scheme, call: "Call", key: ExpandedKey) -> "Key":
     expanded_key.require_scheme(key, scheme.name)
     # From the secret key, so that the check owes nothing to the words that sign.
-    public_key = expanded_key.public_key(key, lambda secret: _pair_of(scheme, call, secret).public)
+    public_key = expanded_key.public_key(key, lambda secret: pair_of(scheme, call, secret).public)
     if expanded_key.is_outdated(key):
         secret_key = expanded_key.secret_key_of(key)
         try:

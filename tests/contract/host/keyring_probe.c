@@ -9,10 +9,10 @@ size_t probe_checks;
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's names
 uint32_t __real_pqfpga_keys_check_secret(const pqfpga_key_rules *rules, pqfpga_span key,
-                                         const uint8_t *seed, uint8_t *public_key);
+                                         const pqfpga_span *seed, uint8_t *public_key);
 
 uint32_t __wrap_pqfpga_keys_check_secret(const pqfpga_key_rules *rules, pqfpga_span key,
-                                         const uint8_t *seed, uint8_t *public_key) {
+                                         const pqfpga_span *seed, uint8_t *public_key) {
   probe_checks++;
   return __real_pqfpga_keys_check_secret(rules, key, seed, public_key);
 }

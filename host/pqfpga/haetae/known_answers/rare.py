@@ -8,16 +8,13 @@ from ...accelerator import Accelerator
 from ...kat import store
 from ...kat.answers import Check
 from ...kat.drbg import NIST_RECORDS
+from ...kat.rare import RARE_CASES, Case, CaseCheck
 from ..keys import key_pair_of
 from ..params import PARAMETER_SETS
 
-RARE_CASES = "rare-cases"
-
 
 @dataclass(frozen=True, repr=False)
-class RareCase:
-    number: int  # on from those of the official records
-    why: str
+class RareCase(Case):
     seed: bytes
     # SHA-256 of "pk" and "sk", or else of the "signature" of what follows.
     digests: Mapping[str, str]
@@ -31,8 +28,8 @@ class RareCase:
         # Its key's seed has no answer of its own, and is checked through the signature.
         return list(asked) if "sign" in asked else []
 
-    def __repr__(self) -> str:
-        return f"<HAETAE record {self.number}>"
+    def check(self, scheme: str, asked: Sequence[str]) -> Check:
+        return RareCheck(scheme, self, asked)
 
 
 def load(scheme: str) -> list[RareCase]:
@@ -55,9 +52,9 @@ def _case(number: int, entry: Mapping[str, Any]) -> RareCase:
     )
 
 
-class RareCheck(Check):
+class RareCheck(CaseCheck):
     def __init__(self, scheme: str, case: RareCase, asked: Sequence[str]) -> None:
-        super().__init__(case.number, case.operations_among(asked))
+        super().__init__(case, asked)
         self._params = PARAMETER_SETS[scheme]
         self._case = case
         self._pair: tuple[bytes, bytes] | None = None
@@ -76,7 +73,7 @@ class RareCheck(Check):
                 self._keys()[1], case.message, verify=False, seed=case.rnd, context=case.context
             )
         except ValueError as error:
-            self._fail(f"sign: {error}")
+            self.fail(f"sign: {error}")
         else:
             self._compare("signature", self._signature, "sign: the signature")
 
@@ -91,9 +88,9 @@ class RareCheck(Check):
             self._keys()[0], [case.message] * 2, [signature, altered], context=case.context
         )
         if not is_valid:
-            self._fail("verify: a valid signature was rejected")
+            self.fail("verify: a valid signature was rejected")
         if is_altered_valid:
-            self._fail("verify: the signature was accepted with its last byte changed")
+            self.fail("verify: the signature was accepted with its last byte changed")
 
     def _keys(self) -> tuple[bytes, bytes]:
         """The keygen IP's, or the host's if that did not run."""
@@ -102,9 +99,4 @@ class RareCheck(Check):
         return self._pair
 
     def _compare(self, name: str, value: bytes, what: str) -> None:
-        expected = self._case.digests.get(name)
-        if expected is not None and store.sha256(value) != expected:
-            self._fail(f"{what} differs from the known answer")
-
-    def _fail(self, cause: str) -> None:
-        self.causes.append(f"{cause} ({self._case.why})")
+        self.compare(value, self._case.digests.get(name), what)

@@ -26,9 +26,9 @@ uint32_t pqfpga_toy_check_secret_key(uint32_t size, const uint8_t *secret_key,
   return pqfpga_status_if(faults, PQFPGA_ERROR_KEY_MISMATCH, PQFPGA_OK);
 }
 
-static uint32_t check_seed(uint32_t size, const uint8_t *seed, const uint8_t *secret_key) {
-  return pqfpga_status_if(pqfpga_difference(seed, secret_key, size), PQFPGA_ERROR_KEY_MISMATCH,
-                          PQFPGA_OK);
+static uint32_t check_seed(uint32_t size, pqfpga_span seed, const uint8_t *secret_key) {
+  return pqfpga_status_if(pqfpga_difference(seed.bytes, secret_key, size),
+                          PQFPGA_ERROR_KEY_MISMATCH, PQFPGA_OK);
 }
 
 // Member by member: a compiler would call memset or memcpy for an initialiser.
@@ -41,6 +41,7 @@ static void describe_keys(pqfpga_key_rules *rules, uint32_t size) {
   rules->check_secret_key = pqfpga_toy_check_secret_key;
   rules->check_public_key = NULL;
   rules->check_seed = check_seed;
+  rules->check_pair = NULL;
 }
 
 uint32_t pqfpga_toy_keygen(pqfpga_device *signer, uint32_t size, const uint8_t *seed,
@@ -145,7 +146,7 @@ static void describe_call(pqfpga_signing *call, uint32_t size, size_t key_bytes,
                                                offsetof(pqfpga_toy_key, public_key)};
   static const pqfpga_job_layout layout = {
       PQFPGA_JOB_MEMBERS(pqfpga_toy_sign_job),
-      {{offsetof(pqfpga_toy_sign_job, salt), PQFPGA_TOY_SALT_BYTES, PQFPGA_ERROR_SEED}}};
+      {{offsetof(pqfpga_toy_sign_job, salt), PQFPGA_TOY_SALT_BYTES, PQFPGA_ERROR_SEED, 0}}};
   call->scheme = &scheme;
   call->refusal = check_sizes(size, key_bytes, PQFPGA_TOY_SECRET_KEY_BYTES(size));
   call->signer_selector = call->verifier_selector = call->parameter_set = size;
