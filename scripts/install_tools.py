@@ -69,6 +69,9 @@ EXTRA = {
     "dtc": Environment(["dtc 1.7.*"]),
     # What a fresh Kria-PYNQ may be left with.
     "numpy-2": Environment(["python 3.10.*", "pip"], ["numpy==2.2.6"]),
+    # The two releases that the provider serves.
+    "openssl-3.5": Environment(["openssl 3.5.*"]),
+    "openssl-4.0": Environment(["openssl 4.0.*"]),
     # The oldest that we serve. A clone builds its binding against these headers.
     "python-3.10": Environment(["python 3.10.*", "pip"]),
     "python-3.13": Environment(["python 3.13.*", "pip"]),
