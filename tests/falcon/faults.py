@@ -17,7 +17,7 @@ UNSCALED_ACCEPTANCE = Change(
 )
 SECRET_JUMPS = {
     "keygen": Change(
-        "falcon/keygen/solver/bezout.hpp",
+        "common/solver/bezout.hpp",
         "batch < gcd_batches + 2;",
         "batch < gcd_batches + 2 + (y_inverse >> 1 & 1);",
     ),

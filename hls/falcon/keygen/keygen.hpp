@@ -8,6 +8,7 @@
 #include "common/bus.hpp"
 #include "common/declassify.hpp"
 #include "common/flush.hpp"
+#include "common/record_bursts.hpp"
 #include "common/results.hpp"
 #include "falcon/jobs.hpp"
 #include "falcon/keygen/candidates.hpp"
@@ -135,28 +136,12 @@ wipe_loop:
   flush(records);
 }
 
-// A burst for each record, so that none stays open through the search for the next key.
 //   in   records   `count`, at most a word a cycle; a flush
 inline void write_key_records(uint32_t logn, uint32_t count, WordStream &records,
                               uint64_t *results) {
 #pragma HLS inline off
   const uint32_t words = JobRules<JOB_KEYGEN>::record_words(logn);
-  uint32_t first = 0;
-record_loop:
-  for (uint16_t index = 0; index != batch_size(count); index++) {
-#pragma HLS pipeline off
-#pragma HLS loop_tripcount min = 1 max = 1
-    uint64_t *record = results + first;
-  write_loop:
-    for (uint32_t i = 0; i < words; i++) {
-#pragma HLS pipeline II = 1
-#pragma HLS loop_flatten off
-#pragma HLS loop_tripcount min = 275 max = 515
-      record[i] = records.read();
-    }
-    first += words;
-  }
-  drop_flush(records);
+  write_each_record(count, words, records, results);
 }
 
 // The arguments have passed check_call.

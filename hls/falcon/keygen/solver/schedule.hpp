@@ -20,8 +20,8 @@
 
 #include <stdint.h>
 
+#include "common/solver/product.hpp"
 #include "common/widths.hpp"
-#include "falcon/keygen/solver/product.hpp"
 #include "falcon/keygen/solver/quotient.hpp"
 #include "falcon/keygen/solver/words.hpp"
 

@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "common/solver/banks.hpp"
 #include "common/widths.hpp"
 #include "falcon/keygen/solver/words.hpp"
 #include "fft/fft_layers.hpp"
@@ -11,20 +12,7 @@
 namespace falcon {
 namespace solver {
 
-// A slot is at its own row, in the bank that bank_of gives. So one cycle reaches a slot of both
-// sides, or the two slots of a butterfly.
-constexpr uint32_t BANKS = 2;
 using Spectra = Complex[BANKS][FFT_MAX_SLOTS];
-
-inline bool bank_of(bool side, uint32_t slot) {
-#pragma HLS inline
-  return side != fft_bank(slot);
-}
-
-inline uint32_t slots_of(uint32_t logm) {
-#pragma HLS inline
-  return (1U << fits<4>(logm)) / 2 % (2 * FFT_MAX_SLOTS);
-}
 
 template <bool INVERSE>
 inline void butterfly(Spectra &spectra, bool side, uint32_t index, uint32_t butterflies,

@@ -23,21 +23,6 @@ inline uint32_t words_below_window(uint32_t words) {
   return words > WINDOW_WORDS ? fits<9>(words - WINDOW_WORDS) : 0;
 }
 
-inline uint32_t bit_length(uint32_t digit) {
-#pragma HLS inline
-  uint32_t rest = fits<WORD_BITS>(digit) << 1;
-  uint32_t length = 0;
-halving_loop:
-  for (uint32_t level = 0; level < 5; level++) {
-#pragma HLS unroll
-    const uint32_t step = 16U >> level;
-    const bool upper = rest >> step != 0;
-    rest = (upper ? rest >> step : rest) & ((1U << step) - 1);
-    length |= upper ? step : 0;
-  }
-  return length;
-}
-
 // The rounded sum of one window's words so far.
 class WindowSum {
 public:

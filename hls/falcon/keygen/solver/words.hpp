@@ -1,24 +1,17 @@
-// The solver's big integers: their sizes at each depth, and where they are kept.
-//
-// At depth d a polynomial has m = n / 2^d coefficients. A coefficient is a two's complement number
-// of 31-bit words. Its top word is stored sign-extended and the others are not, so every stored
-// word counts at its value as an int32_t. Word w of coefficient i is at base + w m + i.
-//
-// Every step treats (f, F) and (g, G) alike, so the memories and the engines have two sides.
+// The sizes of Falcon's big integers at each depth, and where they are kept.
 #ifndef PQFPGA_FALCON_KEYGEN_SOLVER_WORDS_HPP
 #define PQFPGA_FALCON_KEYGEN_SOLVER_WORDS_HPP
 
 #include <stdint.h>
 
-#include "common/widths.hpp"
+#include "common/solver/words.hpp"
 #include "falcon/params.hpp"
 
 namespace falcon {
 namespace solver {
 
-constexpr uint32_t WORD_BITS = 31;
-constexpr uint32_t WORD_MASK = (1U << WORD_BITS) - 1;
-constexpr uint32_t SIDES = 2;
+using namespace ntru;
+static_assert(MAX_N <= MAX_M, "the engines take a whole polynomial");
 
 // Sizes by depth, the same for both degrees. These tables are those of Falcon's reference
 // implementation, or follow from them. They set the scales of the reduction, and so decide which
@@ -31,9 +24,6 @@ constexpr uint16_t LONG_WORDS[DEPTHS] = {1, 2, 5, 7, 12, 21, 40, 78, 157, 308, 0
 // The range in which the bit length of f and g is assumed to lie.
 constexpr uint16_t BITS_LOW[DEPTHS] = {4, 5, 18, 44, 96, 190, 377, 764, 1529, 3060, 0};
 constexpr uint16_t BITS_HIGH[DEPTHS] = {4, 17, 30, 56, 108, 214, 425, 824, 1625, 3216, 0};
-
-constexpr uint32_t ROWS = 4096;
-using Words = int32_t[SIDES][ROWS];
 
 // The memory `tower` holds f and g of every depth, one depth after another.
 constexpr uint32_t tower_rows(uint32_t depths) {
@@ -55,19 +45,6 @@ static_assert(KEY_REGION + MAX_N <= ROWS, "the regions fit");
 inline uint16_t region_of(uint32_t depth) {
 #pragma HLS inline
   return depth % 2 == 0 ? EVEN_REGION : ODD_REGION;
-}
-
-// The polynomial -k of one round of reduction, a signed word a coefficient.
-using Quotient = int32_t[MAX_N];
-
-inline int32_t stored_word(uint32_t bits, bool top) {
-#pragma HLS inline
-  return static_cast<int32_t>(top ? wrap_signed<WORD_BITS>(int64_t{bits}) : bits & WORD_MASK);
-}
-
-inline int32_t negate_if(bool negate, int32_t word) {
-#pragma HLS inline
-  return negate ? static_cast<int32_t>(0 - static_cast<uint32_t>(word)) : word;
 }
 
 } // namespace solver

@@ -3,16 +3,15 @@
 //
 // A batch of 25 steps depends on the lowest limbs alone, and gives a matrix. Limbs have 25 bits so
 // that a product takes two DSPs and a sum of three fits 64 bits.
-#ifndef PQFPGA_FALCON_KEYGEN_SOLVER_DIVISION_STEPS_HPP
-#define PQFPGA_FALCON_KEYGEN_SOLVER_DIVISION_STEPS_HPP
+#ifndef PQFPGA_COMMON_SOLVER_DIVISION_STEPS_HPP
+#define PQFPGA_COMMON_SOLVER_DIVISION_STEPS_HPP
 
 #include <stdint.h>
 
+#include "common/solver/words.hpp"
 #include "common/widths.hpp"
-#include "falcon/keygen/solver/words.hpp"
 
-namespace falcon {
-namespace solver {
+namespace ntru {
 
 constexpr uint32_t LIMB_BITS = 25;
 constexpr uint32_t LIMB_MASK = (1U << LIMB_BITS) - 1;
@@ -66,7 +65,6 @@ inline Steps division_step(const Steps &now, uint32_t &r0, uint32_t &r1) {
           static_cast<int16_t>(swap ? -2 - now.zeta : now.zeta - 1)};
 }
 
-} // namespace solver
-} // namespace falcon
+} // namespace ntru
 
 #endif

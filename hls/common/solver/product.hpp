@@ -14,23 +14,22 @@
 // Norms and lifts are made of two products of half the size, which skips the terms that cancel or
 // are zero. With b(x) = b0(x^2) + x b1(x^2), the norm is b0 b0 - x b1 b1, and a(x^2) b(-x) has the
 // even coefficients a b0 and the odd coefficients -a b1.
-#ifndef PQFPGA_FALCON_KEYGEN_SOLVER_PRODUCT_HPP
-#define PQFPGA_FALCON_KEYGEN_SOLVER_PRODUCT_HPP
+#ifndef PQFPGA_COMMON_SOLVER_PRODUCT_HPP
+#define PQFPGA_COMMON_SOLVER_PRODUCT_HPP
 
 #include <stdint.h>
 
 #include "common/registers.hpp"
+#include "common/solver/words.hpp"
 #include "common/wide_product.hpp"
 #include "common/widths.hpp"
-#include "falcon/keygen/solver/words.hpp"
 
 // Each side has 2^PQFPGA_SOLVER_LOG_LANES lanes of four DSPs.
 #ifndef PQFPGA_SOLVER_LOG_LANES
 #define PQFPGA_SOLVER_LOG_LANES 5
 #endif
 
-namespace falcon {
-namespace solver {
+namespace ntru {
 
 constexpr uint32_t LOG_LANES = PQFPGA_SOLVER_LOG_LANES;
 constexpr uint32_t LANES = 1U << LOG_LANES;
@@ -92,12 +91,12 @@ inline Cursor advance(const Cursor &at, const Product &job, uint32_t last_tap) {
   const uint32_t later_b = b_exhausted ? last_b_word : fits<8>(at.first_b_word + 1U);
 
   Cursor next = at;
-  next.tap = ends_pass ? 0 : (at.tap + 1U) % MAX_N;
+  next.tap = ends_pass ? 0 : (at.tap + 1U) % MAX_M;
   if (ends_pass && ends_column) {
     next.a_word = next.first_a_word = ends_block ? 0 : later_a;
     next.b_word = next.first_b_word = ends_block ? 0 : later_b;
     next.column = ends_block ? 0 : fits<9>(at.column + 1U);
-    next.block = ends_block && !repeats_block ? fits<bits_for(MAX_N)>(at.block + LANES) : at.block;
+    next.block = ends_block && !repeats_block ? fits<bits_for(MAX_M)>(at.block + LANES) : at.block;
     next.first_pass = true;
     next.odd = job.lift && at.odd != ends_block;
     next.done_column = at.column;
@@ -181,7 +180,7 @@ inline void multiply(const Product &job, Words &tower, Words &work, const Quotie
   clear_registers(carry_line);
 
   const uint32_t logm = fits<4>(uint32_t{job.logm});
-  const uint32_t last_tap = ((1U << logm) - 1) % MAX_N;
+  const uint32_t last_tap = ((1U << logm) - 1) % MAX_M;
   const uint32_t last_lane = last_tap % LANES;
   Cursor at = {};
   at.first_pass = true;
@@ -202,7 +201,7 @@ product_loop:
     const uint32_t b_power = at.block - tap - (job.norm && at.odd ? 1 : 0);
     const uint32_t b_row =
         job.b_base + row_offset(at.b_word, logm, b_power & last_tap, job.norm || job.lift, at.odd);
-    const bool b_wraps = (b_power & 2 * MAX_N) != 0;
+    const bool b_wraps = (b_power & 2 * MAX_M) != 0;
     const bool b_negated = b_wraps != at.odd;
 
     const bool finishes = at.first_pass && has_lane;
@@ -261,7 +260,6 @@ product_loop:
   }
 }
 
-} // namespace solver
-} // namespace falcon
+} // namespace ntru
 
 #endif
