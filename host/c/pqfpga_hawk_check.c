@@ -40,9 +40,10 @@ static uint32_t word_at(const uint8_t *bytes, size_t word) {
 }
 
 // That f G + g F is 1 modulo 2, by Horner's rule. Signs vanish, so a product with x is a rotation.
-// NOLINTNEXTLINE(readability-non-const-parameter): other families write the public key
+// NOLINTBEGIN(readability-non-const-parameter): other families write the public key
 uint32_t pqfpga_hawk_check_secret_key(uint32_t logn, const uint8_t *secret_key,
                                       uint8_t *public_key) {
+  // NOLINTEND(readability-non-const-parameter)
   (void)public_key;
   const uint32_t n = 1u << logn;
   const size_t words = n / 32;

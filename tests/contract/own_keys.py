@@ -19,7 +19,9 @@ def signed_job(profile: Profile, parameter_set: int, signer: int, draw: random.R
     keys, message = profile.keys(parameter_set, signer), draw.randbytes(33)
     options = profile.randomness(parameter_set, draw)
     acc = accelerator(profile.scheme(parameter_set).name)
-    signature = acc.sign_known_answer(keys.secret, message, **options)
+    signature = acc.sign_known_answer(
+        profile.signing_key(parameter_set, signer), message, **options
+    )
     job = profile.signing_job(parameter_set, message, options)
     return keys.public, job._replace(blob=signature, nonce=b"")
 

@@ -59,7 +59,8 @@ class Signer(NamedTuple):
 
 
 def signer_of(scheme, name="mine"):
-    return Signer(scheme, *key_pair(scheme, name))
+    public_key, secret_key = key_pair(scheme, name)
+    return Signer(scheme, public_key, families.find(scheme).signing_key(public_key, secret_key))
 
 
 @functools.cache

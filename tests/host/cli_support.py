@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from pqfpga import Accelerator
+from pqfpga import Accelerator, families
 from pqfpga.cli import main
 from pqfpga.kat import rsp, rsp_store
 from tests.falcon.samples import signature_of
@@ -64,8 +64,9 @@ def scheme(request, run):
 
 @functools.cache
 def key_pair(scheme, name):
+    seed = 2 * hashlib.sha256(name.encode()).digest()
     with Accelerator(scheme, backend="csim") as acc:
-        return acc.keygen(seed=hashlib.sha256(name.encode()).digest())
+        return acc.keygen(seed=seed[: families.find(scheme).seed_bytes])
 
 
 def refusal(run, line):

@@ -18,11 +18,11 @@ from tests.library.mock_board import AREA_BYTES, LOCK, MEMORY_ADDRESS
 from tests.library.residue import MESSAGE, keys_for, secret_words_in
 from tests.library.test_calls import MIXED
 from tests.support.c_binding import Error
-from tests.support.families import each_smallest_scheme
+from tests.support.families import PROFILES, SMALLEST, each_smallest_scheme, schemes
 from tests.support.profile import accelerator
 
-# For what does not depend on the family.
-SCHEME = MIXED[-1]
+# For what does not depend on the family. Signing with it starts no key generator.
+SCHEME = [name for name in MIXED if not families.find(name).public_key_needs_keygen][-1]
 FOUND = families.find(SCHEME)
 KEYGEN, SIGNER, VERIFIER = (o.ip.name for o in (FOUND.generating, FOUND.signing, FOUND.verifying))
 
@@ -99,6 +99,26 @@ def test_a_missing_ip_is_named_and_the_others_work(on_board, make_board):
         client.call("take_key", keys.secret)
         (signature,) = client.call("sign_many", b"", MESSAGE, options=UNVERIFIED)
     assert accelerator(SCHEME).verify(keys.public, MESSAGE, signature)
+
+
+@pytest.mark.parametrize(
+    "scheme", schemes([p for p in PROFILES if p.scheme().public_key_needs_keygen], SMALLEST)
+)
+def test_with_no_key_generator_a_key_is_joined_or_signs_unverified(on_board, make_board, scheme):
+    found, keys = families.find(scheme), keys_for(scheme)
+    board = make_board(ips=[found.signing.ip.name, found.verifying.ip.name])
+    with on_board.serve() as client:
+        client.open(scheme)
+        # The last makes a handle, and fails to get its public key.
+        for command in ("sign", "sign_in_pieces", "take_key"):
+            refusal = client.refusal(command, keys.secret, *[MESSAGE] * (command != "take_key"))
+            assert refusal.outcome == Error.MISSING_IP and "PQFPGA_UNVERIFIED" in refusal.text
+        assert client.refusal("sign_many", b"", MESSAGE).outcome == Error.MISSING_IP
+        assert all(run.is_blank for run in board.runs)
+        signatures = client.call("sign_many", b"", MESSAGE, options=UNVERIFIED)
+        for command in ("sign", "sign_in_pieces"):
+            signatures += client.call(command, keys.secret + keys.public, MESSAGE)
+    assert all(accelerator(scheme).verify_many(keys.public, [MESSAGE] * 3, signatures))
 
 
 def test_missing_memory_is_named(on_board, make_board):

@@ -71,6 +71,9 @@ def test_only_the_public_headers_functions_are_exported(build, tmp_path):
 def test_the_names_and_the_sizes_are_the_registrys(csim, scheme):
     with csim.serve() as client:
         _, sizes, _, *names = client.open(scheme.upper()).call("describe")
+        cautions = client.call("caution", f"{scheme.upper()}\0".encode())
+    caution = families.family_of(scheme).caution
+    assert cautions == ([caution.encode()] if caution else [])
     found = families.find(scheme)
     expanding = found.operations.get("expand_privkey")
     assert [name.decode() for name in names] == list(families.SCHEMES)

@@ -73,6 +73,8 @@ class ThroughC:
         self.counts["verdicts"] += len(messages)
         pairs = zip(messages, signatures, strict=True)
         verdicts = self._client.verdicts(public_key, pairs, context, word)
+        if faults := [each.name for each in verdicts if each.name.startswith("KEY_")]:
+            raise ValueError(f"malformed public key: {faults[0]}")
         assert set(verdicts) <= {Status.VALID, Status.INVALID, Status.SIGNATURE_MALFORMED}
         return [verdict == Status.VALID for verdict in verdicts]
 

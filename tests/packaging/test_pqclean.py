@@ -145,6 +145,13 @@ def test_nists_signed_message(ours, name):
     assert int.from_bytes(signed[:2], "big") == len(signed) - tail
 
 
+@pytest.mark.parametrize("name", ["Hawk-256", "Hawk-512", "Hawk-1024"])
+def test_hawks_signed_message_starts_with_the_message(ours, name):
+    record, api = rsp_store.load_first_record(name.lower()), ours(name)
+    assert api.open(record.sm, record.pk) == record.msg
+    assert api.sign(record.msg, record.sk).startswith(record.msg)
+
+
 @pytest.mark.parametrize("name", ["Falcon-512", "Falcon-padded-512"])
 @pytest.mark.parametrize("form", ["compressed", "padded", "ct"])
 def test_it_takes_the_formats_that_pqclean_takes(ours, name, form):

@@ -101,7 +101,7 @@ uint32_t pqfpga_check_nonce(const pqfpga_ctx *ctx, pqfpga_span nonce) {
 uint32_t pqfpga_check_units(pqfpga_span seed, size_t unit_bytes) {
   if (seed.count == 0 || seed.count % unit_bytes != 0) {
     return pqfpga_fail(PQFPGA_ERROR_SEED,
-                       "the seed must be one or more whole units of %zu bytes, and has %zu",
+                       "the seed must have one or more whole units of %zu bytes, not %zu bytes",
                        unit_bytes, seed.count);
   }
   return PQFPGA_OK;

@@ -57,7 +57,7 @@ static uint32_t check_seed(const pqfpga_ctx *ctx, pqfpga_span seed) {
     }
     if (seed.count > family->max_key_seed_bytes) {
       return pqfpga_fail(PQFPGA_ERROR_SEED,
-                         "the seed may have at most %zu units of %zu bytes, not %zu",
+                         "the seed must have at most %zu units of %zu bytes, not %zu",
                          family->max_key_seed_bytes / ctx->rules.seed_bytes, ctx->rules.seed_bytes,
                          seed.count / ctx->rules.seed_bytes);
     }

@@ -1,6 +1,7 @@
 // Check each secret key on standard input, for test_secrecy.py. The arguments are the parameter
 // set, the bytes of a key, how many of the first are public, and the bytes of an expanded key. The
-// build names the FAMILY and its HEADER, and says if a handle is made of an EXPANDED_ONLY key.
+// build names the FAMILY and its HEADER, and says if a handle is made of an EXPANDED_ONLY key,
+// or with the PUBLIC_KEY_BYTES that then follow each secret key.
 //
 // The driver runs on a stack of its own, filled with PAINT, which then goes to standard output.
 // With UNDER_MEMCHECK the key's secret part is undefined, and only the check itself runs.
@@ -11,6 +12,10 @@
 
 #define JOINED(family, name) pqfpga_##family##_##name
 #define OF(family, name) JOINED(family, name)
+
+#ifndef PUBLIC_KEY_BYTES
+#define PUBLIC_KEY_BYTES 0
+#endif
 
 static OF(FAMILY, key) handle;
 static uint8_t secret_key[1 << 16];
@@ -40,6 +45,9 @@ static void make_handle(void) {
   static uint8_t expanded_key[1 << 20];
   status = OF(FAMILY, key_from_expanded)(&handle, set, expanded_key, expanded_bytes, secret_key,
                                          key_bytes);
+#elif PUBLIC_KEY_BYTES != 0
+  status = OF(FAMILY, key_from_pair)(&handle, set, secret_key, key_bytes, secret_key + key_bytes,
+                                     PUBLIC_KEY_BYTES);
 #else
   status = OF(FAMILY, key_from_secret)(&handle, set, secret_key, key_bytes);
 #endif
@@ -73,7 +81,8 @@ int main(int argc, char **argv) {
   key_bytes = strtoul(argv[2], NULL, 10);
   public_bytes = strtoul(argv[3], NULL, 10);
   expanded_bytes = strtoul(argv[4], NULL, 10);
-  while (key_bytes <= sizeof secret_key && fread(secret_key, key_bytes, 1, stdin) == 1) {
+  const size_t given_bytes = key_bytes + PUBLIC_KEY_BYTES;
+  while (given_bytes <= sizeof secret_key && fread(secret_key, given_bytes, 1, stdin) == 1) {
     probe();
     if (status != PQFPGA_OK) {
       break;

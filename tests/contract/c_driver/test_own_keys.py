@@ -69,7 +69,8 @@ def test_the_ip_itself_refuses_the_job_of_a_key_of_a_wrong_length(rig):
     verify_each(rig, spans([key]), [signature])
     verify_each(rig, spans([key[:-1]]), [signature])
     # Zeros stand in for that key, and a family may find them malformed first.
-    assert seen[0] == Status.VALID and seen[1] in (Status.JOB_HEADER, Status.KEY_HEADER)
+    refusals = (Status.JOB_HEADER, Status.KEY_HEADER, Status.KEY_ENCODING)
+    assert seen[0] == Status.VALID and seen[1] in refusals
 
 
 def test_a_wrong_call_starts_nothing(rig):

@@ -36,11 +36,11 @@ def build_probe(folder, profile, compiler, *flags, change=None):
     return folder / "probe"
 
 
-def run_probe(command, profile, parameter_set, key_count):
+def run_probe(command, profile, parameter_set, key_count, *, joined=False):
     keys = [profile.keys(parameter_set, number) for number in range(key_count)]
     _, secret, expanded = keys[0]
     numbers = (parameter_set, len(secret), profile.public_prefix(secret), len(expanded or b""))
-    given = b"".join(each.secret for each in keys)
+    given = b"".join(each.secret + each.public * joined for each in keys)
     return subprocess.run(
         [*command, *map(str, numbers)], input=given, capture_output=True, check=True
     )
@@ -48,8 +48,11 @@ def run_probe(command, profile, parameter_set, key_count):
 
 def stacks_after_two_keys(folder, profile, level, change=None):
     """For the largest keys, the part of the stack that was used."""
-    probe = build_probe(folder, profile, c_compiler(), level, change=change)
-    stacks = run_probe([probe], profile, profile.largest, 2).stdout
+    scheme = profile.scheme(profile.largest)
+    joined = scheme.public_key_needs_keygen
+    flags = level, f"-DPUBLIC_KEY_BYTES={scheme.sizes['public_key'] * joined}"
+    probe = build_probe(folder, profile, c_compiler(), *flags, change=change)
+    stacks = run_probe([probe], profile, profile.largest, 2, joined=joined).stdout
     half = len(stacks) // 2
     return stacks[:half].lstrip(PAINT), stacks[half:].lstrip(PAINT)
 

@@ -82,7 +82,7 @@ def library_text(secrets):
             Randomness(seed),
             Start(memoryview(secret), memoryview(secret), 0, 1, memoryview(secret), len(secret)),
             KeyPair(b"", secret),
-            saved.identify(catalogue(), secret),
+            saved.recognise(catalogue(), secret),
         ]
         shown = [f"{holder!r} {holder}" for holder in holders]
         for wrong in [*secrets.damaged, secret.hex(), list(secret)]:
@@ -90,7 +90,7 @@ def library_text(secrets):
         shown += [
             *secrets.shown_by_family(acc),
             *(failure(acc.verify, form, b"", b"") for form in secrets.forms),
-            failure(acc.keygen, seed=seed * 9),
+            failure(acc.keygen, seed=seed * 9 + b"!"),
             failure(Accelerator, secret),
             failure(ExpandedKey.from_bytes, secret),
             failure(ExpandedKey.from_bytes, key.to_bytes()[:-1] if expands else seed),
@@ -133,7 +133,7 @@ def check_commands(secrets, tmp_path, monkeypatch, capfd):
     faulty = SimpleNamespace(call=lambda *arguments, max_cycles: {}["a fault of ours"])
     replace_backend(monkeypatch, "csim", lambda ip: [faulty])
     Path("secret").write_bytes(secret)
-    main(["sign", "--key", "secret", "file"])
+    main(["sign", "--key", "secret", "--scheme", secrets.scheme, "file"])
     shown = "".join(capfd.readouterr())
     assert shown.count("Traceback") == 1
     assert_clean(secrets, shown)

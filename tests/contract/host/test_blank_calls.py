@@ -24,7 +24,7 @@ INSTANCES = 2
 
 def keys_of(scheme):
     profile, parameter_set = profile_of(scheme)
-    return profile.keys(parameter_set)
+    return profile.keys(parameter_set)._replace(secret=profile.signing_key(parameter_set))
 
 
 def signing_key(acc, secret_key):

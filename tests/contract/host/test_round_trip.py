@@ -65,13 +65,15 @@ def test_the_commands_make_keys_sign_and_verify(tmp_path, monkeypatch, scheme):
     monkeypatch.chdir(tmp_path)
     Path("file").write_bytes(b"firmware")
 
+    named = ["--scheme", scheme] if families.family_of(scheme).caution else []
+
     def run(line):
-        return main([*line.split(), "--backend", "csim"])
+        return main([*line.split(), *named, "--backend", "csim"])
 
     assert run(f"keygen --scheme {scheme} --out a") == 0
     assert run("sign --key a.key file") == 0
     assert run("verify --key a.pub file") == 0
-    assert main(["convert", "--to", "public", "--out", "b.pub", "a.key"]) == 0
+    assert main(["convert", "--to", "public", "--out", "b.pub", "a.key", *named]) == 0
     assert Path("b.pub").read_bytes() == Path("a.pub").read_bytes()
     Path("file").write_bytes(b"malware")
     assert run("verify --key a.pub file") == 1

@@ -80,6 +80,7 @@ static void null_in_contexts_and_keys(void) {
   IS_NULL("the place for the context", pqfpga_new(NULL, s.scheme, NULL));
   IS_NULL("the scheme's name", pqfpga_new(&ctx, NULL, NULL));
   CHECK(ctx == NULL && strcmp(pqfpga_backend(NULL), "") == 0);
+  CHECK(pqfpga_scheme_caution(NULL) == NULL && pqfpga_scheme_caution("") == NULL);
   pqfpga_free(NULL);
   pqfpga_key_free(NULL);
   IS_NULL("the context", pqfpga_get_sizes(NULL, &(pqfpga_sizes){0}));

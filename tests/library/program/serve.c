@@ -55,6 +55,16 @@ static uint32_t describe(void) {
   return PQFPGA_OK;
 }
 
+// It gives nothing for a scheme that has none.
+static uint32_t caution(void) {
+  const char *text = pqfpga_scheme_caution(name_in(in[0]));
+  if (text != NULL) {
+    const size_t length = strlen(text);
+    memcpy(output(length)->bytes, text, length);
+  }
+  return PQFPGA_OK;
+}
+
 static uint32_t limit(void) {
   set_limits(ctx, (const limits *)in[0].bytes);
   return PQFPGA_OK;
@@ -154,7 +164,7 @@ static uint32_t run(const char *name) {
 #define COMMAND(name) {#name, name}
       COMMAND(open_new),  COMMAND(describe),          COMMAND(limit),       COMMAND(keygen),
       COMMAND(expand),    COMMAND(take_key),          COMMAND(sign),        COMMAND(sign_in_pieces),
-      COMMAND(sign_many), COMMAND(sign_known_answer), COMMAND(verify_many),
+      COMMAND(sign_many), COMMAND(sign_known_answer), COMMAND(verify_many), COMMAND(caution),
   };
   size_t i = 0;
   while (strcmp(commands[i].name, name) != 0) {
