@@ -7,6 +7,7 @@ PYTEST := $(VENV)/python -m pytest --numprocesses auto --maxprocesses 8 --dist w
 MINUTES ?= 30
 PREFIX = /usr/local
 SIMULATORS = yes
+OPENSSL =
 
 ifneq ($(words $(CURDIR)),1)
 $(error the compilers in .tools cannot work under a path with spaces; move "$(CURDIR)")
@@ -25,7 +26,7 @@ LINTS := lint-python lint-cpp lint-kernels lint-tcl lint-verilog
 help:
 	@echo 'make setup      install Python packages into .venv, and hardware tools into .tools'
 	@echo 'make run        make keys, sign and verify with every scheme, in RTL simulation'
-	@echo 'make install    libpqfpga, its headers and its simulators, under PREFIX=/usr/local'
+	@echo 'make install    libpqfpga, its simulators and the OpenSSL provider, under PREFIX=/usr/local'
 	@echo 'make uninstall  remove those again'
 	@echo 'make wheel      the Python package, into build/wheels; board-wheel makes it for AArch64'
 	@echo 'make board-bundle  that and its dependencies, for a board without a network'
@@ -69,7 +70,9 @@ run: native
 # As they were typed, and through the environment, so that neither make nor a shell expands them.
 install uninstall check-prefix: export INSTALL_PREFIX := $(value PREFIX)
 install uninstall: export INSTALL_DESTDIR := $(value DESTDIR)
-unexport PREFIX DESTDIR
+install: export INSTALL_OPENSSL := $(value OPENSSL)
+install: export INSTALL_TOOLS := $(TOOLS)
+unexport PREFIX DESTDIR OPENSSL
 
 # The system's compiler comes first, since ours writes the clone's path into all that it links.
 ifeq ($(origin CC) $(SIMULATORS),default yes)

@@ -69,6 +69,11 @@ def tidy_flags(source: Path, sample_model: Path) -> list[str]:
         return in_c if source.suffix == ".c" else [*kernel, *ip]
     if C_LIBRARY in source.parents:
         return [*(C_LIBRARY / "compile.flags").read_text().split()[:2], *driver, f"-I{C_LIBRARY}"]
+    if source.parent.name == "openssl":
+        # The provider, and its tests' programs.
+        openssl = [f"-isystem{paths.TOOLS / 'include'}", '-DPQFPGA_VERSION="0"']
+        marks = [f"-I{HOST_COST / 'guest'}", f"-I{HOST_COST.parent / 'emulator'}"]
+        return [*tidy_flags(C_LIBRARY / source.name, sample_model), *openssl, *marks]
     if HOST_COST in source.parents:
         marks = f"-I{HOST_COST.parent / 'emulator'}"
         return [*tidy_flags(C_LIBRARY / source.name, sample_model), marks]

@@ -71,6 +71,14 @@ uint32_t pqfpga_get_sizes(const pqfpga_ctx *ctx, pqfpga_sizes *sizes);
 // The clock cycles of all this thread's calls so far. Only "rtl" counts them.
 uint64_t pqfpga_thread_cycles(void);
 
+// What the IPs have been given by this process. A child of fork() begins at zero.
+typedef struct {
+  uint64_t starts;                          // one for each batch
+  uint64_t keys, signatures, verifications; // jobs. The check of a new signature is a verification
+} pqfpga_counts;
+
+pqfpga_counts pqfpga_process_counts(void);
+
 // ---- One at a time
 
 // A pair from the operating system's randomness, which the host has checked.

@@ -39,7 +39,23 @@ INPUTS = {
         "docs/extending.md",
     ),
     "tests/notebooks/": ("host/notebooks/", *_PRODUCT),
-    "tests/packaging/": ("host/notebooks/", "tests/board/", "Makefile", "scripts/", *_PRODUCT),
+    "tests/packaging/": (
+        "host/notebooks/",
+        "tests/board/",
+        "Makefile",
+        "scripts/",
+        "host/openssl/",
+        *_PRODUCT,
+    ),
+    "tests/openssl/": (
+        "host/openssl/",
+        "docs/openssl.md",
+        "Makefile",
+        "scripts/",
+        "tests/library/",
+        "tests/packaging/",
+        *_PRODUCT,
+    ),
     "tests/board/": ("scripts/wheel", *_PRODUCT),
 }
 

@@ -13,6 +13,7 @@ HERE = Path(__file__).resolve().parent
 UNSET = (
     *("PYTHONPATH", "PQFLOW_BUILD_DIR", "VIRTUAL_ENV", "LD_LIBRARY_PATH", "MAKEFLAGS", "CC"),
     *("DESTDIR", "PQFPGA_BACKEND", "PQFPGA_OVERLAY", "PQFPGA_SIMULATORS"),
+    *("OPENSSL_CONF", "OPENSSL_MODULES", "PQFPGA_COUNTS"),
 )
 STRICT = ("-Wall", "-Wextra", "-Wpedantic", "-Werror")
 
@@ -41,7 +42,7 @@ def program(name):
 
 def copy_of_the_c_code(folder):
     """A clone with no Python in it, and neither .venv nor .tools."""
-    for name in ("host/c", "host/lib"):
+    for name in ("host/c", "host/lib", "host/openssl"):
         shutil.copytree(paths.PROJECT / name, folder / name)
     (folder / "scripts").mkdir()
     for name in ("Makefile", "pyproject.toml", "scripts/install_library.sh"):

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "counts.h"
 #include "engine/work.h"
 #include "failure.h"
 #include "system.h"
@@ -142,6 +143,7 @@ void pqfpga_start_slot(pqfpga_work *work, pqfpga_slot *slot, size_t instance_num
   unit->running++;
   unit->usage[instance_number].starts++;
   unit->usage[instance_number].jobs += slot->count;
+  pqfpga_count_start(pqfpga_part_role(TAILQ_FIRST(&slot->parts)), slot->count);
   work->running_slots++;
   const pqfpga_part *part = NULL;
   TAILQ_FOREACH(part, &slot->parts, link) {

@@ -14,6 +14,7 @@ from pqplatform import paths
 from .. import backends, families
 from ..backends import board
 from ..errors import AcceleratorError
+from . import openssl
 from .common import backend_option, emit, json_option, shown
 from .release import release
 
@@ -38,6 +39,7 @@ def info(backend: str, as_json: bool) -> None:
             {name: _probe(partial(_backend, name)) for name in names},
         ),
         "tools": ("tools", _tools()),
+        "openssl": ("OpenSSL, as this shell has it", {"provider": _probe(openssl.provider_in_use)}),
         "overlays": ("overlays for a board (rtl and csim need no build)", _overlays()),
     }
     fields: dict[str, object] = {"pqfpga": release(), "backend": chosen}

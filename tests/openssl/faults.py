@@ -1,0 +1,8 @@
+"""The faults that tests plant in the provider."""
+
+from tests.support.planted import Change
+
+PROVIDER = "host/openssl"
+
+KEY_NOT_WIPED = Change("keys.c", "explicit_bzero(key, sizeof *key);", "", PROVIDER)
+OPERATION_LEAKED = Change("signature.c", "free(ctx);", "", PROVIDER)
