@@ -55,7 +55,7 @@ public:
   // Whether the word that starts the padding has been given.
   bool ended() const { return whole_words_ < 0; }
 
-  uint64_t next(WordStream &in) {
+  template <typename Input> uint64_t next(Input &in) {
 #pragma HLS inline
     const bool tail = whole_words_ == 0;
     const bool whole = !tail && !ended();
@@ -99,11 +99,13 @@ constexpr uint32_t SHAKE_EXIT_DELAY = 8;
 
 // Absorbs `bytes` bytes from `in`, then squeezes words until the quota is met, marking the last.
 // The quota sees every word, so a rejection sampler stops the sponge without a stream running
-// backwards; once met, it must stay met. Each call site is a Keccak core.
+// backwards; once met, it must stay met. Each call site is a Keccak core. `in` is a
+// WordStream, or whatever else has its read().
 //
 // With `is_narrow` the rate is NARROW_WORDS, and the ring closes that much earlier.
-template <uint32_t RATE_WORDS, uint32_t NARROW_WORDS, typename Quota, typename Output>
-void shake_at_rate(bool is_narrow, WordStream &in, uint32_t bytes, Quota quota, Output &out) {
+template <uint32_t RATE_WORDS, uint32_t NARROW_WORDS, typename Input, typename Quota,
+          typename Output>
+void shake_at_rate(bool is_narrow, Input &in, uint32_t bytes, Quota quota, Output &out) {
 #pragma HLS inline
   uint64_t state[KECCAK_LANES];
 #pragma HLS array_partition variable = state type = complete
@@ -161,8 +163,8 @@ sponge:
   }
 }
 
-template <uint32_t RATE_WORDS, typename Quota, typename Output>
-void shake(WordStream &in, uint32_t bytes, Quota quota, Output &out) {
+template <uint32_t RATE_WORDS, typename Input, typename Quota, typename Output>
+void shake(Input &in, uint32_t bytes, Quota quota, Output &out) {
 #pragma HLS inline
   shake_at_rate<RATE_WORDS, RATE_WORDS>(false, in, bytes, quota, out);
 }
