@@ -11,35 +11,19 @@
 #include <stdint.h>
 
 #include "common/ntt_stage.hpp"
+#include "common/q12289_ntt.hpp"
 #include "common/widths.hpp"
 #include "falcon/jobs.hpp"
 #include "falcon/modq.hpp"
-#include "falcon/ntt_roots.hpp"
 #include "falcon/params.hpp"
 
 namespace falcon {
 
-// Coefficients j and j + s of a polynomial, where s is the span of the nearest stage.
-struct NttPair {
-  int16_t low;
-  int16_t high;
-
-  // For common/ntt_stage.hpp.
-  int16_t first() const { return low; }
-  int16_t second() const { return high; }
-
-  uint32_t packed() const {
-#pragma HLS inline
-    return static_cast<uint16_t>(low) | static_cast<uint32_t>(static_cast<uint16_t>(high)) << 16;
-  }
-
-  static NttPair unpacked(uint32_t word) {
-#pragma HLS inline
-    return {static_cast<int16_t>(word), static_cast<int16_t>(word >> 16)};
-  }
-};
-
-using NttStream = hls::stream<NttPair>;
+using q12289::mul9_constant;
+using q12289::ntt_inverse_root;
+using q12289::ntt_root;
+using q12289::NttPair;
+using q12289::NttStream;
 
 constexpr uint16_t pair_count(uint32_t logn) { return degree(logn) / 2; }
 
@@ -59,32 +43,8 @@ struct OnCoefficients {
 
 template <typename Layer> using PairsOf = hls::stream<typename Layer::Pair>;
 
-// Cooley-Tukey: (x + wy, x - wy). From |x| <= 2q, k layers give magnitudes of at most 2q + 60k.
-template <uint32_t SPAN> struct ForwardLayer : OnCoefficients {
-  static constexpr int16_t entry(uint32_t k) { return mul9_constant(ntt_root(k)); }
-
-  static NttPair butterfly(uint32_t logn, uint32_t index, NttPair in) {
-#pragma HLS inline
-    // The first layer, whose span is n / 2 at either degree, has a single block.
-    const uint32_t root = SPAN == MAX_N / 2 ? 1 : (pair_count(logn) | index) / SPAN;
-    const int16_t x = modq_shrink(in.low);
-    const int16_t y = modq_mul9(in.high, TwiddleRom<ForwardLayer, MAX_N / SPAN>::read(root));
-    return {static_cast<int16_t>(x + y), static_cast<int16_t>(x - y)};
-  }
-};
-
-// Gentleman-Sande, times 3: (3(x + y), 3(x - y) / w). Tripling is what reduces the sum.
-template <uint32_t SPAN> struct InverseLayer : OnCoefficients {
-  static constexpr int16_t entry(uint32_t k) { return mul9_constant(3 * ntt_inverse_root(k) % Q); }
-
-  static NttPair butterfly(uint32_t logn, uint32_t index, NttPair in) {
-#pragma HLS inline
-    const int16_t twiddle =
-        TwiddleRom<InverseLayer, MAX_N / SPAN>::read((pair_count(logn) | index) / SPAN);
-    return {static_cast<int16_t>(modq_triple(in.low + in.high)),
-            modq_mul9(in.low - in.high, twiddle)};
-  }
-};
+template <uint32_t SPAN> using ForwardLayer = q12289::ForwardLayer<OnCoefficients, SPAN>;
+template <uint32_t SPAN> using InverseLayer = q12289::InverseLayer<OnCoefficients, SPAN>;
 
 // Each inverse layer leaves a factor of 6, and a product of transforms one of 9. The verifier has
 // logn - 1 such layers, and divides by all of that beforehand, in one factor of the product.

@@ -12,7 +12,6 @@
 #include "falcon/jobs.hpp"
 #include "falcon/modq.hpp"
 #include "falcon/ntt.hpp"
-#include "falcon/ntt_roots.hpp"
 #include "falcon/params.hpp"
 #include "falcon/verify/duos.hpp"
 
