@@ -1,0 +1,105 @@
+// Two small polynomials come one after the other, and the transform wants them side by side and
+// paired by halves. So each of their four halves waits in a FIFO.
+#ifndef PQFPGA_HAWK_SIGN_HALVES_HPP
+#define PQFPGA_HAWK_SIGN_HALVES_HPP
+
+#include <hls_stream.h>
+#include <stdint.h>
+
+#include "common/countdown.hpp"
+#include "common/flush.hpp"
+#include "common/registers.hpp"
+#include "common/widths.hpp"
+#include "hawk/params.hpp"
+#include "hawk/sign/ntt.hpp"
+#include "hawk/sign/sampler.hpp"
+#include "hawk/sign/small.hpp"
+#include "hawk/sign/streams.hpp"
+
+namespace hawk {
+
+constexpr uint32_t HALVES = 4;
+// Progress needs room for a whole half.
+constexpr uint32_t HALF_DEPTH = MAX_N / 8;
+
+//   in   key, samples   those of expand_key and of draw_samples
+//   out  follows        true for f and g, and for each attempt; false
+//   out  halves         n / 8 quads each time; a flush
+inline void part_halves(uint32_t logn, QuadStream &key, QuadStream &samples,
+                        hls::stream<bool> &follows, QuadStream (&halves)[HALVES]) {
+#pragma HLS inline off
+  bool is_key = true;
+each_two:
+  while (is_key || samples.read() != 0) {
+#pragma HLS pipeline off
+    follows.write(true);
+    uint16_t i = 0;
+  each_quad:
+    for (Countdown left(quad_count(logn)); left.any(); left.step()) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_flatten off
+      const Quad quad = fits<QUAD_BITS>(is_key ? key.read() : samples.read());
+      const uint32_t half = by_degree(logn, i >> 5, i >> 6, i >> 7) % HALVES;
+    each_half:
+      for (uint32_t k = 0; k < HALVES; k++) {
+#pragma HLS unroll
+        if (half == k) {
+          halves[k].write(quad);
+        }
+      }
+      i = wrap<9>(i + 1);
+    }
+    is_key = false;
+  }
+  follows.write(false);
+
+  drop_flush(key);
+  drop_flush(samples);
+flush_halves:
+  for (Countdown left(HALF_DEPTH); left.any(); left.step()) {
+#pragma HLS pipeline II = 1
+  each_flush:
+    for (uint32_t k = 0; k < HALVES; k++) {
+#pragma HLS unroll
+      halves[k].write(0);
+    }
+  }
+}
+
+//   in   follows, halves   those of part_halves
+//   out  out               each two polynomials after the first layer, a pair a cycle; the end; a
+//                          flush
+inline void join_halves(uint32_t logn, hls::stream<bool> &follows, QuadStream (&halves)[HALVES],
+                        TwinStream &out) {
+#pragma HLS inline off
+each_two:
+  while (announce(follows.read(), out)) {
+#pragma HLS pipeline off
+    Quad quads[HALVES];
+#pragma HLS array_partition variable = quads type = complete
+    clear_registers(quads);
+    uint8_t place = 0;
+  each_pair:
+    for (Countdown left(OnPairs::pairs(logn)); left.any(); left.step()) {
+#pragma HLS pipeline II = 1
+#pragma HLS loop_flatten off
+    each_half:
+      for (uint32_t k = 0; k < HALVES; k++) {
+#pragma HLS unroll
+        if (place == 0) {
+          quads[k] = fits<QUAD_BITS>(halves[k].read());
+        }
+      }
+      const TwinPair pair = {{of_quad(quads[0], place), of_quad(quads[2], place)},
+                             {of_quad(quads[1], place), of_quad(quads[3], place)}};
+      out.write(TwinLayer<MAX_N / 2>::butterfly(logn, 0, pair));
+      place = (place + 1) % 4;
+    }
+  }
+  drop_flushes(halves, HALF_DEPTH);
+  flush(out);
+}
+
+} // namespace hawk
+
+#endif
