@@ -7,6 +7,7 @@
 
 #include <stdint.h>
 
+#include "common/countdown.hpp"
 #include "common/widths.hpp"
 #include "hawk/keygen/solver/divider.hpp"
 #include "hawk/keygen/solver/spectra.hpp"
@@ -44,17 +45,17 @@ struct DivisionVerdict {
 inline void multiply_slots(bool squares, uint32_t logm, Spectra &spectra,
                            const Reciprocals &reciprocals, Norms &norms) {
 #pragma HLS inline off
-  const uint32_t rows = SIDES * slots_of(logm);
   WideComplex of_side0 = {0, 0};
+  uint32_t row = 0;
 each_row:
-  for (uint32_t row = 0; row < rows; row++) {
+  for (Countdown left(SIDES * slots_of(logm)); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
     // A slot is stored once, in the last trip that loads it.
 #pragma HLS dependence variable = spectra type = inter dependent = false
-    const uint32_t slot = row / SIDES % FFT_MAX_SLOTS;
+    const uint32_t slot = row / SIDES;
     const bool side = row % SIDES == 1;
     const WideComplex value = slot_of(spectra, side, slot);
-    const WideComplex reciprocal = reciprocals[row % (SIDES * FFT_MAX_SLOTS)];
+    const WideComplex reciprocal = reciprocals[row];
     const ProductTerms terms = product_terms(value, either(squares, value, reciprocal));
     const WideComplex product = terms.product();
     const WideComplex term = {squares ? terms.norm() : product.re, product.im};
@@ -68,6 +69,7 @@ each_row:
       spectra[0][slot] = sum;
       spectra[1][slot] = sum;
     }
+    row = (row + 1) % (SIDES * FFT_MAX_SLOTS);
   }
 }
 

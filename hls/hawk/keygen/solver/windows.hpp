@@ -105,8 +105,8 @@ each_word:
       }
     }
 
-    const uint8_t height =
-        static_cast<uint8_t>(unlike_sign == 0 ? 0 : weight + bit_length(unlike_sign));
+    const uint32_t length = bit_length(unlike_sign);
+    const uint8_t height = static_cast<uint8_t>(unlike_sign == 0 ? 0 : weight + length);
     sizes.height = height > sizes.height ? height : sizes.height;
     const uint32_t shed_bits = opens ? WORD_MASK : follows_top ? 1U << (WORD_BITS - 1) : 0;
     sizes.fit &= !window.sheds || (unlike_sign & shed_bits) == 0;
