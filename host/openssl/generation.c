@@ -10,7 +10,7 @@ typedef struct {
   const mldsa_level *level;
   bool wants_pair; // or else only the domain parameters, of which ML-DSA has none
   char *properties;
-  bool has_seed;
+  bool has_seed; // from the caller. Otherwise one is drawn for each key
   uint8_t seed[PQFPGA_MLDSA_SEED_BYTES];
 } generator;
 
@@ -103,13 +103,14 @@ void *generate(void *genctx, OSSL_CALLBACK *progress, void *argument) {
   if (key == NULL || !self->wants_pair) {
     return key;
   }
-  if (!make_pair(self, key)) {
+  const bool is_made = make_pair(self, key);
+  if (!self->has_seed) {
+    explicit_bzero(self->seed, sizeof self->seed);
+  }
+  if (!is_made) {
     free_key(key);
     return NULL;
   }
   settle_seed(key);
-  // As in the default provider, a seed serves one key, and the next is random.
-  explicit_bzero(self->seed, sizeof self->seed);
-  self->has_seed = false;
   return key;
 }

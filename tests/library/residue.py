@@ -15,7 +15,7 @@ def keys_for(scheme, number=0):
     return profile.keys(parameter_set, number)
 
 
-def _telling_words(data):
+def telling_words(data):
     """Its eight bytes from every offset on, but for those too plain to be a sign of it."""
     windows = np.lib.stride_tricks.sliding_window_view(np.frombuffer(data, np.uint8), 8)
     is_varied = (np.diff(np.sort(windows), axis=1) != 0).all(axis=1)
@@ -27,7 +27,7 @@ def secret_words_in(client, scheme, *others):
     profile, _ = profile_of(scheme)
     public_key, *keys = keys_for(scheme)
     forms = [key[profile.public_prefix(key) :] for key in keys if key]
-    secret = np.concatenate([_telling_words(data) for data in (*forms, *others)])
+    secret = np.concatenate([telling_words(data) for data in (*forms, *others)])
     # A secret key may hold the hash of its public key.
-    secret = np.setdiff1d(secret, _telling_words(hashlib.shake_256(public_key).digest(64)))
+    secret = np.setdiff1d(secret, telling_words(hashlib.shake_256(public_key).digest(64)))
     return len(np.intersect1d(secret, words_in(client.process.pid)))

@@ -16,6 +16,8 @@ def configuration(module, *, properties=PREFERRED, others="default = builtin", *
     lines = "\n".join(f"{name} = {value}" for name, value in settings.items())
     return f"""
 openssl_conf = init
+extensions = none # or else OpenSSL 4's x509 takes these lines for extensions
+[none]
 [init]
 providers = providers
 alg_section = algorithms

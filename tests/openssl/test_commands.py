@@ -41,7 +41,8 @@ def certify(shell, level):
     shell.theirs(f"{new} -subj /CN=b -keyout b.key -out b.csr")
     issue = "x509 -req -CA ca.crt -CAkey ca.key"
     shell.theirs(f"{issue} -in a.csr -out a.crt")
-    shell.ours(f"{issue} -in b.csr -out b.crt", VERIFICATION + SIGNATURE)
+    # It verifies the request twice.
+    shell.ours(f"{issue} -in b.csr -out b.crt", work(signatures=1, verifications=2))
     verify = "verify -check_ss_sig -CAfile ca.crt"
     shell.theirs(f"{verify} b.crt")
     shell.ours(f"{verify} a.crt", work(verifications=2))
@@ -54,18 +55,18 @@ def certify(shell, level):
     assert "certificate signature failure" in refusal
 
 
-def seal(shell, level, attributes=""):
+def seal(shell, level):
     make_certificates(shell, level)
     (shell.folder / "fw").write_bytes(firmware := os.urandom(50_000))
     sign = "cms -sign -binary -nodetach -md sha512 -in fw -signer server.crt -inkey server.key"
     verify = "cms -verify -binary -inform DER -CAfile ca.crt -out opened"
-    shell.ours(f"{sign} {attributes} -outform DER -out ours.cms", SIGNATURE)
+    shell.ours(f"{sign} -outform DER -out ours.cms", SIGNATURE)
     shell.theirs(f"{verify} -in ours.cms")
-    shell.theirs(f"{sign} {attributes} -outform DER -out theirs.cms")
+    shell.theirs(f"{sign} -outform DER -out theirs.cms")
     (shell.folder / "opened").unlink()
     shell.ours(f"{verify} -in theirs.cms", work(verifications=2))
     assert (shell.folder / "opened").read_bytes() == firmware
-    # It ends with the signature, which only the provider can find wrong.
+    # The signature, which comes last, and then the content.
     for place in (-1000, 1000):
         forged = bytearray((shell.folder / "theirs.cms").read_bytes())
         forged[place] ^= 1
@@ -101,7 +102,7 @@ def shake_hands(shell, level):
 
 def measure(shell, level):
     table = shell.ours(f"speed -seconds 1 -elapsed -mr ML-DSA-{level}", None)
-    rates = re.search(r"^\+F10:\d+:(.*):(.*):(.*)$", table, re.M).groups()
+    rates = re.search(r"^\+F\d+:\d+:(.*):(.*):(.*)$", table, re.M).groups()
     jobs = shell.jobs()
     assert all(float(rate) > 0 for rate in rates)
     assert jobs["keys"] > 1 and jobs["verifications"] > jobs["signatures"] > 1
@@ -142,7 +143,15 @@ def test_on_a_mock_of_the_board(shell, board, step):
 @pytest.mark.slow
 @pytest.mark.parametrize("release", ["openssl-4.0"], indirect=True)
 def test_cms_without_attributes_gives_the_message_in_pieces(shell):
-    seal(shell, 65, "-noattr")
+    make_certificates(shell)
+    (shell.folder / "fw").write_bytes(os.urandom(50_000))
+    sign = "cms -sign -binary -noattr -md sha512 -in fw -signer ca.crt -inkey ca.key -outform DER"
+    verify = "cms -verify -binary -noverify -inform DER -out opened -in"
+    shell.ours(f"{sign} -out ours.cms", SIGNATURE)
+    shell.theirs(f"{verify} ours.cms -content fw")
+    shell.theirs(f"{sign} -out theirs.cms")
+    shell.ours(f"{verify} theirs.cms -content fw", VERIFICATION)
+    shell.ours(f"{verify} theirs.cms -content ca.crt", VERIFICATION, status=4)
 
 
 @pytest.mark.parametrize(("overlay", "keys"), [("kv260-mldsa-signer", 0), ("kv260-mldsa", 1)])

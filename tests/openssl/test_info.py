@@ -29,7 +29,7 @@ def test_in_use():
     ("settings", "cause"),
     [
         ({"backend": "csim", "properties": ""}, "loads pqfpga.so, but verified in software"),
-        ({"backend": "board"}, "pkeyutl` fails: device failure: .*UIO"),
+        ({"backend": "board"}, "pkeyutl` fails: device failure: there is no board"),
     ],
 )
 def test_loaded_and_of_no_use(shell, settings, cause):

@@ -106,11 +106,13 @@ def test_a_key_has_the_same_facts(ours, theirs, name):
     assert ours.jobs() == work(keys=1)
 
 
-def test_a_seed_serves_one_key(ours, theirs):
+def test_a_seed_is_fresh_unless_it_is_given(ours, theirs):
+    def seeds(library, **values):
+        generator = library.generator(NAME, **values)
+        return {library.parts(library.generate(generator))["seed"] for _ in range(3)}
+
     for library in (ours, theirs):
-        generator = library.generator(NAME, seed=SEED)
-        seeds = [library.parts(library.generate(generator))["seed"] for _ in range(3)]
-        assert seeds[0] == SEED and len(set(seeds)) == 3
+        assert seeds(library, seed=SEED) == {SEED} and len(seeds(library)) == 3
         assert library.generator(NAME, seed=SEED[1:]) is None
 
 

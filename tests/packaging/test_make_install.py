@@ -24,6 +24,7 @@ LIBRARY_FILES = {
     *(f"include/pqfpga_{name}.h" for name in ("interface", "options", "outcomes")),
     *("lib/libpqfpga.so", "lib/libpqfpga.so.0", "lib/pkgconfig/pqfpga.pc"),
 }
+PROVIDER = "lib/ossl-modules/pqfpga.so"
 OWN_OVERLAY = """\
 format = 1
 board = "kv260"
@@ -59,7 +60,8 @@ def keygen(sign_file, tmp_path):
 
 
 def test_the_files(prefix):
-    assert {name for name in files_in(prefix) if "/pqfpga/" not in name} == LIBRARY_FILES
+    others = {name for name in files_in(prefix) if "/pqfpga/" not in name}
+    assert others == {*LIBRARY_FILES, PROVIDER}
     assert all(file.stat().st_mode & 0o066 == 0o044 for file in prefix.rglob("*"))
     assert pkg_config(prefix, "--modversion") == [metadata.version("pqfpga")]
     assert "soname: [libpqfpga.so.0]" in readelf("--dynamic", prefix / "lib/libpqfpga.so")
@@ -83,6 +85,12 @@ def test_the_library_exports_what_its_headers_declare_and_no_more(prefix):
     symbols = readelf("--dyn-syms", prefix / "lib/libpqfpga.so")
     exported = re.findall(r"(?:FUNC|OBJECT) +\w+ +DEFAULT +\d+ (\w+)", symbols)
     assert set(exported) == set(re.findall(r"\b(pqfpga_\w+)\(", text, re.IGNORECASE))
+
+
+def test_the_provider_has_one_entry_and_needs_no_libcrypto(prefix):
+    facts = readelf("--dynamic", "--dyn-syms", prefix / PROVIDER)
+    assert re.findall(r"(?:FUNC|OBJECT) +\w+ +DEFAULT +\d+ (\w+)", facts) == ["OSSL_provider_init"]
+    assert not re.search(r"libcrypto|UND (OSSL|OPENSSL|EVP|ERR|CRYPTO)_", facts)
 
 
 @pytest.mark.parametrize("header", sorted(HEADERS))
@@ -188,6 +196,7 @@ def test_a_prefix_that_cannot_work_is_refused_before_anything_is_fetched(clone, 
         ("PREFIX=here", "PREFIX must be an absolute path"),
         ("PREFIX=~/here", "PREFIX must be an absolute path"),
         ("PREFIX=", "PREFIX must be an absolute path"),
+        ("SIMULATORS=no OPENSSL=/absent", "OPENSSL=/absent has no include/openssl"),
         ("SIMULATORS=0", "SIMULATORS is yes or no"),
         ("SIMULATORS=no CC=absent", 'cannot run the C compiler "absent"'),
     ],
@@ -227,7 +236,8 @@ def test_a_staged_cross_build_needs_only_make_and_its_compiler(clone, extra_tool
     staged, prefix = tmp_path / 'it\'s a $stage, "é"', tmp_path / "pq_1.0+a@b=c-d"
     settings = [f"CC={compiler}", "SIMULATORS=no", f"DESTDIR={staged}", f"PREFIX={prefix}"]
     before = files_in(clone)
-    make(clone, "install", *settings, variables={"PATH": str(few)})
+    said = make(clone, "install", *settings, variables={"PATH": str(few)})
+    assert re.search("^note: the OpenSSL provider is left out, .* OPENSSL=DIR", said, re.M)
     assert files_in(clone) == before and not prefix.exists()
 
     staged.joinpath(*prefix.parts[1:]).rename(prefix)
