@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
-from .families import FAMILIES
+from . import families
 
 
 class Baseline(NamedTuple):
@@ -43,35 +43,50 @@ class BoardSoftware(NamedTuple):
     seconds: Mapping[str, float]  # by operation
 
 
+class QuotedSoftware(NamedTuple):
+    """Software on a server's core, for a family that has none which we can install and time."""
+
+    name: str
+    source: str
+    microseconds: Mapping[str, Mapping[str, float]]  # by scheme, then by operation
+
+
 class Published(NamedTuple):
     designs: Sequence[Baseline] = ()
     software: Sequence[BoardSoftware] = ()
+    quoted: Sequence[QuotedSoftware] = ()
 
 
 def designs(operation: str, scheme: str) -> list[Baseline]:
     """Each hardware design that has cycles or a time for this operation."""
-    scheme = scheme.lower()
+    name, figures = _figures_of(scheme)
     return [
         design
-        for figures in _of_each_family()
         for design in figures.designs
-        if design.cycles_of(operation, scheme) or design.microseconds_of(operation, scheme)
+        if design.cycles_of(operation, name) or design.microseconds_of(operation, name)
     ]
 
 
 def published(operation: str, scheme: str) -> list[tuple[Baseline, int]]:
     """Each hardware design that has cycles for this operation, with them."""
+    name, figures = _figures_of(scheme)
     return [
         (design, cycles)
-        for design in designs(operation, scheme)
-        if (cycles := design.cycles_of(operation, scheme.lower()))
+        for design in figures.designs
+        if (cycles := design.cycles_of(operation, name))
     ]
 
 
 def board_software(scheme: str) -> BoardSoftware | None:
-    every = (software for figures in _of_each_family() for software in figures.software)
-    return next((software for software in every if software.scheme == scheme.lower()), None)
+    name, figures = _figures_of(scheme)
+    return next((software for software in figures.software if software.scheme == name), None)
 
 
-def _of_each_family() -> list[Published]:
-    return [family.part("published") for family in FAMILIES]
+def quoted_software(scheme: str) -> list[QuotedSoftware]:
+    name, figures = _figures_of(scheme)
+    return [software for software in figures.quoted if name in software.microseconds]
+
+
+def _figures_of(scheme: str) -> tuple[str, Published]:
+    """Its name as the figures have it, and those of its family."""
+    return families.find(scheme).name, families.family_of(scheme).part("published")

@@ -1,4 +1,4 @@
-"""Measure cycles, area and software, and rewrite docs/performance.json, its pages and its chart.
+"""Measure cycles, area and software, and rewrite docs/performance.json, its pages and its charts.
 
 Each figure is saved as it arrives, and those of the sections that do not run are kept.
 """
@@ -113,7 +113,10 @@ def tidy(record: Report) -> None:
     for case in CASES:
         for row in (row for row in record["cycles"] if (row["name"], row["scheme"]) == case.key):
             row |= measure.published(case)
-    names = dict.fromkeys([*(candidate.name for candidate in candidates()), measure.PACKAGE])
+    quoted = [entry for scheme in SCHEMES for entry in measure.quoted_software(scheme)]
+    record["software"] += quoted
+    timed = [*(candidate.name for candidate in candidates()), measure.PACKAGE]
+    names = dict.fromkeys([*timed, *(entry["name"] for entry in quoted)])
     latest("software", ("scheme", "name"), itertools.product(SCHEMES, names))
     latest("area", ("name",), ((name,) for name in variants()))
     areas = {entry["name"]: entry for entry in record["area"]}
@@ -131,8 +134,11 @@ def save(record: Report, folder: Path) -> None:
     store.replace_file(folder / pages.PAGE, page)
     if folder.resolve() == DOCS:
         store.replace_file(README, pages.fill_readme(README.read_text("utf-8"), record))
-    if svg := pages.chart(record):
-        store.replace_file(folder / pages.CHART, svg)
+
+
+def save_charts(record: Report, folder: Path) -> None:
+    for name, svg in pages.charts(record).items():
+        store.replace_file(folder / name, svg)
 
 
 def regenerate(options: argparse.Namespace) -> int:
@@ -166,6 +172,7 @@ def regenerate(options: argparse.Namespace) -> int:
     # Last and alone, because these are times.
     for task in serial:
         keep(*attempt(task))
+    save_charts(record, options.out)
     return failed
 
 

@@ -148,3 +148,17 @@ def packaged_software(scheme: str) -> Report:
         "tool": peer.description,
         "microseconds": microseconds,
     }
+
+
+def quoted_software(scheme: str) -> list[Report]:
+    """The name says that it was not timed here, wherever a table shows it."""
+    return [
+        {
+            "scheme": scheme,
+            "name": f"{software.name} (quoted)",
+            "origin": "quoted",
+            "tool": software.source,
+            "microseconds": dict(software.microseconds[scheme]),
+        }
+        for software in baselines.quoted_software(scheme)
+    ]

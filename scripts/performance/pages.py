@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 
 from pqflow.compiler.timing import Clock
 from pqflow.reports import recorded
+from pqflow.reports.charts import drawn_by
 from pqflow.reports.document import Table, escape, number
 from pqflow.reports.page import RESOURCE_HEADINGS, overlays_table
 from pqflow.reports.store import RESOURCES, Report
-from pqfpga.bench import host_cost
-from pqfpga.families import FAMILIES, SCHEMES
+from pqfpga.bench import host_cost, overview
+from pqfpga.families import FAMILIES
 from pqfpga.runtime.scheme import KEYGEN, SIGN, VERIFY
 
 from . import comparison
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 else:
     from .. import generated_blocks
 
-PAGE, CHART = "performance.md", "cycles.svg"
+PAGE, CHART, OVERVIEW_CHART = "performance.md", "cycles.svg", "families.svg"
 
 # Gives its text, or none while the record lacks the figures.
 Block = Callable[[Report], str]
@@ -40,9 +41,12 @@ def fill_readme(page: str, record: Report) -> str:
     )
 
 
-def chart(record: Report) -> str | None:
-    """Of the first scheme of each family."""
-    return recorded.cycles_svg(record, [family.scheme_names[0] for family in FAMILIES])
+def charts(record: Report) -> dict[str, str]:
+    """By the name of its file, each chart that the record has the figures for."""
+    drawn = {CHART: recorded.cycles_svg(record, [family.scheme_names[0] for family in FAMILIES])}
+    if overview.entries(record):
+        drawn[OVERVIEW_CHART] = drawn_by(partial(overview.draw, record))
+    return {name: svg for name, svg in drawn.items() if svg}
 
 
 def _fill(name: str, page: str, blocks: Mapping[str, Block], record: Report) -> str:
@@ -52,12 +56,13 @@ def _fill(name: str, page: str, blocks: Mapping[str, Block], record: Report) -> 
 
 def _plain_cycles(record: Report) -> str:
     """Of the operations that every scheme has."""
-    means = {(row["name"], row["scheme"]): row["mean"] for row in record["cycles"]}
-    rows = [
-        [name, *(number(means.get((name, scheme))) for scheme in SCHEMES)]
-        for name in (KEYGEN, SIGN, VERIFY)
-    ]
-    return _markdown(Table("", ["Mean RTL cycles", *SCHEMES], rows)).strip()
+    rows = [[entry.scheme, *map(number, entry.cycles)] for entry in overview.entries(record)]
+    return _markdown(Table("", ["Mean RTL cycles", KEYGEN, SIGN, VERIFY], rows)).strip()
+
+
+def _overview(record: Report) -> str:
+    rows = [entry.cells for entry in overview.entries(record)]
+    return _markdown(Table(overview.method(record), overview.HEADINGS, rows))
 
 
 def _of_host(table: Callable[[host_cost.Record], Table]) -> Block:
@@ -140,6 +145,7 @@ def _area(record: Report) -> str:
 
 
 _BLOCKS: dict[str, Block] = {
+    "overview": _overview,
     "board_rates": lambda record: _markdown(host_pages.rates(host_cost.load(), record)),
     "board_shares": _of_host(host_pages.shares),
     "assumptions": _of_host(host_pages.assumptions),

@@ -1,4 +1,4 @@
-"""ML-DSA's and HAETAE's long pipelines, under many patterns of stalls."""
+"""The long pipelines of ML-DSA, HAETAE and HAWK, under many patterns of stalls."""
 
 import pytest
 
@@ -6,7 +6,7 @@ from pqflow.build import bench, hardware
 from pqflow.build.kernel import project_bench
 from tests.support.families import each_target, targets
 
-PATTERNS = {"mldsa": 20, "haetae": 4}
+PATTERNS = {"mldsa": 20, "haetae": 4, "hawk": 4}
 
 
 @pytest.mark.full

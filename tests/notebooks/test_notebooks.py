@@ -14,6 +14,7 @@ import pytest
 from nbclient import NotebookClient
 
 from pqfpga import Accelerator, ExpandedKey
+from pqfpga.bench import overview
 from pqfpga.falcon import encoding
 from pqfpga.falcon.tree import decode_tree
 from pqfpga.families import SCHEMES
@@ -24,7 +25,7 @@ from pqplatform import paths
 NOTEBOOKS = {
     "1-getting-started": 0,
     "2-known-answers": 0,
-    "3-benchmarks": 2,
+    "3-benchmarks": 3,
     "4-inside-falcon": 4,
     "5-inside-ml-dsa": 1,
 }
@@ -68,7 +69,9 @@ def test_a_notebook_runs_unchanged(name, tmp_path):
     assert charts == NOTEBOOKS[name]
     if name == "2-known-answers":
         assert re.findall(r"(\S+): 100 of 100 records match", text) == list(SCHEMES)
-        assert text.count("the whole official .rsp file") == 2 + 3
+        assert text.count("the whole official .rsp file") == 2 + 3 + 3
+    if name == "3-benchmarks":
+        assert overview.table(overview.load()) in text
     if name == "5-inside-ml-dsa":
         assert text.count("the same 8 signatures") == 4
 
@@ -77,7 +80,7 @@ def test_a_notebook_runs_unchanged(name, tmp_path):
 def test_the_benchmarks_chart_cycles_on_rtl(tmp_path):
     text, charts = execute("3-benchmarks", tmp_path, BACKEND="rtl", COUNT=2, BATCH=2)
     assert "assumed 250 MHz" in text
-    assert charts == 3
+    assert charts == 4
 
 
 @pytest.mark.slow
@@ -86,7 +89,14 @@ def test_the_benchmarks_take_the_other_families(tmp_path, scheme, peer):
     pytest.importorskip(peer)
     text, charts = execute("3-benchmarks", tmp_path, SCHEME=scheme, COUNT=2, BATCH=2)
     assert f"from {peer}" in text
-    assert charts == 2
+    assert charts == 3
+
+
+@pytest.mark.slow
+def test_the_benchmarks_take_a_family_that_has_no_peer(tmp_path):
+    text, charts = execute("3-benchmarks", tmp_path, SCHEME="hawk-256", COUNT=2, BATCH=2)
+    assert "hawk-256 on csim" in text
+    assert charts == 3
 
 
 @pytest.mark.slow

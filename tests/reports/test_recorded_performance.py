@@ -12,6 +12,7 @@ from pqflow.area.depth import LogicPath
 from pqflow.area.estimate import Area
 from pqflow.errors import FlowError
 from pqflow.reports import recorded
+from pqfpga.bench import overview
 from pqfpga.bench.targets import Case
 from pqfpga.bench.workload import workload_of
 from pqfpga.families import FAMILIES, SCHEMES
@@ -55,6 +56,26 @@ def test_the_page_and_the_chart_show_the_record(record):
             assert f">{row['mean']:,}<" in chart
 
 
+def test_one_table_and_one_chart_compare_every_scheme(record):
+    entries = {entry.scheme: entry for entry in overview.entries(record)}
+    assert list(entries) == list(SCHEMES)
+    hawk = entries["hawk-512"]
+    assert hawk.sizes == [1024, 184, 555]
+    assert hawk.cycles[1] == row_of(record, Case("sign", "sign", "sign", "hawk-512", None))["mean"]
+    assert hawk.luts[2] == next(ip["lut"] for ip in record["area"] if ip["name"] == "hawk_verify")
+    chart = (DOCS / pages.OVERVIEW_CHART).read_text("utf-8")
+    assert all(f">{cell}<" in chart for entry in entries.values() for cell in entry.cells)
+    assert "reported broken" in overview.method(record)
+
+
+def test_quoted_software_is_called_so_wherever_it_is_compared(record):
+    page = (DOCS / pages.PAGE).read_text("utf-8")
+    rows = [line for line in page.splitlines() if "| hawk-512 |" in line and "reference" in line]
+    assert rows and all("with AVX2 (quoted)" in row for row in rows)
+    origins = {entry["origin"] for entry in record["software"] if entry["scheme"] == "hawk-512"}
+    assert origins == {"quoted"}
+
+
 def test_a_page_that_lost_a_block_is_refused(record):
     page = (DOCS / pages.PAGE).read_text("utf-8").replace("<!-- generated: area -->", "")
     with pytest.raises(ValueError, match="must mark the blocks"):
@@ -69,7 +90,8 @@ def test_the_record_is_whole(record):
     for case in (case for case in targets.CASES if not case.is_block):
         assert len(row_of(record, case)["samples"]) == case.runs(None), case
     with_peers = {scheme for scheme in SCHEMES if workload_of(scheme).peer_package}
-    assert {entry["scheme"] for entry in record["software"]} == with_peers
+    timed = {entry["scheme"] for entry in record["software"] if entry["origin"] != "quoted"}
+    assert timed == with_peers
     assert [entry["name"] for entry in record["area"]] == list(targets.variants())
     assert [(entry["name"], sum(entry["ips"].values())) for entry in record["overlays"]] == [
         (overlay.name, sum(ip.count for ip in overlay.ips)) for overlay in targets.overlays()

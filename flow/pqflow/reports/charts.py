@@ -2,7 +2,7 @@
 
 import io
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
@@ -85,6 +85,14 @@ def trade_off(title: str, points: Sequence[Point], source: str) -> str:
         panels[0].set_ylabel("cycles")
         figure.suptitle(title, weight="bold")
         figure.supxlabel(source, size=7.5, color=_MUTED)
+        return _svg(figure)
+
+
+def drawn_by(draw: Callable[[Figure], None]) -> str:
+    """A chart that its caller lays out."""
+    with _style():
+        figure = Figure(layout="constrained")
+        draw(figure)
         return _svg(figure)
 
 

@@ -14,7 +14,7 @@ class Benchmark(Workload):
         "the official seeds for keygen, and otherwise the first key; "
         "signing from the encoded secret key"
     )
-    default_count = 20
+    default_count = NIST_RECORDS
     max_count = NIST_RECORDS
     signs_expanded = False
     is_in_pqclean = False

@@ -75,8 +75,14 @@ def workloads(record: Report, scheme: str) -> list[Workload]:
     }
     paces = {name: Pace(0, cycles * _CYCLE_NANOSECONDS) for name, cycles in alone.items()}
     cycles = {call: sum(alone[name] for name in names) for call, names in steps.items()}
+    lone = {call: Workload(Call(call, paces=paces), total) for call, total in cycles.items()}
+    if families.find(scheme).public_key_needs_keygen:
+        # That tests one candidate, which passes. No recorded run did less.
+        finding = rows[KEYGEN]["min"]
+        first = Call("sign_first", paces=paces | {KEYGEN: Pace(0, finding * _CYCLE_NANOSECONDS)})
+        lone[first.name] = Workload(first, cycles[first.name] + finding)
     return [
-        *(Workload(Call(call, paces=paces), total) for call, total in cycles.items()),
+        *lone.values(),
         *(_large(rows[case.name], alone) for case in cases if case.batch == LARGE_BATCH),
     ]
 

@@ -35,8 +35,8 @@ def headline(record: Record) -> Table:
             ratio = f" ({rounded(each.speedup.assumed, 2)}×)" if each.speedup else ""
             rows.setdefault(name, {})[each.scheme] = rounded(each.python.assumed, 2) + ratio
     schemes = [scheme for scheme in SCHEMES if any(scheme in row for row in rows.values())]
-    cells = [[name, *(row.get(scheme, "-") for scheme in schemes)] for name, row in rows.items()]
-    return Table("", ["Estimated, a second", *schemes], cells)
+    cells = [[scheme, *(row.get(scheme, "-") for row in rows.values())] for scheme in schemes]
+    return Table("", ["Estimated, a second", *rows], cells)
 
 
 def _headline_name(each: Estimate) -> str | None:

@@ -73,6 +73,10 @@ def signing_calls(scheme: str) -> list[str]:
     return ["sign"] if families.find(scheme).signs_encoded_keys else ["sign", "sign_expanded"]
 
 
+def _as_the_ip_gives(public: bytes, secret: bytes) -> bytes:
+    return public + bytes(-len(public) % WORD_BYTES) + secret
+
+
 def write_inputs(scheme: str, folder: Path) -> None:
     """The guests' keys and message, the answers of the model's IPs, and the kernels of csim."""
     found, (message,) = families.find(scheme), messages(0, 1)
@@ -89,7 +93,8 @@ def write_inputs(scheme: str, folder: Path) -> None:
             "unseen_keys": b"".join(key for _, key in others),
             "message": message,
             "signature": acc.sign(secret, message),
-            "pair": public + bytes(-len(public) % WORD_BYTES) + secret,
+            "pair": _as_the_ip_gives(public, secret),
+            "unseen_pairs": b"".join(_as_the_ip_gives(*pair) for pair in others),
         }
         if not found.signs_encoded_keys:
             files["expanded"] = expanded_key.copy_words(acc.expand_privkey(secret)).tobytes()

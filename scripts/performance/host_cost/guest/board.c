@@ -24,6 +24,8 @@ typedef struct {
 
 static const pqfpga_scheme *scheme;
 static pqfpga_span answers[PQFPGA_ROLES];
+static pqfpga_span unseen_pairs;
+static size_t secret_key_bytes;
 static bool has_cached_areas;
 static cell cells[PQFPGA_MAX_INSTANCES];
 static size_t cell_count;
@@ -53,6 +55,8 @@ void model_open(const char *folder, const char *name, int signers, bool is_cache
     model_require(++scheme != PQFPGA_SCHEMES + PQFPGA_SCHEME_COUNT, "there is no such scheme");
   }
   answers[PQFPGA_KEYGEN] = model_file(folder, "pair");
+  unseen_pairs = model_file(folder, "unseen_pairs");
+  secret_key_bytes = model_file(folder, "secret_key").count;
   answers[PQFPGA_EXPAND] = model_file(folder, "expanded");
   answers[PQFPGA_SIGN] = model_file(folder, "signature");
   has_cached_areas = is_cached;
@@ -96,12 +100,25 @@ static const uint64_t *copy_nonce(const uint64_t *job, uint8_t *signature) {
          pqfpga_words_for((uint32_t)(*job >> PQFPGA_JOB_MESSAGE_SHIFT));
 }
 
+// The library may ask for a key's public half by the seed with which its secret half starts.
+static pqfpga_span pair_for(const uint64_t *job) {
+  const size_t pair_bytes = answers[PQFPGA_KEYGEN].count;
+  const size_t seed_bytes = (uint16_t)(*job >> PQFPGA_JOB_BLOB_SHIFT);
+  for (size_t at = 0; at != unseen_pairs.count; at += pair_bytes) {
+    const uint8_t *pair = unseen_pairs.bytes + at;
+    if (memcmp(pair + pair_bytes - secret_key_bytes, job + 1, seed_bytes) == 0) {
+      return (pqfpga_span){pair, pair_bytes};
+    }
+  }
+  return answers[PQFPGA_KEYGEN];
+}
+
 static void answer(const cell *one, size_t count) {
-  const pqfpga_span given = answers[one->role];
   const uint64_t status = one->role == PQFPGA_VERIFY ? PQFPGA_VALID : PQFPGA_OK;
   const uint64_t *job = buffer_of(one, PQFPGA_REGISTER_JOBS);
   uint64_t *result = buffer_of(one, PQFPGA_REGISTER_RESULTS);
   for (size_t i = 0; i < count; i++) {
+    const pqfpga_span given = one->role == PQFPGA_KEYGEN ? pair_for(job) : answers[one->role];
     if (given.count != 0) {
       memcpy(result, given.bytes, given.count);
     }
