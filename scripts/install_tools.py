@@ -67,6 +67,8 @@ EXTRA = {
     "clang-8": Environment(["clangxx 8.0.0.*", "gxx 9.5.*"]),
     # The device tree compiler, with fdtoverlay and fdtget.
     "dtc": Environment(["dtc 1.7.*"]),
+    # With which docs/openssl.md fetches an OpenSSL for a board.
+    "micromamba": Environment(["micromamba 2.*"]),
     # What a fresh Kria-PYNQ may be left with.
     "numpy-2": Environment(["python 3.10.*", "pip"], ["numpy==2.2.6"]),
     # The two releases that the provider serves.

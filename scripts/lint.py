@@ -72,8 +72,8 @@ def tidy_flags(source: Path, sample_model: Path) -> list[str]:
     if source.parent.name == "openssl":
         # The provider, and its tests' programs.
         openssl = [f"-isystem{paths.TOOLS / 'include'}", '-DPQFPGA_VERSION="0"']
-        marks = [f"-I{HOST_COST / 'guest'}", f"-I{HOST_COST.parent / 'emulator'}"]
-        return [*tidy_flags(C_LIBRARY / source.name, sample_model), *openssl, *marks]
+        meter = [f"-I{HOST_COST / 'guest'}", f"-I{HOST_COST.parent / 'emulator'}"]
+        return [*tidy_flags(C_LIBRARY / source.name, sample_model), *openssl, *meter]
     if HOST_COST in source.parents:
         marks = f"-I{HOST_COST.parent / 'emulator'}"
         return [*tidy_flags(C_LIBRARY / source.name, sample_model), marks]

@@ -1,4 +1,4 @@
-"""The openssl commands. Each provider accepts what the other made, and the IPs' jobs are counted."""
+"""The openssl commands. Each provider accepts the other's work, and the IPs' jobs are counted."""
 
 import os
 import re
@@ -172,5 +172,12 @@ def test_the_options_need_no_configuration(shell):
     shell.ours(f"{new} -provparam pqfpga:backend=csim -out a.key", KEY)
     shell.variables["PQFPGA_BACKEND"] = "csim"
     shell.ours(f"{new} -provparam ml-dsa.retain_seed=no -out b.key", KEY)
-    texts = [shell.theirs(f"pkey -in {name}.key -text -noout") for name in "ab"]
-    assert ["seed:" in text for text in texts] == [True, False]
+    shell.ours(f"{new} -provparam default:ml-dsa.retain_seed=no -out c.key", KEY)
+    texts = [shell.theirs(f"pkey -in {name}.key -text -noout") for name in "abc"]
+    assert ["seed:" in text for text in texts] == [True, False, False]
+
+
+def test_tls_goes_on_in_software_if_the_provider_is_not_preferred(shell):
+    make_certificates(shell)
+    shell.configure(backend="csim", properties="")
+    assert "Verification: OK" in handshake(shell, "server")[1] and shell.jobs() == NOTHING

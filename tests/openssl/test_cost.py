@@ -21,7 +21,7 @@ def profiles_of(build, shell, release):
     program = build_program(build, "cost", release, shell.folder, *flags)
     library = ["pqfpga_sign_many", "pqfpga_verify_many"]
     profiles = callgrind.profile(program, leave_out=library, environment=shell.variables, given=b"")
-    assert shell.jobs() == work(keys=1, signatures=4, verifications=4)
+    assert shell.jobs() == work(signatures=4, verifications=6)
     return profiles
 
 

@@ -1,4 +1,8 @@
-"""A device that is missing or faulty gives an error, and neither a verdict nor software's answer."""
+"""A missing or faulty device gives an error, and neither a verdict nor software's answer."""
+
+import os
+import re
+import shutil
 
 import pytest
 
@@ -117,6 +121,15 @@ def test_a_secret_key_needs_the_default_provider(load, theirs, signature):
     assert ours.key(NAME, seed=SEED) is None and "load that too" in ours.errors()
     public_key = theirs.parts(theirs.key(NAME, seed=SEED))["pub"]
     assert ours.verify(ours.key(NAME, pub=public_key), MESSAGE, signature) == 1
+
+
+def test_an_older_openssl_is_refused(shell):
+    system = shutil.which("openssl", path=os.defpath)
+    if not system or not re.match(r"OpenSSL 3\.[0-4]\.", shell.run(system, "version")):
+        pytest.skip("needs a system whose OpenSSL is of 3.0 to 3.4")
+    shell.variables["OPENSSL_CONF"] = os.devnull
+    command = "genpkey", "-provider", shell.module, "-algorithm", "ML-DSA-44"
+    assert "needs OpenSSL 3.5 or later, and this is 3." in shell.run(system, *command, status=1)
 
 
 def test_a_blank_seed_is_refused(ours):

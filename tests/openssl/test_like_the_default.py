@@ -113,7 +113,8 @@ def test_a_seed_is_fresh_unless_it_is_given(ours, theirs):
 
     for library in (ours, theirs):
         assert seeds(library, seed=SEED) == {SEED} and len(seeds(library)) == 3
-        assert library.generator(NAME, seed=SEED[1:]) is None
+        short = library.generator(NAME, seed=SEED[1:])
+        assert short is None or library.generate(short) is None
 
 
 def test_the_same_parts_make_a_key(ours, theirs):

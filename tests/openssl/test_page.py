@@ -45,6 +45,18 @@ def test_from_nothing_to_a_tls_server(tmp_path):
     assert "signatures=1 verifications=4" in said
 
 
+def test_the_steps_for_a_board_on_this_computer(extra_tools, tmp_path):
+    (steps,) = re.findall("```sh\n(.*?)```", PAGE, re.S)
+    path = f"{extra_tools('micromamba')}:{os.defpath}:{paths.TOOLS / 'bin'}"
+    variables = {"PATH": path, "MAMBA_ROOT_PREFIX": str(tmp_path / "mamba")}
+    check = (
+        f"$SSL/bin/openssl list -providers -provider {tmp_path}/.local/lib/ossl-modules/pqfpga.so"
+    )
+    script = steps.replace("$HOME", str(tmp_path)) + check
+    clone = copy_of_the_c_code(tmp_path / "clone")
+    assert "pqfpga accelerator" in run("bash", "-e", "-c", script, cwd=clone, variables=variables)
+
+
 def test_the_boards_build_loads_in_an_openssl_for_their_processor(extra_tools, tmp_path):
     compiler = extra_tools("aarch64") / "aarch64-conda-linux-gnu-gcc"
     release = extra_tools("aarch64-python").parent
