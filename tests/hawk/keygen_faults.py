@@ -28,3 +28,4 @@ WRONG_REDUCTION = Change(
     "  solver_work[0][EVEN_REGION] ^= now.step == REDUCE && now.depth == 0 ? 1 : 0;\n"
     "  if (is_inner) {\n    passes &=",
 )
+NO_RINSE = Change("hawk/keygen/keygen.hpp", "if (passes || rinses) {", "if (passes) {")

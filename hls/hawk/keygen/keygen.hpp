@@ -23,7 +23,9 @@
 namespace hawk {
 
 // Every test of the candidate whose streams have been drawn. One that passes leaves its public key.
-inline bool test_candidate(uint32_t logn, Text &text, Residues &modulo_p1, Residues &modulo_p2) {
+// A rinse has only zeros, which fail, but goes to the solver all the same.
+inline bool test_candidate(uint32_t logn, bool rinses, Text &text, Residues &modulo_p1,
+                           Residues &modulo_p2) {
 #pragma HLS inline off
   using solver::solver_tower;
   using solver::solver_work;
@@ -32,8 +34,8 @@ inline bool test_candidate(uint32_t logn, Text &text, Residues &modulo_p1, Resid
   if (passes) {
     passes = declassified(load_candidate(logn, text, solver_tower, solver_work));
   }
-  if (passes) {
-    passes = solver::solve_ntru(logn);
+  if (passes || rinses) {
+    passes = solver::solve_ntru(logn, rinses);
   }
   if (passes) {
     passes = declassified(is_invertible(logn, solver_work, modulo_p1, modulo_p2));
@@ -47,16 +49,16 @@ inline bool test_candidate(uint32_t logn, Text &text, Residues &modulo_p1, Resid
 // Leaves the keys of the seed's first candidate that passes, if there is one within the bound.
 //
 // The sponge has one call site, so each trip begins with a hash. The last is that of the public
-// key. An empty seed gets that one alone, which clears the core in a blank call.
-inline bool find_key(uint32_t logn, uint16_t seed_words, Text &text, Residues &modulo_p1,
-                     Residues &modulo_p2) {
+// key. A search that `rinses` follows the wipe: it takes zeros through the sponge and the solver.
+inline bool find_key(uint32_t logn, bool rinses, uint16_t seed_words, Text &text,
+                     Residues &modulo_p1, Residues &modulo_p2) {
 #pragma HLS inline off
   static_assert(MAX_CANDIDATES * kgseed_words(MAX_LOGN) + STREAM_WORDS < 1U << 16,
                 "the words of the stream are counted in 16 bits");
   uint16_t unit_place = SEED_PLACE;
   uint16_t units_end = SEED_PLACE + seed_words;
   uint16_t streamed_words = 0;
-  uint16_t untried = seed_words == 0 ? 0 : MAX_CANDIDATES;
+  uint16_t untried = rinses ? 0 : MAX_CANDIDATES;
   bool found = false;
   bool ends = false;
 each_hash:
@@ -71,14 +73,16 @@ each_hash:
     } else if (refills) {
       hash = stream_hash(seed_words, streamed_words);
     }
+    // A rinse leaves the memories zeros.
+    hash.answer_words = rinses ? 0 : hash.answer_words;
     run_hash(hash, text);
 
     if (!ends && refills) {
       unit_place = STREAM_PLACE;
       units_end = STREAM_PLACE + STREAM_WORDS;
       streamed_words += STREAM_WORDS;
-    } else if (!ends) {
-      found = test_candidate(logn, text, modulo_p1, modulo_p2);
+    } else if (!ends || rinses) {
+      found = test_candidate(logn, rinses, text, modulo_p1, modulo_p2);
       if (found) {
         encode_secret_key(logn, unit_place, solver::solver_work, text);
       }
@@ -89,7 +93,45 @@ each_hash:
   return found;
 }
 
-// Gives a record for each job, a refused one too.
+inline void keep_seed(uint16_t words, WordStream &seeds, Text &text) {
+#pragma HLS inline
+  uint16_t place = SEED_PLACE;
+keep_seed:
+  for (Countdown rest(words); rest.any(); rest.step()) {
+#pragma HLS pipeline II = 1
+    text[place % TEXT_WORDS] = seeds.read();
+    place++;
+  }
+}
+
+// Zeros stand for the keys unless the status is STATUS_OK.
+inline void give_record(uint32_t logn, uint8_t status, const Text &text, WordStream &records) {
+#pragma HLS inline
+  uint16_t place = KEYS_PLACE;
+give_keys:
+  for (Countdown rest(public_words(logn) + secret_key_words(logn)); rest.any(); rest.step()) {
+#pragma HLS pipeline II = 1
+    const uint64_t word = text[place % TEXT_WORDS];
+    records.write(status == STATUS_OK ? word : 0);
+    place++;
+  }
+  records.write(status_word(status, 8 * public_words(logn) + secret_key_bytes(logn)));
+}
+
+inline void wipe_memories(Text &text, Residues &modulo_p1, Residues &modulo_p2) {
+#pragma HLS inline
+wipe:
+  for (uint32_t row = 0; row < ntru::ROWS; row++) {
+#pragma HLS pipeline II = 1
+    solver::wipe_solver_row(row);
+    text[row % TEXT_WORDS] = 0;
+    modulo_p1[row % MAX_N] = 0;
+    modulo_p2[row % MAX_N] = 0;
+  }
+}
+
+// Gives a record for each job, a refused one too. The search has one call site, so one more trip
+// wipes and rinses.
 //   in   jobs      `count` headers
 //   in   seeds     the seed of each accepted job, a word a cycle; a flush
 //   out  records   one for each job after its search, a word a cycle; a flush
@@ -103,40 +145,25 @@ inline void generate_keys(uint32_t logn, uint32_t count, hls::stream<Job> &jobs,
 #pragma HLS bind_storage variable = modulo_p2 type = ram_s2p
 
 each_job:
-  for (Countdown left(batch_size(count)); left.any(); left.step()) {
+  for (uint16_t index = 0; index != batch_size(count) + 1; index++) {
 #pragma HLS pipeline off
-    const Job job = jobs.read();
-    const bool is_accepted = job.status == STATUS_OK;
-    const uint16_t seed_words = is_accepted ? fits<11>(job.blob_bytes / 8) : 0;
-    uint16_t place = SEED_PLACE;
-  keep_seed:
-    for (Countdown rest(seed_words); rest.any(); rest.step()) {
-#pragma HLS pipeline II = 1
-      text[place % TEXT_WORDS] = seeds.read();
-      place++;
+    const bool rinses = index == batch_size(count);
+    Job job = {};
+    if (rinses) {
+      wipe_memories(text, modulo_p1, modulo_p2);
+    } else {
+      job = jobs.read();
     }
-
-    const bool found = find_key(logn, seed_words, text, modulo_p1, modulo_p2);
-
-    place = KEYS_PLACE;
-  give_keys:
-    for (Countdown rest(public_words(logn) + secret_key_words(logn)); rest.any(); rest.step()) {
-#pragma HLS pipeline II = 1
-      const uint64_t word = text[place % TEXT_WORDS];
-      records.write(found ? word : 0);
-      place++;
+    uint8_t status = job.status;
+    const uint16_t seed_words = status == STATUS_OK ? fits<11>(job.blob_bytes / 8) : 0;
+    keep_seed(seed_words, seeds, text);
+    if (status == STATUS_OK || rinses) {
+      const bool found = find_key(logn, rinses, seed_words, text, modulo_p1, modulo_p2);
+      status = found ? STATUS_OK : STATUS_KEYGEN_EXHAUSTED;
     }
-    const uint8_t status = is_accepted && !found ? uint8_t{STATUS_KEYGEN_EXHAUSTED} : job.status;
-    records.write(status_word(status, 8 * public_words(logn) + secret_key_bytes(logn)));
-  }
-
-wipe:
-  for (uint32_t row = 0; row < ntru::ROWS; row++) {
-#pragma HLS pipeline II = 1
-    solver::wipe_solver_row(row);
-    text[row % TEXT_WORDS] = 0;
-    modulo_p1[row % MAX_N] = 0;
-    modulo_p2[row % MAX_N] = 0;
+    if (!rinses) {
+      give_record(logn, status, text, records);
+    }
   }
   drop_flush(seeds);
   flush(records);

@@ -93,7 +93,10 @@ inline bool take_step(uint32_t logn, Progress &now, uint8_t &height) {
 
 // (f, g) is at the start of solver_tower, and in the key region of solver_work. If it passes, the
 // even region holds (F, G), and the Gram region (q01, q00). Every run that passes takes one time.
-inline bool solve_ntru(uint32_t logn) {
+//
+// The engines' registers keep the last coefficients that they saw, and C++ cannot name them. So
+// after the wipe a run `rinses` them with one round of reduction, from zeros to zeros, and fails.
+inline bool solve_ntru(uint32_t logn, bool rinses) {
 #pragma HLS inline off
 #pragma HLS array_partition variable = solver_tower type = complete dim = 1
 #pragma HLS array_partition variable = solver_work type = complete dim = 1
@@ -105,6 +108,10 @@ inline bool solve_ntru(uint32_t logn) {
 #pragma HLS bind_storage variable = solver_reciprocals type = ram_s2p
 #pragma HLS bind_storage variable = solver_norms type = ram_s2p
   Progress now = {Q00, 0, 0, 1, 0, 0};
+  if (rinses) {
+    now.step = REDUCE;
+    now.depth = 1;
+  }
   uint8_t height = 0;
   bool passes = true;
 each_step:
@@ -112,7 +119,7 @@ each_step:
 #pragma HLS pipeline off
 #pragma HLS loop_tripcount min = 1 max = 1088
     // Declassified: a candidate that fails is discarded, and the key passes every step.
-    passes = declassified(take_step(logn, now, height));
+    passes = declassified(take_step(rinses ? MIN_LOGN : logn, now, height)) && !rinses;
   }
   return passes;
 }
