@@ -59,7 +59,7 @@ def gate(watch, signer):
 
 @each_simulator
 def test_futures_give_what_the_plain_calls_give(scheme, backend, signer):
-    options = profile_of(scheme)[0].options[0]
+    options = next(iter(profile_of(scheme)[0].options), {})
     long = bytes(MAX_INLINE_BYTES + 1)
     with Accelerator(scheme, backend=backend) as acc:
         made = acc.submit_sign(signer.ready_key(), io.BytesIO(long), **options)

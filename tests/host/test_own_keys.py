@@ -63,7 +63,8 @@ def copied(item):
 def under_other_keys(item, count):
     """So many items that are not valid. Each key has lost another one, so it stays in range."""
     key = item[0]
-    ones = [bit for bit in range(8, 8 * len(key)) if key[bit // 8] >> bit % 8 & 1]
+    # From the middle on, where no family has a header or a part that must be invertible.
+    ones = [bit for bit in range(4 * len(key), 8 * len(key)) if key[bit // 8] >> bit % 8 & 1]
     assert len(ones) >= count
     return [(flipped(key, bit), *item[1:]) for bit in ones[:count]]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from ..accelerator import Accelerator
-from ..families import catalogue
+from ..families import catalogue, family_of
 from ..keyfiles import containers, conversion
 from ..keyfiles.files import KeyPaths, is_stream, write_key_pair
 from . import leftovers
@@ -69,9 +69,9 @@ def keygen(
     write_key_pair(paths, keys, _free_pair(out) if force else None)
     fields = {"public_key": str(public), "secret_key": str(secret), **run_fields(accelerator)}
     lines = [f"wrote {shown(public)} and {shown(secret)}; {run_text(accelerator)}"]
-    if accelerator.caution:
-        fields["caution"] = accelerator.caution
-        lines.append(f"caution: {accelerator.caution}")
+    if caution := family_of(scheme).caution:
+        fields["caution"] = caution
+        lines.append(f"caution: {caution}")
     emit(as_json, fields, "\n".join(lines))
 
 
