@@ -32,8 +32,8 @@ static void begin_hash(operation *self) {
 
 int add_piece(void *ctx, const unsigned char *in, size_t inlen) {
   operation *self = ctx;
-  if (self->key == NULL) {
-    return FAIL(self->owner, BAD_CALL, "the operation has no key");
+  if (self->key == NULL || self->has_ended) {
+    return FAIL(self->owner, BAD_CALL, "the operation has not begun, or its message has ended");
   }
   if (self->framing.is_mu) {
     return FAIL(self->owner, BAD_CALL, "mu is given whole, and not in pieces");
@@ -149,9 +149,14 @@ int sign_whole(void *ctx, unsigned char *sig, size_t *siglen, size_t sigsize,
 }
 
 int sign_pieces(void *ctx, unsigned char *sig, size_t *siglen, size_t sigsize) {
+  operation *self = ctx;
+  if (sig == NULL) {
+    return give_length(self, siglen);
+  }
   message given;
-  return sig == NULL ? give_length(ctx, siglen)
-                     : from_pieces(ctx, &given) && sign(ctx, &given, sig, siglen, sigsize);
+  const bool is_signed = from_pieces(self, &given) && sign(self, &given, sig, siglen, sigsize);
+  self->has_ended |= is_signed;
+  return is_signed;
 }
 
 int verify_whole(void *ctx, const unsigned char *sig, size_t siglen, const unsigned char *tbs,
@@ -162,6 +167,10 @@ int verify_whole(void *ctx, const unsigned char *sig, size_t siglen, const unsig
 }
 
 int verify_pieces(void *ctx, const unsigned char *sig, size_t siglen) {
+  operation *self = ctx;
   message given;
-  return from_pieces(ctx, &given) ? verify(ctx, &given, (octets){sig, siglen}) : NO_VERDICT;
+  const int verdict =
+      from_pieces(self, &given) ? verify(self, &given, (octets){sig, siglen}) : NO_VERDICT;
+  self->has_ended |= verdict != NO_VERDICT;
+  return verdict;
 }

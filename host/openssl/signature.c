@@ -5,21 +5,21 @@
 #include <string.h>
 
 static void *new_operation(provider *owner, const mldsa_level *level) {
-  operation *self = calloc(1, sizeof *self);
+  operation *self = malloc(sizeof *self);
   if (self == NULL) {
     FAIL_TO_ALLOCATE(owner);
     return NULL;
   }
-  self->owner = owner;
-  self->level = level;
-  self->framing.is_encoded = true;
+  *self = (operation){.owner = owner, .level = level, .framing.is_encoded = true};
   return self;
 }
 
 static void free_operation(void *ctx) {
-  if (ctx != NULL) {
-    explicit_bzero(ctx, offsetof(operation, signature));
-    free(ctx);
+  operation *self = ctx;
+  if (self != NULL) {
+    free(self->signature);
+    explicit_bzero(self, sizeof *self);
+    free(self);
   }
 }
 
@@ -31,6 +31,11 @@ static void *duplicate(void *ctx) {
     return NULL;
   }
   *copy = *self;
+  copy->signature = NULL;
+  if (!keep_signature(copy, (octets){self->signature, self->signature_bytes})) {
+    free_operation(copy);
+    return NULL;
+  }
   return copy;
 }
 
@@ -45,8 +50,8 @@ static bool begin(operation *self, mldsa_key *key, bool signs, const OSSL_PARAM 
     return FAIL(self->owner, BAD_KEY, "the key has no %s part", signs ? "secret" : "public");
   }
   self->key = key;
-  self->has_pieces = self->has_signature = false;
-  return set_operation_params(self, params);
+  self->has_pieces = self->has_ended = false;
+  return keep_signature(self, (octets){NULL, 0}) && set_operation_params(self, params);
 }
 
 static int begin_signing(void *ctx, void *key, const OSSL_PARAM params[]) {
@@ -78,7 +83,7 @@ static int begin_digest_verifying(void *ctx, const char *digest, void *key,
 
 static int verify_pieces_with_parameter(void *ctx) {
   operation *self = ctx;
-  if (!self->has_signature) {
+  if (self->signature == NULL) {
     FAIL(self->owner, BAD_CALL, "no signature was set, as by EVP_PKEY_CTX_set_signature");
     return NO_VERDICT;
   }

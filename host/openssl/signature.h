@@ -13,7 +13,7 @@ typedef struct {
   uint8_t context[UINT8_MAX];
 } framing;
 
-// OpenSSL's context of one operation. It owns no memory, so a copy is a duplicate.
+// OpenSSL's context of one operation. It is small, since TLS makes one for every signature.
 typedef struct {
   provider *owner;
   const mldsa_level *level;
@@ -22,13 +22,16 @@ typedef struct {
   bool is_deterministic, has_entropy;
   uint8_t entropy[PQFPGA_MLDSA_SEED_BYTES];
   // For a message in pieces.
-  bool has_pieces, has_signature;
+  bool has_pieces, has_ended;
   pqfpga_shake hash;
+  uint8_t *signature; // to verify: null, or from malloc
   size_t signature_bytes;
-  uint8_t signature[PQFPGA_MLDSA_SIGNATURE_BYTES(87)];
 } operation;
 
 // ---- signature_params.c
+
+// Keep a copy in place of the last, or with null bytes keep none.
+bool keep_signature(operation *self, octets signature);
 
 OSSL_FUNC_signature_set_ctx_params_fn set_operation_params;
 OSSL_FUNC_signature_settable_ctx_params_fn settable_operation_params;

@@ -1,4 +1,5 @@
 // The parameters of an operation.
+#include <stdlib.h>
 #include <string.h>
 
 #include "signature.h"
@@ -45,6 +46,21 @@ static bool set_framing(operation *self, const OSSL_PARAM params[]) {
   return true;
 }
 
+bool keep_signature(operation *self, octets signature) {
+  free(self->signature);
+  self->signature = NULL;
+  if (signature.bytes == NULL) {
+    return true;
+  }
+  self->signature = malloc(signature.count + 1); // an empty one is not null
+  if (self->signature == NULL) {
+    return FAIL_TO_ALLOCATE(self->owner);
+  }
+  memcpy(self->signature, signature.bytes, signature.count);
+  self->signature_bytes = signature.count;
+  return true;
+}
+
 int set_operation_params(void *ctx, const OSSL_PARAM params[]) {
   operation *self = ctx;
   const provider *owner = self->owner;
@@ -61,13 +77,7 @@ int set_operation_params(void *ctx, const OSSL_PARAM params[]) {
     memcpy(self->entropy, entropy.bytes, entropy.count);
     self->has_entropy = true;
   }
-  if (signature.bytes != NULL) {
-    // One that is too long is as malformed as an empty one.
-    self->signature_bytes = signature.count <= sizeof self->signature ? signature.count : 0;
-    memcpy(self->signature, signature.bytes, self->signature_bytes);
-    self->has_signature = true;
-  }
-  return 1;
+  return signature.bytes == NULL || keep_signature(self, signature);
 }
 
 const OSSL_PARAM *gettable_operation_params(void *ctx, void *provctx) {

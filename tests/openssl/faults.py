@@ -5,7 +5,7 @@ from tests.support.planted import Change
 PROVIDER = "host/openssl"
 
 KEY_NOT_WIPED = Change("keys.c", "explicit_bzero(key, sizeof *key);", "", PROVIDER)
-OPERATION_LEAKED = Change("signature.c", "free(ctx);", "", PROVIDER)
+OPERATION_LEAKED = Change("signature.c", "free(self);", "", PROVIDER)
 KEY_WRITTEN_BY_ALL = Change(
     "signature.c", "self->key = key;", "self->key = key; key->has_public = true;", PROVIDER
 )

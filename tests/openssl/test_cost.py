@@ -1,6 +1,7 @@
 """What the provider and libcrypto together add to a call of libpqfpga, by Callgrind."""
 
 import re
+import statistics
 
 import pytest
 
@@ -11,10 +12,11 @@ from tests.openssl.conftest import PINNED
 from tests.openssl.shell import Shell, work
 
 BUDGET = 20_000
+RUNS = 5
 PERFORMANCE = paths.PROJECT / "scripts/performance"
 
 
-def profiles_of(build, shell, release):
+def totals_of(build, shell, release):
     callgrind = Callgrind()
     folders = callgrind.headers, PERFORMANCE / "host_cost/guest", PERFORMANCE / "emulator"
     flags = "-DUNDER_CALLGRIND", *(f"-I{folder}" for folder in folders)
@@ -22,21 +24,23 @@ def profiles_of(build, shell, release):
     library = ["pqfpga_sign_many", "pqfpga_verify_many"]
     profiles = callgrind.profile(program, leave_out=library, environment=shell.variables, given=b"")
     assert shell.jobs() == work(signatures=4, verifications=6)
-    return profiles
+    for profile in profiles:
+        files = {function.file for function in profile}
+        assert shell.module.name in files and LIBRARY_NAME not in files
+    return [profile.total() for profile in profiles]
 
 
 @pytest.mark.slow
 def test_the_budget_and_the_page(build, module, simulators, extra_tools, tmp_path):
-    totals = []
+    medians = []
     for name in PINNED:
         release = extra_tools(name).parent
-        profiles = profiles_of(build, Shell(release, module, simulators, tmp_path), release)
-        own = [sum(n for f, n in each.items() if f.file == module.name) for each in profiles]
-        assert all(own) and not any(f.file == LIBRARY_NAME for each in profiles for f in each)
-        totals.append([each.total() for each in profiles])
-        print(f"{name}: {totals[-1]}, of which in the module's own code {own}")
-    largest = list(map(max, *totals))
-    assert max(largest) <= BUDGET
+        shell = Shell(release, module, simulators, tmp_path)
+        # What libcrypto and malloc take differs from process to process.
+        runs = [totals_of(build, shell, release) for _ in range(RUNS)]
+        print(name, runs)
+        assert max(map(max, runs)) <= BUDGET
+        medians.append([statistics.median(call) for call in zip(*runs, strict=True)])
     page = (paths.PROJECT / "docs/openssl.md").read_text()
     stated = [int(n.replace(",", "")) for n in re.findall(r"^\| `EVP_.* ([\d,]+) \|$", page, re.M)]
-    assert stated == pytest.approx(largest, rel=0.1)
+    assert stated == pytest.approx(list(map(max, *medians)), rel=0.1)

@@ -23,12 +23,16 @@ def test_the_message_functions(ours, theirs, values):
         feed(ours, "EVP_PKEY_sign_message_update", context, *pieces)
         assert ours.output("EVP_PKEY_sign_message_final", context, room=10) is None
         assert ours.output("EVP_PKEY_sign_message_final", context) == due
+        assert ours.call("EVP_PKEY_sign_message_update", context, b"more", 4) <= 0
+        assert "has ended" in ours.errors()
         for signature, verdict in ((due, 1), (due[::-1], 0), (due * 2, 0)):
             context = ours.begin("verify", key, **values)
             feed(ours, "EVP_PKEY_verify_message_update", context, *pieces)
             assert ours.call("EVP_PKEY_CTX_set_signature", context, signature, len(signature)) == 1
-            assert ours.call("EVP_PKEY_verify_message_final", context) == verdict
-    assert ours.jobs() == work(signatures=2, verifications=6)
+            copy = ours.own("EVP_PKEY_CTX_free", ours.pointer("EVP_PKEY_CTX_dup", context))
+            for each in (context, copy):
+                assert ours.call("EVP_PKEY_verify_message_final", each) == verdict
+    assert ours.jobs() == work(signatures=2, verifications=12)
 
 
 @each_framing
