@@ -5,8 +5,8 @@
 
 // The depths hold the bench's largest batch, and a key of degree 1024.
 uint32_t hawk_verify(const uint64_t *jobs, uint64_t *results, uint32_t logn, uint32_t count,
-                       uint32_t job_words, uint32_t result_words, const uint64_t *key,
-                       uint32_t key_bytes) {
+                     uint32_t job_words, uint32_t result_words, const uint64_t *key,
+                     uint32_t key_bytes) {
 #pragma HLS interface mode = m_axi port = jobs bundle = gmem offset = slave depth = 8192
 #pragma HLS interface mode = m_axi port = results bundle = gmem offset = slave depth = 32
 #pragma HLS interface mode = m_axi port = key bundle = gmem offset = slave depth = 305

@@ -17,27 +17,32 @@ struct Quotient {
   bool overflows; // the dividend's magnitude is at least 2^32 times the divisor; `value` is void
 };
 
-// Long division that does not restore: a step subtracts the divisor from a remainder that is not
-// negative, and adds it to one that is. That is one adder, since adding is subtracting the
-// complement and a borrow.
+// Takes the divisor off a remainder, or adds it if `sign` is -1. That is one adder, since adding is
+// subtracting the complement and a borrow. The result has 31 bits.
+inline int32_t toward_zero(uint32_t remainder, int32_t sign, uint32_t divisor) {
+#pragma HLS inline
+  return static_cast<int32_t>((remainder << 1) - (divisor << 1 ^ static_cast<uint32_t>(sign))) >> 1;
+}
+
+// Long division that does not restore, two steps a cycle. It rounds down, so a negative quotient
+// gets one more unless it is exact.
 inline Quotient divide(int64_t dividend, uint32_t divisor) {
 #pragma HLS inline
-  const int64_t sign = fits_signed<DIVIDEND_BITS>(dividend) >> 63;
-  const auto magnitude = wrap<DIVIDEND_BITS - 1>(static_cast<uint64_t>((dividend ^ sign) + (sign & 1)));
+  const auto high = static_cast<int32_t>(fits_signed<DIVIDEND_BITS>(dividend) >> 32);
+  const auto low = static_cast<uint32_t>(dividend);
   const uint32_t d = fits<DIVISOR_BITS>(divisor);
-  int32_t remainder = static_cast<int32_t>(magnitude >> 32) - static_cast<int32_t>(d);
-  const bool overflows = remainder >= 0;
+  int32_t remainder = toward_zero(static_cast<uint32_t>(high), high >> 31, d);
+  const bool overflows = (remainder ^ high) >> 31 == 0 || (remainder == 0 && low == 0);
   uint32_t complement = 0; // of the quotient
 each_bit:
   for (uint32_t i = 0; i < 32; i++) {
 #pragma HLS unroll
-    const uint32_t doubled = static_cast<uint32_t>(remainder) << 1 | (magnitude >> (31 - i) & 1);
-    const auto flip = static_cast<uint32_t>(remainder >> 31);
-    remainder = static_cast<int32_t>((doubled << 1) - (d << 1 ^ flip)) >> 1;
+    const uint32_t doubled = static_cast<uint32_t>(remainder) << 1 | (low >> (31 - i) & 1);
+    remainder = toward_zero(doubled, remainder >> 31, d);
     complement |= static_cast<uint32_t>(remainder) >> 31 << (31 - i);
   }
-  const auto negative = static_cast<uint32_t>(sign);
-  return {static_cast<int32_t>((complement ^ ~negative) + (negative & 1)), overflows};
+  const bool is_exact = remainder == 0 || remainder + static_cast<int32_t>(d) == 0;
+  return {static_cast<int32_t>(~complement + (high >> 31 != 0 && !is_exact ? 1 : 0)), overflows};
 }
 
 } // namespace verifier

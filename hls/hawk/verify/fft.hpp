@@ -8,14 +8,13 @@
 #include <hls_stream.h>
 #include <stdint.h>
 
-#include "common/countdown.hpp"
-#include "common/ntt_stage.hpp"
-#include "common/twiddle_rom.hpp"
 #include "common/wide_product.hpp"
 #include "common/widths.hpp"
 #include "hawk/params.hpp"
 #include "hawk/tables.hpp"
+#include "hawk/verify/long_products.hpp"
 #include "hawk/verify/quads.hpp"
+#include "hawk/verify/stages.hpp"
 
 namespace hawk {
 namespace verifier {
@@ -40,7 +39,7 @@ struct Parts {
   }
 };
 
-using PartsStream = hls::stream<Parts>;
+using PartsStream = hls::stream<uint64_t>; // packed
 
 // A forward transform starts from parts of at most 2^29 + 2^19, and no layer but for its rounding
 // raises the greatest modulus.
@@ -90,19 +89,17 @@ struct Inverse {
   }
 };
 
-// Butterflies that take and give a step at a time, LAG steps apart.
-template <typename Direction, uint32_t SPAN> class Butterflies {
+// A Layer of stages.hpp. A product begins once both parts of its factor are there.
+template <typename Direction, uint32_t SPAN> class FftLayer {
 public:
+  using Pair = Parts;
+  static constexpr uint32_t POLYNOMIALS = 1;
   static constexpr uint32_t LAG = 2;
 
-  // Takes step `step` + LAG, and gives `step`.
   Parts advance(uint32_t logn, uint32_t step, Parts in) {
 #pragma HLS inline
-    using Rom = TwiddleRom<Direction, TWIDDLES<SPAN>>;
-    const Parts root = Parts::unpacked(Rom::read(twiddle_place<SPAN>(logn, step)));
-    const int64_t z =
-        wide_product<int64_t>(real_, root.x) + wide_product<int64_t>(imaginary_, root.y);
-    const Parts out = Direction::join(older_x_, z);
+    const Parts root = Parts::unpacked(twiddle_of<Direction, SPAN>(logn, step));
+    const Parts out = Direction::join(older_x_, sum_of_products(real_, root.x, imaginary_, root.y));
 
     const Parts parts = Direction::split(in);
     if (step % 2 != 0) {
@@ -121,67 +118,6 @@ private:
   int32_t imaginary_ = 0;
 };
 
-// One layer of a polynomial, behind a line of DELAY steps. ntt_regrouped_layer cannot serve, since
-// its butterflies keep nothing from one trip to the next.
-template <typename Direction, uint32_t SPAN, uint32_t DELAY>
-void fft_layer(uint32_t logn, PartsStream &in, PartsStream &out) {
-#pragma HLS inline
-  constexpr uint32_t BEHIND = DELAY + Butterflies<Direction, SPAN>::LAG;
-  constexpr uint32_t LINE = DELAY > 2 ? DELAY : 4;
-  uint64_t line[LINE];
-#pragma HLS bind_storage variable = line type = ram_s2p
-  // A line of two steps is these instead.
-  Parts newer = {};
-  Parts older = {};
-  Butterflies<Direction, SPAN> butterflies;
-  bool is_reading = true;
-  bool is_running = true;
-
-steps:
-  for (uint16_t i = 0; is_running; i = wrap<10>(i + 1)) {
-#pragma HLS pipeline II = 1
-#pragma HLS loop_flatten off
-    // A slot is next read a whole line after it was written.
-#pragma HLS dependence variable = line type = inter dependent = true distance = LINE
-    Parts next = {};
-    if (is_reading) {
-      next = in.read();
-    }
-    is_reading &= i != by_degree(logn, 127, 255, 511);
-    is_running = i != by_degree(logn, 127 + BEHIND, 255 + BEHIND, 511 + BEHIND);
-    if (DELAY == 0 || i / (DELAY == 0 ? 1 : DELAY) != 0) {
-      const Parts held = DELAY > 2 ? Parts::unpacked(line[i % LINE]) : older;
-      const Parts pair = DELAY == 0 ? next : regroup<DELAY>(i, held, next);
-      const int32_t step = i - int32_t{BEHIND};
-      const Parts result = butterflies.advance(logn, static_cast<uint32_t>(step), pair);
-      if (step >= 0) {
-        out.write(result);
-      }
-    }
-    older = newer;
-    newer = next;
-    if (DELAY > 2) {
-      line[i % LINE] = next.packed();
-    }
-  }
-}
-
-// The stage of a layer that the degrees from LEAST_N on have.
-//   in   in    `polynomials`, a step a cycle, and a pause of DELAY after each
-//   out  out   the same, after this layer
-template <typename Direction, uint32_t SPAN, uint32_t DELAY, uint32_t LEAST_N = 0>
-void fft_stage(uint32_t logn, uint16_t polynomials, PartsStream &in, PartsStream &out) {
-each_polynomial:
-  for (Countdown left(polynomials); left.any(); left.step()) {
-#pragma HLS pipeline off
-    if (LEAST_N != 0 && degree(logn) < LEAST_N) {
-      skip_layer(step_count(logn), in, out);
-    } else {
-      fft_layer<Direction, SPAN, DELAY>(logn, in, out);
-    }
-  }
-}
-
 // The first layer, on a quad whose coefficients are times 2^(15 + shift). Both parts of its root
 // are equal, so a step takes one product.
 inline Parts first_fft_step(const Quad &quad, bool is_imaginary, uint32_t shift) {
@@ -199,30 +135,34 @@ inline Parts first_fft_step(const Quad &quad, bool is_imaginary, uint32_t shift)
 inline void finish_fft(uint32_t logn, uint16_t polynomials, PartsStream &in, PartsStream &out) {
 #pragma HLS dataflow
   PartsStream link[7];
-  fft_stage<Forward, 128, 256, 1024>(logn, polynomials, in, link[0]);
-  fft_stage<Forward, 64, 128, 512>(logn, polynomials, link[0], link[1]);
-  fft_stage<Forward, 32, 64>(logn, polynomials, link[1], link[2]);
-  fft_stage<Forward, 16, 32>(logn, polynomials, link[2], link[3]);
-  fft_stage<Forward, 8, 16>(logn, polynomials, link[3], link[4]);
-  fft_stage<Forward, 4, 8>(logn, polynomials, link[4], link[5]);
-  fft_stage<Forward, 2, 4>(logn, polynomials, link[5], link[6]);
-  fft_stage<Forward, 1, 2>(logn, polynomials, link[6], out);
+  stage<FftLayer<Forward, 128>, 256, 1024>(logn, polynomials, in, link[0]);
+  stage<FftLayer<Forward, 64>, 128, 512>(logn, polynomials, link[0], link[1]);
+  stage<FftLayer<Forward, 32>, 64>(logn, polynomials, link[1], link[2]);
+  stage<FftLayer<Forward, 16>, 32>(logn, polynomials, link[2], link[3]);
+  stage<FftLayer<Forward, 8>, 16>(logn, polynomials, link[3], link[4]);
+  stage<FftLayer<Forward, 4>, 8>(logn, polynomials, link[4], link[5]);
+  stage<FftLayer<Forward, 2>, 4>(logn, polynomials, link[5], link[6]);
+  stage<FftLayer<Forward, 1>, 2>(logn, polynomials, link[6], out);
 }
 
 //   in   in    `polynomials` as finish_fft gives them, up to a step a cycle
 //   out  out   for each of their quads, (a0, a1) and then (a2, a3): a step a cycle
 inline void inverse_fft(uint32_t logn, uint16_t polynomials, PartsStream &in, PartsStream &out) {
 #pragma HLS dataflow
-  PartsStream link[8];
-  fft_stage<Inverse, 1, 0>(logn, polynomials, in, link[0]);
-  fft_stage<Inverse, 2, 2>(logn, polynomials, link[0], link[1]);
-  fft_stage<Inverse, 4, 4>(logn, polynomials, link[1], link[2]);
-  fft_stage<Inverse, 8, 8>(logn, polynomials, link[2], link[3]);
-  fft_stage<Inverse, 16, 16>(logn, polynomials, link[3], link[4]);
-  fft_stage<Inverse, 32, 32>(logn, polynomials, link[4], link[5]);
-  fft_stage<Inverse, 64, 64>(logn, polynomials, link[5], link[6]);
-  fft_stage<Inverse, 128, 128, 512>(logn, polynomials, link[6], link[7]);
-  fft_stage<Inverse, 256, 256, 1024>(logn, polynomials, link[7], out);
+  // The divider gives a step in two cycles, for which a single register is enough. Only the long
+  // lines gain from emptying faster than that.
+  PartsStream slow[5];
+#pragma HLS stream variable = slow depth = 1
+  PartsStream link[3];
+  stage<FftLayer<Inverse, 1>, 0>(logn, polynomials, in, slow[0]);
+  stage<FftLayer<Inverse, 2>, 2>(logn, polynomials, slow[0], slow[1]);
+  stage<FftLayer<Inverse, 4>, 4>(logn, polynomials, slow[1], slow[2]);
+  stage<FftLayer<Inverse, 8>, 8>(logn, polynomials, slow[2], slow[3]);
+  stage<FftLayer<Inverse, 16>, 16>(logn, polynomials, slow[3], slow[4]);
+  stage<FftLayer<Inverse, 32>, 32>(logn, polynomials, slow[4], link[0]);
+  stage<FftLayer<Inverse, 64>, 64>(logn, polynomials, link[0], link[1]);
+  stage<FftLayer<Inverse, 128>, 128, 512>(logn, polynomials, link[1], link[2]);
+  stage<FftLayer<Inverse, 256>, 256, 1024>(logn, polynomials, link[2], out);
 }
 
 } // namespace verifier

@@ -7,7 +7,6 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
-#include "common/countdown.hpp"
 #include "common/interface.hpp"
 #include "common/shake.hpp"
 #include "common/widths.hpp"
@@ -103,7 +102,7 @@ inline void make_hashes(uint32_t logn, uint16_t count, hls::stream<HashRequest> 
   static uint64_t squeezed[MOST_SQUEEZED];
 
 each_request:
-  for (Countdown jobs(count); jobs.any();) {
+  for (uint16_t done = 0; done != count;) {
 #pragma HLS pipeline off
     const HashRequest request = requests.read();
     const uint32_t kind = fits<2>(request.kind);
@@ -129,7 +128,7 @@ each_request:
       }
     }
     if (gives_parities) {
-      jobs.step();
+      done++;
     }
   }
 }

@@ -6,7 +6,6 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
-#include "common/countdown.hpp"
 #include "common/widths.hpp"
 #include "hawk/params.hpp"
 #include "hawk/verify/quads.hpp"
@@ -28,8 +27,9 @@ inline RiceCode code_of_key(uint32_t logn, bool is_q01, uint32_t first_byte) {
 #pragma HLS inline
   const uint32_t planes = is_q01 ? by_degree(logn, Q01_PLANES<8>, Q01_PLANES<9>, Q01_PLANES<10>)
                                  : by_degree(logn, Q00_PLANES<8>, Q00_PLANES<9>, Q00_PLANES<10>);
-  return {first_byte, is_q01 ? degree(logn) : step_count(logn),
-          is_q01 ? low_q01(logn) : low_q00(logn), planes, is_q01 && degree(logn) != MAX_N, is_q01};
+  return {
+      first_byte, is_q01 ? degree(logn) : step_count(logn), is_q01 ? low_q01(logn) : low_q00(logn),
+      planes,     is_q01 && degree(logn) != MAX_N,          is_q01};
 }
 
 //   in   words          `keys` public keys, up to a word a cycle
@@ -44,7 +44,7 @@ inline void decode_keys(uint32_t logn, uint16_t keys, WordStream &words,
   static uint16_t heads[KEY_ROOM];
 
 each_key:
-  for (Countdown left(keys); left.any(); left.step()) {
+  for (uint16_t number = 0; number != keys; number++) {
 #pragma HLS pipeline off
     Encoding key(public_key_bytes(logn), public_words(logn));
     uint32_t first_byte = 0;
@@ -78,21 +78,21 @@ inline void gather_q01(uint32_t logn, uint16_t keys, CoefficientStream &coeffici
 #pragma HLS array_partition variable = quarters type = complete dim = 1
 
 each_key:
-  for (Countdown keys_left(keys); keys_left.any(); keys_left.step()) {
+  for (uint16_t number = 0; number != keys; number++) {
 #pragma HLS pipeline off
   pass_q00:
-    for (Countdown left(step_count(logn) | 1); left.any(); left.step()) {
+    for (uint16_t i = 0; i != (step_count(logn) | 1); i++) {
 #pragma HLS pipeline II = 1
       half_q00.write(coefficients.read());
     }
   gather:
-    for (uint16_t i = 0; i != degree(logn); i++) {
+    for (CountUp i(degree(logn)); i.any(); i.step()) {
 #pragma HLS pipeline II = 1
       // A coefficient waits for at least a quarter of the polynomial.
 #pragma HLS dependence variable = quarters type = inter dependent = true distance = 64
 #pragma HLS dependence variable = quarters type = intra dependent = false
       Quad quad = {};
-      if (gather_quad(logn, i, coefficients.read(), quarters, quad)) {
+      if (gather_quad(logn, i.index(), coefficients.read(), quarters, quad)) {
         q01.write(quad);
       }
     }
@@ -111,12 +111,12 @@ inline void unfold_q00(uint32_t logn, uint16_t keys, CoefficientStream &half_q00
   static int16_t half[MAX_N / 2];
 
 each_key:
-  for (Countdown left(keys); left.any(); left.step()) {
+  for (uint16_t number = 0; number != keys; number++) {
 #pragma HLS pipeline off
   keep:
-    for (uint16_t i = 0; i != step_count(logn); i++) {
+    for (CountUp i(step_count(logn)); i.any(); i.step()) {
 #pragma HLS pipeline II = 1
-      half[i % (MAX_N / 2)] = half_q00.read();
+      half[i.index() % (MAX_N / 2)] = half_q00.read();
     }
     // The code holds -2^16 to 2^16 - 1, so bit 16 is the sign.
     const uint32_t top = static_cast<uint16_t>(half[0]);
@@ -125,10 +125,11 @@ each_key:
     const auto constant = static_cast<int16_t>(low_bits<15>(joined));
     constants.write(constant | ((joined >> 15 & 3) != 0 ? CONSTANT_OUT_OF_RANGE : 0));
   unfold:
-    for (uint16_t j = 0; j != quad_count(logn); j++) {
+    for (CountUp i(quad_count(logn)); i.any(); i.step()) {
 #pragma HLS pipeline II = 2
+      const uint32_t j = i.index() % MAX_QUADS;
       const uint32_t mirrored = wrap<9>(quad_count(logn) - j);
-      const int16_t first = half[j % MAX_QUADS];
+      const int16_t first = half[j];
       const int16_t third = half[wrap<9>(quad_count(logn) | mirrored)];
       const Quad quad = {j == 0 ? constant : first, half[wrap<9>(quad_count(logn) | j)],
                          static_cast<int16_t>(j == 0 ? 0 : -fits_signed<11>(int32_t{third})),

@@ -17,6 +17,7 @@
 #include "common/wide_product.hpp"
 #include "common/widths.hpp"
 #include "hawk/residues.hpp"
+#include "hawk/verify/long_products.hpp"
 
 namespace hawk {
 namespace verifier {
@@ -41,8 +42,7 @@ template <uint32_t BITS> inline int64_t rounded_high(int64_t x) {
 // x itself, within 2^30 + EXCESS (|x| / 2^31 + 1), for x of 50 bits.
 template <uint32_t P> inline int64_t folded(int64_t x) {
 #pragma HLS inline
-  return wrap_signed<RESIDUE_BITS>(x) +
-         rounded_high<RESIDUE_BITS>(fits_signed<50>(x)) * EXCESS<P>;
+  return wrap_signed<RESIDUE_BITS>(x) + rounded_high<RESIDUE_BITS>(fits_signed<50>(x)) * EXCESS<P>;
 }
 
 // What the top six bits of a loose number stand for, less the nearest multiple of P.
@@ -101,16 +101,15 @@ using TightStream = hls::stream<Tight>;
 // a b / R.
 inline Tight montgomery_product(Tight a, Tight b) {
 #pragma HLS inline
-  return {montgomery_reduce<P1>(wide_product<int64_t>(a.p1, b.p1)),
-          montgomery_reduce<P2>(wide_product<int64_t>(a.p2, b.p2))};
+  return {montgomery_reduce<P1>(long_product(a.p1, b.p1)),
+          montgomery_reduce<P2>(long_product(a.p2, b.p2))};
 }
 
 // (a b + c d) / R.
 inline Tight montgomery_sum(Tight a, Tight b, Tight c, Tight d) {
 #pragma HLS inline
-  return {
-      montgomery_reduce<P1>(wide_product<int64_t>(a.p1, b.p1) + wide_product<int64_t>(c.p1, d.p1)),
-      montgomery_reduce<P2>(wide_product<int64_t>(a.p2, b.p2) + wide_product<int64_t>(c.p2, d.p2))};
+  return {montgomery_reduce<P1>(sum_of_products(a.p1, b.p1, c.p1, d.p1)),
+          montgomery_reduce<P2>(sum_of_products(a.p2, b.p2, c.p2, d.p2))};
 }
 
 } // namespace verifier

@@ -7,7 +7,6 @@
 
 #include <stdint.h>
 
-#include "common/countdown.hpp"
 #include "common/ntt_stage.hpp"
 #include "common/widths.hpp"
 #include "hawk/params.hpp"
@@ -43,17 +42,18 @@ inline void give_terms(uint32_t logn, const Values &kept, LooseStream &values, T
   TightPair newer = {};
   TightPair older = {};
   bool is_reading = true;
-  uint32_t i = 0;
+  bool is_running = true;
 roots:
-  for (Countdown left(degree(logn) | 2); left.any(); left.step()) {
+  for (uint32_t i = 0; is_running; i = fits<MAX_LOGN + 1>(i + 1)) {
 #pragma HLS pipeline II = 1
 #pragma HLS loop_flatten off
     Tight w0 = spare;
     if (is_reading && i % 2 == 0) {
-      const LoosePair pair = values.read();
-      w0 = as_tight(pair.first());
-      spare = as_tight(pair.second());
+      const LoosePair pair = LoosePair::unpacked(values.read());
+      w0 = as_tight(pair.x);
+      spare = as_tight(pair.y);
     }
+    is_running = is_reading || i % 2 == 0;
     is_reading &= i != by_degree(logn, 255, 511, 1023);
     const Tight w1 = kept[W1][i % MAX_N];
     TightPair next = {montgomery_sum(kept[Q00][i % MAX_N], w0, kept[Q01][i % MAX_N], w1), w1};
@@ -63,7 +63,6 @@ roots:
     }
     older = newer;
     newer = next;
-    i = wrap<11>(i + 1);
   }
 }
 
@@ -79,23 +78,24 @@ inline void form_terms(uint32_t logn, bool own_keys, uint16_t count, LooseStream
   bool with_key = true;
 
 each_job:
-  for (Countdown left(count); left.any(); left.step()) {
+  for (uint16_t job = 0; job != count; job++) {
 #pragma HLS pipeline off
   each_polynomial:
     for (uint8_t polynomial = with_key ? Q00 : W1; polynomial != POLYNOMIALS; polynomial++) {
 #pragma HLS pipeline off
     keep:
-      for (uint16_t i = 0; i != step_count(logn); i++) {
+      for (CountUp step(step_count(logn)); step.any(); step.step()) {
 #pragma HLS pipeline II = 1
 #pragma HLS loop_flatten off
         // Each place is written once.
 #pragma HLS dependence variable = kept type = inter dependent = false
-        const LoosePair pair = values.read();
-        kept[polynomial][wrap<10>(2U * i)] = as_tight(pair.first());
-        kept[polynomial][wrap<10>(2U * i + 1)] = as_tight(pair.second());
+        const uint32_t i = step.index();
+        const LoosePair pair = LoosePair::unpacked(values.read());
+        kept[polynomial][wrap<10>(2U * i)] = as_tight(pair.x);
+        kept[polynomial][wrap<10>(2U * i + 1)] = as_tight(pair.y);
         // q00 is the same at z and at 1/z.
         if (polynomial == Q00) {
-          terms.write(as_tight(i % 2 == 0 ? pair.first() : pair.second()));
+          terms.write(i % 2 == 0 ? as_tight(pair.x) : as_tight(pair.y));
         }
       }
     }

@@ -3,22 +3,20 @@
 // The second half of a polynomial goes through the first half's layers with every root inverted.
 // So a step that has the values at z and -z is followed by one with those at 1/z and -1/z.
 //
-// Polynomials pass in *runs* of two, with no pause between them: q00 and q01, or w1 and w0.
+// Polynomials pass in runs of two: q00 and q01, or w1 and w0.
 #ifndef PQFPGA_HAWK_VERIFY_NTT_HPP
 #define PQFPGA_HAWK_VERIFY_NTT_HPP
 
 #include <hls_stream.h>
 #include <stdint.h>
 
-#include "common/countdown.hpp"
-#include "common/ntt_stage.hpp"
-#include "common/twiddle_rom.hpp"
 #include "common/wide_product.hpp"
 #include "common/widths.hpp"
 #include "hawk/params.hpp"
 #include "hawk/residues.hpp"
 #include "hawk/verify/loose_residues.hpp"
 #include "hawk/verify/quads.hpp"
+#include "hawk/verify/stages.hpp"
 
 namespace hawk {
 namespace verifier {
@@ -28,44 +26,45 @@ struct Loose {
   int64_t p2;
 };
 
-// Two Loose in no more bits than they have, since a FIFO is as wide as its type.
-class LoosePair {
-public:
-  struct Bits {
-    uint64_t first_lows;
-    uint64_t second_lows;
-    uint16_t tops;
-  };
+// A LoosePair in no more bits than it has, since a FIFO or a RAM is as wide as its type.
+struct LooseBits {
+  uint64_t x_lows;
+  uint64_t y_lows;
+  uint16_t tops;
+};
 
-  LoosePair() = default;
-  LoosePair(Loose first, Loose second)
-      : bits_{lows_of(first), lows_of(second),
-              static_cast<uint16_t>(tops_of(first) | tops_of(second) << 2 * TOP_BITS)} {}
+using LooseStream = hls::stream<LooseBits>;
 
-  // For common/ntt_stage.hpp.
-  Loose first() const { return joined(bits_.first_lows, bits_.tops); }
-  Loose second() const { return joined(bits_.second_lows, bits_.tops >> 2 * TOP_BITS); }
-  Bits packed() const { return bits_; }
+struct LoosePair {
+  Loose x;
+  Loose y;
 
-  static LoosePair unpacked(Bits bits) {
+  // For regroup.
+  Loose first() const { return x; }
+  Loose second() const { return y; }
+
+  LooseBits packed() const {
 #pragma HLS inline
-    LoosePair pair = {};
-    pair.bits_ = bits;
-    return pair;
+    return {lows_of(x), lows_of(y), static_cast<uint16_t>(tops_of(x) | tops_of(y) << 2 * TOP_BITS)};
+  }
+
+  static LoosePair unpacked(LooseBits bits) {
+#pragma HLS inline
+    return {joined(bits.x_lows, bits.tops), joined(bits.y_lows, bits.tops >> 2 * TOP_BITS)};
   }
 
 private:
   static constexpr uint32_t TOP_BITS = LOOSE_BITS - 32;
 
-  static uint64_t lows_of(Loose x) {
+  static uint64_t lows_of(Loose both) {
 #pragma HLS inline
-    return static_cast<uint32_t>(x.p1) | static_cast<uint64_t>(x.p2) << 32;
+    return static_cast<uint32_t>(both.p1) | static_cast<uint64_t>(both.p2) << 32;
   }
 
-  static uint64_t tops_of(Loose x) {
+  static uint64_t tops_of(Loose both) {
 #pragma HLS inline
-    return low_bits<TOP_BITS>(fits_signed<LOOSE_BITS>(x.p1) >> 32) |
-           low_bits<TOP_BITS>(fits_signed<LOOSE_BITS>(x.p2) >> 32) << TOP_BITS;
+    return low_bits<TOP_BITS>(fits_signed<LOOSE_BITS>(both.p1) >> 32) |
+           low_bits<TOP_BITS>(fits_signed<LOOSE_BITS>(both.p2) >> 32) << TOP_BITS;
   }
 
   static Loose joined(uint64_t lows, uint64_t tops) {
@@ -73,11 +72,12 @@ private:
     return {wrap_signed<LOOSE_BITS>(static_cast<int64_t>(tops << 32 | low_bits<32>(lows))),
             wrap_signed<LOOSE_BITS>(static_cast<int64_t>(tops >> TOP_BITS << 32 | lows >> 32))};
   }
-
-  Bits bits_;
 };
 
-using LooseStream = hls::stream<LoosePair>;
+inline LoosePair sum_and_difference(Loose x, Loose y) {
+#pragma HLS inline
+  return {{x.p1 + y.p1, x.p2 + y.p2}, {x.p1 - y.p1, x.p2 - y.p2}};
+}
 
 // Root k for the first half, and its inverse for the second.
 template <uint32_t P> constexpr uint64_t root_of_half(uint32_t k, uint32_t half) {
@@ -92,19 +92,23 @@ template <uint32_t P> struct HalfRoots {
   }
 };
 
-// In units of 2^31, the first two layers give at most 1.3 modulo P1 and 3.2 modulo P2. By the
-// bounds of times_twiddle, P1 then stays below 10. P2 has x tightened in every second layer, which
-// keeps it below 10.2 until the last, and below 15.4 in that one. The last layer gives tight values.
+// A Layer of stages.hpp. In units of 2^31, the first two layers give at most 1.3 modulo P1 and 3.2
+// modulo P2. By the bounds of times_twiddle, P1 then stays below 10. P2 has x tightened in every
+// second layer, which keeps it below 10.2 until the last, and below 15.4 in that one. The last
+// layer gives tight values.
 template <uint32_t SPAN> struct NttLayer {
-  static LoosePair butterfly(uint32_t logn, uint32_t step, LoosePair in) {
+  using Pair = LoosePair;
+  static constexpr uint32_t POLYNOMIALS = 2;
+  static constexpr uint32_t LAG = 0;
+
+  static LoosePair advance(uint32_t logn, uint32_t step, LoosePair in) {
 #pragma HLS inline
     constexpr bool TIGHTENS = SPAN == 64 || SPAN == 16 || SPAN == 4;
-    const uint32_t place = twiddle_place<SPAN>(logn, step);
-    const Loose x = {in.first().p1, TIGHTENS ? tightened<P2>(in.first().p2) : in.first().p2};
-    const Loose y = {
-        times_twiddle<P1>(in.second().p1, TwiddleRom<HalfRoots<P1>, TWIDDLES<SPAN>>::read(place)),
-        times_twiddle<P2>(in.second().p2, TwiddleRom<HalfRoots<P2>, TWIDDLES<SPAN>>::read(place))};
-    return {finished({x.p1 + y.p1, x.p2 + y.p2}), finished({x.p1 - y.p1, x.p2 - y.p2})};
+    const Loose x = {in.x.p1, TIGHTENS ? tightened<P2>(in.x.p2) : in.x.p2};
+    const Loose y = {times_twiddle<P1>(in.y.p1, twiddle_of<HalfRoots<P1>, SPAN>(logn, step)),
+                     times_twiddle<P2>(in.y.p2, twiddle_of<HalfRoots<P2>, SPAN>(logn, step))};
+    const LoosePair out = sum_and_difference(x, y);
+    return {finished(out.x), finished(out.y)};
   }
 
 private:
@@ -143,39 +147,23 @@ inline void start_ntt(uint32_t logn, bool own_keys, uint16_t runs, QuadStream &k
                       QuadStream &w0, LooseStream &out) {
   bool is_key = true;
 each_run:
-  for (Countdown left(runs); left.any(); left.step()) {
+  for (uint16_t run = 0; run != runs; run++) {
 #pragma HLS pipeline off
     Quad quad = {};
-    bool is_known = true;
   steps:
-    for (uint16_t i = 0; i != degree(logn); i++) {
+    for (CountUp i(degree(logn)); i.any(); i.step()) {
 #pragma HLS pipeline II = 1
 #pragma HLS loop_flatten off
-      const bool is_second_half = i % 2 != 0;
+      const bool is_second_half = i.index() % 2 != 0;
+      const bool is_known = is_key || (i.index() & step_count(logn)) == 0;
       if (!is_second_half) {
         quad = is_known ? known.read() : w0.read();
       }
-      is_known &= is_key || i != by_degree(logn, 127, 255, 511);
       const Loose x = {even_terms<P1>(quad, is_second_half), even_terms<P2>(quad, is_second_half)};
       const Loose y = {odd_terms<P1>(quad, is_second_half), odd_terms<P2>(quad, is_second_half)};
-      out.write(LoosePair({x.p1 + y.p1, x.p2 + y.p2}, {x.p1 - y.p1, x.p2 - y.p2}));
+      out.write(sum_and_difference(x, y).packed());
     }
     is_key = own_keys && !is_key;
-  }
-}
-
-//   in   in    `runs`, a step a cycle, and a pause of 2 SPAN after each
-//   out  out   the same, after this layer if the degree has it
-template <uint32_t SPAN>
-void ntt_stage(uint32_t logn, uint16_t runs, LooseStream &in, LooseStream &out) {
-each_run:
-  for (Countdown left(runs); left.any(); left.step()) {
-#pragma HLS pipeline off
-    if (SPAN >= quad_count(MIN_LOGN) && SPAN >= quad_count(logn)) {
-      skip_layer(degree(logn), in, out);
-    } else {
-      ntt_regrouped_layer<NttLayer<SPAN>, 2 * SPAN, MAX_N>(logn, degree(logn), in, out);
-    }
   }
 }
 
@@ -185,14 +173,14 @@ each_run:
 inline void finish_ntt(uint32_t logn, uint16_t runs, LooseStream &in, LooseStream &out) {
 #pragma HLS dataflow
   LooseStream link[7];
-  ntt_stage<128>(logn, runs, in, link[0]);
-  ntt_stage<64>(logn, runs, link[0], link[1]);
-  ntt_stage<32>(logn, runs, link[1], link[2]);
-  ntt_stage<16>(logn, runs, link[2], link[3]);
-  ntt_stage<8>(logn, runs, link[3], link[4]);
-  ntt_stage<4>(logn, runs, link[4], link[5]);
-  ntt_stage<2>(logn, runs, link[5], link[6]);
-  ntt_stage<1>(logn, runs, link[6], out);
+  stage<NttLayer<128>, 256, 1024>(logn, runs, in, link[0]);
+  stage<NttLayer<64>, 128, 512>(logn, runs, link[0], link[1]);
+  stage<NttLayer<32>, 64>(logn, runs, link[1], link[2]);
+  stage<NttLayer<16>, 32>(logn, runs, link[2], link[3]);
+  stage<NttLayer<8>, 16>(logn, runs, link[3], link[4]);
+  stage<NttLayer<4>, 8>(logn, runs, link[4], link[5]);
+  stage<NttLayer<2>, 4>(logn, runs, link[5], link[6]);
+  stage<NttLayer<1>, 2>(logn, runs, link[6], out);
 }
 
 } // namespace verifier

@@ -9,7 +9,7 @@
 #include <hls_stream.h>
 #include <stdint.h>
 
-#include "common/countdown.hpp"
+#include "common/widths.hpp"
 #include "hawk/params.hpp"
 
 namespace hawk {
@@ -35,6 +35,20 @@ constexpr uint32_t MAX_QUADS = MAX_N / 4;
 constexpr uint32_t quad_count(uint32_t logn) { return by_degree(logn, 64, 128, 256); }
 constexpr uint32_t step_count(uint32_t logn) { return by_degree(logn, 128, 256, 512); }
 
+// Counts from 0 up to a power of two, of at most MAX_N. It starts from a constant and its exit test
+// is one LUT, so it is a third of the size of a Countdown.
+class CountUp {
+public:
+  explicit CountUp(uint32_t power_of_two) : end_(power_of_two) {}
+  bool any() const { return (index_ & end_) == 0; }
+  void step() { index_ = fits<MAX_LOGN + 1>(index_ + 1); }
+  uint32_t index() const { return wrap<MAX_LOGN>(index_); }
+
+private:
+  uint32_t end_;
+  uint32_t index_ = 0;
+};
+
 // Keeps coefficient i until the last quarter comes. True if it completes `quad`.
 inline bool gather_quad(uint32_t logn, uint32_t i, int16_t coefficient,
                         int16_t (&quarters)[3][MAX_QUADS], Quad &quad) {
@@ -47,28 +61,6 @@ inline bool gather_quad(uint32_t logn, uint32_t i, int16_t coefficient,
     quarters[quarter][j] = coefficient;
   }
   return quarter == 3;
-}
-
-// The ROM of a layer of span SPAN serves every degree. Block i of b has entries 2 (b + i) and the
-// next, one for each half.
-template <uint32_t SPAN> constexpr uint32_t TWIDDLES = MAX_N / SPAN;
-
-template <uint32_t SPAN> inline uint32_t twiddle_place(uint32_t logn, uint32_t step) {
-#pragma HLS inline
-  const uint32_t within = step & by_degree(logn, 127, 255, 511);
-  return (step_count(logn) | within) / (2 * SPAN) * 2 + step % 2;
-}
-
-// Stands in for a layer that the degree lacks.
-template <typename Pair>
-void skip_layer(uint32_t steps, hls::stream<Pair> &in, hls::stream<Pair> &out) {
-#pragma HLS inline
-skip_layer:
-  for (Countdown left(steps); left.any(); left.step()) {
-#pragma HLS pipeline II = 1
-#pragma HLS loop_flatten off
-    out.write(in.read());
-  }
 }
 
 } // namespace verifier

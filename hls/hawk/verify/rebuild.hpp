@@ -8,14 +8,13 @@
 #include <hls_stream.h>
 #include <stdint.h>
 
-#include "common/countdown.hpp"
-#include "common/wide_product.hpp"
 #include "common/widths.hpp"
 #include "hawk/interface.hpp"
 #include "hawk/params.hpp"
 #include "hawk/verify/divider.hpp"
 #include "hawk/verify/fft.hpp"
 #include "hawk/verify/key.hpp"
+#include "hawk/verify/long_products.hpp"
 #include "hawk/verify/quads.hpp"
 #include "hawk/verify/signature.hpp"
 
@@ -50,7 +49,7 @@ inline void start_transforms(uint32_t logn, bool own_keys, uint16_t polynomials,
                              PartsStream &to_fft) {
   uint8_t polynomial = Q00;
 each_polynomial:
-  for (Countdown left(polynomials); left.any(); left.step()) {
+  for (uint16_t number = 0; number != polynomials; number++) {
 #pragma HLS pipeline off
     const uint32_t shift = fits<3>(by_degree(logn, shift_of<8>(polynomial), shift_of<9>(polynomial),
                                              shift_of<10>(polynomial)));
@@ -58,7 +57,7 @@ each_polynomial:
     bool is_constant = polynomial == Q00;
     bool is_imaginary = false;
   steps:
-    for (Countdown steps(step_count(logn)); steps.any(); steps.step()) {
+    for (CountUp i(step_count(logn)); i.any(); i.step()) {
 #pragma HLS pipeline II = 1
 #pragma HLS loop_flatten off
       if (!is_imaginary) {
@@ -66,7 +65,7 @@ each_polynomial:
         to_ntt.write(quad);
       }
       const Quad rest = {is_constant ? int16_t{0} : quad.a0, quad.a1, quad.a2, quad.a3};
-      to_fft.write(first_fft_step(rest, is_imaginary, shift));
+      to_fft.write(first_fft_step(rest, is_imaginary, shift).packed());
       is_constant = false;
       is_imaginary = !is_imaginary;
     }
@@ -96,10 +95,10 @@ inline DivisionFaults divide_slots(uint32_t logn, uint32_t constant, const KeySp
   Parts imaginaries = {};
   int32_t first_quotient = 0;
   bool is_reading = true;
-  int32_t i = -4;
+  bool is_running = true;
 
 parts:
-  for (Countdown left(degree(logn) | 4); left.any(); left.step()) {
+  for (int32_t i = -4; is_running; i = fits_signed<MAX_LOGN + 2>(i + 1)) {
 #pragma HLS pipeline II = 1
 #pragma HLS loop_flatten off
     const bool is_second = (i & 1) != 0;
@@ -108,10 +107,9 @@ parts:
     const int32_t same = fits_signed<SPECTRUM_BITS>(key[Q01][place]);
     const int32_t other = fits_signed<SPECTRUM_BITS>(key[Q01][place ^ 2]);
     const int32_t crossed = fits_signed<SPECTRUM_BITS>(is_imaginary ? other : -other);
-    const int64_t dividend =
-        wide_product<int64_t>(same, fits_signed<SPECTRUM_BITS>(is_second ? reals.y : reals.x)) +
-        wide_product<int64_t>(
-            crossed, fits_signed<SPECTRUM_BITS>(is_second ? imaginaries.y : imaginaries.x));
+    const int32_t real = fits_signed<SPECTRUM_BITS>(is_second ? reals.y : reals.x);
+    const int32_t imaginary = fits_signed<SPECTRUM_BITS>(is_second ? imaginaries.y : imaginaries.x);
+    const int64_t dividend = sum_of_products(real, same, imaginary, crossed);
     // Below 2^29.5 + 2^28.
     const int32_t divisor = fits_signed<DIVISOR_BITS + 1>(key[Q00][place & ~2U] + level);
     const Quotient quotient = divide(dividend, wrap<DIVISOR_BITS>(static_cast<uint32_t>(divisor)));
@@ -119,22 +117,22 @@ parts:
       faults.any_overflows |= quotient.overflows;
       faults.any_divisor_fails |= divisor < 0 || divisor == 0;
       if (is_second) {
-        quotients.write({first_quotient, quotient.value});
+        quotients.write(Parts{first_quotient, quotient.value}.packed());
       }
     }
     first_quotient = quotient.value;
 
     Parts next = {};
     if (is_reading && is_imaginary) {
-      next = spectra.read();
+      next = Parts::unpacked(spectra.read());
     }
     if (is_imaginary && is_second) {
       reals = earlier;
       imaginaries = next;
     }
     earlier = next;
+    is_running = is_reading || !is_imaginary || !is_second;
     is_reading &= i != static_cast<int32_t>(by_degree(logn, 251, 507, 1019));
-    i = wrap_signed<12>(i + 1);
   }
   return faults;
 }
@@ -153,24 +151,25 @@ inline void divide_spectra(uint32_t logn, bool own_keys, uint16_t count,
   bool with_key = true;
 
 each_job:
-  for (Countdown left(count); left.any(); left.step()) {
+  for (uint16_t job = 0; job != count; job++) {
 #pragma HLS pipeline off
     if (with_key) {
       constant = constants.read();
     keep_key:
-      for (uint16_t i = 0; i != degree(logn); i++) {
+      for (CountUp i(degree(logn)); i.any(); i.step()) {
 #pragma HLS pipeline II = 1
         // Each place is written once.
 #pragma HLS dependence variable = key type = inter dependent = false
-        const Parts parts = spectra.read();
-        const uint32_t polynomial = (i & step_count(logn)) != 0 ? Q01 : Q00;
-        const uint32_t step = i & by_degree(logn, 127, 255, 511);
+        const Parts parts = Parts::unpacked(spectra.read());
+        const uint32_t polynomial = (i.index() & step_count(logn)) != 0 ? Q01 : Q00;
+        const uint32_t step = i.index() & by_degree(logn, 127, 255, 511);
         key[polynomial][2 * step] = parts.x;
         key[polynomial][2 * step + 1] = parts.y;
       }
     }
     with_key = own_keys;
-    const DivisionFaults faults = divide_slots(logn, low_bits<15>(constant), key, spectra, quotients);
+    const DivisionFaults faults =
+        divide_slots(logn, low_bits<15>(constant), key, spectra, quotients);
     statuses.write((constant & CONSTANT_OUT_OF_RANGE) != 0 ? STATUS_KEY_COEFFICIENT
                    : faults.any_divisor_fails              ? STATUS_KEY_SINGULAR
                    : faults.any_overflows                  ? STATUS_INVALID
@@ -187,8 +186,8 @@ struct Rebuilt {
 // must fit 16 bits. A sum that passes 32 bits is out of range, whether it wraps or not.
 inline Rebuilt rebuild_w0(uint32_t logn, int32_t z, uint32_t h0) {
 #pragma HLS inline
-  const auto halves = static_cast<int32_t>(by_degree(
-      logn, z >> scale_quotient(8), z >> scale_quotient(9), z >> scale_quotient(10)));
+  const auto halves = static_cast<int32_t>(
+      by_degree(logn, z >> scale_quotient(8), z >> scale_quotient(9), z >> scale_quotient(10)));
   const int32_t s0 = (fits_signed<27>(halves) + (h0 != 0 ? 2 : 1)) >> 1;
   const uint32_t beyond = by_degree(logn, ~0U << high_s0(8), ~0U << high_s0(9), ~0U << high_s0(10));
   const bool is_short = (static_cast<uint32_t>(s0 ^ s0 >> 31) & beyond) == 0;
@@ -203,7 +202,7 @@ inline Rebuilt rebuild_w0(uint32_t logn, int32_t z, uint32_t h0) {
 inline void round_s0(uint32_t logn, uint16_t count, PartsStream &z, ParityStream &h0,
                      QuadStream &w0, hls::stream<bool> &in_range) {
 each_job:
-  for (Countdown left(count); left.any(); left.step()) {
+  for (uint16_t job = 0; job != count; job++) {
 #pragma HLS pipeline off
     bool all_in_range = true;
     bool is_late = false;
@@ -211,11 +210,11 @@ each_job:
     int16_t a0 = 0;
     int16_t a1 = 0;
   steps:
-    for (Countdown steps(step_count(logn)); steps.any(); steps.step()) {
+    for (CountUp i(step_count(logn)); i.any(); i.step()) {
 #pragma HLS pipeline II = 1
 #pragma HLS loop_flatten off
       parities = is_late ? parities >> 2 : fits<4>(h0.read());
-      const Parts parts = z.read();
+      const Parts parts = Parts::unpacked(z.read());
       const Rebuilt first = rebuild_w0(logn, parts.x, parities & 1);
       const Rebuilt second = rebuild_w0(logn, parts.y, parities >> 1 & 1);
       all_in_range &= first.is_in_range && second.is_in_range;

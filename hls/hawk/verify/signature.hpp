@@ -7,7 +7,6 @@
 
 #include "common/bit_fields.hpp"
 #include "common/bus.hpp"
-#include "common/countdown.hpp"
 #include "common/widths.hpp"
 #include "hawk/params.hpp"
 #include "hawk/verify/quads.hpp"
@@ -35,7 +34,7 @@ inline void decode_signatures(uint32_t logn, uint16_t count, WordStream &words,
   const RiceCode code = {salt_bytes(logn), degree(logn), low_s1(logn), planes, false, true};
 
 each_job:
-  for (Countdown left(count); left.any(); left.step()) {
+  for (uint16_t job = 0; job != count; job++) {
 #pragma HLS pipeline off
     Encoding signature(signature_bytes(logn), signature_words(logn));
     decodes.write(decode_rice(code, signature, signs, fields, heads, words, s1).is_sound);
@@ -64,7 +63,7 @@ inline void form_w1(uint32_t logn, uint16_t count, WordStream &parities, Coeffic
 #pragma HLS array_partition variable = quarters type = complete dim = 1
 
 each_job:
-  for (Countdown left(count); left.any(); left.step()) {
+  for (uint16_t job = 0; job != count; job++) {
 #pragma HLS pipeline off
   keep_parities:
     for (uint8_t i = 0; i != 2 * bit_words(logn); i++) {
@@ -74,18 +73,18 @@ each_job:
     bool is_zero = true;
     bool is_positive = false;
   gather:
-    for (uint16_t i = 0; i != degree(logn); i++) {
+    for (CountUp i(degree(logn)); i.any(); i.step()) {
 #pragma HLS pipeline II = 1
       // A coefficient waits for at least a quarter of the polynomial.
 #pragma HLS dependence variable = quarters type = inter dependent = true distance = 64
 #pragma HLS dependence variable = quarters type = intra dependent = false
       const int32_t negated = -fits_signed<11>(int32_t{s1.read()});
-      const int32_t w = 2 * negated + int32_t(bit_of(h[1][i / 64 % MAX_WORDS], i));
+      const int32_t w = 2 * negated + int32_t(bit_of(h[1][i.index() / 64], i.index()));
       is_positive |= is_zero && w > 0;
       is_zero &= w == 0;
-      const int32_t tagged = 2 * w + int32_t(bit_of(h[0][i / 64 % MAX_WORDS], i));
+      const int32_t tagged = 2 * w + int32_t(bit_of(h[0][i.index() / 64], i.index()));
       Quad quad = {};
-      if (gather_quad(logn, i, static_cast<int16_t>(tagged), quarters, quad)) {
+      if (gather_quad(logn, i.index(), static_cast<int16_t>(tagged), quarters, quad)) {
         w1.write({int16_t(quad.a0 >> 1), int16_t(quad.a1 >> 1), int16_t(quad.a2 >> 1),
                   int16_t(quad.a3 >> 1)});
         h0.write((quad.a0 & 1) | (quad.a1 & 1) << 1 | (quad.a2 & 1) << 2 | (quad.a3 & 1) << 3);

@@ -39,7 +39,7 @@ inline void split_verifications(uint32_t logn, bool own_keys, uint16_t count, Wo
   bool with_key = true;
 
 each_job:
-  for (Countdown jobs_left(count); jobs_left.any();) {
+  for (uint16_t done = 0; done != count;) {
 #pragma HLS pipeline off
     if (with_key) {
       requests.write({public_key_bytes(logn), HASH_KEY});
@@ -82,8 +82,7 @@ each_job:
       to_hash.write(salt[k % SALT_ROOM]);
     }
 
-    jobs_left.step();
-    if (!jobs_left.any()) {
+    if (++done == count) {
       drop_flush(payload);
     }
     statuses.write(job.status);

@@ -14,7 +14,6 @@
 #include <stdint.h>
 
 #include "common/bus.hpp"
-#include "common/countdown.hpp"
 #include "common/jobs.hpp"
 #include "common/results.hpp"
 #include "hawk/jobs.hpp"
@@ -43,7 +42,7 @@ inline void judge_signatures(bool own_keys, uint16_t count, hls::stream<uint8_t>
   bool with_key = true;
   bool key_decodes = false;
 each_job:
-  for (Countdown jobs(count); jobs.any(); jobs.step()) {
+  for (uint16_t job = 0; job != count; job++) {
 #pragma HLS pipeline off
     if (with_key) {
       key_decodes = keys_decode.read();
@@ -101,7 +100,9 @@ inline void verify_batch(const uint64_t *jobs, uint64_t *results, uint32_t logn,
   hls::stream<HashRequest> requests("requests");
 #pragma HLS stream variable = requests depth = 1
   WordStream to_hash("to_hash");
+  // These are few enough to take two cycles each.
   WordStream parities("parities");
+#pragma HLS stream variable = parities depth = 1
   CoefficientStream key_coefficients("key_coefficients");
   CoefficientStream half_q00("half_q00");
   hls::stream<uint16_t> constants("constants");
@@ -146,7 +147,9 @@ inline void verify_batch(const uint64_t *jobs, uint64_t *results, uint32_t logn,
   hls::stream<uint8_t> divisions("divisions");
   hls::stream<bool> in_range("in_range");
   hls::stream<uint8_t> norms("norms");
+  // As `framed`.
   WordStream records("records");
+#pragma HLS stream variable = records depth = 1
 
   read_verifications<JobRules<JOB_VERIFY>>(logn, own_keys, key, jobs, job_words, words);
   frame_verifications<JobRules<JOB_VERIFY>>(logn, own_keys, count, job_words, words, keys, framed,

@@ -14,7 +14,6 @@
 #include <hls_stream.h>
 #include <stdint.h>
 
-#include "common/countdown.hpp"
 #include "common/widths.hpp"
 #include "hawk/interface.hpp"
 #include "hawk/params.hpp"
@@ -58,11 +57,11 @@ inline Sums run_pass(uint32_t logn, uint32_t pass, Products &products, Tight (&l
   const bool reads = pass == PREFIXES || pass == TERMS;
   Sums sums = {0, 0, false};
   Tight left = {};
-  uint32_t i = 0;
+  const uint32_t last = pass == POWER ? RESIDUE_BITS * ROW - 1 : by_degree(logn, 255, 511, 1023);
+  bool is_running = true;
 
-products:
-  for (Countdown trips(pass == POWER ? RESIDUE_BITS * ROW : degree(logn)); trips.any();
-       trips.step()) {
+multiply:
+  for (uint32_t i = 0; is_running; i = wrap<MAX_LOGN>(i + 1)) {
 #pragma HLS pipeline II = 1
 #pragma HLS loop_flatten off
     // A product is next read in the following row, at most one trip before its own turn.
@@ -87,8 +86,12 @@ products:
     const bool squares = pass == POWER && !is_second;
     const Tight stored = {products[0][source], products[1][source]};
     const Tight constant = {by_r ? int32_t{R<P1>} : 1, by_r ? int32_t{R<P2>} : 1};
-    const Tight right = {by_r || by_one ? constant.p1 : squares ? left.p1 : stored.p1,
-                         by_r || by_one ? constant.p2 : squares ? left.p2 : stored.p2};
+    const Tight right = {by_r || by_one ? constant.p1
+                         : squares      ? left.p1
+                                        : stored.p1,
+                         by_r || by_one ? constant.p2
+                         : squares      ? left.p2
+                                        : stored.p2};
 
     const Tight product = montgomery_product(left, right);
     const bool is_of_t = pass == POWER && is_second;
@@ -101,7 +104,7 @@ products:
     last_row[i % ROW] = product;
     sums.p1 = fits_signed<SUM_BITS>(sums.p1 + product.p1);
     sums.p2 = fits_signed<SUM_BITS>(sums.p2 + product.p2);
-    i = wrap<MAX_LOGN>(i + 1);
+    is_running = i != last;
   }
   return sums;
 }
@@ -111,7 +114,8 @@ products:
 inline bool is_short(uint32_t logn, const Sums &sums) {
 #pragma HLS inline
   const auto scaled = static_cast<uint32_t>(folded<P1>(sums.p1));
-  const uint32_t most = by_degree(logn, 128 * norm_bound(8), 256 * norm_bound(9), 512 * norm_bound(10));
+  const uint32_t most =
+      by_degree(logn, 128 * norm_bound(8), 256 * norm_bound(9), 512 * norm_bound(10));
   return scaled == static_cast<uint32_t>(folded<P2>(sums.p2)) && scaled <= most &&
          (scaled & by_degree(logn, 127, 255, 511)) == 0;
 }
@@ -127,7 +131,7 @@ inline void weigh_terms(uint32_t logn, bool own_keys, uint16_t count, TightStrea
   uint8_t pass = PREFIXES;
 
 each_pass:
-  for (Countdown jobs(count); jobs.any();) {
+  for (uint16_t done = 0; done != count;) {
 #pragma HLS pipeline off
     const Sums sums = run_pass(logn, fits<2>(pass), products, last_row, terms);
     is_singular = pass == PREFIXES ? sums.met_zero : is_singular;
@@ -135,7 +139,7 @@ each_pass:
       verdicts.write(is_singular            ? STATUS_KEY_SINGULAR
                      : is_short(logn, sums) ? STATUS_VALID
                                             : STATUS_INVALID);
-      jobs.step();
+      done++;
     }
     pass = pass == TERMS && !own_keys ? TERMS : wrap<2>(pass + 1);
   }
