@@ -16,7 +16,7 @@ from tests.new_family.conftest import REGISTRY, TOY, contents
 
 pytestmark = pytest.mark.slow
 
-SCHEMES = ["toy-72", "toy-96"]
+SCHEMES = ["toy-72", "toy-104"]
 GENERATED = {
     "docs/ip.md",
     "host/c/pqfpga_blank_calls.h",
@@ -70,7 +70,7 @@ def flip_last_bit(name):
     Path(name).write_bytes(data[:-1] + bytes([data[-1] ^ 1]))
 
 
-@pytest.mark.parametrize(("scheme", "backend"), [("toy-72", "csim"), ("toy-96", "rtl")])
+@pytest.mark.parametrize(("scheme", "backend"), [("toy-72", "csim"), ("toy-104", "rtl")])
 def test_the_commands_sign_and_verify_and_refuse_tampering(pqfpga, scheme, backend):
     assert scheme in pqfpga(f"keygen --backend {backend} --scheme {scheme} --out a")
     sign = f"sign --backend {backend} --key a.key --purpose boot file"
@@ -120,7 +120,9 @@ def test_python_refuses_an_expansion_and_its_option_on_another_scheme(project):
 
 
 def test_info_and_the_help_show_it(pqfpga):
-    assert "toy-96 public key 96, secret key 192, signature 104" in " ".join(pqfpga("info").split())
+    assert "toy-104 public key 104, secret key 208, signature 112" in " ".join(
+        pqfpga("info").split()
+    )
     assert "--purpose TEXT Toy: what the" in " ".join(pqfpga("sign --help").split())
 
 

@@ -249,8 +249,9 @@ void pqfpga_read_results(pqfpga_work *work, pqfpga_slot *slot) {
       pqfpga_enqueue(work, part);
       continue;
     }
-    // With a key that it refuses, the signer makes nothing.
-    if (pqfpga_request_is_checked(request) && outcome != PQFPGA_OK && !is_fault_of_key(outcome)) {
+    // With a key that it refuses, the signer makes nothing. But a parity shows only in a signature.
+    const bool made_nothing = is_fault_of_key(outcome) && outcome != PQFPGA_KEY_PARITY;
+    if (pqfpga_request_is_checked(request) && outcome != PQFPGA_OK && !made_nothing) {
       pqfpga_owe_blank_calls(work, slot->unit);
       pqfpga_owe_blank_calls(work, pqfpga_unit_for(work, request->scheme, PQFPGA_SIGN));
     }

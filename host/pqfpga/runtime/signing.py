@@ -96,6 +96,9 @@ def _fault_of_key(scheme: str, error: KeyFaultError) -> ValueError:
         return expanded_key.damaged(scheme)
     if error.status == "SIGN_EXHAUSTED":
         return ValueError(f"the {scheme} secret key is damaged: it gives no short signature")
+    if error.status == "KEY_PARITY":
+        # The host checks that too, so only an unchecked key can be to blame.
+        return ValueError(f"the signer is faulty, or the {scheme} secret key is damaged: {error}")
     return ValueError(f"malformed {scheme} secret key: {error}")
 
 

@@ -1,5 +1,6 @@
 """What HAWK has of its own in the Python API: seeds in units, and keys that lack a public key."""
 
+import ctypes
 import hashlib
 import io
 import random
@@ -149,6 +150,18 @@ def test_a_faulty_key_generation_is_not_blamed_on_the_key_nor_remembered():
             watch.acc.sign(sample.secret, b"")
         watch.after = lambda run: None
         assert watch.acc.public_key_of(sample.secret) == sample.public
+
+
+def test_a_key_that_is_damaged_on_its_way_to_the_signer_signs_nothing_and_clears_it():
+    def damage(run):
+        # A bit of F. The array itself is read-only.
+        ctypes.c_uint8.from_address(run.key.ctypes.data + 24).value ^= 1
+
+    with Watch(SMALL) as watch:
+        watch.before = damage
+        with pytest.raises(ValueError, match=r"the signer is faulty, or .*KEY_PARITY"):
+            watch.acc.sign(record_0().joined, b"")
+        assert (watch.roles(), set(watch.roles(blank=True))) == (["sign"], {"sign"})
 
 
 def test_the_sound_pair_of_another_seed_is_withheld():

@@ -1,7 +1,7 @@
 // A toy, which is INSECURE: its public key gives the secret key away. It shows how a family joins
 // the project, and must never sign anything.
 //
-// `size` is 72 or 96: the bytes of a seed, of a public key and of a message's digest.
+// `size` is 72 or 104: the bytes of a seed, of a public key and of a message's digest.
 //   secret key   the seed, and then its complement, by which the host finds damage
 //   public key   the seed, with PUBLIC_MASK added to each word by exclusive or
 //   signature    a word of salt, and then a tag: public key ^ digest ^ salt, word by word
@@ -32,11 +32,11 @@ constexpr uint32_t SALT_BYTES = 8;
 constexpr uint64_t PUBLIC_MASK = 0x5c5c5c5c5c5c5c5c;
 
 constexpr uint32_t PUBLIC_KEY_BYTES_72 = 72;
-constexpr uint32_t PUBLIC_KEY_BYTES_96 = 96;
+constexpr uint32_t PUBLIC_KEY_BYTES_104 = 104;
 constexpr uint32_t SECRET_KEY_BYTES_72 = 144;
-constexpr uint32_t SECRET_KEY_BYTES_96 = 192;
+constexpr uint32_t SECRET_KEY_BYTES_104 = 208;
 constexpr uint32_t SIGNATURE_BYTES_72 = 80;
-constexpr uint32_t SIGNATURE_BYTES_96 = 104;
+constexpr uint32_t SIGNATURE_BYTES_104 = 112;
 
 } // namespace toy
 

@@ -9,13 +9,13 @@
 
 namespace toy {
 
-constexpr uint32_t MAX_WORDS = PUBLIC_KEY_BYTES_96 / 8;
+constexpr uint32_t MAX_WORDS = PUBLIC_KEY_BYTES_104 / 8;
 
 constexpr bool makes_keys(uint32_t selector) { return (selector & SELECT_KEYGEN) != 0; }
 
 // Of a seed, a public key, a digest or a tag.
 constexpr uint16_t words_of(uint32_t selector) {
-  return selector < PUBLIC_KEY_BYTES_96 ? PUBLIC_KEY_BYTES_72 / 8 : MAX_WORDS;
+  return selector < PUBLIC_KEY_BYTES_104 ? PUBLIC_KEY_BYTES_72 / 8 : MAX_WORDS;
 }
 
 constexpr bool has_digest(uint32_t size, const Job &job, uint32_t flags) {
@@ -27,7 +27,7 @@ struct VerifierRules {
   static constexpr bool HAS_SECRETS = false;
   static constexpr uint32_t EXTRA_WORDS = 0;
 
-  static constexpr bool refuses_set(uint32_t size) { return size != 72 && size != 96; }
+  static constexpr bool refuses_set(uint32_t size) { return size != 72 && size != 104; }
   static constexpr uint32_t record_words(uint32_t /*size*/) { return 1; }
   static constexpr uint32_t public_key_bytes(uint32_t size) { return size; }
 

@@ -4,7 +4,7 @@
 #include "pqfpga_secrets.h"
 #include "pqfpga_signing.h"
 
-static bool has_set(uint32_t size) { return size == 72 || size == 96; }
+static bool has_set(uint32_t size) { return size == 72 || size == 104; }
 
 static uint32_t check_sizes(uint32_t size, size_t key_bytes, size_t due) {
   if (!has_set(size)) {
@@ -87,7 +87,7 @@ static size_t end_hash(pqfpga_shake *shake, uint32_t size, uint8_t *digest) {
 static void put_job(pqfpga_batch *batch, const pqfpga_message *message, pqfpga_span blob) {
   pqfpga_span text = {message->text.bytes, message->text.count};
   pqfpga_batch_require(batch, text.bytes != NULL || text.count == 0, PQFPGA_ERROR_ARGUMENT);
-  uint8_t digest[PQFPGA_TOY_PUBLIC_KEY_BYTES(96)];
+  uint8_t digest[PQFPGA_TOY_PUBLIC_KEY_BYTES(104)];
   if (pqfpga_batch_is_ok(batch) && !message->is_hashed) {
     pqfpga_shake shake;
     begin_hash(&shake, message, PQFPGA_NO_BYTES, NULL);

@@ -1,4 +1,4 @@
-// A toy scheme, which is INSECURE: its public key gives the secret key away. `size` is 72 or 96.
+// A toy scheme, which is INSECURE: its public key gives the secret key away. `size` is 72 or 104.
 // docs/c-driver.md says what each function does. Both keygen and signing take toy_signer's device.
 #ifndef PQFPGA_TOY_H
 #define PQFPGA_TOY_H
@@ -18,7 +18,7 @@ typedef struct {
   // Set by the driver.
   uint32_t status;
   size_t signature_bytes;
-  uint8_t signature[PQFPGA_TOY_SIGNATURE_BYTES(96)];
+  uint8_t signature[PQFPGA_TOY_SIGNATURE_BYTES(104)];
 } pqfpga_toy_sign_job;
 
 typedef struct {
@@ -32,7 +32,7 @@ typedef struct {
 
 typedef struct {
   pqfpga_signing_key secret;
-  uint8_t public_key[PQFPGA_TOY_PUBLIC_KEY_BYTES(96)];
+  uint8_t public_key[PQFPGA_TOY_PUBLIC_KEY_BYTES(104)];
 } pqfpga_toy_key;
 
 uint32_t pqfpga_toy_keygen(pqfpga_device *signer, uint32_t size, const uint8_t *seed,

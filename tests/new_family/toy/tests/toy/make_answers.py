@@ -29,4 +29,4 @@ def write(size):
 
 if __name__ == "__main__":
     write(72)
-    write(96)
+    write(104)

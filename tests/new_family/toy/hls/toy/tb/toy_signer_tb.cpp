@@ -16,7 +16,7 @@ int main() {
         return set % 8 == SELECT_KEYGEN ? 3 * (set - SELECT_KEYGEN) : SALT_BYTES + set;
       });
 
-  for (const uint32_t size : {72, 96}) {
+  for (const uint32_t size : {72, 104}) {
     const Sample one(size);
     Bytes pair = one.public_key;
     pair.insert(pair.end(), one.secret_key.begin(), one.secret_key.end());

@@ -13,7 +13,7 @@ int main() {
       },
       IDENTITY_VERIFIER, {256, 512, 24}, [](uint32_t) { return uint32_t{0}; });
 
-  for (const uint32_t size : {72, 96}) {
+  for (const uint32_t size : {72, 104}) {
     const Sample one(size);
     Bytes altered = one.signature;
     altered.back() ^= 1;

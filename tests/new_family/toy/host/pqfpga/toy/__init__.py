@@ -3,4 +3,4 @@
 from ..runtime.family import Family
 from .scheme import Toy
 
-FAMILY = Family(__name__, "Toy", (Toy(72), Toy(96)))
+FAMILY = Family(__name__, "Toy", (Toy(72), Toy(104)))
