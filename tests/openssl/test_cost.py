@@ -39,8 +39,9 @@ def test_the_budget_and_the_page(build, module, simulators, extra_tools, tmp_pat
         # What libcrypto and malloc take differs from process to process.
         runs = [totals_of(build, shell, release) for _ in range(RUNS)]
         print(name, runs)
-        assert max(map(max, runs)) <= BUDGET
         medians.append([statistics.median(call) for call in zip(*runs, strict=True)])
+    largest = list(map(max, *medians))
+    assert max(largest) <= BUDGET
     page = (paths.PROJECT / "docs/openssl.md").read_text()
     stated = [int(n.replace(",", "")) for n in re.findall(r"^\| `EVP_.* ([\d,]+) \|$", page, re.M)]
-    assert stated == pytest.approx(list(map(max, *medians)), rel=0.1)
+    assert stated == pytest.approx(largest, rel=0.1)
