@@ -45,6 +45,14 @@ inline void put_squeezed(WordStream &out, const ShakeWord &word) {
   out.write(word.bits);
 }
 
+// Gives a message's words as they are on the stream. Another reader may bring in words of its own.
+struct PlainReader {
+  static uint64_t read(WordStream &in) {
+#pragma HLS inline
+    return in.read();
+  }
+};
+
 // A message with its padding, word by word, followed by zeros. The bit that closes the last block
 // is the sponge's to add.
 class PaddedMessage {
@@ -55,13 +63,13 @@ public:
   // Whether the word that starts the padding has been given.
   bool ended() const { return whole_words_ < 0; }
 
-  template <typename Input> uint64_t next(Input &in) {
+  template <typename Reader = PlainReader> uint64_t next(WordStream &in, Reader &&reader = {}) {
 #pragma HLS inline
     const bool tail = whole_words_ == 0;
     const bool whole = !tail && !ended();
     uint64_t word = 0;
     if (whole || (tail && tail_bytes_ != 0)) {
-      word = in.read();
+      word = reader.read(in);
     }
     if (!ended()) {
       whole_words_--;
@@ -99,13 +107,13 @@ constexpr uint32_t SHAKE_EXIT_DELAY = 8;
 
 // Absorbs `bytes` bytes from `in`, then squeezes words until the quota is met, marking the last.
 // The quota sees every word, so a rejection sampler stops the sponge without a stream running
-// backwards; once met, it must stay met. Each call site is a Keccak core. `in` is a
-// WordStream, or whatever else has its read().
+// backwards; once met, it must stay met. Each call site is a Keccak core.
 //
 // With `is_narrow` the rate is NARROW_WORDS, and the ring closes that much earlier.
-template <uint32_t RATE_WORDS, uint32_t NARROW_WORDS, typename Input, typename Quota,
-          typename Output>
-void shake_at_rate(bool is_narrow, Input &in, uint32_t bytes, Quota quota, Output &out) {
+template <uint32_t RATE_WORDS, uint32_t NARROW_WORDS, typename Quota, typename Output,
+          typename Reader = PlainReader>
+void shake_at_rate(bool is_narrow, WordStream &in, uint32_t bytes, Quota quota, Output &out,
+                   Reader reader = {}) {
 #pragma HLS inline
   uint64_t state[KECCAK_LANES];
 #pragma HLS array_partition variable = state type = complete
@@ -132,7 +140,7 @@ sponge:
 
     uint64_t absorbed = 0;
     if (turning) {
-      absorbed = message.next(in);
+      absorbed = message.next(in, reader);
     }
     if (turning && squeezing) {
       const bool wanted = !quota.met();
@@ -163,10 +171,10 @@ sponge:
   }
 }
 
-template <uint32_t RATE_WORDS, typename Input, typename Quota, typename Output>
-void shake(Input &in, uint32_t bytes, Quota quota, Output &out) {
+template <uint32_t RATE_WORDS, typename Quota, typename Output, typename Reader = PlainReader>
+void shake(WordStream &in, uint32_t bytes, Quota quota, Output &out, Reader reader = {}) {
 #pragma HLS inline
-  shake_at_rate<RATE_WORDS, RATE_WORDS>(false, in, bytes, quota, out);
+  shake_at_rate<RATE_WORDS, RATE_WORDS>(false, in, bytes, quota, out, reader);
 }
 
 #endif

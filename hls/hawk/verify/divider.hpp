@@ -26,6 +26,9 @@ inline int32_t toward_zero(uint32_t remainder, int32_t sign, uint32_t divisor) {
 
 // Long division that does not restore, two steps a cycle. It rounds down, so a negative quotient
 // gets one more unless it is exact.
+//
+// A cycle should end with a subtraction. If it ends with the next complement instead, that takes a
+// LUT a bit, which is 500 in all. So the sign is a shift, which takes no time, and no comparison.
 inline Quotient divide(int64_t dividend, uint32_t divisor) {
 #pragma HLS inline
   const auto high = static_cast<int32_t>(fits_signed<DIVIDEND_BITS>(dividend) >> 32);

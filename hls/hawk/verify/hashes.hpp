@@ -31,16 +31,16 @@ struct HashRequest {
 constexpr uint32_t REQUEST_BITS = bits_for(8 * MAX_JOB_WORDS);
 constexpr uint32_t MOST_SQUEEZED = 2 * MAX_N / 64;
 
-// The input of a hash: some bytes of a stream, and a digest. If those bytes are whole words, more
-// of the stream may follow.
-class SplicedInput {
+// Gives the input of a hash: some bytes of a stream, and a digest. If those bytes are whole words,
+// more of the stream may follow.
+class SplicingReader {
 public:
-  SplicedInput(WordStream &in, uint32_t bytes, const uint64_t (&digests)[2 * HM_WORDS], bool is_hm,
-               uint32_t digest_words)
-      : in_(in), digests_(digests), place_(-static_cast<int32_t>(bytes / 8)), offset_(bytes % 8),
+  SplicingReader(uint32_t bytes, const uint64_t (&digests)[2 * HM_WORDS], bool is_hm,
+                 uint32_t digest_words)
+      : digests_(digests), place_(-static_cast<int32_t>(bytes / 8)), offset_(bytes % 8),
         is_hm_(is_hm), digest_words_(digest_words) {}
 
-  uint64_t read() {
+  uint64_t read(WordStream &in) {
 #pragma HLS inline
     const bool is_before = place_ < 0;
     const uint32_t index = low_bits<4>(static_cast<uint32_t>(place_));
@@ -50,7 +50,7 @@ public:
 
     uint64_t streamed = 0;
     if (offset_ != 0 ? starts_in_stream : !is_in_digest) {
-      streamed = in_.read();
+      streamed = in.read();
     }
     const uint64_t turned = turned_left(digests_[(is_hm_ ? HM_WORDS : 0) | index % HM_WORDS]);
     uint64_t word = 0;
@@ -73,7 +73,6 @@ private:
     return (offset_ & 4) != 0 ? by_2 << 32 | by_2 >> 32 : by_2;
   }
 
-  WordStream &in_;
   const uint64_t (&digests_)[2 * HM_WORDS];
   int32_t place_; // in words, from the one in which the digest begins
   uint8_t offset_;
@@ -114,9 +113,9 @@ each_request:
     const uint32_t after = 8 * spliced | (kind == HASH_SALT ? salt_bytes(logn) : 0);
     const uint32_t wanted = gives_parities ? 2 * bit_words(logn) : HM_WORDS;
 
-    SplicedInput input(words, before, digests, gives_parities, spliced);
+    const SplicingReader input(before, digests, gives_parities, spliced);
     SqueezedWords output = {squeezed, 0};
-    shake<SHAKE256_RATE_WORDS>(input, before + after, WordQuota(wanted), output);
+    shake<SHAKE256_RATE_WORDS>(words, before + after, WordQuota(wanted), output, input);
   deliver:
     for (uint8_t i = 0; i != wanted; i++) {
 #pragma HLS pipeline II = 1

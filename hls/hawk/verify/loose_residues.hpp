@@ -1,5 +1,6 @@
-// Residues modulo P1 and P2 that are reduced only as far as the next product needs. With twenty
-// butterflies, the comparisons of residues.hpp would not fit, so the folds here are DSP blocks.
+// Residues modulo P1 and P2 that are reduced only as far as the next product needs. The verifier
+// has too many products for the shifts and comparisons of residues.hpp, so the folds here are DSP
+// blocks.
 //
 //   representation   magnitude         width         made by
 //   loose            below 16 * 2^31   LOOSE_BITS    the NTT's layers

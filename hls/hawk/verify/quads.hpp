@@ -36,7 +36,7 @@ constexpr uint32_t quad_count(uint32_t logn) { return by_degree(logn, 64, 128, 2
 constexpr uint32_t step_count(uint32_t logn) { return by_degree(logn, 128, 256, 512); }
 
 // Counts from 0 up to a power of two, of at most MAX_N. It starts from a constant and its exit test
-// is one LUT, so it is a third of the size of a Countdown.
+// is one LUT, so it is smaller than a Countdown.
 class CountUp {
 public:
   explicit CountUp(uint32_t power_of_two) : end_(power_of_two) {}

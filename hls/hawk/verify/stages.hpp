@@ -1,7 +1,7 @@
 // A stage of the verifier's FFT or NTT: one layer as a process, with a step in and out each cycle.
 //
 // common/ntt_stage.hpp has the regrouping. Its loop cannot serve the FFT, whose butterflies span
-// two trips, and it takes twice the LUTs for a pair that is not stored as its own fields.
+// two trips, and would take about a hundred LUTs more in each stage of the NTT.
 //
 // A `Layer` has:
 //   Pair                        as regroup takes it, with packed() and unpacked()

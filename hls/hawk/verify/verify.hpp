@@ -6,7 +6,7 @@
 //
 // The first job comes with a key, and with `own_keys` so does every other. Each process keeps what
 // it made of a key until the next one comes. Every key and job goes the whole way, whatever its
-// faults, so no process but the decoders moves an amount that depends on them.
+// faults, so every stream after the hash moves amounts that depend on the arguments alone.
 #ifndef PQFPGA_HAWK_VERIFY_VERIFY_HPP
 #define PQFPGA_HAWK_VERIFY_VERIFY_HPP
 
