@@ -5,7 +5,7 @@ from tests.support.profile import Campaign, Leftovers, Secrecy, Stages, Timing
 
 SECRECY = Secrecy(
     Timing.SAME_MEAN,
-    secret_addresses=["encoder"],  # the word that a run ends in
+    secret_addresses=["twiddle_rom", "encoder"],  # the sampler's entry; the word that a run ends in
     public_streams={"writer"},
     public_cores=0,
     secret_jump=Change("hawk/sign/sampler.hpp", "declassified(norm >", "(norm >"),
@@ -33,7 +33,5 @@ LATE_ATTEMPTS = Change(
     "declassified(norm >",
     "pass.attempt < pass.first_job + ticket.slot || declassified(norm >",
 )
-# At degree 512 about every second attempt has a coefficient of s1 beyond this range.
-NARROW_RANGE = Change(
-    "hawk/sign/encoder.hpp", "folded(s1) >> high_s1(logn) != 0", "folded(s1) > 200"
-)
+# At degree 512 some attempts have a coefficient of s1 beyond this range.
+NARROW_RANGE = Change("hawk/sign/encoder.hpp", "folded(s1) >= range_end", "folded(s1) > 200")

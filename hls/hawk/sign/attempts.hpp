@@ -28,22 +28,22 @@ constexpr uint8_t SALTED_DEPTH = 64;
 // Goes through the pending slots, and says what each attempt hashes.
 class AttemptCursor {
 public:
-  explicit AttemptCursor(uint64_t pending) : pending_(pending) {}
+  explicit AttemptCursor(uint32_t jobs) : left_(jobs) {}
 
   // Moves to the next attempt, and returns its first hash. After the last that is HASH_NOTHING.
   uint8_t begin(uint32_t logn, const Pass &pass, hls::stream<Job> &framed, WordStream &payload,
                 uint64_t slots[SLOTS_ROOM]) {
 #pragma HLS inline
-    if (pending_ == 0 || is_closed_) {
+    if (!left_.any() || is_closed_) {
       return HASH_NOTHING;
     }
+    left_.step();
     bool is_pending = false;
   next_slot:
     while (!is_pending) {
 #pragma HLS pipeline off
-      is_pending = (pending_ & 1) != 0;
-      pending_ >>= 1;
       slot_ = (slot_ + 1) % MAX_WINDOW_JOBS;
+      is_pending = pass.attempt == 0 || (pass.retried >> slot_ & 1) != 0;
     }
     if (pass.attempt == 0) {
       return take_job(logn, pass, framed.read(), payload, slots);
@@ -91,12 +91,14 @@ public:
     const uint32_t words = hash == HASH_MESSAGE ? HM_WORDS
                            : hash == HASH_SEED  ? UNIT_WORDS
                                                 : salt_words(logn);
-    const uint32_t at =
-        hash == HASH_SEED ? STREAM_UNIT_AT : base() | (hash == HASH_SALT ? SALT_AT : 0);
+    uint32_t at = hash == HASH_SEED ? STREAM_UNIT_AT : base() | (hash == HASH_SALT ? SALT_AT : 0);
+    uint8_t i = 0;
   keep_digest:
-    for (uint8_t i = 0; i != words; i++) {
+    for (CountdownIn<int8_t> left(words); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
-      slots[at + i % DIGEST_ROOM] = digest[i % DIGEST_ROOM];
+      slots[at] = digest[i];
+      at = fits<SLOTS_BITS>(at + 1);
+      i = fits<4>(i + 1);
     }
   }
 
@@ -135,7 +137,7 @@ private:
     return has_hm ? HASH_SALT : HASH_MESSAGE;
   }
 
-  uint64_t pending_; // the slots after this one
+  CountdownIn<int8_t> left_; // attempts after this one
   uint32_t message_bytes_ = 0;
   uint16_t seed_bytes_ = 0;
   uint16_t used_words_ = 0;
@@ -180,7 +182,7 @@ inline void begin_attempts(uint32_t logn, const Pass pass, const uint64_t key[KE
   static uint64_t digest[DIGEST_ROOM];
   send_key(logn, key, requests, targets);
 
-  AttemptCursor cursor(pass.pending);
+  AttemptCursor cursor(pass.jobs);
   uint8_t hash = HASH_TARGET;
 each_hash:
   while (hash != HASH_NOTHING) {

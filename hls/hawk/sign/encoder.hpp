@@ -50,6 +50,7 @@ inline Findings encode_planes(uint32_t logn, DoubledStream &doubled, uint64_t si
                               uint64_t lows[LOWS_ROOM], uint64_t runs[RUNS_ROOM]) {
 #pragma HLS inline
   const uint32_t spare_word = size_at<run_words(8), run_words(9), run_words(10)>(logn);
+  const uint32_t range_end = size_at<1 << high_s1(8), 1 << high_s1(9), 1 << high_s1(10)>(logn);
   RiceEncoder encoder;
   bool loses_a_bit = false;
   bool is_out_of_range = false;
@@ -63,8 +64,9 @@ each_coefficient:
     const int16_t twice = doubled.read();
     const int16_t s1 = static_cast<int16_t>(twice >> 1);
     loses_a_bit = loses_a_bit | ((twice & 1) != 0);
-    is_out_of_range = is_out_of_range | (folded(s1) >> high_s1(logn) != 0);
-    const RiceCode code = rice_code(s1, low_s1(logn));
+    is_out_of_range = is_out_of_range | (folded(s1) >= range_end);
+    const RiceCode code = low_s1(logn) == low_s1(MAX_LOGN) ? rice_code(s1, low_s1(MAX_LOGN))
+                                                           : rice_code(s1, low_s1(MIN_LOGN));
     run_bits = fits<15>(run_bits + (code.run + 1));
 
     const PlaneWord of_signs = encoder.put_sign(code);
@@ -139,13 +141,13 @@ inline uint8_t status_of(const Ticket &ticket, const Findings &found) {
 //   out  records          for each job that ends, its number and its record, a word a cycle
 inline void encode_attempts(uint32_t logn, const Pass pass, TicketStream &tickets,
                             WordStream &salts, DoubledStream &doubled, WordStream &records,
-                            uint64_t &retries) {
+                            Retries &retries) {
 #pragma HLS inline off
   static uint64_t signs[SIGNS_ROOM];
   static uint64_t lows[LOWS_ROOM];
 #pragma HLS bind_storage variable = lows type = ram_s2p
   static uint64_t runs[RUNS_ROOM];
-  uint64_t retried = 0;
+  Retries retried = {0, 0};
 each_attempt:
   for (Ticket ticket = tickets.read(); !ends_pass(ticket); ticket = tickets.read()) {
 #pragma HLS pipeline off
@@ -164,7 +166,10 @@ each_attempt:
         records.write(status_word(status, signature_bytes(logn)));
       }
     }
-    retried |= static_cast<uint64_t>(!ends_job) << ticket.slot % MAX_WINDOW_JOBS;
+    if (!ends_job) {
+      retried.slots |= uint64_t{1} << ticket.slot % MAX_WINDOW_JOBS;
+      retried.jobs = fits<7>(retried.jobs + 1);
+    }
   }
   retries = retried;
 

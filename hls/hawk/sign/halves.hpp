@@ -25,8 +25,8 @@ constexpr uint32_t HALF_DEPTH = MAX_N / 8;
 //   in   key, samples   those of expand_key and of draw_samples
 //   out  follows        true for f and g, and for each attempt; false
 //   out  halves         n / 8 quads each time; a flush
-inline void part_halves(uint32_t logn, QuadStream &key, QuadStream &samples,
-                        hls::stream<bool> &follows, QuadStream (&halves)[HALVES]) {
+inline void part_halves(uint32_t logn, QuadStream &key, QuadStream &samples, Announcements &follows,
+                        QuadStream (&halves)[HALVES]) {
 #pragma HLS inline off
   bool is_key = true;
 each_two:
@@ -67,14 +67,14 @@ flush_halves:
 }
 
 //   in   follows, halves   those of part_halves
-//   out  out               each two polynomials after the first layer, a pair a cycle; the end; a
-//                          flush
-inline void join_halves(uint32_t logn, hls::stream<bool> &follows, QuadStream (&halves)[HALVES],
-                        TwinStream &out) {
+//   out  out               each two polynomials after the first layer, a pair a cycle, and a flush
+inline void join_halves(uint32_t logn, Announcements &follows, QuadStream (&halves)[HALVES],
+                        Announcements &announcing, TwinStream &out) {
 #pragma HLS inline off
 each_two:
-  while (announce(follows.read(), out)) {
+  while (follows.read()) {
 #pragma HLS pipeline off
+    announcing.write(true);
     Quad quads[HALVES];
 #pragma HLS array_partition variable = quads type = complete
     clear_registers(quads);
@@ -95,9 +95,10 @@ each_two:
       out.write(TwinLayer<MAX_N / 2>::butterfly(logn, 0, pair));
       place = (place + 1) % 4;
     }
+    flush(out);
   }
   drop_flushes(halves, HALF_DEPTH);
-  flush(out);
+  announcing.write(false);
 }
 
 } // namespace hawk

@@ -46,12 +46,31 @@ constexpr uint32_t salt_message_bytes(uint32_t logn) {
                    kgseed_bytes(10) + salt_bytes(10) + HM_BYTES + COUNTER_BYTES);
 }
 
+// Three multiplexers, where a rotation by a variable would be two shifters.
+inline uint64_t rotate_bytes(uint64_t word, uint32_t bytes) {
+#pragma HLS inline
+  const uint64_t by_1 = (bytes & 1) != 0 ? rotate_left(word, 8) : word;
+  const uint64_t by_2 = (bytes & 2) != 0 ? rotate_left(by_1, 16) : by_1;
+  return (bytes & 4) != 0 ? rotate_left(by_2, 32) : by_2;
+}
+
+// The first `bytes` bytes of `low`, and the others of `high`.
+inline uint64_t spliced(uint64_t low, uint64_t high, uint32_t bytes) {
+#pragma HLS inline
+  uint64_t word = 0;
+each_byte:
+  for (uint32_t i = 0; i < 8; i++) {
+#pragma HLS unroll
+    word |= static_cast<uint64_t>(static_cast<uint8_t>((i < bytes ? low : high) >> 8 * i)) << 8 * i;
+  }
+  return word;
+}
+
 // A message from the payload, and hpub from the end of the key.
 inline void feed_message(uint32_t logn, uint32_t bytes, const uint64_t key[KEY_ROOM],
                          WordStream &payload, WordStream &out) {
 #pragma HLS inline
   const uint32_t tail_bytes = bytes % 8;
-  const uint64_t tail_mask = ~(~uint64_t{0} << 8 * tail_bytes);
   LongCountdown whole(fits<25>(bytes / 8 - hpub_words(logn)));
   uint8_t at = static_cast<uint8_t>(secret_key_words(logn) - hpub_words(logn));
   bool has_tail = tail_bytes != 0;
@@ -64,9 +83,8 @@ message_words:
     if (is_whole || has_tail) {
       earlier = payload.read();
     }
-    carried = rotate_left(key[at], 8 * tail_bytes);
-    const uint64_t mask = is_whole ? ~uint64_t{0} : tail_mask;
-    out.write((earlier & mask) | (carried & ~mask));
+    carried = rotate_bytes(key[at], tail_bytes);
+    out.write(spliced(earlier, carried, is_whole ? 8 : tail_bytes));
     has_tail = has_tail && is_whole;
     at = is_whole ? at : fits<6>(at + 1);
     whole.step();

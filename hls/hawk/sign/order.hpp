@@ -38,13 +38,19 @@ inline void order_records(uint32_t logn, uint16_t count, WordStream &numbered,
   static uint64_t waiting[WAITING_ROOM];
 #pragma HLS bind_storage variable = waiting type = ram_s2p
   const uint32_t words = JobRules<JOB_SIGN>::record_words(logn);
-  uint64_t has_ended = 0; // of the job whose turn it is, in bit 0, and of the next ones
+  bool is_waiting[MAX_WINDOW_JOBS];
+none_waits:
+  for (uint8_t i = 0; i != MAX_WINDOW_JOBS; i++) {
+#pragma HLS pipeline II = 1
+    is_waiting[i] = false;
+  }
+
   uint16_t turn = 0;
   uint8_t status = 0;
 each_record:
   while (turn != count) {
 #pragma HLS pipeline off
-    const bool has_waited = (has_ended & 1) != 0;
+    const bool has_waited = is_waiting[turn % MAX_WINDOW_JOBS];
     const uint32_t job = has_waited ? turn : fits<12>(static_cast<uint32_t>(numbered.read()));
     const bool leaves = job == turn;
     const uint32_t place = waiting_place(logn, job);
@@ -66,7 +72,7 @@ each_record:
       status = static_cast<uint8_t>(word >> RESULT_STATUS_SHIFT);
       i++;
     }
-    has_ended = leaves ? has_ended >> 1 : has_ended | uint64_t{1} << fits<6>(job - turn);
+    is_waiting[job % MAX_WINDOW_JOBS] = !leaves;
     turn = fits<13>(turn + (leaves ? 1 : 0));
   }
 

@@ -24,11 +24,18 @@ constexpr uint32_t salt_words(uint32_t logn) {
 }
 
 struct Pass {
-  uint64_t pending;    // the slots that make an attempt. A window's first pass may leave the last
+  uint64_t retried;    // the slots that make an attempt, if this is not the first
   uint16_t first_job;  // the job in slot 0
   uint16_t used_bytes; // of each job's seed and its stream, by the earlier attempts
+  uint8_t jobs;        // that make one. A window's first pass may take fewer
   uint8_t attempt;     // 0 in a window's first pass, which takes the jobs
   bool is_only_job;    // of the call
+};
+
+// The jobs that a pass leaves without a signature.
+struct Retries {
+  uint64_t slots;
+  uint8_t jobs;
 };
 
 // A ticket goes ahead of its attempt's data, from the first stage to the last.

@@ -29,27 +29,29 @@ inline int16_t determinant(Twins key, Twins x) {
   return static_cast<int16_t>(q12289::modq_triple(q12289::modq_triple(difference)));
 }
 
-//   in   in    the transforms of f and g; those of x0 and x1 for each attempt; the end; a flush
-//   out  out   w after the first inverse layer, unless it is dropped; the end; a flush
-inline void multiply_key(uint32_t logn, TicketStream &tickets, TwinStream &in,
-                         TicketStream &tickets_out, NttStream &out) {
+//   in   in    the transforms of f and g, and those of x0 and x1 for each attempt, with flushes
+//   out  out   w after the first inverse layer, with a flush, unless it is dropped
+inline void multiply_key(uint32_t logn, TicketStream &tickets, Announcements &announced,
+                         TwinStream &in, TicketStream &tickets_out, Announcements &announcing,
+                         NttStream &out) {
 #pragma HLS inline off
   static uint64_t transforms[MAX_PAIRS];
 #pragma HLS bind_storage variable = transforms type = ram_s2p
-  is_announced(in);
+  announced.read();
 take_key:
   for (uint16_t i = 0; i != OnPairs::pairs(logn); i++) {
 #pragma HLS pipeline II = 1
     transforms[i] = in.read().packed();
   }
+  drop_flush(in);
 
+  Ticket ticket = {};
 each_attempt:
-  while (is_announced(in)) {
+  while (relay_ticket(tickets, tickets_out, ticket)) {
 #pragma HLS pipeline off
-    const Ticket ticket = tickets.read();
-    tickets_out.write(ticket);
+    announced.read();
     if (!ticket.is_dropped) {
-      announce(true, out);
+      announcing.write(true);
     }
     uint16_t i = 0;
   each_pair:
@@ -64,19 +66,18 @@ each_attempt:
       }
       i = (i + 1) % MAX_PAIRS;
     }
+    drop_flush(in);
+    flush(out, ticket.is_dropped ? 0 : DEFAULT_DEPTH);
   }
-  announce(false, out);
-  tickets_out.write(tickets.read());
 
 wipe_transforms:
   for (uint16_t i = 0; i != OnPairs::pairs(logn); i++) {
 #pragma HLS pipeline II = 1
     transforms[i] = 0;
   }
-  drop_flush(in);
+  announcing.write(announced.read());
   drop_flush(tickets);
   flush(tickets_out);
-  flush(out);
 }
 
 // The product leaves a factor of 9, and each inverse layer one of 6. This takes them out.
@@ -106,11 +107,12 @@ constexpr uint8_t SALTS_DEPTH = 8;
 using DoubledStream = hls::stream<int16_t>;
 
 //   in   salted    that of begin_attempts
-//   in   in        w of each attempt that is not dropped, n / 2 pairs in a row; the end; a flush
+//   in   in        w of each attempt that is not dropped, n / 2 pairs in a row, and a flush
 //   out  salts     the salt of each of those; a flush
 //   out  doubled   its 2 s1, a coefficient a cycle; a flush
-inline void respond(uint32_t logn, TicketStream &tickets, WordStream &salted, NttStream &in,
-                    TicketStream &tickets_out, WordStream &salts, DoubledStream &doubled) {
+inline void respond(uint32_t logn, TicketStream &tickets, WordStream &salted,
+                    Announcements &announced, NttStream &in, TicketStream &tickets_out,
+                    WordStream &salts, DoubledStream &doubled) {
 #pragma HLS inline off
   static int16_t second_half[MAX_PAIRS];
   constexpr int16_t FOR_256 = unscaling(8);
@@ -136,7 +138,7 @@ each_attempt:
       continue;
     }
 
-    is_announced(in);
+    announced.read();
     SymmetryBreaker breaker;
     uint64_t h1 = 0;
     uint16_t i = 0;
@@ -156,12 +158,12 @@ each_attempt:
       doubled.write(breaker.next(w, (h1 & 1) != 0));
       i = wrap<MAX_LOGN>(i + 1);
     }
+    drop_flush(in);
   }
 
-  is_announced(in);
   drop_flush(salted, SALTED_DEPTH);
+  announced.read();
   drop_flush(tickets);
-  drop_flush(in);
   flush(tickets_out);
   flush(doubled);
   flush(salts, SALTS_DEPTH);

@@ -34,7 +34,7 @@ namespace hawk {
 // Each stream of tickets has one for each attempt, the end, and a flush.
 inline void run_pass(uint32_t logn, const Pass pass, const uint64_t key[KEY_ROOM],
                      uint64_t slots[SLOTS_ROOM], hls::stream<Job> &framed, WordStream &payload,
-                     WordStream &numbered, Intake &intake, uint64_t &retries) {
+                     WordStream &numbered, Intake &intake, Retries &retries) {
 #pragma HLS inline off
 #pragma HLS dataflow
   TicketStream tickets[5];
@@ -48,16 +48,16 @@ inline void run_pass(uint32_t logn, const Pass pass, const uint64_t key[KEY_ROOM
   WordStream salted("salted");
 #pragma HLS stream variable = salted depth = SALTED_DEPTH
   // See SLOW_DEPTH.
-  WordStream key_words[CORES];
+  WordStream key_words[STREAMS];
 #pragma HLS stream variable = key_words depth = SLOW_DEPTH
   // Likewise.
-  DrawStream draws[2 * CORES];
+  DrawStream draws[2 * STREAMS];
 #pragma HLS stream variable = draws depth = SLOW_DEPTH
   QuadStream key_quads("key_quads");
   WordStream parities("parities");
   WordStream t("t");
   QuadStream samples("samples");
-  hls::stream<bool> follows("follows");
+  Announcements follows[5];
   // See HALF_DEPTH.
   QuadStream halves[HALVES];
 #pragma HLS stream variable = halves depth = HALF_DEPTH
@@ -76,12 +76,12 @@ inline void run_pass(uint32_t logn, const Pass pass, const uint64_t key[KEY_ROOM
   expand_key(logn, key_words, key_quads, parities);
   make_targets(logn, tickets[0], targets, parities, tickets[1], t);
   draw_samples(logn, pass, tickets[1], t, draws, samples, tickets[2]);
-  part_halves(logn, key_quads, samples, follows, halves);
-  join_halves(logn, follows, halves, joined);
-  forward_layers(logn, joined, transformed);
-  multiply_key(logn, tickets[2], transformed, tickets[3], product);
-  inverse_layers(logn, product, w);
-  respond(logn, tickets[3], salted, w, tickets[4], salts, doubled);
+  part_halves(logn, key_quads, samples, follows[0], halves);
+  join_halves(logn, follows[0], halves, follows[1], joined);
+  forward_layers(logn, follows[1], joined, follows[2], transformed);
+  multiply_key(logn, tickets[2], follows[2], transformed, tickets[3], follows[3], product);
+  inverse_layers(logn, follows[3], product, follows[4], w);
+  respond(logn, tickets[3], salted, follows[4], w, tickets[4], salts, doubled);
   encode_attempts(logn, pass, tickets[4], salts, doubled, numbered, retries);
 }
 
@@ -101,38 +101,40 @@ take_key:
   }
   drop_flush(encoded);
 
-  Pass pass = {0, 0, 0, 0, count == 1};
+  Pass pass = {0, 0, 0, 0, 0, count == 1};
   uint16_t begun = 0;
   uint16_t used_words = static_cast<uint16_t>(secret_key_words(logn)); // of either RAM
 passes:
-  while (pass.pending != 0 || begun != count) {
+  while (pass.jobs != 0 || begun != count) {
 #pragma HLS pipeline off
-    const bool takes_jobs = pass.pending == 0;
+    const bool takes_jobs = pass.jobs == 0;
     if (takes_jobs) {
       const uint32_t unbegun = fits<13>(count - begun);
-      const uint32_t jobs = unbegun < window_jobs(logn) ? unbegun : window_jobs(logn);
-      pass.pending = ~uint64_t{0} >> fits<6>(MAX_WINDOW_JOBS - jobs);
+      pass.jobs = fits<7>(unbegun < window_jobs(logn) ? unbegun : window_jobs(logn));
       pass.first_job = begun;
       pass.used_bytes = 0;
       pass.attempt = 0;
     }
 
     Intake intake = {0, 0};
-    uint64_t retries = 0;
+    Retries retries = {0, 0};
     run_pass(logn, pass, key, slots, framed, payload, numbered, intake, retries);
 
     begun = fits<13>(begun + (takes_jobs ? intake.jobs : 0));
     used_words = fits<13>(intake.used_words > used_words ? intake.used_words : used_words);
-    pass.pending = retries;
+    pass.retried = retries.slots;
+    pass.jobs = retries.jobs;
     pass.used_bytes = fits<13>(pass.used_bytes + signing_unit_bytes(logn));
     pass.attempt = wrap<6>(pass.attempt + 1);
   }
 
+  uint16_t at = 0;
 wipe_key_and_slots:
-  for (uint16_t i = 0; i != used_words; i++) {
+  for (Countdown left(used_words); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
-    key[i % KEY_ROOM] = 0;
-    slots[i % SLOTS_ROOM] = 0;
+    key[at % KEY_ROOM] = 0;
+    slots[at] = 0;
+    at = wrap<SLOTS_BITS>(at + 1);
   }
   drop_flush(payload);
   flush(numbered);

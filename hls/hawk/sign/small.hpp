@@ -40,24 +40,24 @@ inline int16_t of_quad(Quad quad, uint32_t place) {
   return static_cast<int16_t>(wrap_signed<SMALL_BITS>(static_cast<int32_t>(field)));
 }
 
-//   in   key_words   those of sort_words, a word in 4, 2 or 1 cycles from the cores in turn
+//   in   key_words   those of sort_words, a word in 4, 2 or 1 cycles from the streams in turn
 //   out  quads       f and g, a quad a cycle; a flush
 //   out  parities    f and g modulo 2; a flush
-inline void expand_key(uint32_t logn, WordStream (&key_words)[CORES], QuadStream &quads,
+inline void expand_key(uint32_t logn, WordStream (&key_words)[STREAMS], QuadStream &quads,
                        WordStream &parities) {
 #pragma HLS inline off
   const uint32_t quads_in_word = binomials_in_word(logn) / 4;
   uint64_t word = 0;
   uint64_t bits = 0;
-  uint8_t core = 0;
+  uint8_t j = 0;
   uint8_t i = 0;
 each_quad:
   for (Countdown left(quad_count(logn)); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
     word = (logn & 1) != 0 ? word >> 32 : word >> 16; // a word of degree 1024 is used at once
     if ((i & (quads_in_word - 1)) == 0) {
-      word = OneOf<CORES>::read(key_words, core);
-      core = (core + 1) % CORES;
+      word = OneOf<STREAMS>::read(key_words, j);
+      j = (j + 1) % STREAMS;
     }
     Quad quad = 0;
     bits >>= 4;

@@ -1,8 +1,7 @@
-// The four streams SHAKE256(prefix || j) that give f and g, and each attempt's samples: a Keccak
-// core for each.
+// The four streams SHAKE256(prefix || j) that give f and g, and each attempt's samples.
 //
-//   deal ─ 4 × (squeeze ─ sort) ─┬─ words of the key
-//                                └─ draws
+//   pad ─ squeeze ─ 4 × sort ─┬─ words of the key
+//                             └─ draws
 #ifndef PQFPGA_HAWK_SIGN_STREAMS_HPP
 #define PQFPGA_HAWK_SIGN_STREAMS_HPP
 
@@ -13,21 +12,18 @@
 #include "common/bus.hpp"
 #include "common/countdown.hpp"
 #include "common/flush.hpp"
-#include "common/keccak.hpp"
 #include "common/registers.hpp"
 #include "common/shake.hpp"
-#include "common/shake_nonstop.hpp"
 #include "common/widths.hpp"
 #include "hawk/binomial.hpp"
 #include "hawk/params.hpp"
+#include "hawk/sign/carousel.hpp"
 #include "hawk/sign/pass.hpp"
 
 namespace hawk {
 
-constexpr uint32_t CORES = BINOMIAL_STREAMS;
-
 // A request is one of these words, and then its prefix.
-constexpr uint8_t REQUEST_END = 0;     // none. Its hash replaces what the cores keep
+constexpr uint8_t REQUEST_END = 0;     // none. Its hash replaces what the carousel keeps
 constexpr uint8_t REQUEST_KEY = 1;     // the kgseed
 constexpr uint8_t REQUEST_SAMPLES = 2; // prefix_words, the last of which is half a word
 
@@ -37,9 +33,11 @@ static_assert(8 * prefix_words(8) == HM_BYTES + kgseed_bytes(8) + SAMPLER_SEED_B
                   8 * prefix_words(10) == HM_BYTES + kgseed_bytes(10) + SAMPLER_SEED_BYTES + 8,
               "a prefix is hm, the kgseed, a counter of four bytes and r_sampler");
 
+static_assert(prefix_words(MAX_LOGN) == MESSAGE_WORDS, "the carousel must take it");
+
 // Progress needs room for one request, which is written before its attempt's h.
 constexpr uint8_t REQUESTS_DEPTH = 32;
-// The sampler lives on these words while a core absorbs the next prefix.
+// The sampler lives on these words while the next prefix is absorbed.
 constexpr uint8_t SQUEEZED_DEPTH = 32;
 
 // Four samples take a group: a word each, and 16 bits each of a fifth.
@@ -58,10 +56,6 @@ using DrawStream = hls::stream<Draws>;
 inline uint8_t read_request(WordStream &in) {
 #pragma HLS inline
   return static_cast<uint8_t>(fits<2>(in.read()));
-}
-
-constexpr bool takes_two_blocks(uint32_t logn, uint8_t request) {
-  return request == REQUEST_SAMPLES && by_degree(logn, 0, 0, 1) != 0;
 }
 
 constexpr uint32_t squeezed_words(uint32_t logn, uint8_t request) {
@@ -102,22 +96,17 @@ drop_flushes:
   }
 }
 
-// Stream j gets `word`, in which j may start at bit 0 or 32.
-inline void deal_word(uint64_t word, bool has_number, bool number_is_high,
-                      WordStream (&messages)[CORES]) {
-#pragma HLS inline
-each_core:
-  for (uint32_t j = 0; j < CORES; j++) {
-#pragma HLS unroll
-    const uint64_t number = number_is_high ? uint64_t{j} << 32 : j;
-    messages[j].write(has_number ? word | number : word);
-  }
+// The words of a prefix before the one with the stream's number.
+constexpr uint32_t whole_words(uint32_t logn, uint8_t request) {
+  return request == REQUEST_SAMPLES ? prefix_words(logn) - 1
+         : request == REQUEST_KEY   ? kgseed_words(logn)
+                                    : 0;
 }
 
 //   in   requests   any number; REQUEST_END; a flush
-//   out  messages   for each of those, its first word and the padded blocks, a word a cycle. The
-//                   last are public, and so the flush
-inline void deal_requests(uint32_t logn, WordStream &requests, WordStream (&messages)[CORES]) {
+//   out  messages   for each of those, its first word and MESSAGE_WORDS, a word a cycle. The last
+//                   are public, and so the flush
+inline void pad_requests(uint32_t logn, WordStream &requests, WordStream &messages) {
 #pragma HLS inline off
   uint8_t request = REQUEST_KEY;
 each_request:
@@ -128,16 +117,11 @@ each_request:
     if (request == REQUEST_END) {
       drop_flush(requests, REQUESTS_DEPTH);
     }
-    deal_word(request, false, false, messages);
-    const uint32_t whole_words = is_samples               ? prefix_words(logn) - 1
-                                 : request == REQUEST_KEY ? kgseed_words(logn)
-                                                          : 0;
-    const uint32_t last = (takes_two_blocks(logn, request) ? 2 : 1) * SHAKE256_RATE_WORDS - 1;
-    CountdownIn<int8_t> whole(whole_words);
+    messages.write(request);
+    CountdownIn<int8_t> whole(whole_words(logn, request));
     bool is_padded = false;
-    uint8_t i = 0;
-  blocks:
-    for (CountdownIn<int8_t> left(last + 1); left.any(); left.step()) {
+  each_word:
+    for (CountdownIn<int8_t> left(MESSAGE_WORDS); left.any(); left.step()) {
 #pragma HLS pipeline II = 1
       const bool is_tail = !whole.any() && !is_padded;
       uint64_t word = 0;
@@ -146,89 +130,38 @@ each_request:
       }
       constexpr uint64_t SUFFIX = uint64_t{SHAKE_SUFFIX} << 8; // after the byte j
       const uint64_t tail = is_samples ? low_bits<32>(word) | SUFFIX << 32 : SUFFIX;
-      const uint64_t closing = static_cast<uint64_t>(i == last) << 63;
-      deal_word((is_tail ? tail : word) | closing, is_tail, is_samples, messages);
+      word = is_tail ? tail : word;
+      messages.write(word);
       is_padded = !whole.any();
       whole.step();
-      i = fits<6>(i + 1);
     }
   }
 }
 
-// One hash of padded blocks. They enter as in shake.hpp, by turning the ring of rate lanes. The
-// hash leaves as in shake_nonstop.hpp, from a copy and during the next permutation.
-inline void absorb_and_squeeze(bool has_two_blocks, uint32_t words, WordStream &in,
-                               WordStream &out) {
-#pragma HLS inline
-  constexpr uint32_t RATE = SHAKE256_RATE_WORDS;
-  uint64_t state[KECCAK_LANES];
-#pragma HLS array_partition variable = state type = complete
-  uint64_t block[RATE - 1];
-#pragma HLS array_partition variable = block type = complete
-  clear_registers(state);
-  clear_registers(block);
-
-  Countdown unsent(words);
-  uint8_t step = 0; // those below RATE turn the ring, and the next 24 are rounds
-  bool absorbs_more = has_two_blocks;
-  bool fresh = false;
-  bool sending = false;
-sponge:
-  while (unsent.any()) {
-#pragma HLS pipeline II = 1
-#pragma HLS loop_flatten off
-    const bool turning = step < RATE;
-    const bool ends_permutation = step == RATE + KECCAK_ROUNDS - 1;
-    const uint32_t round = wrap<5>(step - RATE);
-    uint64_t absorbed = 0;
-    if (turning) {
-      absorbed = in.read();
-    }
-    uint64_t leaving[1];
-#pragma HLS array_partition variable = leaving type = complete
-    next_chunk(state, fresh, round, block, leaving);
-    if (sending) {
-      out.write(leaving[0]);
-      unsent.step();
-    }
-
-    uint64_t permuted[KECCAK_LANES];
-#pragma HLS array_partition variable = permuted type = complete
-    keccak_round(state, keccak_round_constant(round), permuted);
-    const uint64_t entering = state[0] ^ absorbed;
-  update_lanes:
-    for (uint32_t lane = 0; lane < KECCAK_LANES; lane++) {
-#pragma HLS unroll
-      if (!turning || lane < RATE) {
-        const uint64_t turned = lane == RATE - 1 ? entering : state[(lane + 1) % KECCAK_LANES];
-        state[lane] = turning ? turned : permuted[lane];
-      }
-    }
-
-    fresh = ends_permutation && !absorbs_more;
-    sending = fresh || (sending && step != 2 * RATE - 1);
-    step = !ends_permutation ? fits<6>(step + 1) : absorbs_more ? 0 : RATE;
-    absorbs_more = absorbs_more && !ends_permutation;
-  }
-}
-
-//   in   messages   one stream of deal_requests
+//   in   messages   those of pad_requests
 //   out  out        for each request, its first word and its squeezed_words, 17 in 24 cycles. The
 //                   last are public, and so the flush
-inline void squeeze_stream(uint32_t logn, WordStream &messages, WordStream &out) {
+inline void squeeze_streams(uint32_t logn, WordStream &messages, WordStream (&out)[STREAMS]) {
 #pragma HLS inline off
   uint8_t request = REQUEST_KEY;
 each_request:
   while (request != REQUEST_END) {
 #pragma HLS pipeline off
     request = read_request(messages);
-    out.write(request);
-    absorb_and_squeeze(takes_two_blocks(logn, request), squeezed_words(logn, request), messages,
-                       out);
+  each_stream:
+    for (uint32_t j = 0; j < STREAMS; j++) {
+#pragma HLS unroll
+      out[j].write(request);
+    }
+    const uint32_t whole = fits<5>(whole_words(logn, request));
+    squeeze_four({static_cast<uint16_t>(squeezed_words(logn, request)),
+                  static_cast<uint8_t>(2 * whole | (request == REQUEST_SAMPLES ? 1 : 0)),
+                  whole >= SHAKE256_RATE_WORDS},
+                 messages, out);
   }
 }
 
-//   in   squeezed      that of squeeze_stream
+//   in   squeezed      one of squeeze_streams
 //   out  key_words     binomial_stream_words; a public word, as the flush
 //   out  front, back   the halves of each group, n / 8 groups for each attempt; likewise
 inline void sort_words(uint32_t logn, WordStream &squeezed, WordStream &key_words,
@@ -265,19 +198,16 @@ each_request:
   }
 }
 
-// Each core's draws are two streams in a row, so that the sampler takes them all in turn.
-inline void make_streams(uint32_t logn, WordStream &requests, WordStream (&key_words)[CORES],
-                         DrawStream (&draws)[2 * CORES]) {
+// The draws of each stream take two FIFOs in a row, so that the sampler takes them all in turn.
+inline void make_streams(uint32_t logn, WordStream &requests, WordStream (&key_words)[STREAMS],
+                         DrawStream (&draws)[2 * STREAMS]) {
 #pragma HLS dataflow
-  WordStream messages[CORES];
+  WordStream messages("messages");
   // See SQUEEZED_DEPTH.
-  WordStream squeezed[CORES];
+  WordStream squeezed[STREAMS];
 #pragma HLS stream variable = squeezed depth = SQUEEZED_DEPTH
-  deal_requests(logn, requests, messages);
-  squeeze_stream(logn, messages[0], squeezed[0]);
-  squeeze_stream(logn, messages[1], squeezed[1]);
-  squeeze_stream(logn, messages[2], squeezed[2]);
-  squeeze_stream(logn, messages[3], squeezed[3]);
+  pad_requests(logn, requests, messages);
+  squeeze_streams(logn, messages, squeezed);
   sort_words(logn, squeezed[0], key_words[0], draws[0], draws[1]);
   sort_words(logn, squeezed[1], key_words[1], draws[2], draws[3]);
   sort_words(logn, squeezed[2], key_words[2], draws[4], draws[5]);

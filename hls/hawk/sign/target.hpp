@@ -10,6 +10,7 @@
 #include "common/bus.hpp"
 #include "common/countdown.hpp"
 #include "common/flush.hpp"
+#include "common/registers.hpp"
 #include "common/widths.hpp"
 #include "hawk/params.hpp"
 #include "hawk/sign/attempts.hpp"
@@ -17,23 +18,53 @@
 
 namespace hawk {
 
-// The share of bits FIRST to FIRST + COUNT - 1 of `factor` in the middle word of its product with
-// the 128 bits `high` and `low`. It is a tree, since sums are added in the order written.
-template <uint32_t COUNT, uint32_t FIRST = 0> struct MiddleProduct {
-  static uint64_t of(uint64_t factor, uint64_t high, uint64_t low) {
-#pragma HLS inline
-    return MiddleProduct<COUNT / 2, FIRST>::of(factor, high, low) ^
-           MiddleProduct<COUNT - COUNT / 2, FIRST + COUNT / 2>::of(factor, high, low);
-  }
-};
+// The middle word of the product of a word and two words. By Karatsuba's rule it takes three
+// products of half the width. Those are kept in registers as sums of three terms, which are one LUT
+// a bit: synthesis finds nothing as small in a longer chain of logic.
+constexpr uint32_t TERMS_IN_SUM = 3;
+constexpr uint32_t PARTIAL_SUMS = (32 + TERMS_IN_SUM - 1) / TERMS_IN_SUM;
 
-template <uint32_t FIRST> struct MiddleProduct<1, FIRST> {
-  static uint64_t of(uint64_t factor, uint64_t high, uint64_t low) {
+using PartialSums = uint32_t[PARTIAL_SUMS];
+
+inline void multiply_half(uint32_t factor, uint64_t other, PartialSums &sums) {
 #pragma HLS inline
-    const uint64_t mask = static_cast<uint64_t>(static_cast<int64_t>(factor << (63 - FIRST)) >> 63);
-    return mask & (high << FIRST | low >> 1 >> (63 - FIRST));
+  clear_registers(sums);
+each_bit:
+  for (uint32_t i = 0; i < 32; i++) {
+#pragma HLS unroll
+    const uint32_t mask = static_cast<uint32_t>(static_cast<int32_t>(factor << (31 - i)) >> 31);
+    sums[i / TERMS_IN_SUM] ^= mask & static_cast<uint32_t>(other >> (32 - i));
   }
-};
+}
+
+inline void begin_product(uint64_t factor, uint64_t high, uint64_t low, PartialSums &for_low,
+                          PartialSums &for_both, PartialSums &for_high) {
+#pragma HLS inline
+  const uint32_t factor_low = static_cast<uint32_t>(factor);
+  const uint32_t factor_high = static_cast<uint32_t>(factor >> 32);
+  const uint64_t middle = high << 32 | low >> 32;
+  multiply_half(factor_high, low ^ middle, for_low);
+  multiply_half(factor_low ^ factor_high, middle, for_both);
+  multiply_half(factor_low, high ^ middle, for_high);
+}
+
+inline uint32_t total(const PartialSums &sums) {
+#pragma HLS inline
+  uint32_t sum = 0;
+each_sum:
+  for (uint32_t i = 0; i < PARTIAL_SUMS; i++) {
+#pragma HLS unroll
+    sum ^= sums[i];
+  }
+  return sum;
+}
+
+inline uint64_t end_product(const PartialSums &for_low, const PartialSums &for_both,
+                            const PartialSums &for_high) {
+#pragma HLS inline
+  const uint32_t shared = total(for_both);
+  return static_cast<uint64_t>(total(for_high) ^ shared) << 32 | (total(for_low) ^ shared);
+}
 
 // A polynomial of bits starts at a multiple of this in a RAM.
 constexpr uint32_t BIT_ROOM = bit_words(MAX_LOGN);
@@ -43,6 +74,45 @@ inline uint32_t next_bit_word(uint32_t at, uint32_t last_word) {
 #pragma HLS inline
   const uint32_t unused = (BIT_ROOM - 1) ^ last_word;
   return ((at | unused) + 1) & ~unused;
+}
+
+// A term is begun in one trip, and added in the next.
+inline void multiply_bits(uint32_t logn, const uint64_t basis[4 * BIT_ROOM],
+                          const uint64_t h[2 * BIT_ROOM], WordStream &t) {
+#pragma HLS inline
+  PartialSums for_low;
+#pragma HLS array_partition variable = for_low type = complete
+  PartialSums for_both;
+#pragma HLS array_partition variable = for_both type = complete
+  PartialSums for_high;
+#pragma HLS array_partition variable = for_high type = complete
+  clear_registers(for_low);
+  clear_registers(for_both);
+  clear_registers(for_high);
+
+  const uint32_t last_word = fits<4>(bit_words(logn) - 1);
+  uint64_t sum = 0;
+  uint8_t term = 0; // a word of the factor of h0, and then of that of h1
+  uint8_t of_t = 0;
+  bool ends_word = false;
+each_term:
+  for (Countdown left(by_degree(logn, 4 * 4 * 4, 4 * 8 * 8, 4 * 16 * 16) | 1); left.any();
+       left.step()) {
+#pragma HLS pipeline II = 1
+    sum ^= end_product(for_low, for_both, for_high);
+    if (ends_word) {
+      t.write(sum);
+      sum = 0;
+    }
+
+    const uint32_t which_h = term & BIT_ROOM;
+    const uint32_t factor_at = 2 * (which_h ^ BIT_ROOM) | (of_t & BIT_ROOM) | term % BIT_ROOM;
+    begin_product(basis[factor_at], h[which_h | ((of_t - term) & last_word)],
+                  h[which_h | ((of_t + ~term) & last_word)], for_low, for_both, for_high);
+    ends_word = term == (BIT_ROOM | last_word);
+    of_t = ends_word ? wrap<5>(next_bit_word(of_t, last_word)) : of_t;
+    term = wrap<5>(next_bit_word(term, last_word));
+  }
 }
 
 // A word of t takes n / 32 cycles, so at degree 1024 it keeps pace with two samples a cycle.
@@ -75,25 +145,7 @@ each_attempt:
       of_h = wrap<5>(next_bit_word(of_h, last_word));
     }
 
-    uint64_t sum = 0;
-    uint8_t term = 0; // a word of the factor of h0, and then of that of h1
-    uint8_t of_t = 0;
-  each_term:
-    for (Countdown left(by_degree(logn, 4 * 4 * 4, 4 * 8 * 8, 4 * 16 * 16)); left.any();
-         left.step()) {
-#pragma HLS pipeline II = 1
-      const uint32_t which_h = term & BIT_ROOM;
-      const uint32_t factor_at = 2 * (which_h ^ BIT_ROOM) | (of_t & BIT_ROOM) | term % BIT_ROOM;
-      const uint64_t product =
-          MiddleProduct<64>::of(basis[factor_at], h[which_h | ((of_t - term) & last_word)],
-                                h[which_h | ((of_t + ~term) & last_word)]);
-      sum = (term == 0 ? 0 : sum) ^ product;
-      if (term == (BIT_ROOM | last_word)) {
-        t.write(sum);
-        of_t = wrap<5>(next_bit_word(of_t, last_word));
-      }
-      term = wrap<5>(next_bit_word(term, last_word));
-    }
+    multiply_bits(logn, basis, h, t);
   }
 
 wipe_bits:

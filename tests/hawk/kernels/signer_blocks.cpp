@@ -3,7 +3,8 @@
 #include <random>
 
 #include "../../support/named_checks.hpp"
-#include "hawk/sign/sign.hpp"
+#include "hawk/sign/encoder.hpp"
+#include "hawk/sign/gauss.hpp"
 #include "hawk/tb/plain_hawk_signer.hpp"
 
 namespace {
@@ -14,7 +15,8 @@ using model::Vector;
 
 constexpr uint32_t DEGREES[] = {8, 9, 10};
 
-// Each entry, and the draws that differ from it in one bit or by one, with both unused bits.
+// Each entry, the draws that differ from it in one bit or by one, and the least and the greatest of
+// each length: with either sign, and either value of the unused bit.
 void check_sampler() {
   constexpr uint64_t TOP = uint64_t{1} << 63;
   for (uint32_t row = 0; row < 6; row++) {
@@ -40,6 +42,10 @@ void check_sampler() {
       for (uint32_t bit = 0; bit < 63; bit++) {
         check(high, low ^ uint64_t{1} << bit);
         check(high ^ 1U << bit % 15, low);
+        check(0, uint64_t{1} << bit);
+        check(0, (uint64_t{2} << bit) - 1);
+        check(1U << bit % 15, 0);
+        check((1U << bit % 15) - 1, TOP - 1);
       }
     }
   }
@@ -74,11 +80,11 @@ Fate encode(uint32_t logn, const Vector &doubled, uint8_t attempt = 0) {
   flush(values);
   flush(salts, hawk::SALTS_DEPTH);
 
-  uint64_t retries = 0;
-  hawk::encode_attempts(logn, {0, 100, 0, attempt, false}, tickets, salts, values, records,
+  hawk::Retries retries = {0, 0};
+  hawk::encode_attempts(logn, {0, 100, 0, 1, attempt, false}, tickets, salts, values, records,
                         retries);
-  if (retries != 0) {
-    require(retries == 1U << 5, "the slot of a retry", logn);
+  if (retries.jobs != 0) {
+    require(retries.jobs == 1 && retries.slots == 1U << 5, "the slot of a retry", logn);
     return {true, 0, {}};
   }
   require(records.read() == 105, "the job's number", logn);
