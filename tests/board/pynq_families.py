@@ -109,7 +109,10 @@ def test_two_families_share_an_overlay_that_has_both(board, accelerator):
 def test_every_schemes_known_answers_load_each_overlay_once(board):
     assert main(["kat", "--backend", "board", "--count", "3"]) == 0
     falcon, mldsa = ["kv260-keygen", "kv260-signer"], ["kv260-mldsa-keygen", "kv260-mldsa-signer"]
-    assert loads(board) == [*falcon, *mldsa, "kv260-haetae-keygen", "kv260-haetae-signer"]
+    others = [
+        f"kv260-{name}-{part}" for name in ("haetae", "hawk") for part in ("keygen", "signer")
+    ]
+    assert loads(board) == [*falcon, *mldsa, *others]
 
 
 def test_known_answers_name_a_family_whose_overlays_are_not_there(board, capsys):
@@ -118,4 +121,4 @@ def test_known_answers_name_a_family_whose_overlays_are_not_there(board, capsys)
     assert main([*command, "--json"]) == 0
     assert set(json.loads(capsys.readouterr().out)["left_out"]) == set(PARAMETER_SETS)
     assert main([*command, "--scheme", SCHEME]) == 2
-    assert "has mldsa_keygen (found: kv260-signer, kv260-haetae-signer, " in capsys.readouterr().err
+    assert "has mldsa_keygen (found: kv260-signer, kv260-hawk-signer, " in capsys.readouterr().err

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from pqflow import paths
 from pqfpga import families
 from pqfpga.hawk import FAMILY
 from pqfpga.hawk.params import PARAMETER_SETS
@@ -193,6 +194,22 @@ def test_random_bytes_pass_for_none_of_its_files():
         for _ in range(50):
             with pytest.raises(ValueError, match="malformed"):
                 row.read(draw.randbytes(row.length))
+
+
+def test_the_examples_in_the_manuals_run(run):
+    def example(page, heading, language):
+        section = (paths.PROJECT / "docs" / page).read_text("utf-8").partition(heading)[2]
+        return section.split(f"```{language}\n")[1].split("```")[0]
+
+    names = {}
+    exec(example("python-and-cli.md", "\n### HAWK\n", "python"), names)
+    assert len(names["signature"]) == 555
+    for line in example("key-files.md", "\n## HAWK\n", "sh").splitlines():
+        assert run(line.removeprefix("pqfpga").partition("#")[0])[0] == 0, line
+    assert (
+        run("sign --scheme hawk-512 --overlay kv260-hawk-signer --key signer.key --force file")[0]
+        == 0
+    )
 
 
 def test_bench_times_no_key_generation_as_signing(run):
