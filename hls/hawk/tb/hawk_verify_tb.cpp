@@ -86,11 +86,12 @@ void check_mixed_batch(const Known &known) {
 void check_own_keys(const Known &known) {
   const Bytes &key = known.key;
   const Case valid = with_key(key, known.job());
-  const size_t field_of_q00 = hawk::degree(known.logn) / 16 + 8;
+  // The lowest bit of q00[1]. A greater change could make q00 negative at a root.
+  const Bytes nearly = flipped(key, hawk::degree(known.logn) / 16, 1 << hawk::low_q00(known.logn));
   BENCH.run_with_own_keys(
       known.logn,
       {valid,
-       with_key(flipped(key, field_of_q00), known.on_hm("another q00", STATUS_INVALID)),
+       with_key(nearly, known.on_hm("another q00", STATUS_INVALID)),
        with_key(key, known.on_hm("given hm", STATUS_VALID)),
        with_key(flipped(key, key.size() - 1, 0x80), known.job("key padding", STATUS_KEY_ENCODING)),
        with_key(flipped(key, 0), known.job("negative q00[0]", STATUS_KEY_COEFFICIENT)),
