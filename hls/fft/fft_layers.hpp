@@ -13,10 +13,7 @@
 #include "common/widths.hpp"
 #include "fft/complex.hpp"
 #include "fft/roots.hpp"
-
-constexpr uint32_t FFT_MAX_LAYERS = 9;
-constexpr uint32_t FFT_MAX_SLOTS = 1 << FFT_MAX_LAYERS;
-constexpr uint32_t FFT_ROWS = FFT_MAX_SLOTS / 2; // of each bank, for one polynomial
+#include "fft/slots.hpp"
 
 inline uint32_t fft_slots(uint32_t logn) {
 #pragma HLS inline
@@ -26,13 +23,6 @@ inline uint32_t fft_slots(uint32_t logn) {
 inline uint32_t fft_layer_count(uint32_t logn) {
 #pragma HLS inline
   return logn == 10 ? FFT_MAX_LAYERS : FFT_MAX_LAYERS - 1;
-}
-
-// The parity of the low ten bits.
-inline bool fft_bank(uint32_t slot) {
-#pragma HLS inline
-  const uint32_t folded = slot ^ slot >> 5;
-  return ((folded ^ folded >> 1 ^ folded >> 2 ^ folded >> 3 ^ folded >> 4) & 1) != 0;
 }
 
 template <uint32_t ROWS> inline Complex fft_get(const Complex (&ram)[2][ROWS], uint32_t slot) {

@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "common/widths.hpp"
-#include "fft/fft_layers.hpp"
+#include "fft/slots.hpp"
 
 namespace ntru {
 
