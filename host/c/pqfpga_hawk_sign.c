@@ -83,6 +83,9 @@ static size_t max_signature_bytes(uint32_t logn, uint32_t options) {
   return PQFPGA_HAWK_SIGNATURE_BYTES(logn);
 }
 
+// Each key in a job has its q00 inverted. By RTL cycles, a start costs as much as 1.7, 1.9 or 2.2.
+static size_t verifications_worth_a_start(uint32_t logn) { return logn == 10 ? 3 : 2; }
+
 const pqfpga_family PQFPGA_HAWK_FAMILY = {
     .framing = &PQFPGA_HAWK_FRAMING,
     .describe_keys = describe_keys,
@@ -90,6 +93,7 @@ const pqfpga_family PQFPGA_HAWK_FAMILY = {
     .signing_unit_bytes = signing_unit_bytes,
     .max_signature_bytes = max_signature_bytes,
     .put_signing = put_signing,
+    .verifications_worth_a_start = verifications_worth_a_start,
 };
 
 static void read_job(const void *any_job, pqfpga_message *message) {

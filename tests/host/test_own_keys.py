@@ -107,6 +107,7 @@ def test_a_rare_key_that_has_no_company_is_the_key_of_its_start(watch, signers):
         *(("falcon-512", 14), ("falcon-1024", 8)),
         *(("ml-dsa-44", 6), ("ml-dsa-65", 3), ("ml-dsa-87", 2)),
         *(("haetae-2", 6), ("haetae-3", 4), ("haetae-5", 3)),
+        *(("hawk-256", 2), ("hawk-512", 2), ("hawk-1024", 3)),
     ],
 )
 def test_each_scheme_says_how_many_items_are_worth_a_start(watch, signers, enough):

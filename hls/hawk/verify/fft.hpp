@@ -122,7 +122,7 @@ private:
 // are equal, so a step takes one product.
 inline Parts first_fft_step(const Quad &quad, bool is_imaginary, uint32_t shift) {
 #pragma HLS inline
-  static_assert(NARROW_ROOT_REAL[1] == NARROW_ROOT_IMAGINARY[1], "see above");
+  static_assert(NARROW_ROOT_REAL[1] == NARROW_ROOT_IMAGINARY[1], "root 1 must have equal parts");
   const int32_t x = is_imaginary ? quad.a2 : quad.a0;
   const int32_t y = quad.a1 + (is_imaginary ? quad.a3 : -quad.a3);
   const int64_t z = wide_product<int64_t>(fits_signed<17>(y * (1 << shift)), NARROW_ROOT_REAL[1]);

@@ -75,7 +75,7 @@ constexpr uint32_t AHEAD_QUADS = 4 * MAX_QUADS;
 static_assert(JOBS_UNDER_WAY <= BLANK_VERIFICATIONS &&
                   AHEAD_QUADS <= BLANK_VERIFICATIONS * quad_count(MIN_LOGN) &&
                   SIGNATURE_ROOM <= BLANK_VERIFICATIONS * signature_words(MIN_LOGN),
-              "see above");
+              "a blank call would not fill a stream");
 
 // The arguments have passed the checks of the top function. A dataflow region may not compute an
 // argument, so it is given its key_count, its polynomials for the FFT, and its runs for the NTT.

@@ -66,7 +66,8 @@ multiply:
 #pragma HLS loop_flatten off
     // A product is next read in the following row, at most one trip before its own turn.
 #pragma HLS dependence variable = products type = inter dependent = true distance = 15
-#pragma HLS dependence variable = last_row type = inter dependent = true distance = 15
+#pragma HLS dependence variable = last_row type = inter direction = RAW dependent =                \
+    true distance = 15
     const bool is_second = i % 2 != 0;
     const bool is_first_row = i / ROW == 0;
     // A pass takes over the second products of the one before, and goes on from its own first.
