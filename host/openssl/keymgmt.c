@@ -84,10 +84,13 @@ static int import(void *keydata, int selection, const OSSL_PARAM params[]) {
 
 static int export(void *keydata, int selection, OSSL_CALLBACK *callback, void *argument) {
   const mldsa_key *key = keydata;
-  if (key == NULL || !selects_a_key(selection) || !key->has_public) {
+  if (key == NULL) {
     return 0;
   }
   const key_parts parts = parts_of(key, selection);
+  if (parts.secret_key.bytes == NULL && parts.public_key.bytes == NULL) {
+    return 0;
+  }
   OSSL_PARAM params[MAX_KEY_PARAMS];
   params_from_parts(&parts, params);
   return callback(params, argument);

@@ -47,18 +47,31 @@ void put_parts(mldsa_key *key, const key_parts *parts) {
   key->has_public = put(key->public_key, parts->public_key);
 }
 
+// An empty part is an absent one, as in OpenSSL 4.
+static bool take_part(const provider *self, const OSSL_PARAM params[], const char *name,
+                      size_t count, octets *part) {
+  if (!take_octets(self, params, name, part)) {
+    return false;
+  }
+  if (part->count == 0) {
+    part->bytes = NULL;
+    return true;
+  }
+  return check_size(self, name, count, *part);
+}
+
 bool parts_from_params(const mldsa_key *key, const OSSL_PARAM params[], int selection,
                        key_parts *parts) {
   const provider *self = key->owner;
   const mldsa_level *level = key->level;
   *parts = (key_parts){0};
-  if (!take_sized(self, params, OSSL_PKEY_PARAM_PUB_KEY, level->public_bytes, &parts->public_key)) {
+  if (!take_part(self, params, OSSL_PKEY_PARAM_PUB_KEY, level->public_bytes, &parts->public_key)) {
     return false;
   }
   return (selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY) == 0 ||
-         (take_sized(self, params, OSSL_PKEY_PARAM_ML_DSA_SEED, sizeof key->seed, &parts->seed) &&
-          take_sized(self, params, OSSL_PKEY_PARAM_PRIV_KEY, level->secret_bytes,
-                     &parts->secret_key));
+         (take_part(self, params, OSSL_PKEY_PARAM_ML_DSA_SEED, sizeof key->seed, &parts->seed) &&
+          take_part(self, params, OSSL_PKEY_PARAM_PRIV_KEY, level->secret_bytes,
+                    &parts->secret_key));
 }
 
 static OSSL_PARAM *append(OSSL_PARAM *next, const char *name, octets part) {

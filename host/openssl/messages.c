@@ -161,9 +161,14 @@ int sign_pieces(void *ctx, unsigned char *sig, size_t *siglen, size_t sigsize) {
 
 int verify_whole(void *ctx, const unsigned char *sig, size_t siglen, const unsigned char *tbs,
                  size_t tbslen) {
+  operation *self = ctx;
+  const octets text = {tbs, tbslen};
+  // Nothing is a signature of such a mu. No input may give NO_VERDICT, which is true in an `if`.
+  if (self->framing.is_mu && !check_size(self->owner, "mu", PQFPGA_MLDSA_MU_BYTES, text)) {
+    return 0;
+  }
   message given;
-  return from_whole(ctx, (octets){tbs, tbslen}, &given) ? verify(ctx, &given, (octets){sig, siglen})
-                                                        : NO_VERDICT;
+  return from_whole(self, text, &given) ? verify(self, &given, (octets){sig, siglen}) : NO_VERDICT;
 }
 
 int verify_pieces(void *ctx, const unsigned char *sig, size_t siglen) {

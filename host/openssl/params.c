@@ -29,15 +29,24 @@ static bool take_string(const OSSL_PARAM *one, unsigned type, octets *value) {
 
 bool take_octets(const provider *self, const OSSL_PARAM params[], const char *name, octets *value) {
   const OSSL_PARAM *one = find(params, name);
+  if (one != NULL && one->data_type == OSSL_PARAM_OCTET_PTR && one->data != NULL) {
+    const OSSL_PARAM target = OSSL_PARAM_octet_string(name, *(void **)one->data, one->data_size);
+    return take_string(&target, OSSL_PARAM_OCTET_STRING, value) ||
+           refuse_type(self, name, "an octet string");
+  }
   return one == NULL || take_string(one, OSSL_PARAM_OCTET_STRING, value) ||
          refuse_type(self, name, "an octet string");
+}
+
+bool check_size(const provider *self, const char *name, size_t count, octets value) {
+  return value.count == count ||
+         FAIL(self, BAD_PARAMETER, "%s must have %zu bytes, not %zu", name, count, value.count);
 }
 
 bool take_sized(const provider *self, const OSSL_PARAM params[], const char *name, size_t count,
                 octets *value) {
   return take_octets(self, params, name, value) &&
-         (value->bytes == NULL || value->count == count ||
-          FAIL(self, BAD_PARAMETER, "%s must have %zu bytes, not %zu", name, count, value->count));
+         (value->bytes == NULL || check_size(self, name, count, *value));
 }
 
 bool take_text(const provider *self, const OSSL_PARAM params[], const char *name, octets *value) {
@@ -49,6 +58,10 @@ bool take_text(const provider *self, const OSSL_PARAM params[], const char *name
 bool take_flag(const provider *self, const OSSL_PARAM params[], const char *name, bool *value) {
   const OSSL_PARAM *one = find(params, name);
   if (one == NULL) {
+    return true;
+  }
+  if (one->data_type == OSSL_PARAM_REAL && one->data_size == sizeof(double) && one->data != NULL) {
+    *value = *(const double *)one->data != 0;
     return true;
   }
   if (!is_integer(one) || one->data == NULL) {

@@ -14,13 +14,16 @@ typedef struct {
   size_t count;
 } octets;
 
+bool check_size(const provider *self, const char *name, size_t count, octets value);
+
+// An octet string, or a pointer to one.
 bool take_octets(const provider *self, const OSSL_PARAM params[], const char *name, octets *value);
 // It must have exactly that many bytes.
 bool take_sized(const provider *self, const OSSL_PARAM params[], const char *name, size_t count,
                 octets *value);
 // Of type UTF8 string. No zero need follow it.
 bool take_text(const provider *self, const OSSL_PARAM params[], const char *name, octets *value);
-// An integer of any width, which is true unless it is zero.
+// An integer of any width, or a double, which is true unless it is zero.
 bool take_flag(const provider *self, const OSSL_PARAM params[], const char *name, bool *value);
 
 bool give_number(const provider *self, OSSL_PARAM params[], const char *name, uint64_t value);

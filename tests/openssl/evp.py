@@ -5,8 +5,8 @@ import os
 from collections import Counter
 from ctypes import POINTER, byref, c_char_p, c_int, c_size_t, c_uint, c_uint64, c_ulong, c_void_p
 
-INTEGER, UNSIGNED, UTF8, OCTETS = 1, 2, 4, 5
-PARAMETERS, PUBLIC_KEY, KEYPAIR = 0x84, 0x86, 0x87
+INTEGER, UNSIGNED, REAL, UTF8, OCTETS, OCTETS_POINTER = 1, 2, 3, 4, 5, 7
+PARAMETERS, PRIVATE_KEY, PUBLIC_KEY, KEYPAIR = 0x84, 0x85, 0x86, 0x87
 ROOM = 8192
 
 
@@ -23,6 +23,10 @@ class Param(ctypes.Structure):
 CALLBACK = ctypes.CFUNCTYPE(c_int, POINTER(Param), c_void_p)
 
 
+class ByPointer(bytes):
+    """Its parameter holds the address of these bytes."""
+
+
 def params(**values):
     """An underscore in a name stands for a hyphen."""
     array = (Param * (len(values) + 1))()
@@ -30,6 +34,10 @@ def params(**values):
     for place, (name, value) in enumerate(values.items()):
         if isinstance(value, int):
             kind, data, size = INTEGER, c_int(value), ctypes.sizeof(c_int)
+        elif isinstance(value, float):
+            kind, data, size = REAL, ctypes.c_double(value), ctypes.sizeof(ctypes.c_double)
+        elif isinstance(value, ByPointer):
+            kind, data, size = OCTETS_POINTER, c_char_p(value), len(value)
         else:
             kind, raw = (UTF8, value.encode()) if isinstance(value, str) else (OCTETS, value)
             data, size = ctypes.create_string_buffer(raw), len(raw)

@@ -6,7 +6,15 @@ from ctypes import POINTER, byref, c_char_p, c_int, c_size_t, c_void_p
 
 import pytest
 
-from tests.openssl.evp import KEYPAIR, PARAMETERS, PUBLIC_KEY, params, types_of
+from tests.openssl.evp import (
+    KEYPAIR,
+    PARAMETERS,
+    PRIVATE_KEY,
+    PUBLIC_KEY,
+    ByPointer,
+    params,
+    types_of,
+)
 from tests.openssl.shell import work
 
 NAME = "ML-DSA-44"
@@ -134,6 +142,28 @@ def test_the_same_parts_make_a_key(ours, theirs):
     assert ours.jobs() == work()
 
 
+def test_a_part_may_be_given_by_pointer(ours, theirs):
+    for name, value in theirs.parts(theirs.key(NAME, seed=SEED)).items():
+        our_key, their_key = (each.key(NAME, **{name: ByPointer(value)}) for each in (ours, theirs))
+        assert our_key and ours.parts(our_key) == theirs.parts(their_key)
+
+
+def test_an_empty_part_is_an_absent_one(ours, theirs):
+    good = theirs.parts(theirs.key(NAME, seed=SEED))
+    for empty, given in (("priv", "pub"), ("seed", "priv"), ("pub", "priv")):
+        parts = {empty: b"", given: good[given]}
+        assert theirs.is_3_5 or theirs.key(NAME, **parts)
+        key = ours.key(NAME, **parts)
+        assert key and ours.parts(key) == theirs.parts(theirs.key(NAME, **{given: good[given]}))
+    assert ours.key(NAME, seed=b"", priv=b"", pub=b"") is None and "needs one of" in ours.errors()
+
+
+def test_a_public_key_has_no_secret_to_export(ours, theirs):
+    public_key = theirs.parts(theirs.key(NAME, seed=SEED))["pub"]
+    for library in (ours, theirs):
+        assert library.parts(library.key(NAME, pub=public_key), PRIVATE_KEY) is None
+
+
 def test_copies_comparisons_and_checks(ours, theirs):
     def answers(library):
         pair, other = (library.key(NAME, seed=seed) for seed in (SEED, OTHER_SEED))
@@ -159,7 +189,9 @@ FRAMINGS = [
     ({"message_encoding": 0}, MESSAGE),
     ({"message_encoding": 0, "context_string": b"unused"}, b""),
     ({"message_encoding": 2, "unknown": 1}, MESSAGE),
+    ({"message_encoding": 0.0}, MESSAGE),
     ({"mu": 1}, MESSAGE[:64]),
+    ({"mu": 1.0}, MESSAGE[:64]),
     ({"mu": 1, "context_string": b"unused"}, MESSAGE[:64]),
 ]
 
@@ -198,6 +230,18 @@ def test_a_forgery_gets_the_verdict_zero(ours, theirs):
         verdicts += [library.verify(key, MESSAGE[1:], good), library.verify(other, MESSAGE, good)]
         verdicts += [library.verify(key, MESSAGE, good, context_string=b"x")]
         assert set(verdicts) == {0} and "device" not in library.errors()
+
+
+def test_no_length_that_a_sender_chooses_gives_minus_one(ours, theirs):
+    """A program that tests the result for truth would take that for a valid signature."""
+    for library in (ours, theirs):
+        key = library.key(NAME, seed=SEED)
+        good, huge = library.sign(key, MESSAGE[:64], mu=1), bytes(20 << 20)
+        verdicts = [library.verify(key, MESSAGE, huge), library.verify(key, huge, good)]
+        verdicts += [library.verify(key, MESSAGE[:length], good, mu=1) for length in (0, 63, 65)]
+        assert set(verdicts) == {0}
+        assert library is theirs or "mu must have 64 bytes, not 65" in library.errors()
+        library.errors()
 
 
 @pytest.mark.parametrize(
