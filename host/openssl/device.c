@@ -19,6 +19,7 @@ pqfpga_ctx *open_device(provider *self, const mldsa_level *level) {
     FAIL_ON_OUTCOME(self, outcome);
     return NULL;
   }
+  note_backend(pqfpga_backend(own));
   if (atomic_compare_exchange_strong(place, &shared, own)) {
     return own;
   }

@@ -82,6 +82,11 @@ bool check_switches(const provider *self);
 pqfpga_ctx *open_device(provider *self, const mldsa_level *level);
 void close_devices(provider *self);
 
+// ---- counts.c
+
+// Of a device that has been opened, as pqfpga_backend names it.
+void note_backend(const char *backend);
+
 // ---- tls.c
 
 OSSL_FUNC_provider_get_capabilities_fn get_capabilities;

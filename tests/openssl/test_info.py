@@ -22,7 +22,18 @@ def _in_the_shell(shell, monkeypatch):
 
 def test_in_use():
     state = json.loads(CliRunner().invoke(info, ["--json"]).stdout)["openssl"]["provider"]
-    assert state["usable"] and "verified by an IP" in state["detail"]
+    assert state["usable"] and "an IP on the simulator csim, not on a board" in state["detail"]
+
+
+def test_on_the_board(shell, board):
+    shell.configure()
+    assert openssl.provider_in_use().endswith("verified by an IP on the board")
+
+
+def test_a_simulator_that_the_environment_names(shell, monkeypatch):
+    shell.configure()
+    monkeypatch.setenv("PQFPGA_BACKEND", "CSIM")
+    assert "on the simulator csim" in openssl.provider_in_use()
 
 
 @pytest.mark.parametrize(
@@ -30,6 +41,8 @@ def test_in_use():
     [
         ({"backend": "csim", "properties": ""}, "loads pqfpga.so, but verified in software"),
         ({"backend": "board"}, "pkeyutl` fails: device failure: there is no board"),
+        ({"properties": "default_properties = provider=pqfpga"}, r"the `\?` of"),
+        ({"others": ""}, "the default provider activated"),
     ],
 )
 def test_loaded_and_of_no_use(shell, settings, cause):

@@ -37,7 +37,7 @@ def test_from_nothing_to_a_tls_server(tmp_path):
     keep = "declare -p PATH OPENSSL_CONF > terminal\n"
     script = as_set_up + install + "cd\n" + configure + certify + keep
     said = run("bash", "-e", "-c", script, cwd=clone, variables=variables)
-    assert "uses it: a trial signature was verified by an IP" in said
+    assert "uses it: a trial signature was verified by an IP on the simulator csim" in said
 
     with server(["bash", "-c", f". ./terminal; exec {serve}"], home, variables):
         said = run("bash", "-e", "-c", f". ./terminal; {connect}", cwd=home, variables=variables)

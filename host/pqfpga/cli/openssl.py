@@ -37,7 +37,9 @@ def provider_in_use() -> str:
             f"{name} loads pqfpga.so, but verified in software; its configuration needs "
             "`default_properties = ?provider=pqfpga`"
         )
-    return f"{name} uses it: a trial signature was verified by an IP"
+    simulator = re.search(r"\bsimulator=(\w+)", counts)
+    place = f"the simulator {simulator[1]}, not on a board" if simulator else "the board"
+    return f"{name} uses it: a trial signature was verified by an IP on {place}"
 
 
 def _counts_of_a_verification(program: str, folder: Path) -> str:
@@ -78,5 +80,11 @@ def _run(program: str, command: str, environment: Mapping[str, str], *rest: str 
 
 def _cause(errors: str) -> str:
     """The first on OpenSSL's queue: thread:error:code:library:function:reason:file:line:text."""
+    # OpenSSL's own words blame a missing provider, even where the query has shut that out.
+    if "No store loader found" in errors:
+        return (
+            "it cannot read a key file; its configuration needs the default provider activated, "
+            "and the `?` of `default_properties = ?provider=pqfpga`"
+        )
     first = re.search(r":error:\w+:[^:]*:[^:]*:([^:]*):[^:]*:\d+:(.*)", errors)
     return ": ".join(filter(None, first.groups())) if first else " ".join(errors.split())
