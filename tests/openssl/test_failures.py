@@ -132,7 +132,9 @@ def test_an_older_openssl_is_refused(shell):
     assert "needs OpenSSL 3.5 or later, and this is 3." in shell.run(system, *command, status=1)
 
 
-def test_a_blank_seed_is_refused(ours):
+@pytest.mark.parametrize("overlay", ["kv260-mldsa", "kv260-mldsa-signer"])
+def test_a_blank_seed_is_refused(load, overlay):
+    ours = load(backend="csim", overlay=overlay)
     assert ours.generate(ours.generator(NAME, seed=bytes(32))) is None
     assert "all zeros" in ours.errors()
 

@@ -56,6 +56,15 @@ def test_workers_that_fork_with_the_device_open(shell, build, release, board, ba
     assert jobs == [*[of_handshakes(4)] * 3, of_handshakes(1)]
 
 
+def test_a_key_is_checked_once(shell, build, release):
+    make_certificates(shell)
+    shell.module = build_module(build, shell.folder, faults.CHECKS_ANNOUNCED)
+    shell.configure(backend="csim")
+    said = shell.run(build_program(build, "handshakes", release, shell.folder), "0", "1", "3")
+    assert shell.jobs() == of_handshakes(3)
+    assert said.split().count("check") == len(("server", "client"))
+
+
 @pytest.fixture
 def sanitized(shell, release, extra_tools):
     def build_all(sanitizers, fault=None):
