@@ -98,14 +98,22 @@ class Accelerator:
         call.end()
         return pair.public
 
-    def export_key(self, key: Bytes, *, encoding: str = "pem") -> bytes:
+    def export_key(
+        self, key: Bytes, *, encoding: str = "pem", passphrase: Bytes | str | None = None
+    ) -> bytes:
         """A public key as SubjectPublicKeyInfo, or a secret one as PKCS#8, in "pem" or "der".
 
-        A secret key keeps its form: give the seed for a library that loads no expanded key.
+        A secret key keeps its form: give the seed for a library that loads no expanded key. A
+        `passphrase` encrypts it. The encoding "jwk" takes a public key or a seed.
         """
-        return conversion.export_key(
-            families.catalogue(), self.scheme, as_bytes(key, "the key"), encoding
-        )
+        secret = None if passphrase is None else _as_passphrase(passphrase)
+        data = as_bytes(key, "the key")
+        return conversion.export_key(families.catalogue(), self.scheme, data, encoding, secret)
+
+    def decrypt_key(self, key: Bytes, passphrase: Bytes | str) -> bytes:
+        """The PKCS#8 in an encrypted key, as DER, for any call that takes a secret key."""
+        data, secret = as_bytes(key, "the key"), _as_passphrase(passphrase)
+        return conversion.decrypt_key(families.catalogue(), self.scheme, data, secret)
 
     def expand_privkey(self, secret_key: Bytes) -> ExpandedKey:
         """Do once the part of signing that depends on the key alone."""
@@ -145,12 +153,12 @@ class Accelerator:
         self._call_with_secret()
         scheme, framing = self._scheme, self._framing(options, self._scheme.option_types.sign)
         signing.require_bool(verify)
-        signer = signing.Signing(scheme, framing, verify)
         given, held = secret_keys.as_key(key), as_held_message(message)
 
         def job(call: "Call", stack: ExitStack) -> "tuple[Batch, Callable[[], bytes]]":
-            handle = secret_keys.handle_of(scheme, call, given)
+            handle = secret_keys.handle_of(scheme, call, given, framing)
             stack.callback(handle.close)
+            signer = signing.Signing(scheme, secret_keys.bind(scheme, call, given, framing), verify)
             batch = signer.batch(call, handle, list(signer.payloads(call, handle, [held])))
             return batch, lambda: signer.results(batch)[0]
 
@@ -248,3 +256,10 @@ class Accelerator:
             # Only now, so that a filter which makes it an error stops every call.
             self._owes_warning = False
         return call
+
+
+def _as_passphrase(passphrase: Bytes | str) -> bytes:
+    if isinstance(passphrase, str):
+        # An error of the codec would hold the text.
+        return passphrase.encode("utf-8", "surrogatepass")
+    return as_bytes(passphrase, "a passphrase that is no str")

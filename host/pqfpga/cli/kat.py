@@ -1,10 +1,13 @@
 """pqfpga kat."""
 
+import gzip
+import io
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple, cast
 
 import click
 
@@ -13,9 +16,12 @@ from ..accelerator import Accelerator
 from ..errors import AcceleratorError, MissingIpError
 from ..kat import acvp, plans, rsp, runner
 from ..kat.answers import OPERATIONS, Selection
+from ..keyfiles.files import read_stream
 from . import streams
 from .common import backend_option, emit, json_option, overlay_option, progress_bar, where
 from .status import EXIT_NO, EXIT_OK
+
+_GZIP_MAGIC = b"\x1f\x8b"
 
 
 class Outcome(NamedTuple):
@@ -32,6 +38,9 @@ class Outcome(NamedTuple):
 @click.option("--rsp", "rsp_file", type=streams.INPUT, help="Records in NIST's .rsp format.")
 @click.option("--acvp", "acvp_file", type=streams.INPUT, help="Test vectors in NIST's ACVP JSON.")
 @click.option(
+    "--expected", type=streams.INPUT, help="The expectedResults.json of --acvp prompt.json."
+)
+@click.option(
     "--ops", default=",".join(runner.OPERATIONS), show_default=True, help="What to check."
 )
 @backend_option
@@ -42,13 +51,14 @@ def kat(
     count: int | None,
     rsp_file: str | None,
     acvp_file: str | None,
+    expected: str | None,
     ops: str,
     backend: str,
     overlay: str | None,
     as_json: bool,
 ) -> int:
     """Check known answers. The exit status is 0 only if all match."""
-    plan = _plan(scheme, rsp_file, acvp_file, ops).limited(count)
+    plan = _plan(scheme, rsp_file, acvp_file, expected, ops).limited(count)
     open_accelerator = partial(Accelerator, backend=backends.resolve(backend), overlay=overlay)
     outcomes = list(run_plan(plan, open_accelerator))
     passed = all(outcome.report.passed for outcome in outcomes)
@@ -69,18 +79,36 @@ def kat(
     return EXIT_OK if passed else EXIT_NO
 
 
-def _plan(scheme: str | None, rsp_file: str | None, acvp_file: str | None, ops: str) -> plans.Plan:
+def _plan(
+    scheme: str | None, rsp_file: str | None, acvp_file: str | None, expected: str | None, ops: str
+) -> plans.Plan:
     operations = runner.parse_operations(ops)
     name = None if scheme is None else families.find(scheme).name
     if rsp_file is not None and acvp_file is not None:
         raise ValueError("give --rsp or --acvp, not both")
+    if expected is not None and acvp_file is None:
+        raise ValueError("--expected goes with --acvp, which names the prompt.json")
+    streams.check_inputs([acvp_file, expected])
     if rsp_file is not None:
-        data = streams.read(rsp_file, rsp.MAX_FILE_BYTES, "an .rsp file")
+        data = _read(rsp_file, rsp.MAX_FILE_BYTES, "an .rsp file")
         return plans.from_rsp(data, streams.input_name(rsp_file), name, operations)
     if acvp_file is not None:
-        data = streams.read(acvp_file, acvp.MAX_FILE_BYTES, "an ACVP file")
-        return plans.from_acvp(data, streams.input_name(acvp_file), name, operations)
+        read = partial(_read, limit=acvp.MAX_FILE_BYTES, what="an ACVP file")
+        data, answers = read(acvp_file), None if expected is None else read(expected)
+        return plans.from_acvp(data, streams.input_name(acvp_file), name, operations, answers)
     return plans.built_in(name, operations)
+
+
+def _read(name: str, limit: int, what: str) -> bytes:
+    """The limit holds before gzip is undone, and after."""
+    data, shown = streams.read(name, limit, what), streams.input_name(name)
+    if not data.startswith(_GZIP_MAGIC):
+        return data
+    try:
+        with gzip.open(io.BytesIO(data)) as unpacked:
+            return read_stream(cast(BinaryIO, unpacked), f"{shown}, unpacked,", limit, what)
+    except (OSError, EOFError, zlib.error):
+        raise ValueError(f"{shown} is gzip that is damaged or cut short") from None
 
 
 def run_plan(plan: plans.Plan, open_accelerator: Callable[[str], Accelerator]) -> Iterator[Outcome]:

@@ -2,16 +2,15 @@
 
 import itertools
 import os
-from functools import partial
 from pathlib import Path
 
 import click
 
 from ..accelerator import Accelerator
-from ..families import catalogue
-from ..keyfiles import containers, conversion
+from ..families import catalogue, find
+from ..keyfiles import conversion
 from ..keyfiles.files import KeyPaths, is_stream, write_key_pair
-from . import leftovers
+from . import leftovers, passphrases
 from .common import (
     backend_option,
     emit,
@@ -35,11 +34,10 @@ from .common import (
 @click.option("--out", required=True, metavar="NAME", help="For NAME.pub and NAME.key.")
 @click.option(
     "--encoding",
-    type=click.Choice(["raw", *containers.ENCODINGS]),
-    default="raw",
-    show_default=True,
-    help="pem and der are for schemes with a standard for them, and hold a secret key's seed.",
+    type=click.Choice(["raw", *conversion.KEY_ENCODINGS], case_sensitive=False),
+    help="By default raw, or pem with --encrypt. The others keep a key's seed, if it has one.",
 )
+@passphrases.encrypt_option
 @click.option(
     "--as-seed", is_flag=True, help="Write a raw secret key as its seed, if the scheme allows."
 )
@@ -50,7 +48,8 @@ from .common import (
 def keygen(
     scheme: str,
     out: str,
-    encoding: str,
+    encoding: str | None,
+    encrypt: bool,
     as_seed: bool,
     force: bool,
     backend: str,
@@ -64,8 +63,12 @@ def keygen(
     leftovers.clear_beside(paths)
     for path in (secret, public):
         _check_output(path, force)
+    encoding = encoding or ("pem" if encrypt else "raw")
+    if encrypt:
+        conversion.require_encryption(catalogue(), find(scheme).name, encoding)
+    passphrase = passphrases.to_encrypt() if encrypt else None
     with open_accelerator(scheme, backend, overlay) as accelerator:
-        keys = _generate(accelerator, encoding, as_seed)
+        keys = _generate(accelerator, encoding, as_seed, passphrase)
     write_key_pair(paths, keys, _free_pair(out) if force else None)
     fields = {"public_key": str(public), "secret_key": str(secret), **run_fields(accelerator)}
     lines = [f"wrote {shown(public)} and {shown(secret)}; {run_text(accelerator)}"]
@@ -85,13 +88,15 @@ def _free_pair(name: str) -> KeyPaths:
     return next(pair for pair in candidates if not any(map(os.path.lexists, pair)))
 
 
-def _generate(accelerator: Accelerator, encoding: str, as_seed: bool) -> tuple[bytes, bytes]:
-    """The contents of the two files. PEM and DER keep the seed, if the scheme can."""
+def _generate(
+    accelerator: Accelerator, encoding: str, as_seed: bool, passphrase: bytes | None
+) -> tuple[bytes, bytes]:
+    """The contents of the two files. All but raw ones keep the seed, if the scheme can."""
     if encoding == "raw" and not as_seed:
         return accelerator.keygen()
     seed_bytes = catalogue().formats_of(accelerator.scheme).seed_bytes(accelerator.scheme)
     if encoding != "raw":
-        conversion.require_containers(catalogue(), accelerator.scheme)
+        conversion.require_encoding(catalogue(), accelerator.scheme, encoding)
     if as_seed and seed_bytes is None:
         raise ValueError(f"{accelerator.scheme} has no seed form of a secret key; keep it raw")
     seed = None if seed_bytes is None else os.urandom(seed_bytes)
@@ -99,8 +104,10 @@ def _generate(accelerator: Accelerator, encoding: str, as_seed: bool) -> tuple[b
     secret_key = seed or secret_key
     if encoding == "raw":
         return public_key, secret_key
-    export = partial(accelerator.export_key, encoding=encoding)
-    return export(public_key), export(secret_key)
+    return (
+        accelerator.export_key(public_key, encoding=encoding),
+        accelerator.export_key(secret_key, encoding=encoding, passphrase=passphrase),
+    )
 
 
 def _check_output(path: Path, force: bool) -> None:

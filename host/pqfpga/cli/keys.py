@@ -1,13 +1,15 @@
 """Reading the keys and signatures that a command names."""
 
 import stat
+from collections.abc import Mapping
+from functools import partial
 
 import click
 
 from .. import families
-from ..keyfiles import near_misses, saved
-from ..keyfiles.formats import Expected, Item, Kind
-from . import streams
+from ..keyfiles import frames, near_misses, saved
+from ..keyfiles.formats import CERTIFICATE, Expected, Item, Kind
+from . import passphrases, streams
 from .common import note
 
 raw_option = click.option(
@@ -24,9 +26,14 @@ def identify(name: str, data: bytes, kind: Kind | None, scheme: str | None, *, r
     """What a file holds, which must be of the kind and of the scheme that are given."""
     if scheme is not None:
         families.find(scheme)
+    read = partial(saved.identify, families.catalogue(), data, raw=raw, kind=kind, scheme=scheme)
+    ask = partial(passphrases.to_open, streams.input_name(name))
     try:
-        item = saved.identify(families.catalogue(), data, raw=raw, kind=kind, scheme=scheme)
+        # Nobody is asked for a passphrase where a secret key would be refused anyway.
+        item = read() if raw or kind == "public key" else read(passphrase=ask)
     except ValueError as error:
+        if isinstance(error, frames.FrameError) and kind is None and not raw:
+            raise
         raise ValueError(f"{streams.input_name(name)}: {error}") from None
     if kind not in (None, item.kind) or scheme not in (None, item.scheme):
         fault = near_misses.unexpected(families.catalogue(), item, Expected(kind, scheme))
@@ -35,9 +42,24 @@ def identify(name: str, data: bytes, kind: Kind | None, scheme: str | None, *, r
             hint = "; keep it private: `pqfpga convert --to public` gives its public key"
         raise ValueError(f"{streams.input_name(name)}: {fault}{hint}")
     note_repairs(name, item)
-    if item.kind == "secret key":
+    if item.origin and item.origin.form == CERTIFICATE:
+        note(
+            streams.input_name(name),
+            "took the key of its first certificate; the certificate itself was not checked",
+        )
+    if item.kind == "secret key" and not (item.origin and item.origin.is_encrypted):
         _note_readable(name)
     return item
+
+
+def require_allowed(name: str, key: Item, keywords: Mapping[str, object]) -> None:
+    """Refuse options that the key's file forbids, of which its raw bytes say nothing."""
+    if key.restriction:
+        framing = families.find(key.scheme).framing(keywords)
+        try:
+            key.restriction.check(framing)
+        except ValueError as error:
+            raise ValueError(f"{streams.input_name(name)}: {error} (--prehash)") from None
 
 
 def note_repairs(name: str, item: Item) -> None:

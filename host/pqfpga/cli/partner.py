@@ -23,12 +23,12 @@ public_key_option = click.option(
 
 # As in NAME.key and NAME.key.pem.
 _SECRET_NAME = re.compile(r"(.+)\.key(\.[^.]+)?", re.DOTALL)
-_USUAL_ENDINGS = ("", ".pem", ".der")
+_USUAL_ENDINGS = ("", ".pem", ".der", ".jwk")
 
 
 class Partner(NamedTuple):
     file: str
-    public_key: bytes
+    key: Item
 
 
 def check(secret_key: Item, name: str, given: str | None, out: str | None = None) -> Partner | None:
@@ -59,7 +59,7 @@ def check(secret_key: Item, name: str, given: str | None, out: str | None = None
     elif not catalogue().formats_of(stated.scheme).belongs_to(secret_key, stated.data):
         cause = "one of them is damaged, or they are of different pairs"
     else:
-        return Partner(public_name, stated.data)
+        return Partner(public_name, stated)
     raise ValueError(f"{secret} does not belong to {public}: {cause}{advice}")
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..families import catalogue
 from ..keyfiles import saved
 from ..keyfiles.files import Destination
-from ..keyfiles.formats import KEY_KINDS, Item, Kind
+from ..keyfiles.formats import CERTIFICATE, KEY_KINDS, Item, Kind
 from .common import shown
 
 # Room for the largest expanded key as a C array.
@@ -60,12 +60,18 @@ def conversion_needs_backup(destination: Destination, result: Item | bytes, sche
     new = result if isinstance(result, Item) and result.kind in KEY_KINDS else None
     if old is None or old.kind not in KEY_KINDS:
         what = "a file that may be a secret key: a damaged or encrypted one, or another tool's"
+    elif old.origin and old.origin.has_other_keys:
+        what = "a file that holds several keys"
     elif old.kind == "public key":
-        return new is None or not _is_of_pair(new, old)
+        is_certificate = old.origin is not None and old.origin.form == CERTIFICATE
+        is_same = new is not None and new.restriction == old.restriction and _is_of_pair(new, old)
+        return is_certificate or not is_same
     elif new is None or new.kind != "secret key" or _secret_key(new) != _secret_key(old):
         what = f"{old} with something other than that key"
     elif old.seed is not None and new.seed is None:
         what = f"{old} with a form that lacks its seed"
+    elif old.restriction and not new.restriction:
+        what = f"{old} that is for one pre-hash with a form that is not"
     else:
         return False
     raise ValueError(

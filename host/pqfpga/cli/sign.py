@@ -11,7 +11,7 @@ from ..errors import MissingIpError
 from ..families import catalogue
 from ..keyfiles.files import Destination
 from ..keyfiles.formats import Item
-from . import keys, leftovers, options, partner, replacing, streams
+from . import keys, leftovers, options, partner, passphrases, replacing, streams
 from .common import (
     backend_option,
     emit,
@@ -42,7 +42,13 @@ class _Task:
 
 
 @click.command()
-@click.option("--key", type=INPUT, required=True, help="The secret key: raw, text, PEM or DER.")
+@click.option(
+    "--key",
+    type=INPUT,
+    required=True,
+    help="The secret key: raw, text, PEM, DER or JWK. An encrypted one takes its passphrase from "
+    f"{passphrases.VARIABLE}, or from a prompt.",
+)
 @partner.public_key_option
 @click.option("--out", type=OUTPUT, help="Where one FILE's signature goes; by default FILE.sig.")
 @click.option("--force", is_flag=True, help="Replace any file there but a key, with no backup.")
@@ -84,9 +90,12 @@ def sign(
     leftovers.clear_beside([key, *outputs])
     secret_key = _read_secret_key(key, scheme, raw)
     stated = partner.check(secret_key, key, public_key)
+    keys.require_allowed(key, secret_key, keywords)
     formats = catalogue().formats_of(secret_key.scheme)
-    if stated and formats.lacks_public_key(secret_key):
-        secret_key = formats.joined(secret_key, stated.public_key)
+    if stated:
+        keys.require_allowed(stated.file, stated.key, keywords)
+        if formats.lacks_public_key(secret_key):
+            secret_key = formats.joined(secret_key, stated.key.data)
     task_of_file = _plan(files, outputs, secret_key.scheme, force)
     tasks = list({id(task): task for task in task_of_file}.values())
     with open_accelerator(secret_key.scheme, backend, overlay) as accelerator, options.as_flags():

@@ -37,7 +37,12 @@ class _Signature(NamedTuple):
 
 
 @click.command()
-@click.option("--key", type=INPUT, required=True, help="The public key: raw, text, PEM or DER.")
+@click.option(
+    "--key",
+    type=INPUT,
+    required=True,
+    help="The public key: raw, text, PEM, DER or JWK, or a certificate, which is not checked.",
+)
 @click.option("--sig", type=INPUT, help="The signature of one FILE; by default FILE.sig.")
 @options.verifying
 @keys.raw_option
@@ -72,6 +77,7 @@ def verify(
             )
     leftovers.clear_beside([key])
     public_key = keys.read_key(key, "public key", scheme, raw=raw)
+    keys.require_allowed(key, public_key, keywords)
     signatures = [_read_signature(name, public_key, keywords.get("format"), raw) for name in names]
     with (
         open_accelerator(public_key.scheme, backend, overlay) as accelerator,
@@ -110,6 +116,7 @@ def _read_signature(name: str, key: Item, encoding: object, raw: bool) -> _Signa
         # It may well be valid in one of the two orders, so there is no verdict.
         raise ValueError(f"{streams.input_name(name)}: {error}") from None
     except ValueError as error:
+        # Among these is a signature in another frame, which is named and never mended here.
         return _Signature(data, str(error))
     if item.kind == "signed message":
         return _Signature(b"", f"this is {item}; `pqfpga convert` takes its signature out")

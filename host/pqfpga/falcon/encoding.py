@@ -62,12 +62,18 @@ def decode_public_key(public_key: Bytes) -> Polynomial:
     params, body = _key_body(public_key, "public")
     h = bits.unpack(body, _H_BITS, signed=False)
     if h.max() >= Q:
-        # Recent previews of FN-DSA pack the other way round, as if the bytes were reversed. By
-        # chance all n fields of 14 bits are below q with probability 0.751^n.
-        if bits.unpack(body[::-1], _H_BITS, signed=False).max() < Q:
+        # As recent previews of FN-DSA do.
+        if is_packed_from_the_low_bit(body):
             raise preview_error(params, "public")
         raise ValueError(f"malformed {params.name} public key: a coefficient is out of range")
     return h
+
+
+def is_packed_from_the_low_bit(body: bytes) -> bool:
+    """Of h. By chance, all n fields of 14 bits are below q with probability 0.751^n."""
+    # That order is Falcon's of the bytes in reverse.
+    forward, backward = (bits.unpack(each, _H_BITS, signed=False) for each in (body, body[::-1]))
+    return bool(backward.max() < Q <= forward.max())
 
 
 def encode_public_key(h: ArrayLike) -> bytes:

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Iterator
 from functools import partial
 
-from ..keyfiles.formats import KEY_KINDS, Formats, Item, Lookalike, Row
-from . import encoding, interface, recovery, signed_message
+from ..keyfiles.formats import KEY_KINDS, Container, Formats, Item, Lookalike, Misframed, Row
+from . import containers, encoding, frames, interface, recovery, signed_message
 from .params import PARAMETER_SETS, Params, preview_error
 
 # A coefficient of a compressed signature has a sign, seven low bits, and at least a stop bit.
@@ -49,19 +49,27 @@ def _check_sm(params: Params, data: bytes) -> None:
         raise ValueError(f"it holds no compressed {params.name} signature without padding")
 
 
+def _lookalikes(params: Params) -> Iterator[Lookalike]:
+    preview = str(preview_error(params, "secret"))
+    header = bytes([params.key_header("secret")])
+    yield Lookalike("secret key", params.preview_secret_key_bytes, preview, header)
+    yield Lookalike(
+        "public key",
+        params.public_key_bytes - 1,
+        f"it is a {params.name} public key with no header and in the wrong bit order: its "
+        "coefficients are packed from the low bit up, and Falcon packs from the high bit down",
+        test=encoding.is_packed_from_the_low_bit,
+    )
+
+
 class FalconFormats(Formats):
     table = tuple(row for params in PARAMETER_SETS.values() for row in _rows(params))
-    lookalikes = tuple(
-        Lookalike(
-            "secret key",
-            params.preview_secret_key_bytes,
-            str(preview_error(params, "secret")),
-            bytes([params.key_header("secret")]),
-        )
-        for params in PARAMETER_SETS.values()
-    )
+    lookalikes = tuple(each for params in PARAMETER_SETS.values() for each in _lookalikes(params))
     expanded_tag = interface.EXPANDED_TAG
+    algorithms = containers.ALGORITHMS
+    writers = containers.WRITERS
     conversions = (
+        f"For a Falcon key in PEM or DER, who is to load it: {', '.join(containers.WRITERS)}. "
         "For a Falcon signature: padded, compressed, ct or sm (NIST's signed message); "
         "for an sm, those or message."
     )
@@ -73,7 +81,9 @@ class FalconFormats(Formats):
         return recovery.secret_key_of(PARAMETER_SETS[scheme], body)
 
     def convert(self, item: Item, target: str, message: bytes | None) -> Item | bytes | None:
-        if item.kind in KEY_KINDS or (item.kind, target) == ("signature", "message"):
+        if item.kind in KEY_KINDS:
+            return containers.for_writer(item, target) if target in containers.WRITERS else None
+        if (item.kind, target) == ("signature", "message"):
             return None
         signature = item.data
         if item.kind == "signed message":
@@ -83,7 +93,17 @@ class FalconFormats(Formats):
         if target == "sm" and message is not None:
             signed = signed_message.attach(message, _reformat(signature, "compressed"))
             return Item(item.scheme, "signed message", signed)
-        return Item(item.scheme, "signature", _reformat(signature, target), target)
+        form = "compressed" if target == "signature" else target
+        return Item(item.scheme, "signature", _reformat(signature, form), form)
+
+    def misframed(self, data: bytes) -> list[Misframed]:
+        return frames.misframed(data)
+
+    def unwrap(self, container: Container, *, is_checked: bool = False) -> Item:
+        return containers.read(container, is_checked=is_checked)
+
+    def wrap(self, key: Item) -> Container:
+        return containers.write(key)
 
 
 def _reformat(signature: bytes, format: str) -> bytes:

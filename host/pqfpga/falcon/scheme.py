@@ -1,5 +1,6 @@
 """Falcon's IPs, and the options of its calls."""
 
+from ..keyfiles.exact import KeyReader
 from ..runtime.messages import as_bytes
 from ..runtime.options import Options
 from ..runtime.registers import WORD_BYTES, words_for
@@ -50,6 +51,7 @@ class Falcon(Scheme):
             "secret_key": params.secret_key_bytes,
             "signature": params.padded_signature_bytes,
         }
+        self._keys = KeyReader(__package__, params.name, params.check_key)
         self.operations = {
             KEYGEN: Operation(
                 interface.FALCON_KEYGEN,
@@ -102,5 +104,7 @@ class Falcon(Scheme):
         return Randomness(as_bytes(options["seed"], "seed"), as_bytes(options["nonce"], "nonce"))
 
     def raw_key(self, key: bytes, kind: KeyKind) -> bytes:
+        if len(key) != self.params.key_bytes(kind):
+            return self._keys.raw_key(key, kind, None)
         self.params.check_key(key, kind)
         return key

@@ -20,6 +20,8 @@ _KINDS = {str: "a string", bool: "true or false", int: "a whole number", list: "
 # An error quotes no more of a value than this, since a key could stand in the wrong field.
 _MAX_QUOTED = 24
 
+_BOTH_FILES = "give internalProjection.json, or --acvp prompt.json --expected expectedResults.json"
+
 _Value = TypeVar("_Value", str, bool, int, list[Any])
 
 
@@ -83,15 +85,14 @@ class Test(Fields):
         if "parameterSet" not in self:
             raise self.error(
                 "parameterSet is missing, as in an expectedResults.json, which has no inputs; "
-                "give internalProjection.json"
+                + _BOTH_FILES
             )
         self.scheme = self.get("parameterSet", str).lower()
 
     def require_answer(self, name: str) -> None:
         if name not in self:
             raise self.error(
-                f"{name} is missing, as in a prompt.json, which has no answers; "
-                "give internalProjection.json"
+                f"{name} is missing, as in a prompt.json, which has no answers; {_BOTH_FILES}"
             )
 
 
@@ -99,8 +100,26 @@ def quoted(value: str) -> str:
     return ascii(value) if len(value) <= _MAX_QUOTED else f"of {len(value):,} characters"
 
 
-def parse(data: bytes) -> list[Test]:
-    """The tests of a vector set, or of an array of them after the protocol's acvVersion."""
+def parse(data: bytes, expected: bytes | None = None) -> list[Test]:
+    """The tests of a vector set, or of an array of them after the protocol's acvVersion.
+
+    `expected` is the expectedResults.json of a prompt.json.
+    """
+    vector_sets = _vector_sets(data)
+    if expected is not None:
+        try:
+            _add_answers(vector_sets, _vector_sets(expected))
+        except ValueError as error:
+            raise ValueError(f"its expected results: {error}") from None
+    tests = [test for entry in vector_sets for test in _tests(Fields("the vector set", entry))]
+    if not tests:
+        raise ValueError("the file has no tests")
+    if len(tests) > MAX_TESTS:
+        raise ValueError(f"it has {len(tests):,} tests, and the limit is {MAX_TESTS:,}")
+    return tests
+
+
+def _vector_sets(data: bytes) -> list[dict[str, Any]]:
     document = _decode(data)
     entries = document if isinstance(document, list) else [document]
     vector_sets = [entry for entry in entries if isinstance(entry, dict) and "testGroups" in entry]
@@ -110,12 +129,39 @@ def parse(data: bytes) -> list[Test]:
         fields = Fields(f"entry {index} of the array", entry)
         if "acvVersion" not in fields and "testGroups" not in fields:
             raise fields.error("testGroups is missing")
-    tests = [test for entry in vector_sets for test in _tests(Fields("the vector set", entry))]
-    if not tests:
-        raise ValueError("the file has no tests")
-    if len(tests) > MAX_TESTS:
-        raise ValueError(f"it has {len(tests):,} tests, and the limit is {MAX_TESTS:,}")
-    return tests
+    return vector_sets
+
+
+def _add_answers(prompts: list[dict[str, Any]], results: list[dict[str, Any]]) -> None:
+    """Every set, group and test must have its match, and agree with it where both have a field."""
+    asked, answered = _by_number(prompts), _by_number(results)
+    if unmatched := [
+        where for where in asked | answered if (where in asked) != (where in answered)
+    ]:
+        raise ValueError(f"{unmatched[0]} is in only one of the two files")
+    for where, values in asked.items():
+        for name, answer in answered[where].items():
+            if name not in ("testGroups", "tests") and values.setdefault(name, answer) != answer:
+                raise ValueError(f"{where}: {quoted(name)} differs between the two files")
+
+
+def _by_number(vector_sets: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:
+    """Each set, group and test, by its place."""
+    found: dict[str, dict[str, Any]] = {}
+
+    def add(parent: str, number: str, values: Any) -> Fields:
+        place = f"{parent}{number} {Fields(f'{parent}an entry', values).get(number, int)}"
+        if found.setdefault(place, values) is not values:
+            raise ValueError(f"{place} comes twice")
+        return Fields(place, values)
+
+    for values in vector_sets:
+        vector_set = add("", "vsId", values)
+        for group_values in vector_set.get("testGroups", list):
+            group = add(f"{vector_set.where}, ", "tgId", group_values)
+            for test in group.get("tests", list):
+                add(f"{group.where}, ", "tcId", test)
+    return found
 
 
 def _decode(data: bytes) -> object:

@@ -59,10 +59,16 @@ def from_rsp(data: bytes, path: str, scheme: str | None, operations: Sequence[st
     return Plan({found: Selection(records, len(records), path)}, operations)
 
 
-def from_acvp(data: bytes, path: str, scheme: str | None, operations: Sequence[str]) -> Plan:
+def from_acvp(
+    data: bytes,
+    path: str,
+    scheme: str | None,
+    operations: Sequence[str],
+    expected: bytes | None = None,
+) -> Plan:
     """A test that cannot be run is an error, unless `scheme` or `operations` leaves it out."""
     try:
-        return _select(acvp.parse(data), path, scheme, operations)
+        return _select(acvp.parse(data, expected), path, scheme, operations)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
 

@@ -15,6 +15,9 @@ class Catalogue:
         self.schemes: dict[str, Scheme] = {
             scheme.name: scheme for family in families for scheme in family.schemes
         }
+        self.algorithms: dict[str, str] = {
+            name: scheme for each in self.formats for name, scheme in each.algorithms.items()
+        }
         self.cautions: dict[str, str] = {
             name: family.caution
             for family in families

@@ -2,10 +2,13 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import Literal, NamedTuple
+
+from ..runtime.scheme import Framing
 
 Kind = Literal["public key", "secret key", "signature", "signed message"]
 
@@ -13,6 +16,8 @@ KEY_KINDS: tuple[Kind, ...] = ("public key", "secret key")
 
 # The format of a secret key that is the seed of `keygen`.
 SEED = "seed"
+# That of one which has its seed beside it.
+BOTH = "both"
 # That of one which is followed by its public key, since only key generation could find that.
 JOINED = "joined"
 
@@ -30,6 +35,42 @@ class Expected(NamedTuple):
 
     kind: Kind | None = None
     scheme: str | None = None
+
+
+class Wanted(NamedTuple):
+    """What to take from a file that holds several keys."""
+
+    kind: Kind | None
+    scheme: str | None
+    # Those that can be read, each with its scheme.
+    algorithms: Mapping[str, str]
+
+
+class Origin(NamedTuple):
+    """The form, one that names its algorithm, in which a file held a key."""
+
+    # For a message.
+    form: str = "PEM or DER"
+    is_encrypted: bool = False
+    has_other_keys: bool = False
+
+
+CERTIFICATE = "a certificate"
+
+
+class Restriction(NamedTuple):
+    """The one pre-hash that a key's identifier allows."""
+
+    digest_arc: int
+    # Says what the key is, and what it is for.
+    rule: str
+
+    def check(self, framing: Framing | None) -> None:
+        """None is for a use that would leave the restriction behind."""
+        if framing is None:
+            raise ValueError(f"{self.rule}, and the result of this call could not say so")
+        if framing.digest_arc != self.digest_arc:
+            raise ValueError(self.rule)
 
 
 class Expansion(NamedTuple):
@@ -56,8 +97,12 @@ class Item:
     seed: bytes | None = field(default=None, repr=False)
     # Whether random bytes of this length could pass for it, as any do for a key with no structure.
     by_chance: bool = False
-    # Whether it was read from PEM or DER.
-    in_container: bool = False
+    # None if it was bare bytes.
+    origin: Origin | None = None
+    # Of a key that is to be written as it was read, where a scheme has several of either.
+    identifier: str | None = None
+    layout: str | None = None
+    restriction: Restriction | None = None
     # Set if `data` is a secret key that was taken out of an expanded one.
     expansion: Expansion | None = None
 
@@ -70,17 +115,30 @@ class Item:
         return with_article(self.format, self.scheme, self.kind)
 
 
+LOCKED = "(encrypted)"
+
+
 @dataclass(frozen=True)
 class Container:
-    """A key of any algorithm in SubjectPublicKeyInfo or PKCS#8."""
+    """A key of any algorithm, from a form that names it."""
 
     kind: Kind
-    # The algorithm's identifier, in dotted form.
-    oid: str
+    # An identifier in dotted form, a name in capitals, or LOCKED.
+    algorithm: str
     key: bytes = field(repr=False)
     has_parameters: bool = False
     # Version 2 of PKCS#8 may carry it beside the secret key.
     public_key: bytes | None = field(default=None, repr=False)
+    # Of a secret key, in a form that gives it a place of its own.
+    seed: bytes | None = field(default=None, repr=False)
+    origin: Origin = field(default_factory=Origin)
+    # The public keys in the same file as a secret one.
+    companions: tuple["Container", ...] = ()
+
+    @property
+    def is_locked(self) -> bool:
+        """Whether `key` is a whole EncryptedPrivateKeyInfo."""
+        return self.algorithm == LOCKED
 
 
 @dataclass(frozen=True)
@@ -146,9 +204,23 @@ class Lookalike(NamedTuple):
     length: int
     cause: str
     header: bytes = b""
+    # Where the length and the header are not enough.
+    test: Callable[[bytes], bool] | None = None
 
     def fits(self, data: bytes) -> bool:
-        return len(data) == self.length and data.startswith(self.header)
+        has_shape = len(data) == self.length and data.startswith(self.header)
+        return has_shape and (self.test is None or self.test(data))
+
+
+class Misframed(NamedTuple):
+    """A signature in a frame that is not its scheme's, which `convert` takes off."""
+
+    # The signature in its own frame, or a signed message.
+    item: Item
+    # What is wrong, to follow the item's name.
+    fault: str
+    # Whether other bytes may pass for it, so that its scheme must be named.
+    by_chance: bool = False
 
 
 class Formats(ABC):
@@ -161,8 +233,12 @@ class Formats(ABC):
     lookalikes: tuple[Lookalike, ...] = ()
     # The first word of an expanded key, less its parameter set. It goes with `recover_secret_key`.
     expanded_tag: int | None = None
-    # The schemes that have a standard SubjectPublicKeyInfo and PKCS#8, for `wrap` and `unwrap`.
-    container_schemes: tuple[str, ...] = ()
+    # The scheme of each `Container.algorithm` that `unwrap` reads. Those schemes need `wrap` too.
+    algorithms: Mapping[str, str] = MappingProxyType({})
+    # By scheme, the alg of a JWK of the type AKP, whose secret key is a seed.
+    jwk_algorithms: Mapping[str, str] = MappingProxyType({})
+    # The targets of `convert` that only choose an identifier and a layout for PEM and DER.
+    writers: tuple[str, ...] = ()
     # For the help of `convert --to`.
     conversions: str = ""
     # Why else a well-formed signature may be refused, for the end of a sentence.
@@ -171,6 +247,11 @@ class Formats(ABC):
     @property
     def schemes(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(row.scheme for row in self.table))
+
+    @property
+    def container_schemes(self) -> tuple[str, ...]:
+        """Those whose keys go in PEM and DER."""
+        return tuple(dict.fromkeys(self.algorithms.values()))
 
     def seed_bytes(self, scheme: str) -> int | None:
         """None unless the seed of `keygen` may stand for the secret key."""
@@ -213,9 +294,13 @@ class Formats(ABC):
         """The item as a file with no container."""
         return item.data
 
-    def unwrap(self, container: Container) -> Item | None:
-        """The key inside, or None if its algorithm is not of this family."""
-        return None
+    def misframed(self, data: bytes) -> list[Misframed]:
+        """What bytes that fit no row may be, beyond a signature of a fixed length and a tail."""
+        return []
+
+    def unwrap(self, container: Container, *, is_checked: bool = False) -> Item:
+        """The key of one of `algorithms`. Its parts must agree, unless that is known already."""
+        raise NotImplementedError
 
     def wrap(self, key: Item) -> Container:
         """Called only for a key of `container_schemes`."""

@@ -46,7 +46,7 @@ def unexpected(known: Catalogue, item: Item, expected: Expected) -> str:
     """
     wanted = with_article(expected.scheme, expected.kind or "key or signature")
     fault = f"expected {wanted}, but this is {item}"
-    is_by_length = item.by_chance and item.kind in KEY_KINDS and not item.in_container
+    is_by_length = item.by_chance and item.kind in KEY_KINDS and item.origin is None
     rows = [
         row
         for row in known.formats_of(expected.scheme or item.scheme).table

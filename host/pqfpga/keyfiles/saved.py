@@ -5,11 +5,23 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
-from . import containers, expanded_files, foreign, near_misses, text
+from . import (
+    bundles,
+    containers,
+    exact,
+    expanded_files,
+    foreign,
+    frames,
+    json_keys,
+    near_misses,
+    opening,
+    pairs,
+    text,
+)
 from .catalogue import Catalogue
-from .formats import KEY_KINDS, Expected, Item, Kind, matches
+from .formats import KEY_KINDS, Container, Expected, Item, Kind, Wanted, matches
 
 # Several times the largest key or signature of any scheme, written as 0x-prefixed UTF-16.
 MAX_FILE_BYTES = 256 << 10
@@ -23,6 +35,14 @@ class _Reading(NamedTuple):
 
     data: bytes
     repairs: tuple[str, ...] = ()
+    # In place of bytes, from a text that names its algorithm.
+    container: Container | None = None
+
+
+def _refuse_encrypted() -> NoReturn:
+    raise ValueError(
+        "it is an encrypted secret key; `pqfpga convert --to public` gives its public key"
+    )
 
 
 def identify(
@@ -32,12 +52,13 @@ def identify(
     raw: bool = False,
     kind: Kind | None = None,
     scheme: str | None = None,
+    passphrase: opening.Passphrase = _refuse_encrypted,
 ) -> Item:
     """What a file holds, or a ValueError that names the cause and quotes none of it.
 
     It is `recognise`, except that a scheme with a caution is never inferred.
     """
-    item = recognise(known, data, raw=raw, kind=kind, scheme=scheme)
+    item = recognise(known, data, raw=raw, kind=kind, scheme=scheme, passphrase=passphrase)
     if scheme is None:
         refuse_to_infer(known, item)
     return item
@@ -58,28 +79,35 @@ def recognise(
     raw: bool = False,
     kind: Kind | None = None,
     scheme: str | None = None,
+    passphrase: opening.Passphrase = _refuse_encrypted,
 ) -> Item:
     """What a file holds, for a caller that does not go on to use it.
 
     A repair is made only if the bytes as they are mean nothing and the result decodes in full.
     With `raw`, needing one is an error. The files of `scheme` are tried first, and `kind` settles
-    what the bytes leave open, so the result may be of another.
+    what the bytes leave open, so the result may be of another. A signature in a foreign frame
+    is a `frames.FrameError`.
     """
     expected = Expected(kind, scheme)
     readings = list(_as_binary(data))
-    found = _items(known, readings, expected)
-    # Text can have the length of a key with no structure: a Falcon signature in hex often does.
-    if all(item.by_chance for item in found) and (spelled := _as_text(data, kind)):
-        readings = [spelled]
-        found = _items(known, readings, expected)
+    found = _items(known, readings, expected, passphrase)
+    if all(item.by_chance for item in found):
+        # Before text is looked for, which the message after a signature may hold.
+        frames.refuse_certain(known, data, expected)
+        # Text can have the length of a key with no structure: a Falcon signature in hex often does.
+        if spelled := _as_text(known, data, expected):
+            readings = [spelled]
+            found = _items(known, readings, expected, passphrase)
+    if all(item.by_chance for item in found):
+        frames.refuse(known, readings[0].data, expected, found)
     if not found:
         raise ValueError(_fault(known, readings[0], expected))
     item = _choose(found, expected)
     # With its bytes out of order, no other key would have decoded, and no signature verifies.
     if item.by_chance and item.kind in KEY_KINDS and text.may_be_words(data):
         raise text.WideElementsError
-    if raw and item.in_container:
-        raise ValueError(f"--raw takes exact bytes, and this is {item} in PEM or DER")
+    if raw and item.origin:
+        raise ValueError(f"--raw takes exact bytes, and this is {item} in {item.origin.form}")
     if raw and item.repairs:
         raise ValueError(
             f"--raw takes exact bytes, and this is {item} only once it is changed "
@@ -89,10 +117,11 @@ def recognise(
 
 
 def identify_exact(known: Catalogue, data: bytes, scheme: str) -> Item:
-    """As the Python API reads a key: raw, DER or PEM, with no repair."""
+    """As the Python API reads a key: raw, or in a form that names its algorithm, with no repair."""
     expected = Expected(None, scheme)
-    reading = _Reading(containers.from_pem(data, None) or data)
-    found = [item for item in _items(known, [reading], expected) if not item.repairs]
+    reading = _in_bundle(known, data, expected) or _Reading(data)
+    found = _items(known, [reading._replace(repairs=())], expected, exact.refuse_encrypted)
+    found = [item for item in found if not item.repairs]
     if not found:
         text.refuse_wide_elements(data)
         raise ValueError(_fault(known, reading, expected))
@@ -105,13 +134,14 @@ def may_be_key(known: Catalogue, data: bytes) -> bool:
         return recognise(known, data).kind in KEY_KINDS
     readings = list(_as_binary(data))
     try:
-        readings += filter(None, [_as_text(data, None)])
+        readings += filter(None, [_as_text(known, data, Expected())])
     except text.WideElementsError:
         return True
     except ValueError:
         pass
     shapes: list[Callable[[bytes], bool]] = [family.has_key_shape for family in known.formats]
-    shapes += [containers.has_key_shape, partial(expanded_files.has_key_shape, known)]
+    shapes += [containers.has_key_shape, bundles.has_key_shape]
+    shapes += [partial(each.has_key_shape, known) for each in (expanded_files, pairs)]
     return any(has_shape(reading.data) for reading in readings for has_shape in shapes)
 
 
@@ -122,7 +152,12 @@ def is_signature(known: Catalogue, data: bytes) -> bool:
         return False
 
 
-def _items(known: Catalogue, readings: Sequence[_Reading], expected: Expected) -> list[Item]:
+def _items(
+    known: Catalogue,
+    readings: Sequence[_Reading],
+    expected: Expected,
+    passphrase: opening.Passphrase,
+) -> list[Item]:
     """What the first reading with a structure is, or else all that may be chance."""
     rows = [row for row in known.rows if row.scheme == expected.scheme]
     # A seed is any bytes at all, which says nothing to one who expects another scheme or kind.
@@ -131,10 +166,11 @@ def _items(known: Catalogue, readings: Sequence[_Reading], expected: Expected) -
     rows = [row for row in rows if not (row.is_seed and expected.kind == "signature")]
     for table in filter(None, (rows, others)):
         found = []
-        for data, repairs in readings:
-            items = _unwrapped(known, data)
-            items = matches(table, data) if items is None else items
-            found += [replace(item, repairs=repairs + item.repairs) for item in items]
+        for reading in readings:
+            items = _unwrapped(known, reading, passphrase)
+            if items is None:
+                items = matches(table, reading.data) or pairs.matches(known, table, reading.data)
+            found += [replace(item, repairs=reading.repairs + item.repairs) for item in items]
             if certain := [item for item in found if not item.by_chance]:
                 return certain
         if found:
@@ -142,22 +178,24 @@ def _items(known: Catalogue, readings: Sequence[_Reading], expected: Expected) -
     return []
 
 
-def _unwrapped(known: Catalogue, data: bytes) -> list[Item] | None:
-    """The key in an expanded key or in DER, which name their scheme. None for other bytes."""
-    if expanded_files.has_key_shape(known, data):
+def _unwrapped(
+    known: Catalogue, reading: _Reading, passphrase: opening.Passphrase
+) -> list[Item] | None:
+    """The key in an expanded key or in a container, which name their scheme. Otherwise None."""
+    if expanded_files.has_key_shape(known, reading.data):
         with suppress(ValueError):
-            return [expanded_files.read(known, data)]
+            return [expanded_files.read(known, reading.data)]
         return []
-    container = containers.from_der(data)
+    container = reading.container or containers.from_der(reading.data)
     if container is None:
         return None
-    for family in known.formats:
-        if key := family.unwrap(container):
-            return [replace(key, in_container=True)]
+    container = opening.unlocked(container, passphrase)
+    if key := opening.key_in(known.formats, container):
+        return [key]
     ours = ", ".join(name for family in known.formats for name in family.container_schemes)
     raise ValueError(
-        f"it is {foreign.describe(container.kind, container.oid)}; PEM and DER are read for "
-        f"{ours}, and any other key must be given bare"
+        f"it is {foreign.describe(container)}; PEM and DER are read for {ours}, "
+        "and any other key must be given bare"
     )
 
 
@@ -174,10 +212,19 @@ def _choose(found: list[Item], expected: Expected) -> Item:
     return found[0]
 
 
-def _as_text(data: bytes, kind: Kind | None) -> _Reading | None:
-    if (inside := containers.from_pem(data, kind)) is not None:
-        # PEM is a format in its own right, unless it is only armour round bare bytes.
-        return _Reading(inside, () if containers.is_der(inside) else ("taken out of a PEM block",))
+def _in_bundle(known: Catalogue, data: bytes, expected: Expected) -> _Reading | None:
+    found = bundles.find_key(data, Wanted(*expected, known.algorithms))
+    if isinstance(found, Container):
+        return _Reading(b"", container=found)
+    return None if found is None else _Reading(found, ("taken out of a PEM block",))
+
+
+def _as_text(known: Catalogue, data: bytes, expected: Expected) -> _Reading | None:
+    if reading := _in_bundle(known, data, expected):
+        return reading
+    if (signature := json_keys.signature_in(data)) is not None:
+        return _Reading(signature, ("taken out of a reply of AWS KMS",))
+    foreign.refuse_mail(text.as_text(data))
     if spelled := text.decode(data):
         return _Reading(spelled[0], (f"decoded from {spelled[1]}",))
     return None
@@ -225,5 +272,6 @@ def _fault(known: Catalogue, reading: _Reading, expected: Expected) -> str:
     causes = filter(None, (near_misses.cause(family, data, expected) for family in meant))
     schemes = ", ".join(known.schemes)
     unknown = f"these {len(data):,} bytes are no key or signature of {schemes}"
-    cause = containers.fault(data) or "; or else ".join(causes) or unknown
+    cause = containers.fault(data) or pairs.fault(known, data, expected)
+    cause = cause or "; or else ".join(causes) or unknown
     return cause + "".join(f" ({repair})" for repair in reading.repairs)

@@ -1,18 +1,23 @@
 """Bytes written as text: hex and base64, in the ways that people save them."""
 
 import base64
-import binascii
 import codecs
 import re
 import string
+from contextlib import suppress
 
 from pqplatform import decoding, pasted
+
+from . import strays
 
 ENCODINGS = ("raw", "hex", "base64")
 
 # What surrounds a value that was copied from a program, a web page, an .rsp file or a PEM file.
 _FRAME = re.compile(
-    r"^[ \t]*(?:(?:#|```).*|-----[A-Z0-9 -]+-----|(?:pk|sk|sm)[ \t]*=(?![=\n]|$))", re.MULTILINE
+    r"^[ \t]*(?:(?:#|```).*|-----[A-Z0-9 -]+-----|(?:pk|sk|sm)[ \t]*=(?![=\n]|$)"
+    # As `openssl dgst -hex` names the algorithm and the file.
+    r"|[\w-]{1,40}\(.{1,4096}\)= )",
+    re.MULTILINE,
 )
 # An unclosed comment runs to the end, so that no text is scanned twice.
 _C_COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
@@ -73,14 +78,16 @@ def decode(data: bytes) -> tuple[bytes, str] | None:
 
     A ValueError for other text never quotes it, since it may be a secret key.
     """
-    text = _FRAME.sub("", as_text(data))
-    code = _C_COMMENT.sub(" ", text)
+    # What is passed over turns into blanks, so that the rest keeps its line and column.
+    text = without_frame(as_text(data))
+    code = _C_COMMENT.sub(strays.blank_out, text)
     declaration = None
     if code.isascii() and code.count("{") == code.count("}") == 1:
         # A C array with its declaration, as `xxd -i` writes it.
         head, _, tail = code.partition("{")
-        declaration, text = head.rpartition(";")[2], tail.partition("}")[0]
-    text = text.strip(" \n")
+        declaration = head.rpartition(";")[2]
+        text = f"{strays.blanks(head)} {tail.partition('}')[0]}"
+    source, text = text, text.strip(" \n")
     is_array = declaration is not None or text.startswith("[")
     if text.startswith(("b'", 'b"')):
         # What Python prints for the result of b64encode or hexlify.
@@ -90,6 +97,8 @@ def decode(data: bytes) -> tuple[bytes, str] | None:
         return None
     if len(text) < min(len(data) // 2, _CHANCE_CHARACTERS):
         return None
+    page = strays.Page(source, text)
+    page.refuse_dump()
     if _WIDE_TYPE.search(_IN_PARENTHESES.sub("", declaration or "")):
         raise WideElementsError
     if "," in text and _DECIMAL_LIST.fullmatch(text):
@@ -99,13 +108,25 @@ def decode(data: bytes) -> tuple[bytes, str] | None:
     digits = _hex_digits(text)
     # Hex is valid base64 too, but two thirds of real base64 are not hex digits.
     if 10 * _count_others(digits) < len(digits):
+        page.refuse_bare_decimal()
+        if others := _count_others(digits):
+            raise ValueError(
+                f"it looks like hex, but has {others:,} other character(s){page.stray_in_hex()}"
+            )
         return _from_digits(text, digits), "hex"
+    with suppress(ValueError):
+        return from_base64(text), "base64"
+    raise ValueError(f"it is text, but neither hex nor base64{page.stray_in_text()}")
+
+
+def without_frame(text: str) -> str:
+    return _FRAME.sub(strays.blank_out, text)
+
+
+def from_base64(text: str) -> bytes:
+    """In either alphabet, with line breaks, and with or without padding."""
     letters = text.translate(_URL_SAFE).rstrip("=")
-    try:
-        return base64.b64decode(letters + "=" * (-len(letters) % 4), validate=True), "base64"
-    except binascii.Error:
-        pass
-    raise ValueError("it is text, but neither hex nor base64")
+    return base64.b64decode(letters + "=" * (-len(letters) % 4), validate=True)
 
 
 def from_hex(text: str) -> bytes:

@@ -1,17 +1,29 @@
-"""ML-DSA's keys in SubjectPublicKeyInfo and PKCS#8 (RFC 9881)."""
+"""ML-DSA's keys in SubjectPublicKeyInfo and PKCS#8 (RFC 9881), and in forms that name them."""
 
 import hmac
+from dataclasses import replace
 
 from pqplatform.forking import no_fork
 
-from ..keyfiles import containers, foreign
-from ..keyfiles.formats import Container, Item, Kind
-from ..runtime.scheme import KeyKind, refuse_blank_seed
+from ..keyfiles.formats import Container, Item, Restriction
+from ..runtime.scheme import refuse_blank_seed
 from .interface import SEED_BYTES
 from .keys import key_pair_of, public_key_of
+from .message import PREHASHES
 from .params import PARAMETER_SETS, Params
 
-_KINDS: dict[KeyKind, Kind] = {"public": "public key", "secret": "secret key"}
+# As JOSE and OpenSSL name them.
+NAMES = {scheme: scheme.upper() for scheme in PARAMETER_SETS}
+ALGORITHMS = {
+    algorithm: params.name
+    for params in PARAMETER_SETS.values()
+    for algorithm in (params.oid, params.hash_oid, NAMES[params.name])
+}
+
+_SHA512_ONLY = Restriction(
+    PREHASHES["sha2-512"].last_arc,
+    "this is a HashML-DSA key, whose identifier allows only the prehash sha2-512",
+)
 
 
 def secret_key(params: Params, seed: bytes | None, expanded: bytes | None) -> Item:
@@ -22,49 +34,20 @@ def secret_key(params: Params, seed: bytes | None, expanded: bytes | None) -> It
     return Item(params.name, "secret key", expanded or seed or b"", form, seed=seed)
 
 
-def unwrap(params: Params, data: bytes, kind: KeyKind, *, is_checked: bool = False) -> bytes:
-    """The raw key in a PEM or DER file. Any other bytes are returned as they are.
-
-    `is_checked` says that the same data has passed before, which saves a key generation.
-    """
-    wanted = f"expected an {params.name} {kind} key"
-    try:
-        der = containers.from_pem(data, _KINDS[kind]) or data
-        container = containers.from_der(der)
-        if container is None:
-            if cause := containers.fault(der):
-                raise ValueError(cause)
-            if der is not data:
-                raise ValueError("its PEM block holds neither SubjectPublicKeyInfo nor PKCS#8")
-            return data
-        if is_checked and kind == "secret":
-            seed, expanded, _ = _parts(params, container.key)
-            return secret_key(params, seed, expanded).data
-        key = read(container)
-    except ValueError as error:
-        raise ValueError(f"{wanted}, but {error}") from None
-    if key is None:
-        raise ValueError(f"{wanted}, but this is {foreign.describe(container.kind, container.oid)}")
-    if (key.scheme, key.kind) != (params.name, _KINDS[kind]):
-        raise ValueError(f"{wanted}, but this is {key}")
-    return key.data
-
-
-def read(container: Container) -> Item | None:
-    """The key inside, whose parts must agree. None for another algorithm."""
-    params = next((p for p in PARAMETER_SETS.values() if p.oid == container.oid), None)
-    if params is None:
-        return None
+def read(container: Container, *, is_checked: bool) -> Item:
+    params = PARAMETER_SETS[ALGORITHMS[container.algorithm]]
     if container.has_parameters:
         raise ValueError(f"it gives {params.name} parameters, which RFC 9881 forbids")
     if container.kind == "secret key":
-        return _read_secret_key(params, container)
-    if len(container.key) != params.public_key_bytes:
+        key = _read_secret_key(params, container, is_checked)
+    elif len(container.key) == params.public_key_bytes:
+        key = Item(params.name, "public key", container.key)
+    else:
         raise ValueError(
             f"it holds an {params.name} public key of {len(container.key):,} bytes, "
             f"not {params.public_key_bytes:,}"
         )
-    return Item(params.name, "public key", container.key)
+    return replace(key, restriction=_SHA512_ONLY) if container.algorithm == params.hash_oid else key
 
 
 def write(key: Item) -> Container:
@@ -74,11 +57,18 @@ def write(key: Item) -> Container:
     content = key.data
     if key.kind == "secret key":
         content = der.encode_key_choice(key.seed, None if key.format == "seed" else key.data)
-    return Container(key.kind, PARAMETER_SETS[key.scheme].oid, content)
+    params = PARAMETER_SETS[key.scheme]
+    return Container(key.kind, params.hash_oid if key.restriction else params.oid, content)
 
 
-def _read_secret_key(params: Params, container: Container) -> Item:
+def _read_secret_key(params: Params, container: Container, is_checked: bool) -> Item:
     seed, expanded, appended = _parts(params, container.key)
+    if container.seed is not None:
+        if len(container.seed) != SEED_BYTES or seed not in (None, container.seed):
+            raise ValueError("its seed is damaged")
+        seed = container.seed
+    if is_checked:
+        return secret_key(params, seed, expanded)
     stated = [key for key in (appended, container.public_key) if key is not None]
     if seed is None:
         try:

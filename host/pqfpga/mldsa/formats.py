@@ -50,10 +50,7 @@ def _refuse_secret_key_with_seed(data: bytes) -> None:
                 public_key_of(params, part)
             except ValueError:
                 continue
-            raise ValueError(
-                f"this is an {params.name} secret key and {SEED_BYTES} more bytes, perhaps its "
-                "seed; keep one of the two in the file"
-            )
+            raise ValueError(f"this is an {params.name} secret key and {SEED_BYTES} more bytes")
 
 
 def _check_hints(params: Params, signature: bytes) -> None:
@@ -78,9 +75,13 @@ class MlDsaFormats(Formats):
         *(Lookalike("signature", length, _DILITHIUM) for length in (3293, 4595)),
     )
     expanded_tag = EXPANDED_TAG
-    container_schemes = tuple(PARAMETER_SETS)
+    algorithms = containers.ALGORITHMS
+    jwk_algorithms = containers.NAMES
     conversions = "For an ML-DSA secret key: seed, expanded or both."
-    mismatch_hint = ", or it was made with another --context or --prehash"
+    mismatch_hint = (
+        ", or it was made with another --context or --prehash, "
+        "or through the internal interface (--internal)"
+    )
 
     def public_key_of(self, secret_key: Item) -> bytes:
         return public_key_of(PARAMETER_SETS[secret_key.scheme], secret_key.data)
@@ -115,8 +116,8 @@ class MlDsaFormats(Formats):
             )
         return item.data
 
-    def unwrap(self, container: Container) -> Item | None:
-        return containers.read(container)
+    def unwrap(self, container: Container, *, is_checked: bool = False) -> Item:
+        return containers.read(container, is_checked=is_checked)
 
     def wrap(self, key: Item) -> Container:
         return containers.write(key)

@@ -1,14 +1,17 @@
 """The options that say what an ML-DSA message is (FIPS 204, algorithms 2 to 5)."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
+from ..keyfiles.text import as_text
 from ..runtime.messages import Message, as_context, chunks
 from ..runtime.options import Options, flag
 from ..runtime.scheme import Framing
 from .interface import MU_BYTES
+from .keys import public_key_hash
 
 # The DER of 2.16.840.1.101.3.4.2, NIST's hash algorithms, with room for one more arc.
 _HASH_OID_PREFIX = bytes.fromhex("06096086480165030402")
@@ -51,6 +54,16 @@ PREHASHES = {
     "shake-256": Prehash("shake_256", 12, 64),
 }
 
+_WITHOUT_PUNCTUATION = str.maketrans("", "", "-_/")
+# Each also as other tools spell it, such as SHA-512 and sha512_256.
+_SPELLINGS = {
+    spelling.translate(_WITHOUT_PUNCTUATION): prehash
+    for name, prehash in PREHASHES.items()
+    for spelling in (name, name.replace("sha2-", "sha"))
+}
+# Room for a digest in hex with separators, after the name of a file.
+_EXAMINED_BYTES = 1024
+
 
 def mu_of(tr: bytes, pieces: Iterable[bytes]) -> bytes:
     """The message representative, from the pieces of M'."""
@@ -66,6 +79,13 @@ def framing_of(options: Options) -> Framing:
     if prehash and prehashed:
         raise ValueError("give prehash for a message, or prehashed for its digest, not both")
     framing = Framing(context, deterministic=flag(options, "deterministic"))
+    if flag(options, "internal"):
+        if context or prehash or prehashed or flag(options, "external_mu"):
+            raise ValueError(
+                "the internal interface takes the message as it is, with no context or prehash, "
+                "and is neither prehashed nor an external mu"
+            )
+        return framing._replace(external_mu=True, digest=_internal_mu, digest_takes_key=True)
     if flag(options, "external_mu"):
         if context or prehash or prehashed:
             raise ValueError(
@@ -90,9 +110,14 @@ def _prehash(options: Options, option: str) -> Prehash | None:
         return None
     if not isinstance(name, str):
         raise TypeError(f"{option}= names a hash function with a str, not {type(name).__name__}")
-    if name.lower() not in PREHASHES:
+    prehash = _SPELLINGS.get(name.lower().translate(_WITHOUT_PUNCTUATION))
+    if prehash is None:
         raise ValueError(f"unknown {option} {name!r}; choose from {', '.join(PREHASHES)}")
-    return PREHASHES[name.lower()]
+    return prehash
+
+
+def _internal_mu(public_key: bytes, message: Message) -> bytes:
+    return mu_of(public_key_hash(public_key), chunks(message))
 
 
 def _read_exactly(message: Message, size: int, what: str) -> bytes:
@@ -100,7 +125,12 @@ def _read_exactly(message: Message, size: int, what: str) -> bytes:
     for piece in chunks(message):
         data += piece
         if len(data) > size:
-            raise ValueError(f"{what} has {size} bytes, and this message has more")
+            fault = f"{what} has {size} bytes, and this message has more"
+            if re.search(
+                rf"(?i)(?:[0-9a-f]{{2}}[\s:]*){{{size}}}", as_text(data[:_EXAMINED_BYTES])
+            ):
+                fault += ": it looks like hex, and raw bytes are needed, as `xxd -r -p` gives"
+            raise ValueError(fault)
     if len(data) != size:
         raise ValueError(f"{what} has {size} bytes, not {len(data)}")
     return data

@@ -15,6 +15,7 @@ class HashOptions(TypedDict, total=False):
         str | None, Flag("HashML-DSA, where each FILE is that hash's raw digest.", "HASH")
     ]
     external_mu: Annotated[bool, Flag("each FILE is the 64 bytes of mu.")]
+    internal: Annotated[bool, Flag("the internal interface, where each FILE is M' itself.")]
 
 
 class MessageOptions(HashOptions, total=False):

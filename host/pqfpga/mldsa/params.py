@@ -29,8 +29,9 @@ class Params:
     z_bits: int
     # omega, the most hints in a signature.
     max_hints: int
-    # Its identifier in PEM and DER.
+    # Its identifier in PEM and DER, and that of a key for HashML-DSA with SHA-512 alone.
     oid: str
+    hash_oid: str
     public_key_bytes: int
     secret_key_bytes: int
     expanded_key_bytes: int
@@ -62,6 +63,7 @@ PARAMETER_SETS = {
             z_bits=18,
             max_hints=80,
             oid="2.16.840.1.101.3.4.3.17",
+            hash_oid="2.16.840.1.101.3.4.3.32",
             public_key_bytes=interface.PUBLIC_KEY_BYTES_44,
             secret_key_bytes=interface.SECRET_KEY_BYTES_44,
             expanded_key_bytes=interface.EXPANDED_KEY_BYTES_44,
@@ -77,6 +79,7 @@ PARAMETER_SETS = {
             z_bits=20,
             max_hints=55,
             oid="2.16.840.1.101.3.4.3.18",
+            hash_oid="2.16.840.1.101.3.4.3.33",
             public_key_bytes=interface.PUBLIC_KEY_BYTES_65,
             secret_key_bytes=interface.SECRET_KEY_BYTES_65,
             expanded_key_bytes=interface.EXPANDED_KEY_BYTES_65,
@@ -92,6 +95,7 @@ PARAMETER_SETS = {
             z_bits=20,
             max_hints=75,
             oid="2.16.840.1.101.3.4.3.19",
+            hash_oid="2.16.840.1.101.3.4.3.34",
             public_key_bytes=interface.PUBLIC_KEY_BYTES_87,
             secret_key_bytes=interface.SECRET_KEY_BYTES_87,
             expanded_key_bytes=interface.EXPANDED_KEY_BYTES_87,

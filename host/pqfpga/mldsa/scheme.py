@@ -1,9 +1,6 @@
 """ML-DSA's IPs, the options of its calls, and the forms of its keys."""
 
-import collections
-import functools
-import hashlib
-
+from ..keyfiles.exact import KeyReader
 from ..runtime.messages import as_bytes
 from ..runtime.options import Options
 from ..runtime.scheme import (
@@ -18,15 +15,12 @@ from ..runtime.scheme import (
     Scheme,
     StandIn,
 )
-from . import containers, interface
+from . import interface
 from .interface import SEED_BYTES
 from .keys import public_key_of
 from .message import framing_of
 from .options import OPTION_TYPES
 from .params import Params
-
-# Keys in PEM or DER that are remembered, since checking one costs far more than a signature.
-_REMEMBERED_FILES = 64
 
 # The longest wait for one job, many times what ML-DSA-87 takes, so that only a fault reaches it.
 _MAX_CYCLES = 200_000
@@ -46,7 +40,7 @@ class MlDsa(Scheme):
             "secret_key": params.secret_key_bytes,
             "signature": params.signature_bytes,
         }
-        self._sound_files: collections.deque[bytes] = collections.deque(maxlen=_REMEMBERED_FILES)
+        self._keys = KeyReader(__package__, params.name, params.check_key)
         level = params.level
         pair_bytes = params.public_key_bytes + params.secret_key_bytes
         self.operations = {
@@ -91,25 +85,12 @@ class MlDsa(Scheme):
         return Randomness(as_bytes(options["seed"], "seed"))
 
     def raw_key(self, key: bytes, kind: KeyKind) -> bytes:
+        return self.key_for(None, key, kind)
+
+    def key_for(self, framing: Framing | None, key: bytes, kind: KeyKind) -> bytes:
         if len(key) in self.params.key_lengths(kind):
             return key
-        if kind == "public":
-            return _public_key_in(self.params, key)
-        # By its digest, so that nothing secret is kept.
-        name = hashlib.sha256(key).digest()
-        is_checked = name in self._sound_files.copy()
-        raw = containers.unwrap(self.params, key, kind, is_checked=is_checked)
-        self.params.check_key(raw, kind)
-        if not is_checked:
-            self._sound_files.append(name)
-        return raw
+        return self._keys.raw_key(key, kind, framing)
 
     def explain_secret_key(self, key: bytes) -> None:
         public_key_of(self.params, key)
-
-
-@functools.lru_cache(_REMEMBERED_FILES)
-def _public_key_in(params: Params, data: bytes) -> bytes:
-    raw = containers.unwrap(params, data, "public")
-    params.check_key(raw, "public")
-    return raw

@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping
+from functools import partial
 from typing import Literal, NamedTuple
 
-from .messages import Message
 from .options import Options, OptionTypes
 from .registers import Ip, words_for
 
@@ -67,7 +67,15 @@ class Framing(NamedTuple):
     external_mu: bool = False
     digest_arc: int = 0
     # Gives the digest that stands for a message, where the options call for one.
-    digest: Callable[[Message], bytes] | None = None
+    digest: Callable[..., bytes] | None = None
+    # Whether `digest` takes the raw public key before the message.
+    digest_takes_key: bool = False
+
+    def under(self, public_key: Callable[[], bytes]) -> "Framing":
+        """With a `digest` of the message alone. The key is asked for only if it is needed."""
+        if self.digest is None or not self.digest_takes_key:
+            return self
+        return self._replace(digest=partial(self.digest, public_key()), digest_takes_key=False)
 
 
 PLAIN = Framing()
@@ -167,6 +175,10 @@ class Scheme(ABC):
                 f"wrong length: a {self.name} {kind} key has {due} bytes, not {len(key)}"
             )
         return key
+
+    def key_for(self, framing: Framing | None, key: bytes, kind: KeyKind) -> bytes:
+        """`raw_key` of a key that is to sign or verify so. Its file may allow no other use."""
+        return self.raw_key(key, kind)
 
     def signing_key(self, public_key: bytes, secret_key: bytes) -> bytes:
         """The secret key in the form that signs with no key generation."""

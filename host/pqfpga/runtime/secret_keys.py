@@ -7,7 +7,7 @@ from ..native.outcomes import KeyFaultError
 from . import expanded_key
 from .expanded_key import ExpandedKey
 from .messages import Bytes, as_bytes
-from .scheme import EXPAND, KeyPair, Scheme
+from .scheme import EXPAND, Framing, KeyPair, Scheme
 
 if TYPE_CHECKING:
     from ..native._core import Call, Key
@@ -23,7 +23,7 @@ def as_encoded_key(key: Bytes) -> bytes:
     return data
 
 
-def handle_of(scheme: Scheme, call: "Call", key: ExpandedKey | Bytes) -> "Key":
+def handle_of(scheme: Scheme, call: "Call", key: ExpandedKey | Bytes, framing: Framing) -> "Key":
     """Only a sound key has one. The caller closes it."""
     if isinstance(key, ExpandedKey):
         return _handle_of_expanded(scheme, call, key)
@@ -31,11 +31,22 @@ def handle_of(scheme: Scheme, call: "Call", key: ExpandedKey | Bytes) -> "Key":
     if type(key) is bytes and len(key) == scheme.sizes["secret_key"]:
         raw = key
     else:
-        raw = scheme.raw_key(as_encoded_key(key), "secret")
+        raw = scheme.key_for(framing, as_encoded_key(key), "secret")
     try:
         return call.key(raw)
     except KeyFaultError as error:
         raise _explained(scheme, raw, error) from None
+
+
+def bind(scheme: Scheme, call: "Call", key: ExpandedKey | Bytes, framing: Framing) -> Framing:
+    """The framing for this key, whose public key some digests cover."""
+
+    def public_key() -> bytes:
+        if isinstance(key, ExpandedKey):
+            return _public_key_of_expanded(scheme, call, key)
+        return pair_of(scheme, call, as_encoded_key(key)).public
+
+    return framing.under(public_key)
 
 
 def expand(scheme: Scheme, call: "Call", key: bytes) -> ExpandedKey:
@@ -60,10 +71,14 @@ def _explained(scheme: Scheme, raw: bytes, refusal: KeyFaultError) -> ValueError
     return ValueError(str(refusal))
 
 
-def _handle_of_expanded(scheme: Scheme, call: "Call", key: ExpandedKey) -> "Key":
+def _public_key_of_expanded(scheme: Scheme, call: "Call", key: ExpandedKey) -> bytes:
     expanded_key.require_scheme(key, scheme.name)
     # From the secret key, so that the check owes nothing to the words that sign.
-    public_key = expanded_key.public_key(key, lambda secret: pair_of(scheme, call, secret).public)
+    return expanded_key.public_key(key, lambda secret: pair_of(scheme, call, secret).public)
+
+
+def _handle_of_expanded(scheme: Scheme, call: "Call", key: ExpandedKey) -> "Key":
+    public_key = _public_key_of_expanded(scheme, call, key)
     if expanded_key.is_outdated(key):
         secret_key = expanded_key.secret_key_of(key)
         try:

@@ -72,11 +72,11 @@ def sign(
 ) -> list[bytes]:
     """The whole of a call."""
     require_bool(verify)
-    handle = secret_keys.handle_of(scheme, call, key)
+    handle = secret_keys.handle_of(scheme, call, key, framing)
     try:
         if done := call.sign_at_once(handle, messages, framing, verify, known):
             return done
-        signing = Signing(scheme, framing, verify, known)
+        signing = Signing(scheme, secret_keys.bind(scheme, call, key, framing), verify, known)
         return signing.sign(call, handle, messages) if done is None else signing.results(done)
     finally:
         handle.close()

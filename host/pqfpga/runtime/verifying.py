@@ -47,7 +47,7 @@ class Verifying(NamedTuple):
     framing: Framing
 
     def raw_key(self, public_key: object) -> bytes:
-        return self.scheme.raw_key(as_bytes(public_key, "the public key"), "public")
+        return self.scheme.key_for(self.framing, as_bytes(public_key, "the public key"), "public")
 
     def verify(
         self,
@@ -87,7 +87,7 @@ class Verifying(NamedTuple):
         self, call: "Call", public_key: bytes, message: Message, signature: bytes, context: bytes
     ) -> Item:
         begin_hash = partial(call.hash_to_verify, public_key, self.framing, context, signature)
-        digest = self.framing.digest
+        digest = self.framing.digest and self.framing.under(lambda: public_key).digest
         payload = digest(message) if digest else payload_of(message, begin_hash)
         return Item(public_key, payload, signature, context)
 

@@ -12,15 +12,12 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519
 
-from pqfpga.families import catalogue
+from pqfpga.families import catalogue, find
 from pqfpga.keyfiles import saved
-from pqfpga.mldsa import containers
-from pqfpga.mldsa.params import PARAMETER_SETS
 from tests.host.cli_support import RECORD
 from tests.mldsa.files import KEYS, Keys, armour, public_file, secret_file, tlv
 
 ALICE, BOB = KEYS[44], Keys.of(44, "bob")
-PARAMS = PARAMETER_SETS[ALICE.scheme]
 PUBLIC_PEM, SECRET_PEM = public_file(ALICE.theirs, "pem"), secret_file(ALICE.theirs, "pem")
 FRIENDLY_NAME = tlv(
     0xA0, tlv(0x30, tlv(0x06, bytes.fromhex("2a864886f70d010914")), tlv(0x31, tlv(0x1E, b"\0a")))
@@ -56,7 +53,7 @@ def test_every_layout_is_read_and_exported_in_the_rfcs_form(accelerators, level)
     keys = KEYS[level]
     acc = accelerators(keys.scheme, "csim")
     for form, der in layouts(keys):
-        raw = containers.unwrap(PARAMETER_SETS[keys.scheme], der, "secret")
+        raw = find(keys.scheme).raw_key(der, "secret")
         assert raw == (keys.seed if form == "seed" else keys.expanded)
         exported = acc.export_key(armour("PRIVATE KEY", der), encoding="der")
         assert exported == keys.pkcs8(keys.choice(form))
@@ -89,7 +86,7 @@ def test_pem_as_people_save_it_reads_like_a_clean_file(way):
         ("secret", SECRET_PEM, ALICE.seed),
     ):
         data = SAVED[way](pem.decode())
-        assert containers.unwrap(PARAMS, data, kind) == raw
+        assert find(ALICE.scheme).raw_key(data, kind) == raw
         assert saved.identify(catalogue(), data) == saved.identify(catalogue(), pem)
         assert (saved.identify(catalogue(), data).data, saved.may_be_key(catalogue(), data)) == (
             raw,

@@ -18,10 +18,11 @@ from pqflow.device import open_kernel
 from pqfpga import Accelerator
 from pqfpga.families import catalogue
 from pqfpga.kat import acvp, plans
-from pqfpga.keyfiles import containers, saved
+from pqfpga.keyfiles import containers, exact, saved
 from pqfpga.keyfiles.formats import Item
 from pqfpga.mldsa import containers as mldsa_containers
 from pqfpga.mldsa import keys as mldsa_keys
+from pqfpga.mldsa.formats import FORMATS
 from tests.mldsa.faults import ANY_HINT_PADDING
 from tests.mldsa.profile import MLDSA, PARAMS, K, flipped, key_files
 from tests.support.devices import accelerator_with
@@ -83,7 +84,7 @@ def check_files(level: int, count: int) -> None:
     for data in [*files, *mutations_near_the_ends(files, count, DER_HEADER_BYTES, 40)]:
         outcome(partial(saved.may_be_key, catalogue()), data)
         for kind in ("public", "secret"):
-            outcome(lambda data, kind=kind: mldsa_containers.unwrap(params, data, kind), data)
+            outcome(partial(exact.read_key, FORMATS, params.name, kind=kind), data)
         item = outcome(partial(saved.identify, catalogue()), data)
         tally["refused" if item is None else item.kind] += 1
         if item is not None and item.kind == "secret key":

@@ -1,0 +1,50 @@
+"""From a container of any algorithm to a checked key of one of our families."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from pqplatform.forking import no_fork
+
+from . import containers
+from .formats import Container, Formats, Item
+
+Passphrase = Callable[[], bytes]
+
+
+def unlocked(container: Container, passphrase: Passphrase) -> Container:
+    """The key in the clear. The passphrase is asked for only if it is needed."""
+    if not container.is_locked:
+        return container
+    with no_fork:
+        from . import encryption
+
+    inner = containers.from_der(encryption.decrypt(container.key, passphrase))
+    assert inner is not None  # decrypt() gives only PKCS#8
+    origin = container.origin._replace(is_encrypted=True)
+    return replace(inner, origin=origin, companions=container.companions)
+
+
+def key_in(
+    families: Sequence[Formats], container: Container, *, is_checked: bool = False
+) -> Item | None:
+    """None for another algorithm. `is_checked` says that the same file has passed before."""
+    family = next((each for each in families if container.algorithm in each.algorithms), None)
+    if family is None:
+        return None
+    key = family.unwrap(container, is_checked=is_checked)
+    if not is_checked:
+        _check_companions(family, key, container.companions)
+    return replace(key, origin=container.origin)
+
+
+def _check_companions(family: Formats, key: Item, companions: Sequence[Container]) -> None:
+    stated = []
+    for companion in companions:
+        if family.algorithms.get(companion.algorithm) == key.scheme:
+            with suppress(ValueError):
+                stated.append(family.unwrap(companion).data)
+    if stated and family.public_key_of(key) not in stated:
+        raise ValueError(
+            "the public key or first certificate in it does not belong to its secret key"
+        )
