@@ -191,11 +191,11 @@ WRONG_KEYS = {
     "PowerShell's >": RECORD.pk.decode("cp437").encode("utf-16"),
     "neither hex nor base64": b"<html>Not found</html>",
     "entry 2 is no byte": b"[9, 12288, 7]",
-    "another algorithm (OID 1.3.9999.3.11)": SPELLINGS["base64 in armour"](
-        bytes.fromhex("3082038f300706052bce0f030b0382038200") + RECORD.pk
+    "another algorithm (OID 1.3.9999.3.12)": SPELLINGS["base64 in armour"](
+        bytes.fromhex("3082038f300706052bce0f030c0382038200") + RECORD.pk
     ).encode(),
     "has 897 bytes, not 3588": RECORD.pk * 4,
-    "3,584 bytes are no key": (RECORD.pk[1:] * 4).hex().encode(),
+    "4,480 bytes are no key": (RECORD.pk[1:] * 5).hex().encode(),
 }
 
 
@@ -211,7 +211,7 @@ WRONG_SIGNATURES = {
     "this is a falcon-512 public key": RECORD.pk,
     "signed message; `pqfpga convert`": RECORD.sm,
     "has no end": signature_of(RECORD)[:-9],
-    "not its padding": signature_of(RECORD) + b"\0",
+    "not its padding": signature_of(RECORD) + b"\1",
     "a ct falcon-512 signature has 809 bytes, not 808": samples(RECORD)[4][:-1],
     "not this key's signature": b"\x39" + bytes(40) + signature_of(RECORD)[41:],
     "it is empty": b"",

@@ -16,19 +16,20 @@ MAX_ENTRIES = 64
 _Entry = Container | bytes
 
 
-def find_key(data: bytes, wanted: Wanted) -> _Entry | None:
+def find_key(source: str, wanted: Wanted) -> _Entry | None:
     """None if the text is in none of these forms. Bytes are those of a PEM block with no DER."""
-    if blocks := _limited(pem.blocks(data)):
+    if blocks := _limited(pem.blocks(source)):
         return _from_pem(blocks, wanted)
-    if keys := json_keys.read(data, MAX_ENTRIES):
+    if keys := json_keys.read(source, MAX_ENTRIES):
         return _marked(_one_of(keys, wanted) or keys[0], len(set(keys)) > 1)
-    return printed.read(data)
+    return printed.read(source)
 
 
 def has_key_shape(data: bytes) -> bool:
     """Whether this is such a text with a key of any algorithm, even a damaged one."""
-    is_pem = any("KEY" in block.label for block in pem.blocks(data))
-    return is_pem or json_keys.has_key_shape(data) or printed.has_key_shape(data)
+    source = text.as_text(data)
+    is_pem = any("KEY" in block.label for block in pem.blocks(source))
+    return is_pem or json_keys.has_key_shape(source) or printed.has_key_shape(source)
 
 
 def _limited(blocks: Iterable[pem.Block]) -> list[pem.Block]:

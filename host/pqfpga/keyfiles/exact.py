@@ -10,7 +10,7 @@ from typing import NoReturn
 from pqplatform.forking import no_fork
 
 from ..runtime.scheme import Framing, KeyKind
-from . import bundles, containers, foreign, opening
+from . import bundles, containers, foreign, opening, text
 from .formats import Container, Formats, Item, Kind, Wanted, with_article
 
 # Checking a key in such a form costs far more than a signature.
@@ -25,7 +25,7 @@ def refuse_encrypted() -> NoReturn:
 
 def container_in(data: bytes, wanted: Wanted) -> Container | None:
     """None for bytes that may be a raw key."""
-    found = containers.from_der(data) or bundles.find_key(data, wanted)
+    found = containers.from_der(data) or bundles.find_key(text.as_text(data), wanted)
     if isinstance(found, Container):
         return found
     if cause := containers.fault(found or data):

@@ -10,6 +10,7 @@ from .formats import Container, Origin
 
 ENCODING = "jwk"
 
+MAX_CHARACTERS = 256 << 10
 # It bounds the depth too, and keeps that under Python's limit on recursion.
 MAX_NESTED_VALUES = 500
 
@@ -27,9 +28,9 @@ _KMS_REPLY = Origin("a reply of AWS KMS")
 _Object = dict[str, Any]
 
 
-def read(data: bytes, limit: int) -> list[Container]:
+def read(source: str, limit: int) -> list[Container]:
     """The keys of any algorithm, if there are any."""
-    document = _object_in(data)
+    document = _object_in(source)
     if document is None:
         return []
     if "kty" in document:
@@ -47,9 +48,9 @@ def read(data: bytes, limit: int) -> list[Container]:
     return []
 
 
-def signature_in(data: bytes) -> bytes | None:
+def signature_in(source: str) -> bytes | None:
     """That of a reply of AWS KMS. Other JSON that seems to hold a value of ours is an error."""
-    document = _object_in(data)
+    document = _object_in(source)
     if document is None:
         return None
     if "KeyId" in document and "Signature" in document:
@@ -67,8 +68,8 @@ def signature_in(data: bytes) -> bytes | None:
     return None
 
 
-def has_key_shape(data: bytes) -> bool:
-    return bool(_KEY_TYPE.search(text.as_text(data)))
+def has_key_shape(source: str) -> bool:
+    return bool(_KEY_TYPE.search(source))
 
 
 def encode(algorithm: str, public_key: bytes, seed: bytes | None) -> bytes:
@@ -79,10 +80,12 @@ def encode(algorithm: str, public_key: bytes, seed: bytes | None) -> bytes:
     return f"{json.dumps(members, indent=2)}\n".encode()
 
 
-def _object_in(data: bytes) -> _Object | None:
-    source = text.without_frame(text.as_text(data))
+def _object_in(source: str) -> _Object | None:
+    source = text.without_frame(source)
     if not _OBJECT.match(source):
         return None
+    if len(source) > MAX_CHARACTERS:
+        raise ValueError(f"its JSON is too long: the limit is {MAX_CHARACTERS:,} characters")
     if source.count("{") + source.count("[") > MAX_NESTED_VALUES:
         raise ValueError(
             f"its JSON has too many objects and arrays: the limit is {MAX_NESTED_VALUES}"

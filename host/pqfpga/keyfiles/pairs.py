@@ -5,7 +5,7 @@ They are read in either order, and only if one follows from the other, so nothin
 
 import hmac
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -13,9 +13,9 @@ from .catalogue import Catalogue
 from .formats import BOTH, JOINED, KEY_KINDS, Expected, Item, Row, with_article
 
 
-def matches(known: Catalogue, rows: Iterable[Row], data: bytes) -> list[Item]:
+def matches(known: Catalogue, schemes: Collection[str], data: bytes) -> list[Item]:
     """The secret key, if the bytes are such a pair."""
-    found = []
+    rows, found = [row for row in known.rows if row.scheme in schemes], []
     for secret, other in _layouts(rows, len(data)):
         for parts in _orders(data, secret):
             with suppress(ValueError):

@@ -6,8 +6,6 @@ import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .text import as_text
-
 # Anywhere in a line, since an environment variable or a JSON string loses the line breaks.
 _BOUNDARY = re.compile(r"-----(BEGIN|END) ([A-Z0-9 -]{0,40}(?:KEY|CERTIFICATE)[A-Z ]{0,20})-----")
 # As in a JSON string, where some encoders escape a slash too.
@@ -24,9 +22,8 @@ class Block(NamedTuple):
         return f"Block({self.label!r})"
 
 
-def blocks(data: bytes) -> Iterator[Block]:
+def blocks(text: str) -> Iterator[Block]:
     """The keys and certificates in a file. Any text may surround them."""
-    text = as_text(data)
     boundaries = list(_BOUNDARY.finditer(text))
     for begin, end in zip(boundaries, [*boundaries[1:], None], strict=False):
         if begin[1] != "BEGIN":

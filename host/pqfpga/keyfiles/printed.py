@@ -6,15 +6,16 @@ from . import text
 from .formats import Container, Origin
 
 _TITLE = re.compile(r"^ *(?:([\w-]{1,24}) )?(Public|Private)-Key:.*$", re.MULTILINE | re.ASCII)
-_HEX_LINE = re.compile(r"(?:[0-9A-Fa-f]{2}:)*[0-9A-Fa-f]{2}:?")
+# The bound, which is above any key's length, is also one on the matcher's memory.
+_HEX_LINE = re.compile(r"(?:[0-9A-Fa-f]{2}:){0,8192}[0-9A-Fa-f]{2}:?")
 _HEADINGS = ("seed:", "priv:", "pub:")
 
 _PRINTED = Origin("OpenSSL's text")
 
 
-def read(data: bytes) -> Container | None:
+def read(source: str) -> Container | None:
     """Any text may come before the title, as a shell's prompt does."""
-    source = text.without_frame(text.as_text(data))
+    source = text.without_frame(source)
     title = _TITLE.search(source)
     if title is None:
         return None
@@ -31,8 +32,8 @@ def read(data: bytes) -> Container | None:
     )
 
 
-def has_key_shape(data: bytes) -> bool:
-    return bool(_TITLE.search(text.as_text(data)))
+def has_key_shape(source: str) -> bool:
+    return bool(_TITLE.search(source))
 
 
 def _parts(source: str, first_line: int) -> dict[str, bytes]:

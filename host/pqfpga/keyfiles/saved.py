@@ -119,7 +119,7 @@ def recognise(
 def identify_exact(known: Catalogue, data: bytes, scheme: str) -> Item:
     """As the Python API reads a key: raw, or in a form that names its algorithm, with no repair."""
     expected = Expected(None, scheme)
-    reading = _in_bundle(known, data, expected) or _Reading(data)
+    reading = _in_bundle(known, text.as_text(data), expected) or _Reading(data)
     found = _items(known, [reading._replace(repairs=())], expected, exact.refuse_encrypted)
     found = [item for item in found if not item.repairs]
     if not found:
@@ -165,11 +165,11 @@ def _items(
     others = [row for row in known.rows if row not in rows and (may_be_seed or not row.is_seed)]
     rows = [row for row in rows if not (row.is_seed and expected.kind == "signature")]
     for table in filter(None, (rows, others)):
-        found = []
+        schemes, found = {row.scheme for row in table}, []
         for reading in readings:
             items = _unwrapped(known, reading, passphrase)
             if items is None:
-                items = matches(table, reading.data) or pairs.matches(known, table, reading.data)
+                items = matches(table, reading.data) or pairs.matches(known, schemes, reading.data)
             found += [replace(item, repairs=reading.repairs + item.repairs) for item in items]
             if certain := [item for item in found if not item.by_chance]:
                 return certain
@@ -212,19 +212,20 @@ def _choose(found: list[Item], expected: Expected) -> Item:
     return found[0]
 
 
-def _in_bundle(known: Catalogue, data: bytes, expected: Expected) -> _Reading | None:
-    found = bundles.find_key(data, Wanted(*expected, known.algorithms))
+def _in_bundle(known: Catalogue, source: str, expected: Expected) -> _Reading | None:
+    found = bundles.find_key(source, Wanted(*expected, known.algorithms))
     if isinstance(found, Container):
         return _Reading(b"", container=found)
     return None if found is None else _Reading(found, ("taken out of a PEM block",))
 
 
 def _as_text(known: Catalogue, data: bytes, expected: Expected) -> _Reading | None:
-    if reading := _in_bundle(known, data, expected):
+    source = text.as_text(data)
+    if reading := _in_bundle(known, source, expected):
         return reading
-    if (signature := json_keys.signature_in(data)) is not None:
+    if (signature := json_keys.signature_in(source)) is not None:
         return _Reading(signature, ("taken out of a reply of AWS KMS",))
-    foreign.refuse_mail(text.as_text(data))
+    foreign.refuse_mail(source)
     if spelled := text.decode(data):
         return _Reading(spelled[0], (f"decoded from {spelled[1]}",))
     return None

@@ -2,23 +2,27 @@
 
 import re
 
-_NOT_BLANK = re.compile(r"[^\n]")
-_PREFIX = r"(?<![0-9A-Fa-f])0[xX]|\\x"
+HEX_PREFIX = re.compile(r"(?<![0-9A-Fa-f])0[xX]|\\x")
 # The longest start that is still hex, and still base64.
-_HEX = re.compile(rf"(?:{_PREFIX}|[0-9A-Fa-f \n,:-])*")
+_HEX = re.compile(r"[0-9A-Fa-f \n,:-]*")
 _BASE64 = re.compile(r"[A-Za-z0-9+/_ \n-]*(?:[= \n]*\Z)?")
 # The first offset of xxd, hexdump and od, and a shorter group after it.
 _DUMP = re.compile(r"0{6,8}:? +[0-9a-f]{2,6} ")
-_SHORT_NUMBERS = re.compile(r"[0-9]{1,3}(?:[ \n]+[0-9]{1,3}){15,}")
+_NO_SHORT_NUMBER = re.compile(r"[^0-9 \n]|[0-9]{4}")
 _NOT_TWO_DIGITS = re.compile(r"\b(?:[0-9]|[0-9]{3})\b")
 
 
 def blanks(text: str) -> str:
-    return _NOT_BLANK.sub(" ", text)
+    return "\n".join(" " * len(line) for line in text.split("\n"))
 
 
 def blank_out(match: re.Match[str]) -> str:
     return blanks(match[0])
+
+
+def _reach(alphabet: re.Pattern[str], text: str) -> int:
+    match = alphabet.match(text)
+    return match.end() if match else 0
 
 
 class Page:
@@ -36,25 +40,25 @@ class Page:
 
     def refuse_bare_decimal(self) -> None:
         """As Go prints bytes. Run together, the digits would pass for other bytes in hex."""
-        if _SHORT_NUMBERS.fullmatch(self._value) and (odd := _NOT_TWO_DIGITS.search(self._value)):
+        are_numbers = " " in self._value and not _NO_SHORT_NUMBER.search(self._value)
+        if are_numbers and (odd := _NOT_TWO_DIGITS.search(self._value)):
             raise ValueError(
                 f"it is numbers with no commas, and the one at {self._place(odd.start())} is no "
                 "byte in hex; if they are decimal, put commas between them"
             )
 
     def stray_in_hex(self) -> str:
-        return f", the first at {self._place(self._reach(_HEX))}"
+        return f", the first at {self._place(self._hex_reach())}"
 
     def stray_in_text(self) -> str:
         """By whichever of the two gets further."""
-        reach = max(self._reach(_HEX), self._reach(_BASE64))
+        reach = max(self._hex_reach(), _reach(_BASE64, self._value))
         if reach == len(self._value):
             return ": as base64, it has a character too many or too few"
         return f": the first stray character is at {self._place(reach)}"
 
-    def _reach(self, alphabet: re.Pattern[str]) -> int:
-        match = alphabet.match(self._value)
-        return match.end() if match else 0
+    def _hex_reach(self) -> int:
+        return _reach(_HEX, HEX_PREFIX.sub("  ", self._value))
 
     def _place(self, index: int) -> str:
         at = self._source.index(self._value) + index

@@ -24,9 +24,9 @@ _C_COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _DECIMAL_LIST = re.compile(r"[-0-9, \n]+")
 _LIST_ENTRY = re.compile(r"[^, \n]+")
 _DECIMAL_BYTE = re.compile(r"-?[0-9]{1,3}")
+_BYTES_LITERALS = ("b'", 'b"')
 _BRACKETS = "\"'[]"
 _WITHOUT_SEPARATORS = str.maketrans("", "", " \n,:-")
-_HEX_PREFIX = re.compile(r"(?<![0-9A-Fa-f])0[xX]|\\x")
 _ONE_DIGIT_BYTE = re.compile(r"(?<![0-9A-Fa-f])0[xX](?=[0-9A-Fa-f](?:[ \n,]|$))")
 _WITHOUT_HEX = str.maketrans("", "", string.hexdigits)
 
@@ -82,14 +82,15 @@ def decode(data: bytes) -> tuple[bytes, str] | None:
     text = without_frame(as_text(data))
     code = _C_COMMENT.sub(strays.blank_out, text)
     declaration = None
-    if code.isascii() and code.count("{") == code.count("}") == 1:
+    is_repr = text.lstrip().startswith(_BYTES_LITERALS)
+    if not is_repr and code.isascii() and code.count("{") == code.count("}") == 1:
         # A C array with its declaration, as `xxd -i` writes it.
         head, _, tail = code.partition("{")
         declaration = head.rpartition(";")[2]
         text = f"{strays.blanks(head)} {tail.partition('}')[0]}"
     source, text = text, text.strip(" \n")
     is_array = declaration is not None or text.startswith("[")
-    if text.startswith(("b'", 'b"')):
+    if text.startswith(_BYTES_LITERALS):
         # What Python prints for the result of b64encode or hexlify.
         text = text[1:]
     text = text.strip(" \n" + _BRACKETS)
@@ -207,7 +208,7 @@ def _from_decimal(text: str) -> bytes:
 
 def _hex_digits(text: str) -> str:
     if "x" in text or "X" in text:
-        text = _HEX_PREFIX.sub("", _ONE_DIGIT_BYTE.sub("0x0", text))
+        text = strays.HEX_PREFIX.sub("", _ONE_DIGIT_BYTE.sub("0x0", text))
     return text.translate(_WITHOUT_SEPARATORS)
 
 

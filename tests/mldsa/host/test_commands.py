@@ -130,9 +130,9 @@ MISTAKES = {
     "sign --key m.key --out m.pem file": "would overwrite a key",
     "sign --key m.key --out damaged.key file": "would overwrite a key",
     "keygen --scheme ml-dsa-44 --encoding pem --out m": "m.key exists; --force",
-    "keygen --scheme falcon-512 --encoding pem --out x": "no standard PEM or DER form",
+    "keygen --scheme haetae-2 --encoding pem --out x": "no standard PEM or DER form",
     "keygen --scheme falcon-512 --as-seed --out x": "falcon-512 has no seed form",
-    "convert --encoding der --out x a.pub": "no standard PEM or DER form",
+    "convert --encoding jwk --out x a.pub": "no standard JWK",
     "convert --encoding pem --out x m.sig": "PEM is for keys, and this is an ml-dsa-44 signature",
     "convert --to both --out x m.pem": "only PEM and DER hold both",
     "convert --to seed --out x m.key": "cannot be recovered",
@@ -140,8 +140,8 @@ MISTAKES = {
     "convert --to seed --out x a.key": "secret key cannot be converted to 'seed'",
     "convert --to ct --out x m.sig": "signature cannot be converted to 'ct'",
     "convert --to sm --message file --out x m.sig": "signature cannot be converted to 'sm'",
-    "convert --encoding pem --out x seed-first.key": "secret key and 32 more bytes",
-    "convert --encoding pem --out x seed-last.key": "secret key and 32 more bytes",
+    "convert --encoding pem --out x seed-first.key": "the two do not belong together",
+    "convert --encoding pem --out x seed-last.key": "the two do not belong together",
     "sign --key m.pem --overlay kv260-mldsa-signer --out x file": "convert --to expanded",
     "kat --scheme ml-dsa-44 --overlay kv260-mldsa-signer": "--ops sign,verify",
     "kat --rsp vectors.json": "--acvp",
@@ -153,8 +153,8 @@ MISTAKES = {
 @pytest.mark.parametrize("line", MISTAKES, ids=lambda line: line[:70])
 def test_a_mistake_exits_2_names_its_cause_and_changes_no_file(run, folder, line):
     Path("damaged.key").write_bytes(ALICE.expanded[:-8] + bytes(8))
-    Path("seed-first.key").write_bytes(ALICE.seed + ALICE.expanded)
-    Path("seed-last.key").write_bytes(ALICE.expanded + ALICE.seed)
+    Path("seed-first.key").write_bytes(KEYS[65].seed + ALICE.expanded)
+    Path("seed-last.key").write_bytes(ALICE.expanded + KEYS[65].seed)
     Path("vectors.json").write_text('{\n  "testGroups": []\n}')
     Path("round3.key").write_bytes(ALICE.expanded[:-32])
     Path("cut.pub").write_bytes(ALICE.public[:-1])

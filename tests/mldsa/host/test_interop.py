@@ -161,10 +161,12 @@ def test_every_layout_that_openssl_writes_signs_as_openssl_does(run, keys, layou
 
 def test_openssls_certificates_and_requests(run):
     Path("k.pem").write_bytes(secret_file(KEYS[44].theirs, "pem"))
+    assert run("sign --key k.pem --force file")[0] == 0
     for options in ("", "-outform der", "-x509", "-x509 -outform der"):
         Path("cert").write_bytes(openssl(f"req -new -key k.pem -subj /CN=test {options}"))
         status, _, err = run("verify --key cert file")
-        assert (status, "cert: it is a certificate or a request" in err) == (2, True), options
+        due = (0, "itself was not checked") if "x509" in options else (2, "a request for one")
+        assert (status, due[1] in err) == (due[0], True), options
     Path("k.pub").write_bytes(openssl("x509 -in cert -pubkey -noout"))
     Path("bundle").write_bytes(openssl("x509 -in cert -text") + Path("k.pem").read_bytes())
     assert run("sign --key bundle --force file")[0] == 0

@@ -133,8 +133,8 @@ TRADITIONAL = serialization.PrivateFormat.TraditionalOpenSSL
 BOTH = ALICE.pkcs8(ALICE.choice("both"))
 
 BAD_SECRET_KEYS = [
-    ("an encrypted key; `openssl pkey", secret_file(ALICE.theirs, "pem", b"password")),
-    ("an encrypted key; `openssl pkey", secret_file(ALICE.theirs, "der", b"password")),
+    ("it is an encrypted key", secret_file(ALICE.theirs, "pem", b"password")),
+    ("it is an encrypted key", secret_file(ALICE.theirs, "der", b"password")),
     ("an encrypted key", in_openssl_format(P256, PEM, TRADITIONAL, b"password")),
     ("another algorithm (EdDSA)", secret_file(ED25519, "pem")),
     ("another algorithm (elliptic-curve)", secret_file(P256, "der")),
@@ -189,7 +189,7 @@ BAD_PUBLIC_KEYS = {
     "no whole number of bytes": ALICE.spki(ALICE.public + b"\0", unused_bits=1),
     "the limit is 16,384 bytes": ALICE.spki(bytes(16_384)),
     "identifier is too long": tlv(0x30, tlv(0x30, tlv(0x06, b"\1" * 40)), tlv(0x03, b"\0a")),
-    "it is a certificate": armour("CERTIFICATE", bytes(99)),
+    "it is a damaged certificate": armour("CERTIFICATE", bytes(99)),
 }
 
 
@@ -209,7 +209,7 @@ def test_export_key_refuses_what_it_cannot_write(accelerators, acc):
         "this is an ml-dsa-44 signature": lambda: acc.export_key(ALICE.theirs.sign(b"")),
         "t0 or tr": lambda: acc.export_key(flipped(ALICE.expanded, 2000)),
         "has 1312 bytes, not 1313": lambda: acc.export_key(ALICE.public + b"\n"),
-        "no standard PEM": lambda: accelerators("falcon-512", "csim").export_key(RECORD.pk),
+        "no standard PEM": lambda: accelerators("haetae-2", "csim").export_key(bytes(992)),
     }.items():
         with pytest.raises(ValueError, match=cause):
             call()

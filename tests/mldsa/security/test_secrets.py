@@ -29,12 +29,12 @@ def secrets():
     for file in ders:
         damaged += [file[:-1], file + b"\0", *(flipped(file, 8 * at) for at in (1, 8, 17, 19, 21))]
     for file in pems:
-        damaged += [file[:-20], file[:40] + b"!" + file[40:], file * 2]
+        damaged += [file[:-20], file[:40] + b"!" + file[40:], file + pems[file == pems[0]]]
         damaged += [file.replace(b"PRIVATE", b"ENCRYPTED PRIVATE")]
 
     def shown(acc):
         holders = [
-            *pem.blocks(pems[2]),
+            *pem.blocks(pems[2].decode()),
             containers.from_der(ders[2]),
             saved.identify(catalogue(), pems[2]),
         ]
