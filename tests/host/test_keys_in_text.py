@@ -35,7 +35,7 @@ def jwk(pair, **members):
 @levels(ML_DSA)
 def test_a_jwk_is_read_and_written(run, accelerators, pair):
     public, secret = jwk(pair), jwk(pair, priv=base64url(pair.seed))
-    assert signs(run, json.dumps(secret | {"kid": "one"}))
+    assert signs(run, json.dumps(secret | {"kid": "one", "kty": "akp", "alg": pair.scheme}))
     assert converted(run, json.dumps({"keys": [EC_KEY, public]})) == pair.public
     assert json.loads(converted(run, pair.public, "--encoding jwk")) == public
     assert json.loads(converted(run, pair.seed + pair.secret, "--encoding jwk")) == secret
@@ -67,6 +67,7 @@ def test_a_bad_jwk_is_named_not_shown_and_kept(run, accelerators, pair):
         ("priv is not base64", json.dumps(jwk(pair, priv=[seed]))),
         ("30 bytes that are no", json.dumps(jwk(pair, priv=seed[:40]))),
         ("one name twice", f'{whole[:-1]}, "priv": "{base64url(theirs.seed)}"}}'),
+        ("starts as JSON, but is damaged", f"// mine\n{whole}"),
         ("damaged: Expecting ',' delimiter at line 1", whole[:-1]),
     ):
         with pytest.raises(ValueError, match=cause) as raised:

@@ -16,6 +16,8 @@ MAX_NESTED_VALUES = 500
 
 # A C array has no name in quotes.
 _OBJECT = re.compile(r'\s*\{\s*"[^"\n]*"\s*:')
+# JSON has no comments, but a file with them is meant as JSON, and is refused as that.
+_LINE_COMMENT = re.compile(r"^ *//.*", re.MULTILINE)
 _KEY_TYPE = re.compile(r"""["']kty\\?["']""")
 # A name that may be shown, since it is words and no key material.
 _TELLING_NAME = re.compile(r"(?i)(?=.*(?:key|sig|seed|pub|priv))[a-z_]{1,24}")
@@ -82,7 +84,7 @@ def encode(algorithm: str, public_key: bytes, seed: bytes | None) -> bytes:
 
 def _object_in(source: str) -> _Object | None:
     source = text.without_frame(source)
-    if not _OBJECT.match(source):
+    if not _OBJECT.match(_LINE_COMMENT.sub("", source)):
         return None
     if len(source) > MAX_CHARACTERS:
         raise ValueError(f"its JSON is too long: the limit is {MAX_CHARACTERS:,} characters")
@@ -111,10 +113,11 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> _Object:
 
 def _from_jwk(jwk: _Object) -> Container:
     is_secret = not {"priv", "seed", "d", "k"}.isdisjoint(jwk)
-    name = jwk.get("alg") if jwk["kty"] == "AKP" else jwk["kty"]
+    is_ours = str(jwk["kty"]).upper() == "AKP"
+    name = jwk.get("alg") if is_ours else jwk["kty"]
     if not isinstance(name, str) or not _ALGORITHM.fullmatch(name):
         raise ValueError("its JWK names no algorithm in kty and alg")
-    if jwk["kty"] != "AKP":
+    if not is_ours:
         return Container("secret key" if is_secret else "public key", f"kty {name}", b"")
     # Drafts of the RFC had the seed under its own name.
     public_key, secret_key, seed = (_octets(jwk, member) for member in ("pub", "priv", "seed"))
