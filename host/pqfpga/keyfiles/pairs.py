@@ -5,7 +5,7 @@ They are read in either order, and only if one follows from the other, so nothin
 
 import hmac
 import itertools
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -46,9 +46,11 @@ def fault(known: Catalogue, data: bytes, expected: Expected) -> str | None:
     return None
 
 
-def _layouts(rows: Iterable[Row], length: int) -> Iterator[tuple[Row, Row]]:
+def _layouts(rows: Sequence[Row], length: int) -> Iterator[tuple[Row, Row]]:
     """The row of the secret key that signs, and that of the other part."""
-    keys = [r for r in rows if r.kind in KEY_KINDS and r.format != JOINED and not r.missing_header]
+    # A scheme that has a joined form of its own reads that as a row.
+    own = {row.scheme for row in rows if row.format == JOINED}
+    keys = [r for r in rows if r.kind in KEY_KINDS and not (r.missing_header or r.scheme in own)]
     for secret, other in itertools.permutations(keys, 2):
         if (
             (secret.scheme, secret.kind) == (other.scheme, "secret key")
