@@ -57,7 +57,8 @@ class ToyAccelerator:
 @pytest.fixture(autouse=True)
 def toy_family(monkeypatch, request, run):
     scheme = SimpleNamespace(name=SCHEME)
-    family = SimpleNamespace(schemes=(scheme,), part={"formats": ToyFormats()}.get)
+    part = {"formats": ToyFormats()}.get
+    family = SimpleNamespace(schemes=(scheme,), scheme_names=(SCHEME,), caution=None, part=part)
     monkeypatch.setattr(families, "FAMILIES", (*families.FAMILIES, family))
     monkeypatch.setitem(families.SCHEMES, SCHEME, scheme)
     families.catalogue.cache_clear()
