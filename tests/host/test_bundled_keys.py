@@ -80,6 +80,11 @@ def test_our_key_is_taken_from_among_other_algorithms(run, accelerators, pair):
     )
 
 
+def test_bare_bytes_among_other_keys_are_not_guessed_to_be_ours(run, pair):
+    assert is_kept(run, OTHER_SECRETS + armour("PUBLIC KEY", pair.public))
+    assert "one that names no algorithm" in refusal(run, "convert --out x old")
+
+
 def test_two_of_our_keys_are_refused_unless_the_scheme_tells_them_apart(run, pair):
     put("two", pair.public_pem + pair_of(pair.scheme, "theirs").public_pem)
     assert "holds 2 keys" in refusal(run, f"verify --key two --scheme {pair.scheme} app")

@@ -56,6 +56,11 @@ def _from_pem(blocks: Sequence[pem.Block], wanted: Wanted) -> _Entry:
             except foreign.OtherToolError as error:
                 others.append(error)
         if (key := _one_of(entries, wanted)) is not None:
+            if isinstance(key, bytes) and len(others) + len(tier) > 1:
+                raise ValueError(
+                    "it holds another algorithm's key, and one that names no algorithm; "
+                    "put the one to use in a file of its own"
+                )
             if tier is secret and isinstance(key, Container):
                 key = replace(key, companions=_readable([*public, *leaf]))
             return _marked(key, len(keys) > 1)

@@ -19,12 +19,18 @@ def secrets():
     damaged += [secret[:-1] + b"\x80", flipped(secret, -8)]
 
     def shown(acc):
+        der = acc.export_key(secret, encoding="der")
         rendered = rsp.render("", [RECORD]).decode()
         return [
             *(f"{holder!r} {holder}" for holder in (RECORD, key, randomness)),
             *(failure(encoding.decode_secret_key, wrong) for wrong in [*damaged, secret.hex()]),
             failure(acc.sign_known_answer, secret, b"", nonce=seed, seed=seed),
-            failure(acc.export_key, secret),
+            failure(acc.export_key, secret, encoding="jwk"),
+            *(
+                failure(acc.sign, wrong, b"")
+                for wrong in (der[:-1], der[:-1] + bytes([der[-1] ^ 1]))
+            ),
+            failure(acc.decrypt_key, der, secret),
             failure(encoding.encode_secret_key, key.F, key.F, key.F),
             failure(rsp.parse, rendered.replace("sk = ", "sk = z")),
             failure(rsp.parse, rendered.replace("sk = ", "sk ")),

@@ -26,7 +26,7 @@ SEED = bytes(range(32))
 
 
 def test_a_host_that_does_not_compare_a_keys_parts_is_caught(monkeypatch):
-    def handle_of(scheme, call, key):
+    def handle_of(scheme, call, key, framing):
         return call.key_unchecked(key, MLDSA.keys(scheme.parameter_set).public)
 
     monkeypatch.setattr(secret_keys, "handle_of", handle_of)
