@@ -128,6 +128,7 @@ def convert(
     keep_old = bool(
         destination and replacing.conversion_needs_backup(destination, result, item.scheme)
     )
+    conversion.require_restriction_kept(result, encoding)
     form = result.format if isinstance(result, Item) else None
     if isinstance(result, Item) and result.expansion and encoding in text.ENCODINGS:
         with (
@@ -170,7 +171,7 @@ def _read(
     if item.kind == "secret key":
         # Or a damaged seed would become a sound key of nobody's, with no NAME.pub to show it.
         stated = partner.check(item, name, public_key, out)
-        return item, stated.key.data if stated else None
+        return (item.restricted_like(stated.key), stated.key.data) if stated else (item, None)
     if public_key is not None:
         raise ValueError(f"--public-key is to check a secret key, and this is {item}")
     return item, None

@@ -52,11 +52,7 @@ def encode(
     """The contents of a file in one of ENCODINGS."""
     if passphrase is not None:
         require_encryptable(known, item, encoding)
-    if isinstance(item, Item) and item.restriction and encoding not in containers.ENCODINGS:
-        raise ValueError(
-            f"{item.restriction.rule}, and only PEM and DER can say so; "
-            "`pqfpga convert --unrestricted` drops that"
-        )
+    require_restriction_kept(item, encoding)
     if isinstance(item, Item) and item.expansion:
         raise ValueError(
             f"{encoding.upper()} cannot hold {item}; `pqfpga convert --to secret` takes the key out"
@@ -106,6 +102,14 @@ def require_encoding(known: Catalogue, scheme: str, encoding: str) -> None:
         raise ValueError(f"{scheme} keys have no standard PEM or DER form or JWK; keep them raw")
     if encoding == json_keys.ENCODING and scheme not in family.jwk_algorithms:
         raise ValueError(f"{scheme} keys have no standard JWK; use PEM or DER")
+
+
+def require_restriction_kept(item: Item | bytes, encoding: str) -> None:
+    if isinstance(item, Item) and item.restriction and encoding not in containers.ENCODINGS:
+        raise ValueError(
+            f"{item.restriction.rule}, and only PEM and DER can say so; "
+            "`pqfpga convert --unrestricted` drops that"
+        )
 
 
 def require_encryptable(known: Catalogue, item: Item | bytes, encoding: str) -> None:

@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
@@ -105,6 +105,11 @@ class Item:
     restriction: Restriction | None = None
     # Set if `data` is a secret key that was taken out of an expanded one.
     expansion: Expansion | None = None
+
+    def restricted_like(self, *public_keys: "Item") -> "Item":
+        """A restriction on either half of a pair holds for both."""
+        restrictions = (key.restriction for key in (self, *public_keys))
+        return replace(self, restriction=next(filter(None, restrictions), None))
 
     def __str__(self) -> str:
         if self.expansion:

@@ -33,18 +33,26 @@ def key_in(
     if family is None:
         return None
     key = family.unwrap(container, is_checked=is_checked)
-    if not is_checked:
-        _check_companions(family, key, container.companions)
+    key = _with_companions(family, key, container.companions, is_checked)
     return replace(key, origin=container.origin)
 
 
-def _check_companions(family: Formats, key: Item, companions: Sequence[Container]) -> None:
+def _with_companions(
+    family: Formats, key: Item, companions: Sequence[Container], is_checked: bool
+) -> Item:
+    """The secret key must match one of its scheme, and is then held to that one's restriction."""
     stated = []
     for companion in companions:
         if family.algorithms.get(companion.algorithm) == key.scheme:
             with suppress(ValueError):
-                stated.append(family.unwrap(companion).data)
-    if stated and family.public_key_of(key) not in stated:
+                stated.append(family.unwrap(companion))
+    may_gain_restriction = not key.restriction and any(each.restriction for each in stated)
+    if not stated or (is_checked and not may_gain_restriction):
+        return key
+    public_key = family.public_key_of(key)
+    own = [each for each in stated if each.data == public_key]
+    if not own:
         raise ValueError(
             "the public key or first certificate in it does not belong to its secret key"
         )
+    return key.restricted_like(*own)

@@ -20,6 +20,7 @@ from tests.host.other_tools import (
     signs,
     spki,
 )
+from tests.mldsa.files import armour
 
 RULE = "allows only the prehash sha2-512"
 
@@ -78,6 +79,34 @@ def test_converting_keeps_the_rule_unless_told_to_drop_it(run, pair):
     )
     assert converted(run, secret, "--unrestricted --encoding der") == pair.pkcs8
     assert converted(run, public, "--unrestricted") == pair.public
+
+
+@levels(ML_DSA)
+def test_a_hash_key_in_a_secret_keys_file_restricts_it(run, accelerators, pair):
+    acc, (_, public, secret) = accelerators(pair.scheme, "csim"), hash_keys(pair)
+    for block in (armour("PUBLIC KEY", public), armour("CERTIFICATE", certificate(public))):
+        data = pair.secret_pem + block
+        assert signs(run, data, "--prehash sha2-512")
+        assert RULE in refusal(run, "sign --key in --out s app")
+        assert converted(run, data, "--encoding der") == secret
+        # The second time, the file is one that has passed its checks before.
+        for _ in range(2):
+            with pytest.raises(ValueError, match=RULE):
+                acc.sign(data, b"m")
+
+
+@levels(ML_DSA)
+def test_converting_keeps_the_rule_of_the_public_key_beside(run, accelerators, pair):
+    _, public, _ = hash_keys(pair)
+    put("h.pub", public)
+    with accelerators(pair.scheme, "csim").expand_privkey(pair.secret) as expanded:
+        stored = expanded.to_bytes()
+    for data in (pair.secret, pair.secret_pem, stored):
+        put("h.key", data)
+        for options in ("", "--to public"):
+            assert "--unrestricted" in refusal(run, f"convert {options} --out x h.key")
+        assert converted(run, data, "--public-key h.pub --to public --encoding der") == public
+        assert converted(run, data, "--public-key h.pub --to public --unrestricted") == pair.public
 
 
 def test_a_hash_has_the_names_that_other_tools_give_it():
