@@ -69,6 +69,17 @@ def test_a_certificate_is_not_lost_to_its_own_key(run, pair):
     assert Path("cert.~1~").read_bytes() == certified(pair.spki)
 
 
+@levels(FALCON[:1], ML_DSA[:1])
+def test_a_certificate_beside_a_key_is_not_lost_to_that_key(run, pair):
+    for key in (pair.secret_pem, pair.public_pem):
+        put("key", key)
+        for data in (key + certified(pair.spki), certified(spki(ED25519, bytes(32))) + key):
+            put("both", data)
+            line = "convert --force --encoding pem --out both key"
+            assert "a key and a certificate" in refusal(run, line)
+            assert Path("both").read_bytes() == data
+
+
 @levels(FALCON, ML_DSA)
 def test_our_key_is_taken_from_among_other_algorithms(run, accelerators, pair):
     for data in (OTHER_PUBLIC + pair.public_pem, pair.public_pem * 2 + OTHER_SECRETS):

@@ -61,7 +61,7 @@ def conversion_needs_backup(destination: Destination, result: Item | bytes, sche
     if old is None or old.kind not in KEY_KINDS:
         what = "a file that may be a secret key: a damaged or encrypted one, or another tool's"
     elif old.origin and old.origin.has_other_keys:
-        what = "a file that holds several keys"
+        what = "a file that holds several keys, or a key and a certificate"
     elif old.kind == "public key":
         is_certificate = old.origin is not None and old.origin.form == CERTIFICATE
         is_same = new is not None and new.restriction == old.restriction and _is_of_pair(new, old)

@@ -63,7 +63,7 @@ def _from_pem(blocks: Sequence[pem.Block], wanted: Wanted) -> _Entry:
                 )
             if tier is secret and isinstance(key, Container):
                 key = replace(key, companions=_readable([*public, *leaf]))
-            return _marked(key, len(keys) > 1)
+            return _marked(key, len(keys) + len(leaf) > 1)
         others += entries
     if not others:
         raise ValueError(foreign.NO_CERTIFICATE)
