@@ -20,7 +20,7 @@ from tests.host.other_tools import (
     signs,
     spki,
 )
-from tests.mldsa.files import armour
+from tests.mldsa.files import armour, tlv
 
 ED25519 = "1.3.101.112"
 OTHER_PUBLIC = armour("PUBLIC KEY", spki(ED25519, bytes(32)))
@@ -39,6 +39,7 @@ def test_a_certificate_gives_its_key_with_a_note(run, accelerators, pair):
         certificate(pair.spki),
         certificate(pair.spki, version=b""),
         leaf + issuer,
+        armour("TRUSTED CERTIFICATE", certificate(pair.spki) + tlv(0x30, tlv(0x0C, b"alias"))),
         pair.secret_pem + leaf,
     ):
         put("cert", data)

@@ -115,6 +115,9 @@ def _contents(block: pem.Block) -> _Entry:
         raise ValueError("its PEM block has no END line to match: the file may be cut short")
     foreign.refuse_block(label, body)
     inside = _spelled(body)
+    if label == "TRUSTED CERTIFICATE":
+        # OpenSSL's, which has its trust settings behind it.
+        inside = containers.first_sequence(inside)
     key = containers.from_der(inside)
     if label.startswith("ENCRYPTED") and not (key and key.is_locked):
         raise ValueError(containers.fault(inside) or "it is an encrypted key that is damaged")

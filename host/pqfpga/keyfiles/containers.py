@@ -33,6 +33,11 @@ def is_der(data: bytes) -> bool:
     return _declared_length(data) == len(data)
 
 
+def first_sequence(data: bytes) -> bytes:
+    """The bytes without whatever follows a SEQUENCE at their start."""
+    return data[: _declared_length(data)]
+
+
 def from_der(data: bytes, origin: Origin | None = None) -> Container | None:
     """None if the bytes are no ASN.1 structure, and a ValueError if it holds no key."""
     key = _key_in(data)
