@@ -143,3 +143,23 @@ def test_a_raw_seed_with_its_expanded_or_its_public_key(run, pair):
     for data in (flipped(pair.seed) + pair.secret, flipped(pair.seed) + pair.public):
         put("bad", data)
         assert "seed" in refusal(run, "convert --encoding pem --out x bad")
+
+
+@levels(FALCON, ML_DSA, HAETAE)
+def test_the_api_takes_two_raw_forms_as_a_secret_key(accelerators, pair):
+    acc = accelerators(pair.scheme, "csim")
+    forms = [(pair.secret, pair.public)]
+    if pair.seed:
+        forms += [(pair.secret, pair.seed), (pair.seed, pair.public)]
+    for secret, other in forms:
+        for joined in (secret + other, other + secret):
+            # The second call finds the key among those that were checked.
+            assert acc.public_key_of(joined) == pair.public
+            assert acc.verify(pair.public, b"m", acc.sign(joined, b"m"))
+            if pair.scheme not in HAETAE:
+                assert acc.public_key_of(acc.export_key(joined)) == pair.public
+            with pytest.raises(ValueError, match="public key"):
+                acc.verify(joined, pair.message, pair.signature)
+        for _ in range(2):
+            with pytest.raises(ValueError, match=r"do not belong together|is damaged"):
+                acc.sign(secret + flipped(other), b"m")

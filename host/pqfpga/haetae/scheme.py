@@ -1,5 +1,6 @@
 """HAETAE's IPs, and the options of its calls. host/c/pqfpga_haetae.c lays out its jobs."""
 
+from ..keyfiles.exact import KeyReader
 from ..runtime.messages import as_bytes, as_context
 from ..runtime.options import Options
 from ..runtime.scheme import KEYGEN, SIGN, VERIFY, Framing, KeyKind, Operation, Randomness, Scheme
@@ -27,6 +28,7 @@ class Haetae(Scheme):
             "secret_key": params.secret_key_bytes,
             "signature": params.signature_bytes,
         }
+        self._keys = KeyReader(__package__, params.name, params.check_length)
         pair_bytes = params.public_key_bytes + params.secret_key_bytes
         self.operations = {
             KEYGEN: Operation(interface.HAETAE_KEYGEN, params.mode, pair_bytes, _MAX_KEYGEN_CYCLES),
@@ -56,6 +58,8 @@ class Haetae(Scheme):
         return Randomness(as_bytes(options["seed"], "seed"))
 
     def raw_key(self, key: bytes, kind: KeyKind) -> bytes:
+        if kind == "secret" and len(key) == self.sizes["secret_key"] + self.sizes["public_key"]:
+            return self._keys.raw_key(key, kind, None)
         self.params.check_length(key, kind)
         return key
 

@@ -1,4 +1,4 @@
-"""Keys as the Python API takes them: raw, or in a form that names its algorithm, with no repair."""
+"""Keys as the Python API takes them: raw, joined, or in a form that names its algorithm."""
 
 import collections
 import functools
@@ -10,7 +10,7 @@ from typing import NoReturn
 from pqplatform.forking import no_fork
 
 from ..runtime.scheme import Framing, KeyKind
-from . import bundles, containers, foreign, opening, text
+from . import bundles, containers, foreign, opening, pairs, text
 from .formats import Container, Formats, Item, Kind, Wanted, with_article
 
 # Checking a key in such a form costs far more than a signature.
@@ -72,8 +72,10 @@ class KeyReader:
     def __init__(self, package: str, scheme: str, check: Callable[[bytes, KeyKind], None]) -> None:
         """`package` is the family's, and `check` refuses bytes that are no raw key."""
         self._package, self._scheme, self._check = package, scheme, check
-        # By their digests, so that nothing secret is kept.
-        self._sound_secrets: collections.deque[bytes] = collections.deque(maxlen=_REMEMBERED_FILES)
+        # By their digests, so that nothing secret is kept. A joined key has the place of its part.
+        self._sound_secrets: collections.deque[tuple[bytes, slice | None]] = collections.deque(
+            maxlen=_REMEMBERED_FILES
+        )
         self._public_key = functools.lru_cache(_REMEMBERED_FILES)(self._read_public_key)
 
     def raw_key(self, data: bytes, kind: KeyKind, framing: Framing | None) -> bytes:
@@ -88,17 +90,32 @@ class KeyReader:
 
     def _read_secret_key(self, data: bytes) -> Item:
         name = hashlib.sha256(data).digest()
-        is_checked = name in self._sound_secrets.copy()
-        key = self._read(data, "secret", is_checked)
-        if not is_checked:
-            self._sound_secrets.append(name)
+        places = dict(self._sound_secrets.copy())
+        if name in places:
+            if (place := places[name]) is not None:
+                return Item(self._scheme, "secret key", data[place])
+            return self._read(data, "secret", is_checked=True)
+        if joined := pairs.matches([self._family], [self._scheme], data):
+            key = joined[0]
+            start = data.index(key.data)
+            place = slice(start, start + len(key.data))
+        else:
+            key, place = self._read(data, "secret", is_checked=False), None
+        self._sound_secrets.append((name, place))
         return key
 
     def _read(self, data: bytes, kind: KeyKind, is_checked: bool) -> Item:
-        # Only now, since a program with raw keys needs none of it.
-        with no_fork:
-            family = importlib.import_module(".formats", self._package).FORMATS
-        if key := read_key(family, self._scheme, data, kind, is_checked=is_checked):
+        if key := read_key(self._family, self._scheme, data, kind, is_checked=is_checked):
             return key
+        rows = [row for row in self._family.table if row.scheme == self._scheme]
+        if kind == "secret" and (cause := pairs.fault_among(rows, data)):
+            raise ValueError(f"expected {with_article(self._scheme, 'secret key')}, but {cause}")
         self._check(data, kind)
         return Item(self._scheme, _KINDS[kind], data)
+
+    @property
+    def _family(self) -> Formats:
+        # Only now, since a program with raw keys needs none of it.
+        with no_fork:
+            family: Formats = importlib.import_module(".formats", self._package).FORMATS
+        return family

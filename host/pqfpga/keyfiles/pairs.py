@@ -10,16 +10,18 @@ from contextlib import suppress
 from dataclasses import replace
 
 from .catalogue import Catalogue
-from .formats import BOTH, JOINED, KEY_KINDS, Expected, Item, Row, with_article
+from .formats import BOTH, JOINED, KEY_KINDS, Expected, Formats, Item, Row, with_article
 
 
-def matches(known: Catalogue, schemes: Collection[str], data: bytes) -> list[Item]:
+def matches(families: Sequence[Formats], schemes: Collection[str], data: bytes) -> list[Item]:
     """The secret key, if the bytes are such a pair."""
-    rows, found = [row for row in known.rows if row.scheme in schemes], []
-    for secret, other in _layouts(rows, len(data)):
-        for parts in _orders(data, secret):
-            with suppress(ValueError):
-                found.append(_joined(known, _read(secret, parts[0]), _read(other, parts[1])))
+    found = []
+    for family in families:
+        rows = [row for row in family.table if row.scheme in schemes]
+        for secret, other in _layouts(rows, len(data)):
+            for parts in _orders(data, secret):
+                with suppress(ValueError):
+                    found.append(_joined(family, _read(secret, parts[0]), _read(other, parts[1])))
     return found
 
 
@@ -34,8 +36,10 @@ def fault(known: Catalogue, data: bytes, expected: Expected) -> str | None:
         for row in known.rows
         if row.scheme == expected.scheme or not (expected.scheme or row.scheme in known.cautions)
     ]
-    if expected.kind == "signature":
-        return None
+    return None if expected.kind == "signature" else fault_among(rows, data)
+
+
+def fault_among(rows: Sequence[Row], data: bytes) -> str | None:
     for secret, other in _layouts(rows, len(data)):
         what = f"{with_article(secret.scheme, _name(secret))} and its {_name(other)}"
         for parts in _orders(data, secret):
@@ -72,8 +76,7 @@ def _read(row: Row, part: bytes) -> Item:
     return row.read(part)
 
 
-def _joined(known: Catalogue, key: Item, other: Item) -> Item:
-    family = known.formats_of(key.scheme)
+def _joined(family: Formats, key: Item, other: Item) -> Item:
     if other.kind == "public key" and family.belongs_to(key, other.data):
         return replace(key, by_chance=False, repairs=("checked the public key that came with it",))
     if other.seed and hmac.compare_digest(family.encoded_secret_key(other), key.data):

@@ -117,11 +117,12 @@ def recognise(
 
 
 def identify_exact(known: Catalogue, data: bytes, scheme: str) -> Item:
-    """As the Python API reads a key: raw, or in a form that names its algorithm, with no repair."""
+    """As the Python API reads a key: raw, joined, or in a form that names its algorithm."""
     expected = Expected(None, scheme)
     reading = _in_bundle(known, text.as_text(data), expected) or _Reading(data)
     found = _items(known, [reading._replace(repairs=())], expected, exact.refuse_encrypted)
     found = [item for item in found if not item.repairs]
+    found = found or pairs.matches(known.formats, known.schemes, data)
     if not found:
         text.refuse_wide_elements(data)
         raise ValueError(_fault(known, reading, expected))
@@ -169,7 +170,8 @@ def _items(
         for reading in readings:
             items = _unwrapped(known, reading, passphrase)
             if items is None:
-                items = matches(table, reading.data) or pairs.matches(known, schemes, reading.data)
+                items = matches(table, reading.data)
+                items = items or pairs.matches(known.formats, schemes, reading.data)
             found += [replace(item, repairs=reading.repairs + item.repairs) for item in items]
             if certain := [item for item in found if not item.by_chance]:
                 return certain
