@@ -6,6 +6,7 @@ import json
 import random
 import textwrap
 import traceback
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -87,7 +88,9 @@ def test_pem_as_people_save_it_reads_like_a_clean_file(way):
     ):
         data = SAVED[way](pem.decode())
         assert find(ALICE.scheme).raw_key(data, kind) == raw
-        assert saved.identify(catalogue(), data) == saved.identify(catalogue(), pem)
+        found, clean = (saved.identify(catalogue(), each) for each in (data, pem))
+        assert found.origin.has_other_keys == (way == "after a certificate")
+        assert replace(found, origin=clean.origin) == clean
         assert (saved.identify(catalogue(), data).data, saved.may_be_key(catalogue(), data)) == (
             raw,
             True,
