@@ -44,7 +44,7 @@ inline int8_t binomial_coefficient(uint32_t logn, uint64_t bits) {
       fits_signed<BINOMIAL_BITS>(static_cast<int32_t>(ones - by_degree(logn, 2, 4, 8))));
 }
 
-// Coefficient `index` of a word, which is below binomials_in_word. A constant index is wiring.
+// Coefficient `index` of a word, which is below binomials_in_word.
 inline int8_t binomial_of_word(uint32_t logn, uint64_t word, uint32_t index) {
 #pragma HLS inline
   const uint32_t nibble = by_degree(logn, index, 2 * index, 4 * index);

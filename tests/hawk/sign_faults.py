@@ -5,7 +5,7 @@ from tests.support.profile import Campaign, Leftovers, Secrecy, Stages, Timing
 
 SECRECY = Secrecy(
     Timing.SAME_MEAN,
-    secret_addresses=["twiddle_rom", "encoder"],  # the sampler's entry; the word that a run ends in
+    secret_addresses=["gauss", "encoder"],  # the sampler's entry; the word that a run ends in
     public_streams={"writer"},
     public_cores=0,
     secret_jump=Change("hawk/sign/sampler.hpp", "declassified(norm >", "(norm >"),
@@ -17,7 +17,7 @@ LEFTOVERS = Leftovers(variables=[], arrays=[], streams=set(), cores=[], unused_w
 # The IP itself notices nearly every fault in t, x or w, as a lost bit. It cannot notice one in hm.
 # This seed takes two attempts, so half way through hm waits in its slot for the second.
 CAMPAIGN = Campaign(
-    randomness={"seed": bytes([1]) * 54},
+    randomness={"seed": bytes([7]) * 54},
     vital_arrays="_slots",
     flips=600,
     outcomes={"status"},

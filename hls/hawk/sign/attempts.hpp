@@ -1,5 +1,4 @@
-// The first stage of a pass, which takes a window's jobs and makes the short hashes of each
-// attempt.
+// The first stage of a pass, which takes a window's jobs and makes each attempt's short hashes.
 #ifndef PQFPGA_HAWK_SIGN_ATTEMPTS_HPP
 #define PQFPGA_HAWK_SIGN_ATTEMPTS_HPP
 

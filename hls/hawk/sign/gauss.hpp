@@ -66,19 +66,21 @@ template <uint32_t K> struct ClearlyAbove<1, K> {
 constexpr uint32_t GAUSS_STRIDE = 16;
 constexpr uint32_t GAUSS_ROOM = 8 * GAUSS_STRIDE;
 
-constexpr bool is_entry(uint32_t at) {
-  return at / GAUSS_STRIDE < GAUSS_ROWS && at % GAUSS_STRIDE < GAUSS_ENTRIES;
+template <typename Entry>
+constexpr Entry entry_or_zero(const Entry (&table)[GAUSS_ROWS][GAUSS_ENTRIES], uint32_t row,
+                              uint32_t k) {
+  return row < GAUSS_ROWS && k < GAUSS_ENTRIES ? table[row][k] : 0;
 }
 
 struct GaussHighs {
   static constexpr uint16_t entry(uint32_t at) {
-    return is_entry(at) ? GAUSS_HIGH[at / GAUSS_STRIDE][at % GAUSS_STRIDE] : 0;
+    return entry_or_zero(GAUSS_HIGH, at / GAUSS_STRIDE, at % GAUSS_STRIDE);
   }
 };
 
 struct GaussLows {
   static constexpr uint64_t entry(uint32_t at) {
-    return is_entry(at) ? GAUSS_LOW[at / GAUSS_STRIDE][at % GAUSS_STRIDE] : 0;
+    return entry_or_zero(GAUSS_LOW, at / GAUSS_STRIDE, at % GAUSS_STRIDE);
   }
 };
 

@@ -21,7 +21,7 @@
 
 namespace hawk {
 
-// 9 (f x1 - g x0), in [-76, 12361]. A transform's magnitude is at most 2q + 600, so the difference
+// 9 (f x1 - g x0), in [-78, 12361]. A transform's magnitude is at most 2q + 600, so the difference
 // stays below 2^31.
 inline int16_t determinant(Twins key, Twins x) {
 #pragma HLS inline

@@ -1,10 +1,9 @@
 // The signer's control, which calls one pass after another, and the datapath of a pass.
 //
-//   attempts ─┬─ 4 streams ─┬─ f, g ─┬──────────────┐
-//             ├─ F, G, h ───┼─────── t ─ sample x ─ halves ─ NTT ─ multiply ─ inverse NTT ─┐
-//             │             └─ draws ────┘                                                 │
-//             └─ salt, h1 ─────────────────────────────────────────────────────── respond ─┴─
-//             encode
+//   attempts ─┬─ 4 streams ─┬─ f, g ─┬───────────┐
+//             ├─ F, G, h ───┼─────── t ─ sample ─┴─ NTT ─ multiply ─ inverse NTT ─┐
+//             │             └─ draws ────┘                                        │
+//             └─ salt, h1 ────────────────────────────────────────────────────────┴─ respond ─ encode
 #ifndef PQFPGA_HAWK_SIGN_SEQUENCE_HPP
 #define PQFPGA_HAWK_SIGN_SEQUENCE_HPP
 

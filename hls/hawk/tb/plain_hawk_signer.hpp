@@ -74,10 +74,8 @@ inline Vector products(const Vector &a, const Vector &b, int32_t sign, const Vec
 
 // The four streams of a prefix, which take turns with `turn` bytes each.
 inline Bytes interleaved(const Bytes &prefix, size_t turn, size_t size) {
-  std::vector<Shake256> streams;
-  for (uint8_t j = 0; j < 4; j++) {
-    streams.emplace_back(joined({prefix, {j}}));
-  }
+  const auto stream = [&](uint8_t j) { return Shake256(joined({prefix, {j}})); };
+  Shake256 streams[4] = {stream(0), stream(1), stream(2), stream(3)};
   Bytes all;
   for (size_t i = 0; all.size() < size; i++) {
     const Bytes next = streams[i % 4].read(turn);
@@ -166,7 +164,7 @@ public:
                     number_of(part(groups, i / 4 * 40 + 32 + i % 4 * 2, 2)),
                     number_of(part(groups, i / 4 * 40 + i % 4 * 8, 8)));
     }
-    if (std::inner_product(x.begin(), x.end(), x.begin(), 0U) > hawk::norm_bound(logn_)) {
+    if (std::inner_product(x.begin(), x.end(), x.begin(), int64_t{0}) > hawk::norm_bound(logn_)) {
       return {};
     }
 
