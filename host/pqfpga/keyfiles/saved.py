@@ -216,12 +216,8 @@ def _fault(known: Catalogue, reading: _Reading, expected: Expected) -> str:
             "which damages them; write them with --out FILE, or as hex"
         )
     meant = [family for family in known.formats if expected.scheme in family.schemes]
-    # A length that is only near one of theirs is no reason to suggest a scheme with a caution.
-    meant = meant or [
-        family
-        for family in known.formats
-        if family.schemes[0] not in known.cautions or family.has_key_shape(data)
-    ]
+    # A length is no reason to suggest a scheme with a caution: any file may be cut to 1,024 bytes.
+    meant = meant or [each for each in known.formats if each.schemes[0] not in known.cautions]
     causes = filter(None, (near_misses.cause(family, data, expected) for family in meant))
     schemes = ", ".join(known.schemes)
     unknown = f"these {len(data):,} bytes are no key or signature of {schemes}"

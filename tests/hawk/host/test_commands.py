@@ -74,6 +74,15 @@ def test_no_command_infers_it(run, scheme, encode):
             assert f"name it with --scheme {scheme}" in error
 
 
+def test_another_schemes_key_that_is_cut_to_a_length_of_its_own_is_not_called_hawk(run):
+    assert run("keygen --scheme ml-dsa-44 --out other")[0] == 0
+    # Past the first byte, which may by chance be one of Falcon's headers.
+    Path("cut.pub").write_bytes(b"\xff" + Path("other.pub").read_bytes()[1:1024])
+    verify = "verify --key cut.pub file"
+    assert "these 1,024 bytes are no key or signature" in refusal(run, verify)
+    assert "malformed hawk-512 public key" in refusal(run, f"{verify} --scheme hawk-512")
+
+
 @each_spelling
 def test_an_official_signature_verifies_however_it_was_saved(run, sample, encode):
     Path("k.pub").write_bytes(encode(sample.public))
