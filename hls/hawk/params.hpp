@@ -69,12 +69,15 @@ constexpr uint32_t low_q01(uint32_t logn) { return by_degree(logn, 8, 9, 10); }
 constexpr uint32_t high_q01(uint32_t logn) { return by_degree(logn, 11, 12, 14); }
 constexpr uint32_t low_s1(uint32_t logn) { return by_degree(logn, 5, 5, 6); }
 constexpr uint32_t high_s1(uint32_t logn) { return by_degree(logn, 9, 9, 10); }
+// The low bits of q00's constant term, which follow the code of q00.
+constexpr uint32_t constant_rest_bits(uint32_t logn) { return by_degree(logn, 7, 7, 6); }
 // Bounds of the same kind, on what is never stored.
 constexpr uint32_t high_q11(uint32_t logn) { return by_degree(logn, 13, 15, 17); }
 constexpr uint32_t high_s0(uint32_t logn) { return by_degree(logn, 12, 13, 14); }
 
 constexpr bool sizes_agree(uint32_t logn) {
   return degree(logn) == 1U << logn && 64 * bit_words(logn) == degree(logn) &&
+         constant_rest_bits(logn) + high_q00(logn) == 16 &&
          signing_unit_bytes(logn) == salt_bytes(logn) + SAMPLER_SEED_BYTES &&
          secret_key_bytes(logn) == kgseed_bytes(logn) + degree(logn) / 4 + hpub_bytes(logn);
 }

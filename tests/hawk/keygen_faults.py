@@ -29,3 +29,4 @@ WRONG_REDUCTION = Change(
     "  if (is_inner) {\n    passes &=",
 )
 NO_RINSE = Change("hawk/keygen/keygen.hpp", "if (passes || rinses) {", "if (passes) {")
+ENCODER_NOT_RINSED = Change("hawk/keygen/keygen.hpp", "if (found || rinses) {", "if (found) {")

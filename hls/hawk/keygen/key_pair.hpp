@@ -34,9 +34,6 @@ struct KeyField {
   uint8_t width;
 };
 
-// The low bits of q00's constant term, which its code leaves out.
-constexpr uint32_t constant_rest_bits(uint32_t logn) { return 16 - high_q00(logn); }
-
 // What coefficient i gives to a part. `to_byte_end` is the width of the alignment.
 inline KeyField key_field(uint32_t logn, uint32_t part, uint32_t i, int16_t coefficient,
                           uint32_t to_byte_end) {

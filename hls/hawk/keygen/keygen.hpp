@@ -49,12 +49,13 @@ inline bool test_candidate(uint32_t logn, bool rinses, Text &text, Residues &mod
 // Leaves the keys of the seed's first candidate that passes, if there is one within the bound.
 //
 // The sponge has one call site, so each trip begins with a hash. The last is that of the public
-// key. A search that `rinses` follows the wipe: it takes zeros through the sponge and the solver.
+// key. A search that `rinses` follows the wipe: it takes zeros through the sponge, the solver and
+// the secret key's encoder.
 inline bool find_key(uint32_t logn, bool rinses, uint16_t seed_words, Text &text,
                      Residues &modulo_p1, Residues &modulo_p2) {
 #pragma HLS inline off
   static_assert(MAX_CANDIDATES * kgseed_words(MAX_LOGN) + STREAM_WORDS < 1U << 16,
-                "the words of the stream are counted in 16 bits");
+                "streamed_words would overflow");
   uint16_t unit_place = SEED_PLACE;
   uint16_t units_end = SEED_PLACE + seed_words;
   uint16_t streamed_words = 0;
@@ -67,7 +68,7 @@ each_hash:
 #pragma HLS loop_tripcount min = 1 max = 8365 avg = 20
     ends = found || untried == 0;
     const bool refills = unit_place == units_end;
-    Hash hash = candidate_hash(logn, unit_place);
+    TextHash hash = candidate_hash(logn, unit_place);
     if (ends) {
       hash = public_key_hash(logn);
     } else if (refills) {
@@ -83,7 +84,7 @@ each_hash:
       streamed_words += STREAM_WORDS;
     } else if (!ends || rinses) {
       found = test_candidate(logn, rinses, text, modulo_p1, modulo_p2);
-      if (found) {
+      if (found || rinses) {
         encode_secret_key(logn, unit_place, solver::solver_work, text);
       }
       unit_place += kgseed_words(logn);

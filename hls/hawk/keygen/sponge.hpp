@@ -17,7 +17,7 @@
 
 namespace hawk {
 
-struct Hash {
+struct TextHash {
   uint16_t message_place;
   uint16_t whole_words;
   uint32_t padding; // of the word after those
@@ -31,13 +31,13 @@ struct Hash {
 
 // The piece of SHAKE256(S) that follows `skipped_words`. The core keeps no state for the stream,
 // and starts again: few seeds need a second piece.
-inline Hash stream_hash(uint16_t seed_words, uint16_t skipped_words) {
+inline TextHash stream_hash(uint16_t seed_words, uint16_t skipped_words) {
 #pragma HLS inline
   return {SEED_PLACE, seed_words,    SHAKE_SUFFIX, false,
           false,      skipped_words, STREAM_PLACE, STREAM_WORDS};
 }
 
-inline Hash candidate_hash(uint32_t logn, uint16_t unit_place) {
+inline TextHash candidate_hash(uint32_t logn, uint16_t unit_place) {
 #pragma HLS inline
   const uint16_t words = static_cast<uint16_t>(kgseed_words(logn));
   const uint8_t answer_words = static_cast<uint8_t>(binomial_stream_words(logn));
@@ -45,7 +45,7 @@ inline Hash candidate_hash(uint32_t logn, uint16_t unit_place) {
           DRAWN_PLACE, answer_words};
 }
 
-inline Hash public_key_hash(uint32_t logn) {
+inline TextHash public_key_hash(uint32_t logn) {
 #pragma HLS inline
   static_assert(PUBLIC_KEY_BYTES_256 % 8 == 2 && PUBLIC_KEY_BYTES_512 % 8 == 0 &&
                     PUBLIC_KEY_BYTES_1024 % 8 == 0,
@@ -59,7 +59,7 @@ inline Hash public_key_hash(uint32_t logn) {
 }
 
 // A block takes 41 cycles.
-inline void run_hash(const Hash &hash, Text &text) {
+inline void run_hash(const TextHash &hash, Text &text) {
 #pragma HLS inline off
   constexpr uint32_t RATE = SHAKE256_RATE_WORDS;
   uint64_t state[KECCAK_LANES];

@@ -17,9 +17,6 @@ namespace verifier {
 constexpr uint32_t KEY_ROOM = 512;
 static_assert(public_words(MAX_LOGN) <= KEY_ROOM, "a key must fit");
 
-// Of q00[0], so many low bits follow the code of q00.
-constexpr uint32_t extra_bits(uint32_t logn) { return by_degree(logn, 7, 7, 6); }
-
 template <uint32_t LOGN> constexpr uint32_t Q00_PLANES = (1 + low_q00(LOGN)) * degree(LOGN) / 16;
 template <uint32_t LOGN> constexpr uint32_t Q01_PLANES = (1 + low_q01(LOGN)) * degree(LOGN) / 8;
 
@@ -58,7 +55,7 @@ each_key:
       is_sound &= end.is_sound;
       if (!is_q01) {
         const uint32_t after = bits_at(end.last_bit + 1U, fields, heads);
-        const uint32_t last_extra = end.last_bit + extra_bits(logn);
+        const uint32_t last_extra = end.last_bit + constant_rest_bits(logn);
         const uint32_t alignment = by_degree(logn, after >> 7, after >> 7, after >> 6);
         is_sound &= (alignment & 0x7fU >> last_extra % 8) == 0;
         first_byte = fits<11>(last_extra / 8 + 1);

@@ -1,6 +1,7 @@
 """hawk_keygen with no driver: its blocks, the records, the rare cases, and what its time shows."""
 
 import hashlib
+import importlib
 import random
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from tests.hawk.profile import HAWK, PARAMS
 from tests.hawk.samples import all_rare_cases, official_file, record_0
 from tests.support.calls import run_batch
 from tests.support.kernels import device_fixture, program_at
-from tests.support.planted import broken_kernel
+from tests.support.planted import Change, broken_kernel
 from tests.support.records import Job
 
 TOP = "hawk_keygen"
@@ -94,6 +95,20 @@ def test_a_search_gives_up_at_its_bound():
     assert is_exhausted(fourth)
     assert third.body.tobytes().endswith(record_0().secret)
     assert first.body.tobytes().endswith(record_0().secret)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("excess", [0, 1])
+def test_beta_may_equal_its_bound(shared, monkeypatch, excess):
+    """No known seed has such a beta, so the bound is moved to that of a key."""
+    monkeypatch.syspath_prepend(shared / "spec")
+    monkeypatch.setattr("sys.dont_write_bytecode", True)
+    model = importlib.import_module("hawk_model.keygen")
+    small = model.expand(importlib.import_module("hawk_model.params").PARAMS[256], good_unit())
+    beta = model.beta(model.solver.correlate(small, small))
+    bound = Change("hawk/params.hpp", "17179869", str(beta - excess))
+    with open_kernel(broken_kernel(TOP, FEW_CANDIDATES, bound), "csim", progress=False) as moved:
+        assert is_exhausted(*generate(moved, 8, [good_unit() * 3])) == (excess == 1)
 
 
 @pytest.mark.slow

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import runpy
 import struct
 
@@ -37,3 +38,12 @@ def test_the_gaussian_tables_are_the_references(script, shared):
         for parity, name in enumerate(["gauss_even_hex", "gauss_odd_hex"]):
             made = [entry for entry in script["gauss_table"](sigma, parity) if entry]
             assert made == [int(entry, 16) for entry in given[name]]
+
+
+@pytest.mark.parametrize("table", ["short_words", "long_words", "window_words"])
+def test_the_solvers_word_counts_are_the_references(shared, table):
+    sets = json.loads((shared / "spec/hawk-constants.json").read_bytes())["params"]
+    source = (paths.PROJECT / "hls/hawk/keygen/solver/words.hpp").read_text()
+    rows = re.findall(r"{([\d, ]+)}", re.search(rf"(?s) {table.upper()}\[.*?;", source)[0])
+    typed = [[int(count) for count in row.split(",") if int(count)] for row in rows]
+    assert typed == [each[table] for each in sets.values()]

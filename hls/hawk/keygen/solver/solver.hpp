@@ -94,8 +94,9 @@ inline bool take_step(uint32_t logn, Progress &now, uint8_t &height) {
 // (f, g) is at the start of solver_tower, and in the key region of solver_work. If it passes, the
 // even region holds (F, G), and the Gram region (q01, q00). Every run that passes takes one time.
 //
-// The engines' registers keep the last coefficients that they saw, and C++ cannot name them. So
-// after the wipe a run `rinses` them with one round of reduction, from zeros to zeros, and fails.
+// The registers of the multipliers, the FFT and the windows keep the last coefficients that they
+// saw, and C++ cannot name them. So after the wipe a run `rinses` them with one round of reduction,
+// from zeros to zeros, and fails. That round has no division and no gcd.
 inline bool solve_ntru(uint32_t logn, bool rinses) {
 #pragma HLS inline off
 #pragma HLS array_partition variable = solver_tower type = complete dim = 1
