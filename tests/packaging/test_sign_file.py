@@ -12,7 +12,7 @@ import pytest
 
 from pqflow import paths
 from pqfpga import Accelerator
-from pqfpga.families import FAMILIES, SCHEMES
+from pqfpga.families import FAMILIES, SCHEMES, family_of
 
 from .support import HERE, build
 
@@ -76,7 +76,9 @@ def user(sign_file, simulators, tmp_path):
 
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_it_signs_and_verifies_with_every_scheme(user, tmp_path, scheme):
-    assert user.round_trip(scheme, "image") == ("", "", "")
+    caution = family_of(scheme).caution
+    errors = f"sign_file: caution: {caution}\n" if caution else ""
+    assert user.round_trip(scheme, "image") == (errors,) * 3
     assert user.is_valid_in_python(scheme, IMAGE)
     assert user.run(f"{scheme} sign a.key image")[0] != (tmp_path / "a.sig").read_bytes()
     (tmp_path / "image").write_bytes(IMAGE[:-1] + b"!")
@@ -95,6 +97,16 @@ def test_an_overlay_with_knobs_needs_no_builder(user):
     user.variables["PQFPGA_OVERLAY"] = "zcu104-signer"
     (user.folder / "a.sig").write_bytes(user.run("falcon-512 sign a.key image")[0])
     assert user.is_valid_in_python("falcon-512", IMAGE)
+
+
+def test_a_joined_key_signs_where_there_is_no_key_generator(user, tmp_path):
+    user.run("hawk-256 keygen a.key a.pub")
+    user.variables["PQFPGA_OVERLAY"] = "kv260-hawk-signer"
+    assert "followed by its public key" in user.run("hawk-256 sign a.key image", status=2)[1]
+    joined = b"".join((tmp_path / name).read_bytes() for name in ("a.key", "a.pub"))
+    (tmp_path / "joined.key").write_bytes(joined)
+    (tmp_path / "a.sig").write_bytes(user.run("hawk-256 sign joined.key image")[0])
+    assert user.is_valid_in_python("hawk-256", IMAGE)
 
 
 def test_it_takes_no_simulator_unasked(user):
@@ -120,7 +132,7 @@ def test_a_secret_key_is_private_and_no_key_is_overwritten(user, tmp_path):
         ("falcon-512 sign a.key pipe", 2, "pipe is not a regular file"),
         ("falcon-512 sign a.key .", 2, ". is not a regular file"),
         ("falcon-512 sign a.pub image", 2, "1281 bytes, not 897"),
-        ("falcon-512 sign image a.key", 2, "image has more than the 1281 bytes of a raw key"),
+        ("falcon-512 sign image a.key", 2, "image is too long for a raw key"),
         ("falcon-512 sign damaged.key image", 2, "damaged.key: "),
         ("falcon-512 verify a.sig image a.sig", 2, "897 bytes, not 666"),
         ("falcon-512 verify a.pub pipe a.sig", 2, "pipe is not a regular file"),
@@ -186,7 +198,7 @@ def test_a_gibibyte_takes_under_16_mebibytes(user, prefix, tmp_path, scheme):
 
     path = user.sparse_file("large", GIB)
     user.command.insert(0, meter)
-    peaks = [int(errors) for errors in user.round_trip(scheme, "large")]
+    peaks = [int(errors.splitlines()[-1]) for errors in user.round_trip(scheme, "large")]
     print(f"{scheme}: keygen, sign and verify peak at {peaks} KiB")
     assert max(peaks) < 16 * 1024
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as whole:

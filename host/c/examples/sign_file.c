@@ -7,6 +7,7 @@
 //
 // It uses the board, unless PQFPGA_BACKEND is csim or rtl. Keys and signatures are raw. The exit
 // status is 0 for success, 1 for a signature that is not valid, and 2 for any other failure.
+// A HAWK secret key may be followed by its public key, and must be on an overlay with no keygen IP.
 #define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): for explicit_bzero
 
 #include <libpqfpga.h>
@@ -92,7 +93,7 @@ static bool read_whole(buffer *into, const char *path) {
 
 static void read_key(buffer *key, const char *path) {
   if (!read_whole(key, path)) {
-    errx(FAILED, "%s has more than the %zu bytes of a raw key", path, key->room - 1);
+    errx(FAILED, "%s is too long for a raw key", path);
   }
 }
 
@@ -195,11 +196,15 @@ int main(int argc, char **argv) {
                  "   or: sign_file SCHEME sign NAME.key FILE > FILE.sig\n"
                  "   or: sign_file SCHEME verify NAME.pub FILE FILE.sig");
   }
+  const char *const caution = pqfpga_scheme_caution(argv[1]);
+  if (caution != NULL) {
+    warnx("caution: %s", caution);
+  }
   atexit(clean_up);
   require(pqfpga_new(&ctx, argv[1], NULL), "opening the accelerator");
   pqfpga_sizes sizes;
   require(pqfpga_get_sizes(ctx, &sizes), "asking for the sizes");
-  secret_key = new_buffer(sizes.secret_key);
+  secret_key = new_buffer(sizes.secret_key + sizes.public_key); // room for a joined key
   public_key = new_buffer(sizes.public_key);
   signature = new_buffer(sizes.max_signature);
   if (is_keygen) {
