@@ -67,10 +67,10 @@ static bool is_pending(const pqfpga_jobs *jobs, size_t index) {
   return *pqfpga_job_status(jobs, index) == PENDING;
 }
 
-static size_t count_pending(const pqfpga_jobs *jobs) {
+static size_t count_with(const pqfpga_jobs *jobs, uint32_t status) {
   size_t count = 0;
   for (size_t i = 0; i < jobs->count; i++) {
-    count += is_pending(jobs, i);
+    count += *pqfpga_job_status(jobs, i) == status;
   }
   return count;
 }
@@ -83,7 +83,7 @@ static void lay_out_check(pqfpga_batch *batch, const pqfpga_signing *call, const
   const pqfpga_jobs *jobs = &call->jobs;
   const pqfpga_span key = {public_key, call->public_key_bytes};
   pqfpga_batch_init(batch, verifier, call->scheme->verifier_identity, call->verifier_selector,
-                    is_rehearsal ? jobs->count : count_pending(jobs), 0);
+                    is_rehearsal ? jobs->count : count_with(jobs, PENDING), 0);
   batch->is_rehearsal = is_rehearsal;
   pqfpga_batch_open(batch, &key);
   for (size_t i = 0; i < jobs->count; i++) {
@@ -177,7 +177,11 @@ static uint32_t sign_and_verify(const pqfpga_signing *call, const streamed *whol
   }
   const pqfpga_span key_bytes = {key->bytes, key->byte_count};
   const uint32_t outcome = sign(call, whole, signer, key_bytes, PQFPGA_OK, PENDING);
-  if (count_pending(&call->jobs) == 0) {
+  // The key has passed the driver's check, so the signer has found a fault in a signature.
+  if (count_with(&call->jobs, PQFPGA_KEY_PARITY) != 0) {
+    pqfpga_clear_ip(signer);
+  }
+  if (count_with(&call->jobs, PENDING) == 0) {
     return outcome;
   }
   const uint32_t verdict = verify(call, whole, verifier, public_key);

@@ -237,8 +237,8 @@ class Ip:
         # While `starts` has this value, the IP shows neither done nor idle.
         self.hangs_at = None
         self.flushes = self.invalidates = True
-        # For tests to replace: called when the IP is done, before the driver reads its results.
-        self.on_done = lambda: None
+        # For tests to replace: called before the IP starts, and before the driver reads results.
+        self.on_start = self.on_done = lambda: None
         self._faults = []
         self._storage = np.full(memory_bytes + 2 * LINE_BYTES, GUARD, np.uint8)
         start = -self._storage.ctypes.data % LINE_BYTES
@@ -281,7 +281,9 @@ class Ip:
         return 0 if self.starts == self.hangs_at else self.simulated.read(offset)
 
     def _write(self, offset, value):
-        self.starts += (offset, value) == (CONTROL, START)
+        if (offset, value) == (CONTROL, START):
+            self.starts += 1
+            self.on_start()
         self.simulated.write(offset, value)
 
     def argument(self, name):

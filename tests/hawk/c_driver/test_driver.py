@@ -96,6 +96,21 @@ def test_a_rare_signature_gets_its_verdict(make_rig):
         assert case.has_suspect_key or not Status(outcome).name.startswith("KEY_"), case.why
 
 
+def test_a_key_that_is_damaged_on_its_way_to_the_signer_signs_nothing_and_clears_it(make_rig):
+    rig = make_rig(SMALL)
+    signer = rig.signer
+
+    def damage():
+        signer.on_start = lambda: None
+        signer.ddr[8 * signer.argument("key") + 24] ^= 1  # a bit of F
+
+    signer.on_start, starts = damage, signer.starts
+    assert_nothing_released(*rig.sign(rig.jobs(2)), Status.KEY_PARITY)
+    assert signer.starts == starts + 2  # that call, and a blank one
+    assert rig.sign(rig.jobs(2))[0] == Status.OK
+    assert signer.starts == starts + 3
+
+
 @each_scheme
 def test_a_handle_from_key_generation_has_the_public_key_and_signs(make_rig, scheme):
     rig = make_rig(scheme)
