@@ -1,6 +1,5 @@
 """Regenerate HAETAE's data/ from its authors' files and the rare cases, as kat/README.md says."""
 
-import argparse
 import json
 import re
 import sys
@@ -8,13 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import kat_files
 from pqfpga.haetae.known_answers.forged import changed
 from pqfpga.haetae.params import PARAMETER_SETS, Params
 from pqfpga.kat import rsp_store, store
 from pqfpga.kat.rare import RARE_CASES
-from pqfpga.keyfiles.files import write_atomically
-
-ROOT = Path(__file__).resolve().parents[1]
 
 # The stored name of each field of a rare case, by the list that it is in.
 _FIELDS = {
@@ -79,23 +76,13 @@ def files_of(params: Params, folder: Path) -> Iterator[tuple[str, bytes]]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--data",
-        type=Path,
-        default=ROOT.parent / "shared/data/haetae",
-        help="holds v1.2.0/ with the .rsp files, and edge/ with the rare cases",
+    return kat_files.regenerate(
+        PARAMETER_SETS,
+        files_of,
+        family="haetae",
+        description=__doc__,
+        folder_holds="v1.2.0/ with the .rsp files, and edge/ with the rare cases",
     )
-    folder = parser.parse_args().data
-    try:
-        for name, params in PARAMETER_SETS.items():
-            for kind, data in files_of(params, folder):
-                write_atomically(store.path_of(name, kind), data)
-                print(f"wrote {store.path_of(name, kind).name}")
-    except (OSError, ValueError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 2
-    return 0
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """Regenerate HAWK's data/ from its authors' files and the rare cases, as kat/README.md says."""
 
-import argparse
 import json
 import re
 import sys
@@ -8,13 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import kat_files
 from pqfpga.hawk.known_answers.official import CANDIDATES, count_candidates
 from pqfpga.hawk.params import PARAMETER_SETS, Params
 from pqfpga.kat import rsp, rsp_store, store
 from pqfpga.kat.rare import RARE_CASES
-from pqfpga.keyfiles.files import write_atomically
-
-ROOT = Path(__file__).resolve().parents[1]
 
 # Keys and signatures do not compress. So the smallest degree stores every rule of verifying, and
 # the others only those whose numbers depend on the degree, by how their reasons start.
@@ -58,23 +55,13 @@ def files_of(params: Params, folder: Path) -> Iterator[tuple[str, bytes]]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--data",
-        type=Path,
-        default=ROOT.parent / "shared/data/hawk",
-        help="holds the .rsp files, and edge/ with the rare cases",
+    return kat_files.regenerate(
+        PARAMETER_SETS,
+        files_of,
+        family="hawk",
+        description=__doc__,
+        folder_holds="the .rsp files, and edge/ with the rare cases",
     )
-    folder = parser.parse_args().data
-    try:
-        for name, params in PARAMETER_SETS.items():
-            for kind, data in files_of(params, folder):
-                write_atomically(store.path_of(name, kind), data)
-                print(f"wrote {store.path_of(name, kind).name}")
-    except (OSError, ValueError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 2
-    return 0
 
 
 if __name__ == "__main__":
