@@ -6,7 +6,7 @@
 //
 // The first job comes with a key, and with `own_keys` so does every other. Each process keeps what
 // it made of a key until the next one comes. Every key and job goes the whole way, whatever its
-// faults, so no process but the decoders moves an amount that depends on them.
+// faults, so every stream after the hash moves amounts that depend on the arguments alone.
 #ifndef PQFPGA_HAWK_VERIFY_VERIFY_HPP
 #define PQFPGA_HAWK_VERIFY_VERIFY_HPP
 
@@ -75,7 +75,7 @@ constexpr uint32_t AHEAD_QUADS = 4 * MAX_QUADS;
 static_assert(JOBS_UNDER_WAY <= BLANK_VERIFICATIONS &&
                   AHEAD_QUADS <= BLANK_VERIFICATIONS * quad_count(MIN_LOGN) &&
                   SIGNATURE_ROOM <= BLANK_VERIFICATIONS * signature_words(MIN_LOGN),
-              "see above");
+              "a blank call would not fill a stream");
 
 // The arguments have passed the checks of the top function. A dataflow region may not compute an
 // argument, so it is given its key_count, its polynomials for the FFT, and its runs for the NTT.

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from pqflow import paths
 from pqfpga import families
 from pqfpga.hawk import FAMILY
 from pqfpga.hawk.params import PARAMETER_SETS
@@ -71,6 +72,15 @@ def test_no_command_infers_it(run, scheme, encode):
             error = refusal(run, line)
             assert f"it may be a {scheme} " in error and FAMILY.caution in error
             assert f"name it with --scheme {scheme}" in error
+
+
+def test_another_schemes_key_that_is_cut_to_a_length_of_its_own_is_not_called_hawk(run):
+    assert run("keygen --scheme ml-dsa-44 --out other")[0] == 0
+    # Past the first byte, which may by chance be one of Falcon's headers.
+    Path("cut.pub").write_bytes(b"\xff" + Path("other.pub").read_bytes()[1:1024])
+    verify = "verify --key cut.pub file"
+    assert "these 1,024 bytes are no key or signature" in refusal(run, verify)
+    assert "malformed hawk-512 public key" in refusal(run, f"{verify} --scheme hawk-512")
 
 
 @each_spelling
@@ -193,6 +203,22 @@ def test_random_bytes_pass_for_none_of_its_files():
         for _ in range(50):
             with pytest.raises(ValueError, match="malformed"):
                 row.read(draw.randbytes(row.length))
+
+
+def test_the_examples_in_the_manuals_run(run):
+    def example(page, heading, language):
+        section = (paths.PROJECT / "docs" / page).read_text("utf-8").partition(heading)[2]
+        return section.split(f"```{language}\n")[1].split("```")[0]
+
+    names = {}
+    exec(example("python-and-cli.md", "\n### HAWK\n", "python"), names)
+    assert len(names["signature"]) == 555
+    for line in example("key-files.md", "\n## HAWK\n", "sh").splitlines():
+        assert run(line.removeprefix("pqfpga").partition("#")[0])[0] == 0, line
+    assert (
+        run("sign --scheme hawk-512 --overlay kv260-hawk-signer --key signer.key --force file")[0]
+        == 0
+    )
 
 
 def test_bench_times_no_key_generation_as_signing(run):
