@@ -5,7 +5,8 @@ from tests.support.profile import Campaign, Leftovers, Secrecy, Stages, Timing
 
 SECRECY = Secrecy(
     Timing.SAME_MEAN,
-    secret_addresses=["gauss", "encoder"],  # the sampler's entry; the word that a run ends in
+    # The sampler's entry, the first layer's product, and the word that a run ends in.
+    secret_addresses=["gauss", "halves", "encoder"],
     public_streams={"writer"},
     public_cores=0,
     secret_jump=Change("hawk/sign/sampler.hpp", "declassified(norm >", "(norm >"),

@@ -48,10 +48,24 @@ inline uint64_t absorbed_lane(const Squeezing &job, const uint64_t (&message)[ME
   return (is_first || takes_late ? word | number : 0) | static_cast<uint64_t>(closes) << 63;
 }
 
-// Word `index` of a block, by a tree of multiplexers.
-inline uint64_t word_of_block(const uint64_t (&block)[SHAKE256_RATE_WORDS], uint32_t index) {
+inline uint64_t one_of_four(const uint64_t words[4], uint32_t index) {
 #pragma HLS inline
-  const uint64_t early = block[index % 16];
+  const uint64_t of_first_two = (index & 1) != 0 ? words[1] : words[0];
+  const uint64_t of_last_two = (index & 1) != 0 ? words[3] : words[2];
+  return (index & 2) != 0 ? of_last_two : of_first_two;
+}
+
+// Word `index` of a block. The step before has `shortlisted` one of each four, and this one does so
+// for the next. With registers between them, each choice among four is one LUT a bit.
+inline uint64_t word_of_block(const uint64_t (&block)[SHAKE256_RATE_WORDS], uint32_t index,
+                              uint32_t next_index, uint64_t (&shortlisted)[4]) {
+#pragma HLS inline
+  const uint64_t early = one_of_four(shortlisted, index / 4);
+shortlist:
+  for (uint32_t i = 0; i < 4; i++) {
+#pragma HLS unroll
+    shortlisted[i] = one_of_four(&block[uint64_t{4} * i], next_index);
+  }
   return (index & 16) != 0 ? block[16] : early;
 }
 
@@ -69,12 +83,15 @@ inline void squeeze_four(const Squeezing &job, WordStream &in, WordStream (&out)
 #pragma HLS array_partition variable = effects type = complete dim = 0
   uint64_t blocks[STREAMS][RATE];
 #pragma HLS array_partition variable = blocks type = complete dim = 0
+  uint64_t shortlists[STREAMS][4];
+#pragma HLS array_partition variable = shortlists type = complete dim = 0
   uint8_t laps[STREAMS]; // of the state in each place
 #pragma HLS array_partition variable = laps type = complete
   clear_registers(message);
   clear_registers(state);
   clear_registers(effects);
   clear_registers(blocks);
+  clear_registers(shortlists);
 no_laps:
   for (uint32_t place = 0; place < STREAMS; place++) {
 #pragma HLS unroll
@@ -100,12 +117,12 @@ take_message:
 sponge:
   while (unsent.any()) {
 #pragma HLS pipeline II = 1
-    const uint32_t leaving = wrap<5>(step - (STREAMS + 1));
+    const uint32_t leaving = wrap<5>(step - (STREAMS + 2));
     const bool sends = !takes_first && !takes_second && leaving < RATE;
   each_block:
     for (uint32_t j = 0; j < STREAMS; j++) {
 #pragma HLS unroll
-      const uint64_t word = word_of_block(blocks[j], leaving);
+      const uint64_t word = word_of_block(blocks[j], leaving, step - (STREAMS + 1), shortlists[j]);
       if (sends) {
         out[j].write(word);
       }

@@ -45,6 +45,29 @@ struct Findings {
   uint8_t last_run_word;
 };
 
+// The plane of the runs, for a caller that stores its unfinished word in every step. That takes a
+// decoder, where RiceEncoder's takes two shifters.
+class RunPlane {
+public:
+  void put(uint32_t run) {
+#pragma HLS inline
+    const uint32_t one_at = fits<14>(bits_ + fits<4>(run));
+    word_ = (one_at / 64 == index_ ? word_ : 0) | uint64_t{1} << one_at % 64;
+    index_ = static_cast<uint8_t>(one_at / 64);
+    bits_ = static_cast<uint16_t>(one_at + 1);
+  }
+
+  uint32_t bits() const { return bits_; }
+  // Of the word with the last one.
+  uint32_t index() const { return index_; }
+  uint64_t word() const { return word_; }
+
+private:
+  uint64_t word_ = 0;
+  uint16_t bits_ = 0;
+  uint8_t index_ = 0;
+};
+
 // It takes the same steps whatever the values. Runs that do not fit end in one spare word.
 inline Findings encode_planes(uint32_t logn, DoubledStream &doubled, uint64_t signs[SIGNS_ROOM],
                               uint64_t lows[LOWS_ROOM], uint64_t runs[RUNS_ROOM]) {
@@ -52,9 +75,9 @@ inline Findings encode_planes(uint32_t logn, DoubledStream &doubled, uint64_t si
   const uint32_t spare_word = size_at<run_words(8), run_words(9), run_words(10)>(logn);
   const uint32_t range_end = size_at<1 << high_s1(8), 1 << high_s1(9), 1 << high_s1(10)>(logn);
   RiceEncoder encoder;
+  RunPlane run_plane;
   bool loses_a_bit = false;
   bool is_out_of_range = false;
-  uint16_t run_bits = 0;
   uint8_t sign_word = 0;
   uint8_t low_word = 0;
   uint8_t run_word = 0;
@@ -67,21 +90,19 @@ each_coefficient:
     is_out_of_range = is_out_of_range | (folded(s1) >= range_end);
     const RiceCode code = low_s1(logn) == low_s1(MAX_LOGN) ? rice_code(s1, low_s1(MAX_LOGN))
                                                            : rice_code(s1, low_s1(MIN_LOGN));
-    run_bits = fits<15>(run_bits + (code.run + 1));
 
     const PlaneWord of_signs = encoder.put_sign(code);
     const PlaneWord of_lows = encoder.put_low_field(code, low_s1(logn));
-    const PlaneWord of_runs = encoder.put_run(code);
+    run_plane.put(code.run);
+    run_word = fits<6>(run_plane.index() < spare_word ? run_plane.index() : spare_word);
     signs[sign_word] = of_signs.bits;
     lows[low_word] = of_lows.bits;
-    runs[run_word] = of_runs.bits;
+    runs[run_word] = run_plane.word();
     sign_word = (sign_word + (of_signs.complete ? 1 : 0)) % SIGNS_ROOM;
     low_word = fits<7>(low_word + (of_lows.complete ? 1 : 0));
-    run_word = (of_runs.complete & (run_word != spare_word)) ? fits<6>(run_word + 1) : run_word;
   }
-  runs[run_word] = encoder.put_after_runs(0, 0).bits;
   const uint32_t room = size_at<room_for_runs(8), room_for_runs(9), room_for_runs(10)>(logn);
-  return {loses_a_bit, static_cast<bool>(is_out_of_range | (run_bits > room)), run_word};
+  return {loses_a_bit, static_cast<bool>(is_out_of_range | (run_plane.bits() > room)), run_word};
 }
 
 // Joins the parts, and zeroes them. The signature leaves only if it `is_signed`, and else zeros do

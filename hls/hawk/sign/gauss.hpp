@@ -100,10 +100,13 @@ inline Sample gauss_sample(uint32_t logn, bool odd, uint16_t high_word, uint64_t
   const uint64_t entry_low = TwiddleRom<GaussLows, GAUSS_ROOM>::read(at);
   const bool low_is_below = low < entry_low;
   const bool is_below = (high << 1) < (entry_high << 1 | (low_is_below ? 1 : 0));
-  const int32_t magnitude =
-      static_cast<int32_t>(fits<4>(k + (is_below ? 1 : 0)) << 1 | (odd ? 1 : 0));
-  return {low_word >> GAUSS_LOW_BITS != 0 ? -magnitude : magnitude,
-          static_cast<uint32_t>(magnitude * magnitude)};
+  // Both outcomes are made while the entry is read, so that no adder follows the comparison.
+  const bool is_negative = low_word >> GAUSS_LOW_BITS != 0;
+  const int32_t nearer = static_cast<int32_t>(k << 1 | (odd ? 1 : 0));
+  const int32_t if_not_below = is_negative ? -nearer : nearer;
+  const int32_t if_below = if_not_below + (is_negative ? -2 : 2);
+  const int32_t value = fits_signed<6>(is_below ? if_below : if_not_below);
+  return {value, fits<10>(static_cast<uint32_t>(value * value))};
 }
 
 } // namespace hawk

@@ -8,7 +8,9 @@
 
 #include "common/countdown.hpp"
 #include "common/flush.hpp"
+#include "common/q12289_ntt.hpp"
 #include "common/registers.hpp"
+#include "common/twiddle_rom.hpp"
 #include "common/widths.hpp"
 #include "hawk/params.hpp"
 #include "hawk/sign/ntt.hpp"
@@ -66,6 +68,22 @@ flush_halves:
   }
 }
 
+// The first layer has one twiddle, and its products with all small numbers fit a ROM of LUTs.
+struct FirstProducts {
+  static constexpr int32_t SMALL = 1 << SMALL_BITS;
+  static constexpr int16_t entry(int32_t field) {
+    const int32_t residue = field < SMALL / 2 ? field : field - SMALL + q12289::Q;
+    return static_cast<int16_t>(residue * q12289::ntt_root(1) % q12289::Q);
+  }
+};
+
+inline NttPair first_butterfly(int16_t x, int16_t y) {
+#pragma HLS inline
+  const int32_t product =
+      fits<14>(TwiddleRom<FirstProducts, FirstProducts::SMALL>::read(static_cast<uint16_t>(y)));
+  return {static_cast<int16_t>(x + product), static_cast<int16_t>(x - product)};
+}
+
 //   in   follows, halves   those of part_halves
 //   out  out               each two polynomials after the first layer, a pair a cycle, and a flush
 inline void join_halves(uint32_t logn, Announcements &follows, QuadStream (&halves)[HALVES],
@@ -90,9 +108,9 @@ each_two:
           quads[k] = fits<QUAD_BITS>(halves[k].read());
         }
       }
-      const TwinPair pair = {{of_quad(quads[0], place), of_quad(quads[2], place)},
-                             {of_quad(quads[1], place), of_quad(quads[3], place)}};
-      out.write(TwinLayer<MAX_N / 2>::butterfly(logn, 0, pair));
+      const NttPair firsts = first_butterfly(of_quad(quads[0], place), of_quad(quads[1], place));
+      const NttPair seconds = first_butterfly(of_quad(quads[2], place), of_quad(quads[3], place));
+      out.write({{firsts.low, seconds.low}, {firsts.high, seconds.high}});
       place = (place + 1) % 4;
     }
     flush(out);

@@ -22,7 +22,7 @@ namespace hawk {
 using q12289::NttPair;
 using q12289::NttStream;
 
-static_assert(MAX_N == q12289::MAX_N, "the first layer is the one of this span");
+static_assert(MAX_N == q12289::MAX_N, "the layers must reach this degree");
 
 // The same coefficient of f and g, or of x0 and x1.
 using Twins = NttPair;

@@ -63,7 +63,7 @@ each_attempt:
 
   drop_flushes(draws, SLOW_DEPTH);
   drop_flush(tickets);
-  drop_flush(t);
+  drop_flush(t, SLOW_DEPTH);
   flush(quads);
   flush(tickets_out);
 }

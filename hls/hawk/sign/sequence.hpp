@@ -1,9 +1,9 @@
 // The signer's control, which calls one pass after another, and the datapath of a pass.
 //
-//   attempts ─┬─ 4 streams ─┬─ f, g ─┬───────────┐
-//             ├─ F, G, h ───┼─────── t ─ sample ─┴─ NTT ─ multiply ─ inverse NTT ─┐
-//             │             └─ draws ────┘                                        │
-//             └─ salt, h1 ────────────────────────────────────────────────────────┴─ respond ─ encode
+//   attempts ─┬─ streams ─┬─ f, g ─┬───────────┐
+//             ├─ F, G, h ─┼─────── t ─ sample ─┴─ NTT ─ multiply ─ inverse ─┐
+//             │           └─ draws ────┘                                    │
+//             └─ salt, h1 ──────────────────────────────────────────────────┴─ respond ─ encode
 #ifndef PQFPGA_HAWK_SIGN_SEQUENCE_HPP
 #define PQFPGA_HAWK_SIGN_SEQUENCE_HPP
 
@@ -53,8 +53,12 @@ inline void run_pass(uint32_t logn, const Pass pass, const uint64_t key[KEY_ROOM
   DrawStream draws[2 * STREAMS];
 #pragma HLS stream variable = draws depth = SLOW_DEPTH
   QuadStream key_quads("key_quads");
+  // See SLOW_DEPTH.
   WordStream parities("parities");
+#pragma HLS stream variable = parities depth = SLOW_DEPTH
+  // Likewise.
   WordStream t("t");
+#pragma HLS stream variable = t depth = SLOW_DEPTH
   QuadStream samples("samples");
   Announcements follows[5];
   // See HALF_DEPTH.

@@ -79,7 +79,7 @@ each_quad:
   }
   drop_flushes(key_words, SLOW_DEPTH);
   flush(quads);
-  flush(parities);
+  flush(parities, SLOW_DEPTH);
 }
 
 } // namespace hawk

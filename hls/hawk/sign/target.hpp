@@ -154,11 +154,11 @@ wipe_bits:
     basis[i] = 0;
     h[i % (2 * BIT_ROOM)] = 0;
   }
-  drop_flush(parities);
+  drop_flush(parities, SLOW_DEPTH);
   drop_flush(tickets);
   drop_flush(targets, TARGETS_DEPTH);
   flush(tickets_out);
-  flush(t);
+  flush(t, SLOW_DEPTH);
 }
 
 } // namespace hawk
