@@ -6,21 +6,19 @@ import json
 import random
 import textwrap
 import traceback
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519
 
-from pqfpga.families import catalogue
+from pqfpga.families import catalogue, find
 from pqfpga.keyfiles import saved
-from pqfpga.mldsa import containers
-from pqfpga.mldsa.params import PARAMETER_SETS
 from tests.host.cli_support import RECORD
 from tests.mldsa.files import KEYS, Keys, armour, public_file, secret_file, tlv
 
 ALICE, BOB = KEYS[44], Keys.of(44, "bob")
-PARAMS = PARAMETER_SETS[ALICE.scheme]
 PUBLIC_PEM, SECRET_PEM = public_file(ALICE.theirs, "pem"), secret_file(ALICE.theirs, "pem")
 FRIENDLY_NAME = tlv(
     0xA0, tlv(0x30, tlv(0x06, bytes.fromhex("2a864886f70d010914")), tlv(0x31, tlv(0x1E, b"\0a")))
@@ -56,7 +54,7 @@ def test_every_layout_is_read_and_exported_in_the_rfcs_form(accelerators, level)
     keys = KEYS[level]
     acc = accelerators(keys.scheme, "csim")
     for form, der in layouts(keys):
-        raw = containers.unwrap(PARAMETER_SETS[keys.scheme], der, "secret")
+        raw = find(keys.scheme).raw_key(der, "secret")
         assert raw == (keys.seed if form == "seed" else keys.expanded)
         exported = acc.export_key(armour("PRIVATE KEY", der), encoding="der")
         assert exported == keys.pkcs8(keys.choice(form))
@@ -89,8 +87,10 @@ def test_pem_as_people_save_it_reads_like_a_clean_file(way):
         ("secret", SECRET_PEM, ALICE.seed),
     ):
         data = SAVED[way](pem.decode())
-        assert containers.unwrap(PARAMS, data, kind) == raw
-        assert saved.identify(catalogue(), data) == saved.identify(catalogue(), pem)
+        assert find(ALICE.scheme).raw_key(data, kind) == raw
+        found, clean = (saved.identify(catalogue(), each) for each in (data, pem))
+        assert found.origin.has_other_keys == (way == "after a certificate")
+        assert replace(found, origin=clean.origin) == clean
         assert (saved.identify(catalogue(), data).data, saved.may_be_key(catalogue(), data)) == (
             raw,
             True,
@@ -136,8 +136,8 @@ TRADITIONAL = serialization.PrivateFormat.TraditionalOpenSSL
 BOTH = ALICE.pkcs8(ALICE.choice("both"))
 
 BAD_SECRET_KEYS = [
-    ("an encrypted key; `openssl pkey", secret_file(ALICE.theirs, "pem", b"password")),
-    ("an encrypted key; `openssl pkey", secret_file(ALICE.theirs, "der", b"password")),
+    ("it is an encrypted key", secret_file(ALICE.theirs, "pem", b"password")),
+    ("it is an encrypted key", secret_file(ALICE.theirs, "der", b"password")),
     ("an encrypted key", in_openssl_format(P256, PEM, TRADITIONAL, b"password")),
     ("another algorithm (EdDSA)", secret_file(ED25519, "pem")),
     ("another algorithm (elliptic-curve)", secret_file(P256, "der")),
@@ -192,7 +192,7 @@ BAD_PUBLIC_KEYS = {
     "no whole number of bytes": ALICE.spki(ALICE.public + b"\0", unused_bits=1),
     "the limit is 16,384 bytes": ALICE.spki(bytes(16_384)),
     "identifier is too long": tlv(0x30, tlv(0x30, tlv(0x06, b"\1" * 40)), tlv(0x03, b"\0a")),
-    "it is a certificate": armour("CERTIFICATE", bytes(99)),
+    "it is a damaged certificate": armour("CERTIFICATE", bytes(99)),
 }
 
 
@@ -212,7 +212,7 @@ def test_export_key_refuses_what_it_cannot_write(accelerators, acc):
         "this is an ml-dsa-44 signature": lambda: acc.export_key(ALICE.theirs.sign(b"")),
         "t0 or tr": lambda: acc.export_key(flipped(ALICE.expanded, 2000)),
         "has 1312 bytes, not 1313": lambda: acc.export_key(ALICE.public + b"\n"),
-        "no standard PEM": lambda: accelerators("falcon-512", "csim").export_key(RECORD.pk),
+        "no standard PEM": lambda: accelerators("haetae-2", "csim").export_key(bytes(992)),
     }.items():
         with pytest.raises(ValueError, match=cause):
             call()
