@@ -47,6 +47,10 @@ constexpr uint32_t signature_bytes(uint32_t logn) {
 constexpr uint32_t kgseed_words(uint32_t logn) { return kgseed_bytes(logn) / 8; }
 constexpr uint32_t hpub_words(uint32_t logn) { return hpub_bytes(logn) / 8; }
 constexpr uint32_t secret_key_words(uint32_t logn) { return secret_key_bytes(logn) / 8; }
+constexpr uint32_t salt_words(uint32_t logn) {
+  return by_degree(logn, words_for(salt_bytes(8)), words_for(salt_bytes(9)),
+                   words_for(salt_bytes(10)));
+}
 constexpr uint32_t public_words(uint32_t logn) {
   return by_degree(logn, words_for(PUBLIC_KEY_BYTES_256), words_for(PUBLIC_KEY_BYTES_512),
                    words_for(PUBLIC_KEY_BYTES_1024));

@@ -10,11 +10,11 @@
 #include "common/flush.hpp"
 #include "common/record_bursts.hpp"
 #include "common/results.hpp"
+#include "common/round_dataflow.hpp"
 #include "falcon/jobs.hpp"
 #include "falcon/keygen/candidates.hpp"
 #include "falcon/keygen/key_pair.hpp"
 #include "falcon/keygen/solver/solver.hpp"
-#include "falcon/round_dataflow.hpp"
 
 // No seed is known to reach the real bound, so a test of exhaustion lowers it.
 #ifndef PQFPGA_KEYGEN_CANDIDATES

@@ -13,8 +13,8 @@
 
 #include <stdint.h>
 
+#include "common/round_dataflow.hpp"
 #include "falcon/params.hpp"
-#include "falcon/round_dataflow.hpp"
 #include "falcon/sign/ffsampling.hpp"
 #include "falcon/sign/key_feed.hpp"
 #include "falcon/sign/quad.hpp"

@@ -9,6 +9,7 @@
 #include "common/countdown.hpp"
 #include "common/flush.hpp"
 #include "common/jobs.hpp"
+#include "common/round_dataflow.hpp"
 #include "common/widths.hpp"
 #include "hawk/params.hpp"
 #include "hawk/sign/hash_once.hpp"
@@ -174,11 +175,20 @@ key_words:
 //   out  targets           F and G modulo 2; h0 and h1 of each attempt; a flush
 //   out  salted            the salt and h1 of each attempt; a flush
 inline void begin_attempts(uint32_t logn, const Pass pass, const uint64_t key[KEY_ROOM],
-                           uint64_t slots[SLOTS_ROOM], hls::stream<Job> &framed,
+                           uint64_t callers_slots[SLOTS_ROOM], hls::stream<Job> &framed,
                            WordStream &payload, TicketStream &tickets, WordStream &requests,
                            WordStream &targets, WordStream &salted, Intake &intake) {
 #pragma HLS inline off
   static uint64_t digest[DIGEST_ROOM];
+#if PQFPGA_ROUND_DATAFLOW
+  uint64_t *const slots = callers_slots;
+#else
+  static_cast<void>(callers_slots);
+  static uint64_t slots[SLOTS_ROOM];
+  if (pass.jobs == 0) {
+    wipe_words<SLOTS_ROOM>(slots);
+  }
+#endif
   send_key(logn, key, requests, targets);
 
   AttemptCursor cursor(pass.jobs);

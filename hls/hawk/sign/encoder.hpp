@@ -111,7 +111,6 @@ inline void send_signature(uint32_t logn, bool ends_job, bool is_signed, uint8_t
                            WordStream &salts, uint64_t signs[SIGNS_ROOM], uint64_t lows[LOWS_ROOM],
                            uint64_t runs[RUNS_ROOM], WordStream &records) {
 #pragma HLS inline
-  constexpr uint32_t SHORT_SALT_BITS = 8 * (salt_bytes(MIN_LOGN) % 8);
   const uint32_t signs_at = salt_words(logn);
   const uint32_t lows_at = size_at<first_low_word(8), first_low_word(9), first_low_word(10)>(logn);
   const uint32_t runs_at = size_at<first_run_word(8), first_run_word(9), first_run_word(10)>(logn);

@@ -167,7 +167,6 @@ inline void squeeze_hash(const Hashing hashing, WordStream &message, WordStream 
 inline void collect_hash(uint32_t logn, const Hashing hashing, WordStream &squeezed,
                          uint64_t digest[DIGEST_ROOM], WordStream &targets, WordStream &salted) {
 #pragma HLS inline off
-  constexpr uint32_t SHORT_SALT_BITS = 8 * (salt_bytes(MIN_LOGN) % 8);
   const bool is_salt = hashing.hash == HASH_SALT;
   const bool is_target = hashing.hash == HASH_TARGET;
   const bool is_short = is_salt && salt_bytes(logn) % 8 != 0;

@@ -18,10 +18,8 @@ namespace hawk {
 constexpr uint32_t MAX_WINDOW_JOBS = 64;
 constexpr uint32_t window_jobs(uint32_t logn) { return by_degree(logn, 64, 64, 32); }
 
-constexpr uint32_t salt_words(uint32_t logn) {
-  return by_degree(logn, words_for(salt_bytes(8)), words_for(salt_bytes(9)),
-                   words_for(salt_bytes(10)));
-}
+// Of its last word. Only the smallest salt does not fill that.
+constexpr uint32_t SHORT_SALT_BITS = 8 * (salt_bytes(MIN_LOGN) % 8);
 
 struct Pass {
   uint64_t retried;    // the slots that make an attempt, if this is not the first

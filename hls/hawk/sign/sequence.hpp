@@ -14,6 +14,7 @@
 #include "common/countdown.hpp"
 #include "common/flush.hpp"
 #include "common/jobs.hpp"
+#include "common/round_dataflow.hpp"
 #include "common/widths.hpp"
 #include "hawk/params.hpp"
 #include "hawk/sign/attempts.hpp"
@@ -107,8 +108,9 @@ take_key:
   Pass pass = {0, 0, 0, 0, 0, count == 1};
   uint16_t begun = 0;
   uint16_t used_words = static_cast<uint16_t>(secret_key_words(logn)); // of either RAM
+  bool owes_empty_pass = !PQFPGA_ROUND_DATAFLOW; // which wipes the first stage's own slots
 passes:
-  while (pass.jobs != 0 || begun != count) {
+  while (pass.jobs != 0 || begun != count || owes_empty_pass) {
 #pragma HLS pipeline off
     const bool takes_jobs = pass.jobs == 0;
     if (takes_jobs) {
@@ -119,11 +121,14 @@ passes:
       pass.attempt = 0;
     }
 
+    const bool is_empty = !PQFPGA_ROUND_DATAFLOW && pass.jobs == 0;
+    owes_empty_pass &= !is_empty;
+
     Intake intake = {0, 0};
     Retries retries = {0, 0};
     run_pass(logn, pass, key, slots, framed, payload, numbered, intake, retries);
 
-    begun = fits<13>(begun + (takes_jobs ? intake.jobs : 0));
+    begun = fits<13>(begun + (takes_jobs && !is_empty ? intake.jobs : 0));
     used_words = fits<13>(intake.used_words > used_words ? intake.used_words : used_words);
     pass.retried = retries.slots;
     pass.jobs = retries.jobs;

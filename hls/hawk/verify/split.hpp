@@ -17,11 +17,6 @@ namespace verifier {
 
 constexpr uint32_t SALT_ROOM = 8;
 
-constexpr uint32_t salt_words(uint32_t logn) {
-  return by_degree(logn, words_for(salt_bytes(8)), words_for(salt_bytes(9)),
-                   words_for(salt_bytes(10)));
-}
-
 // The salt comes before the message, and is hashed after it. Each stream moves at most a word a
 // cycle.
 //   in   keys                  key_count public keys

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from pqflow.build import bench, hardware
+from pqflow.build.kernel import project_bench
 from pqflow.device import open_device, open_kernel
 from pqfpga.hawk.interface import MAX_ATTEMPTS
 from pqfpga.hawk.known_answers.official import draws_of
@@ -13,10 +15,12 @@ from pqfpga.hawk.known_answers.rare import RareSignature
 from pqfpga.kat import rsp
 from pqfpga.runtime.interface import MAX_BATCH, Status
 from pqfpga.runtime.scheme import SIGN
+from tests.contract.rtl.residue import residue_of_one, variables
 from tests.hawk.profile import HAWK, PARAMS
 from tests.hawk.samples import all_rare_cases, official_file
 from tests.hawk.sign_faults import LATE_ATTEMPTS, NARROW_RANGE
 from tests.support.calls import run_batch
+from tests.support.families import Target
 from tests.support.kernels import device_fixture, on_the_rtl_too, program_at
 from tests.support.planted import broken_kernel
 from tests.support.profile import UNKNOWN_FLAG, flipped
@@ -171,3 +175,14 @@ def test_the_largest_batch_takes_cycles_in_proportion(model):
         of_a_part = rtl.cycles
         assert sign(rtl, 8, jobs) == sign(model, 8, jobs)
         assert rtl.cycles < 17 * of_a_part
+
+
+@pytest.mark.full
+def test_a_first_stage_that_owns_its_slots_is_exact_and_wipes_them():
+    target = Target(HAWK, SIGN, ("PQFPGA_ROUND_DATAFLOW=0",))
+    kernel = target.kernel()
+    design = hardware.compile_kernel(kernel, strict=True, progress=False)
+    assert design.verilog != hardware.compile_kernel(Target(HAWK, SIGN).kernel()).verilog
+    assert bench.run_cosim(kernel, project_bench(TOP), design, stall_seed=1)
+    differing, working = residue_of_one(target)
+    assert (variables(HAWK, differing), working) == ([], set())
