@@ -26,6 +26,7 @@ ALLOCATOR_INSTRUCTIONS = 5_000
 HOST_BOUND = [
     {"scheme": "falcon-512", "call": "verify"},
     {"scheme": "ml-dsa-44", "overlay": "zcu104-mldsa-signer", "language": "Python"},
+    {"scheme": "hawk-256"},
 ]
 
 each_limited_scheme = pytest.mark.parametrize(
