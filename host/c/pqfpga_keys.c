@@ -110,6 +110,7 @@ static uint32_t finish_handle(const pqfpga_key_rules *rules, pqfpga_signing_key 
   return status;
 }
 
+// Its caller then wipes the stack, where this may have saved a register that a check had left.
 static uint32_t finish_encoded_handle(const pqfpga_key_rules *rules, pqfpga_signing_key *handle,
                                       uint8_t *public_key, pqfpga_span secret_key,
                                       uint32_t status) {
@@ -122,8 +123,10 @@ static uint32_t finish_encoded_handle(const pqfpga_key_rules *rules, pqfpga_sign
 
 uint32_t pqfpga_keys_from_secret(const pqfpga_key_rules *rules, pqfpga_signing_key *handle,
                                  uint8_t *public_key, pqfpga_span secret_key) {
-  const uint32_t status = pqfpga_keys_check_secret(rules, secret_key, NULL, public_key);
-  return finish_encoded_handle(rules, handle, public_key, secret_key, status);
+  uint32_t status = pqfpga_keys_check_secret(rules, secret_key, NULL, public_key);
+  status = finish_encoded_handle(rules, handle, public_key, secret_key, status);
+  pqfpga_wipe_stack();
+  return status;
 }
 
 static uint32_t copy_public_key(const pqfpga_key_rules *rules, pqfpga_span given,
@@ -142,7 +145,9 @@ uint32_t pqfpga_keys_from_pair(const pqfpga_key_rules *rules, pqfpga_signing_key
   if (status == PQFPGA_OK) {
     status = pqfpga_keys_check_secret(rules, secret_key, NULL, public_key);
   }
-  return finish_encoded_handle(rules, handle, public_key, secret_key, status);
+  status = finish_encoded_handle(rules, handle, public_key, secret_key, status);
+  pqfpga_wipe_stack();
+  return status;
 }
 
 uint32_t pqfpga_keys_from_keygen(const pqfpga_key_rules *rules, pqfpga_signing_key *handle,
@@ -164,8 +169,10 @@ uint32_t pqfpga_keys_from_keygen(const pqfpga_key_rules *rules, pqfpga_signing_k
         &batch, rules->check_pair(rules->parameter_set, secret_key.bytes, public_key) == PQFPGA_OK,
         PQFPGA_ERROR_RESULT);
   }
+  const uint32_t status =
+      finish_encoded_handle(rules, handle, public_key, secret_key, pqfpga_batch_end(&batch));
   pqfpga_wipe_stack();
-  return finish_encoded_handle(rules, handle, public_key, secret_key, pqfpga_batch_end(&batch));
+  return status;
 }
 
 static uint32_t take_public_key(const pqfpga_key_rules *rules, pqfpga_span encoded_key,

@@ -24,7 +24,7 @@ AREA_NOT_WIPED = Change(
 )
 
 C_STACK_NOT_WIPED = Change(
-    "pqfpga_keys.c", "pqfpga_wipe_stack();\n  return status;", "return status;", C_DRIVER
+    "pqfpga_secrets.c", "pqfpga_wipe(frame, sizeof frame);", "(void)frame;", C_DRIVER
 )
 _REDUCED = "a - (ring->q & ~pqfpga_mask_below(a, ring->q))"
 C_BRANCH_ON_THE_KEY = Change("pqfpga_ring.c", _REDUCED, f"a < ring->q ? a : {_REDUCED}", C_DRIVER)

@@ -76,7 +76,8 @@ def verify_many(acc, items):
 @each_simulator
 def test_items_under_different_keys_take_one_start(scheme, backend, signers):
     items = [signer.item() for signer in signers]
-    items.insert(1, (signers[2].public, *items[0][1:]))
+    # Under a key of its own, since two items of one key may be worth a start.
+    items.insert(1, (signer_of(scheme, "fourth").public, *items[0][1:]))
     with Accelerator(scheme, backend=backend) as acc:
         assert verify_many(acc, items) == [True, False, True, True]
         assert [(each["starts"], each["jobs"]) for each in usage(acc, "verify")] == [(1, 4)]
