@@ -98,8 +98,8 @@ def test_common_keys_get_a_start_each_and_the_rest_share_one(watch, signers):
 def test_a_rare_key_that_has_no_company_is_the_key_of_its_start(watch, signers):
     common, rare = signers[0].item(), signers[1].item()
     starts = note_starts(watch)
-    assert all(verify_many(watch.acc, [rare, *[common] * MANY, copied(rare)]))
-    assert starts == [(common[0], MANY), (rare[0], 2)]
+    assert all(verify_many(watch.acc, [rare, *[common] * MANY]))
+    assert starts == [(common[0], MANY), (rare[0], 1)]
 
 
 @pytest.mark.parametrize(
@@ -123,10 +123,12 @@ def test_each_scheme_says_how_many_items_are_worth_a_start(watch, signers, enoug
 def test_threads_that_wait_under_different_keys_join_one_batch(watch, signers):
     first, second, third = (signer.item() for signer in signers)
     acc, starts = watch.acc, note_starts(watch)
+    # No key comes twice, since two items of one key may be worth a start.
+    stray, other_stray = under_other_keys(first, 2)
     with first_run_held(watch, acc.verify, *first) as held:
-        calls = [queued(acc.verify, *item) for item in (first, (third[0], *first[1:]), second)]
-        calls.append(queued(acc.verify_many, *map(list, zip(third, first, strict=True))))
-    assert results([held, *calls]) == [True, True, False, True, [True, True]]
+        calls = [queued(acc.verify, *item) for item in (first, stray, second)]
+        calls.append(queued(acc.verify_many, *map(list, zip(third, other_stray, strict=True))))
+    assert results([held, *calls]) == [True, True, False, True, [True, False]]
     assert starts == [(first[0], 1), (OWN, 5)]
 
 
@@ -166,7 +168,7 @@ def test_a_key_that_the_ip_refuses_fails_its_own_future_alone(watch, signers):
 @pytest.mark.parametrize("instances", [1, 3])
 def test_a_long_call_of_rare_keys_is_cut_like_any_other(scheme, signers, instances):
     valid = [signer.item() for signer in signers]
-    items = [*under_other_keys(valid[0], 256 - 3 * len(valid)), *valid * 3]
+    items = [*under_other_keys(valid[0], 256 - len(valid)), *valid]
     random.Random(1).shuffle(items)
     sizes = []
     for batch in (items, [valid[0]] * len(items)):
