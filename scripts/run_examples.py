@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pqflow import paths
 from pqflow.area.estimate import estimate_area
 from pqflow.build import bench, hardware
-from pqflow.build.kernel import Kernel
+from pqflow.build.kernel import Bench, Kernel
 from pqflow.compiler import Design
 
 CLOCK_MHZ = 100  # the thesis's
@@ -43,10 +43,10 @@ EXAMPLES = [
 def cycles_cells(example: Example) -> str:
     """The row up to the cycles of the longest call of its bench, which must pass in C and RTL."""
     kernel = example.kernel
-    test_bench = kernel.source.with_stem(f"{kernel.source.stem}_tb")
+    test_bench = Bench.of(kernel.source.with_stem(f"{kernel.source.stem}_tb"))
     with contextlib.redirect_stdout(io.StringIO()):
         bench.run_csim(kernel, test_bench)
-        cycles = max(bench.run_cosim(kernel, test_bench, example.design()))
+        cycles = max(call.cycles for call in bench.run_cosim(kernel, test_bench, example.design()))
     return f"| `{example.file}` | {example.knob} | {example.thesis} | {cycles:,} |"
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from pqflow.area.estimate import estimate_area
 from pqflow.build import bench, hardware
-from pqflow.build.kernel import Kernel
+from pqflow.build.kernel import Bench, Kernel
 from pqflow.errors import BenchError, BuildError, FlowError
 from pqflow.reports import store
 from pqflow.reports.document import Table, number
@@ -46,11 +46,10 @@ def label(setting: Setting) -> str:
 
 def sweep(
     variants: Sequence[tuple[Setting, Kernel]],
-    test_bench: Path,
+    test_bench: Bench,
     board: Board,
     clock_mhz: float,
     *,
-    strict: bool,
     max_cycles: int,
     say: Callable[[str], None],
 ) -> Report:
@@ -61,9 +60,10 @@ def sweep(
         point: Report = {"knobs": dict(setting), "error": None}
         output = io.StringIO()
         try:
-            design = hardware.compile_kernel(kernel, clock_mhz=clock_mhz, strict=strict)
+            design = hardware.compile_kernel(kernel, clock_mhz=clock_mhz, strict=False)
             with contextlib.redirect_stdout(output):
-                calls = bench.run_cosim(kernel, test_bench, design, max_cycles=max_cycles)
+                made = bench.run_cosim(kernel, test_bench, design, max_cycles=max_cycles)
+            calls = [call.cycles for call in made]
             area = estimate_area(top, design.verilog, hardware.library_files(design))
         except (BuildError, BenchError) as error:
             say(f"{output.getvalue()}{error}")

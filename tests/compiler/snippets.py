@@ -2,7 +2,7 @@
 
 from pqflow.build import tools
 from pqflow.build.kernel import Kernel
-from pqflow.compiler import compile_top
+from pqflow.compiler import CompileError, compile_top
 
 
 def write_kernel(folder, body, helpers=""):
@@ -16,9 +16,12 @@ def write_kernel(folder, body, helpers=""):
     return Kernel(source, "top")
 
 
-def compile_snippet(folder, body, helpers="", **options):
+def compile_snippet(folder, body, helpers="", *, strict=True, **options):
     source = write_kernel(folder, body, helpers).source
-    return compile_top(source, "top", clang=tools.clang().path, **options)
+    design = compile_top(source, "top", clang=tools.clang().path, **options)
+    if strict and design.misses:
+        raise CompileError("\n".join(design.misses))
+    return design
 
 
 def marked_line(folder):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from pqflow.build import bench, hardware, tools
-from pqflow.build.kernel import Kernel
+from pqflow.build.kernel import Bench, Kernel
 from pqflow.compiler import CompileError, compile_top
 from pqflow.device import open_kernel
 from tests.compiler.snippets import write_kernel
@@ -18,9 +18,14 @@ HERE = Path(__file__).parent
 @pytest.mark.parametrize("stall_seed", [None, 1])
 def test_ordinary_c_passes_its_c_bench(stall_seed):
     kernel = Kernel(HERE / "ordinary.c", "ordinary")
-    bench.run_csim(kernel, HERE / "ordinary_tb.c")
+    bench.run_csim(kernel, Bench.of(HERE / "ordinary_tb.c"))
     design = hardware.compile_kernel(kernel, strict=False)
-    assert len(bench.run_cosim(kernel, HERE / "ordinary_tb.c", design, stall_seed=stall_seed)) == 6
+    assert (
+        len(
+            bench.run_cosim(kernel, Bench.of(HERE / "ordinary_tb.c"), design, stall_seed=stall_seed)
+        )
+        == 6
+    )
 
 
 @pytest.mark.slow

@@ -14,7 +14,7 @@ TOPS = project_tops()
 
 def test_tops_and_benches_pair_up():
     assert TOPS
-    assert set(paths.HLS.glob("*/tb/*.cpp")) == {project_bench(top) for top in TOPS}
+    assert set(paths.HLS.glob("*/tb/*.cpp")) == {project_bench(top).sources[0] for top in TOPS}
 
 
 @each_kernel()
@@ -28,7 +28,7 @@ def test_c_simulation_has_no_undefined_behaviour(kernel, tmp_path):
     """An index out of range or an overflow may be harmless here, and differ in hardware."""
     program = tmp_path / "bench"
     flags = ["-O1", "-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
-    sources = (kernel.source, project_bench(kernel.top))
+    sources = (kernel.source, *project_bench(kernel.top).sources)
     objects = [native.compile_object(kernel, source, flags, progress=False) for source in sources]
     tools.cxx().run(*flags, *objects, "-o", program)
     result = subprocess.run([program], capture_output=True, text=True, check=False)
@@ -41,4 +41,4 @@ def test_co_simulation_with_and_without_stalls(kernel):
     plain = bench.run_cosim(kernel, project_bench(kernel.top), design)
     stalled = bench.run_cosim(kernel, project_bench(kernel.top), design, stall_seed=1)
     assert len(stalled) == len(plain) > 1
-    assert sum(stalled) > sum(plain)
+    assert sum(call.cycles for call in stalled) > sum(call.cycles for call in plain)

@@ -52,7 +52,7 @@ def test_no_kernel_has_a_fused_multiply_add(aarch64, profile):
     ("profile", "top"), [case(p, p, top, id=top) for p in PROFILES for top in p.all_tops]
 )
 def test_an_ip_passes_its_bench_on_aarch64(aarch64, profile, top, tmp_path):
-    program = aarch64.link(project_bench(top), aarch64.kernels(profile), tmp_path, FLAGS)
+    program = aarch64.link(*project_bench(top).sources, aarch64.kernels(profile), tmp_path, FLAGS)
     assert b"all checks pass" in aarch64.run(program)
 
 
@@ -89,7 +89,7 @@ def test_a_kernel_passes_its_bench_under_clang_8(clang_8, kernel, tmp_path):
     ]
     source, top = kernel.source, kernel.top
     clang.run(*flags, "-D__SYNTHESIS__", "-D__VITIS_HLS__", "-fsyntax-only", source)
-    clang.run(*flags, "-c", source, project_bench(top), cwd=tmp_path)
+    clang.run(*flags, "-c", source, *project_bench(top).sources, cwd=tmp_path)
     linker.run(*tmp_path.glob("*.o"), "-static-libstdc++", "-o", tmp_path / "bench")
     done = subprocess.run([tmp_path / "bench"], capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout + done.stderr

@@ -7,16 +7,16 @@ import pytest
 
 from pqflow import paths
 from pqflow.build import bench, hardware
-from pqflow.build.kernel import Kernel
+from pqflow.build.kernel import Bench, Kernel
 from pqflow.cli import main
 from pqflow.errors import FlowError, MissingToolError
 from pqflow.profile import callgrind
 from pqflow.profile.cycles import profile_cycles
 
 SOURCE = Path(__file__).with_name("stages.cpp")
-BENCH = SOURCE.with_name("stages_tb.cpp")
+BENCH = Bench.of(SOURCE.with_name("stages_tb.cpp"))
 KERNEL = Kernel(SOURCE, "stages")
-COMMAND = ["-t", "stages", "--src", str(SOURCE), "--tb", str(BENCH), "--profile"]
+COMMAND = ["-t", "stages", "--src", str(SOURCE), "--tb", str(BENCH.sources[0]), "--profile"]
 
 
 def by_name(usage):
@@ -59,7 +59,7 @@ def test_cycles_follow_from_trips_and_stalls():
 
 def test_probes_change_no_cycle():
     plain = bench.run_cosim(KERNEL, BENCH, hardware.compile_kernel(KERNEL), stall_seed=5)
-    assert profile(stall_seed=5).call_cycles == plain
+    assert profile(stall_seed=5).call_cycles == [call.cycles for call in plain]
 
 
 def test_a_call_that_the_bench_does_not_make_is_refused():

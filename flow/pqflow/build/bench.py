@@ -7,19 +7,20 @@ import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from pqflow import paths
 from pqflow.build import hardware, native
 from pqflow.build.cache import cached
-from pqflow.build.kernel import Kernel
+from pqflow.build.kernel import Bench, Kernel
 from pqflow.build.verilate import Exposed
 from pqflow.compiler import Design
-from pqflow.errors import BenchError, FlowError
+from pqflow.errors import BenchError
 from pqplatform.forking import no_fork
 
 DEFAULT_MAX_CYCLES = 50_000_000
 
-_CYCLES_LINE = re.compile(r"cosim: call \d+ took (\d+) cycles")
+_CALL_LINE = re.compile(r"cosim: call \d+ took (\d+) cycles(?: \((.*)\))?")
 
 # Compiled after the kernel's source, in which a macro has renamed the top function. The second
 # definition serves a top that is declared extern "C".
@@ -36,16 +37,21 @@ extern "C" PqTop::Result {top}({parameters}) {{ return ::{top}({values}); }}
 """
 
 
-def run_csim(kernel: Kernel, bench: Path, *, progress: bool = True) -> None:
+class Call(NamedTuple):
+    cycles: int
+    kind: str  # its scalar arguments and its result, such as "logn=9, count=1, returns 0"
+
+
+def run_csim(kernel: Kernel, bench: Bench, *, progress: bool = True) -> None:
     """Raises BenchError unless the bench's main returns 0."""
-    sources = (_existing(bench), kernel.source)
+    sources = (*bench.sources, kernel.source)
     objects = [native.compile_object(kernel, source, progress=progress) for source in sources]
     _run(native.link(objects), f"C simulation of {kernel.top}", {})
 
 
 def run_cosim(
     kernel: Kernel,
-    bench: Path,
+    bench: Bench,
     design: Design,
     *,
     stall_seed: int | None = None,
@@ -53,14 +59,14 @@ def run_cosim(
     exposed: Sequence[Exposed] = (),
     environment: Mapping[str, str] | None = None,
     progress: bool = True,
-) -> list[int]:
-    """As run_csim, with `design` in place of the top function. Returns the cycles of each call.
+) -> list[Call]:
+    """As run_csim, with `design` in place of the top function. Returns the calls in order.
 
     `exposed` and `environment` are for the probes of sim/cosim.hpp.
     """
     program = native.link(
         [
-            native.compile_object(kernel, _existing(bench), progress=progress),
+            *(native.compile_object(kernel, file, progress=progress) for file in bench.sources),
             *_stand_in(kernel, design, progress),
             hardware.simulator(kernel.top, design, exposed=exposed, progress=progress),
         ]
@@ -69,16 +75,10 @@ def run_cosim(
     if stall_seed is not None:
         options["PQ_COSIM_STALL_SEED"] = str(stall_seed)
     output = _run(program, f"co-simulation of {kernel.top}", options)
-    cycles = [int(count) for count in _CYCLES_LINE.findall(output)]
-    if not cycles:
+    calls = [Call(int(cycles), kind) for cycles, kind in _CALL_LINE.findall(output)]
+    if not calls:
         raise BenchError(f"{bench} never called {kernel.top}, so the RTL was not tested")
-    return cycles
-
-
-def _existing(bench: Path) -> Path:
-    if not bench.is_file():
-        raise FlowError(f"there is no test bench {bench}")
-    return bench.resolve()
+    return calls
 
 
 def _stand_in(kernel: Kernel, design: Design, progress: bool) -> list[Path]:

@@ -19,7 +19,7 @@ def compile_kernel(
     strict: bool = True,
     progress: bool = True,
 ) -> Design:
-    """The kernel as Verilog. With `strict`, a missed II is an error rather than a warning."""
+    """The kernel as Verilog. With `strict`, as in the tests, any of its `misses` is an error."""
     clang, double_cycles = tools.clang(), doubles.cycles_of(kernel)
 
     def build(folder: Path) -> list[Path]:
@@ -30,7 +30,6 @@ def compile_kernel(
                 include_dirs=kernel.include_dirs,
                 defines=kernel.defines,
                 clock_mhz=clock_mhz,
-                strict=strict,
                 double_cycles=double_cycles,
                 clang=clang.path,
             )
@@ -39,11 +38,13 @@ def compile_kernel(
         (folder / "design.pickle").write_bytes(pickle.dumps(design))
         return [*design.sources, *design.library]
 
-    options = (kernel, float(clock_mhz), strict, double_cycles)
+    options = (kernel, float(clock_mhz), double_cycles)
     recipe = [_COMPILER_DIGEST, clang.version, repr(options)]
     activity = f"{kernel.top}: compiling to Verilog" if progress else None
     entry = cached("verilog", recipe, build, activity)
     design: Design = pickle.loads((entry / "design.pickle").read_bytes())
+    if strict and design.misses:
+        raise BuildError("\n".join(design.misses))
     return design
 
 

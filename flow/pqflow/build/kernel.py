@@ -1,4 +1,4 @@
-"""What to build: a C++ file and the name of its top function."""
+"""What to build: a kernel's C++ and the name of its top function, and its test bench."""
 
 import re
 from collections.abc import Sequence
@@ -7,6 +7,8 @@ from pathlib import Path
 
 from pqflow import paths
 from pqflow.errors import FlowError
+
+_SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".C")
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,31 @@ class Kernel:
         object.__setattr__(self, "include_dirs", tuple(d.resolve() for d in self.include_dirs))
 
 
+@dataclass(frozen=True)
+class Bench:
+    sources: tuple[Path, ...]  # compiled and linked together; one of them has main
+    data: tuple[Path, ...] = ()  # what it finds in its working folder
+
+    @classmethod
+    def of(cls, *files: Path) -> "Bench":
+        """As in Vitis, a file that is not C or C++ is data."""
+        for file in files:
+            if not file.exists():
+                raise FlowError(f"there is no test bench {file}")
+        found = dict.fromkeys(file.resolve() for file in files)
+        sources = tuple(file for file in found if file.suffix in _SOURCE_SUFFIXES)
+        if not sources:
+            raise FlowError(f"a test bench needs a C or C++ source, and {files[0]} is none")
+        return cls(sources, tuple(file for file in found if file not in sources))
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return (*self.sources, *self.data)
+
+    def __str__(self) -> str:
+        return ", ".join(map(str, self.sources))
+
+
 def project_tops() -> list[str]:
     return sorted(_project_sources())
 
@@ -41,8 +68,8 @@ def project_kernel(top: str) -> Kernel:
     return Kernel(known[top], top, [paths.HLS])
 
 
-def project_bench(top: str) -> Path:
-    return project_kernel(top).source.parent.with_name("tb") / f"{top}_tb.cpp"
+def project_bench(top: str) -> Bench:
+    return Bench.of(project_kernel(top).source.parent.with_name("tb") / f"{top}_tb.cpp")
 
 
 def _project_sources() -> dict[str, Path]:

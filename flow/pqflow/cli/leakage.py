@@ -64,7 +64,7 @@ def _measure(request: Request, target: Target) -> None:
 
     top, traces = target.kernel.top, request.options.leakage
     with (
-        open_instrumented(target.kernel, clock_mhz=target.clock_mhz, strict=target.strict) as ip,
+        open_instrumented(target.kernel, clock_mhz=target.clock_mhz) as ip,
         request.options.stimuli()[top](ip) as stimulus,
         announce(f"{top}: recording {3 * traces} traces"),
     ):

@@ -49,14 +49,15 @@ def synthesise(request: Request, target: Target) -> None:
 def cosimulate(request: Request, target: Target) -> None:
     options, kernel = request.options, target.kernel
     design = compile_target(target, warn=not options.csynth)
-    sources = digest_sources(kernel, target.bench, *design.sources)
-    cycles = bench.run_cosim(
+    sources = digest_sources(kernel, *target.required_bench.files, *design.sources)
+    calls = bench.run_cosim(
         kernel,
         target.required_bench,
         design,
         stall_seed=options.stall_seed,
         max_cycles=options.max_cycles,
     )
+    cycles = [call.cycles for call in calls]
     spread = f"{len(cycles)} calls, from {min(cycles):,} to" if len(cycles) > 1 else "1 call of"
     say(
         f"{kernel.top}: co-simulation passed (Verilator, {target.clock_mhz:g} MHz latencies): "
@@ -84,7 +85,7 @@ def preview(request: Request, target: Target, stage: str, part: str) -> str | No
 
 def compile_target(target: Target, *, warn: bool = False) -> Design:
     kernel = target.kernel
-    design = hardware.compile_kernel(kernel, clock_mhz=target.clock_mhz, strict=target.strict)
+    design = hardware.compile_kernel(kernel, clock_mhz=target.clock_mhz, strict=False)
     for warning in design.warnings if warn else ():
         say(f"{kernel.top}: warning: {warning}")
     return design

@@ -45,7 +45,7 @@ def _profile(request: Request, target: Target) -> None:
     rtl = profile_cycles(
         kernel,
         target.required_bench,
-        hardware.compile_kernel(kernel, clock_mhz=clock_mhz, strict=target.strict),
+        hardware.compile_kernel(kernel, clock_mhz=clock_mhz, strict=False),
         call=call,
         stall_seed=options.stall_seed,
         max_cycles=options.max_cycles,

@@ -4,11 +4,10 @@ import argparse
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from pqflow import paths
 from pqflow.build import doubles
-from pqflow.build.kernel import Kernel, project_bench, project_tops
+from pqflow.build.kernel import Bench, Kernel, project_bench, project_tops
 from pqflow.build.knobs import buildable_overlay, kernel_of, knob_names
 from pqflow.errors import FlowError
 from pqflow.vendor.sources import snapshot
@@ -22,12 +21,11 @@ DEFAULT_BOARD = "zcu104"
 @dataclass(frozen=True)
 class Target:
     kernel: Kernel  # with the knobs among its defines
-    bench: Path | None  # None only for a --src without --tb
-    strict: bool  # a missed II fails the project's kernels, and only warns in a user's
+    bench: Bench | None  # None only for a --src without --tb
     clock_mhz: float
 
     @property
-    def required_bench(self) -> Path:
+    def required_bench(self) -> Bench:
         if self.bench is None:
             raise FlowError(f"simulating {self.kernel.source} needs --tb")
         return self.bench
@@ -56,7 +54,7 @@ def resolve(options: argparse.Namespace) -> Request:
     knobs = knobs_of(options)
     if options.src:
         overlay = _overlay_of([options.top], board, clock_mhz)
-        target = Target(_own_kernel(options, knobs), options.tb, False, clock_mhz)
+        target = Target(_own_kernel(options, knobs), _own_bench(options), clock_mhz)
         bitstreams = [Bitstream(overlay, (target,))]
     else:
         overlays = _overlays(options, board, clock_mhz)
@@ -72,8 +70,6 @@ def resolve(options: argparse.Namespace) -> Request:
     for given, flag in ((options.tb, "--tb"), (options.export, "--export")):
         if given and len(targets) > 1:
             raise FlowError(f"{flag} goes with one IP, and {options.top} has {len(targets)}")
-    if options.tb and not options.tb.is_file():
-        raise FlowError(f"there is no test bench {options.tb}")
     first = bitstreams[0].overlay
     built = tuple(bitstreams) if options.vivado else ()
     return Request(options, first.board, first.clock_mhz, targets, built)
@@ -134,10 +130,14 @@ def _bitstream(
     )
     overlay = replace(overlay, ips=ips, clock_mhz=options.clock or overlay.clock_mhz)
     targets = (
-        Target(kernel_of(ip), options.tb or project_bench(ip.top), True, overlay.clock_mhz)
+        Target(kernel_of(ip), _own_bench(options) or project_bench(ip.top), overlay.clock_mhz)
         for ip in ips
     )
     return Bitstream(overlay, tuple(targets))
+
+
+def _own_bench(options: argparse.Namespace) -> Bench | None:
+    return Bench.of(options.tb) if options.tb else None
 
 
 def _own_kernel(options: argparse.Namespace, knobs: Mapping[str, int]) -> Kernel:

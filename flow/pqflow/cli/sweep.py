@@ -49,7 +49,6 @@ def run(request: Request) -> None:
         target.required_bench,
         request.board,
         target.clock_mhz,
-        strict=target.strict,
         max_cycles=options.max_cycles,
         say=say,
     )

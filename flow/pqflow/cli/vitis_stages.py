@@ -9,7 +9,7 @@ from pqflow.cli.console import say, show_area, show_comparison, show_loops
 from pqflow.cli.request import Request, Target
 from pqflow.compiler.timing import MAX_CLOCK_MHZ
 from pqflow.errors import BuildError, FlowError
-from pqflow.reports.provenance import digest_sources
+from pqflow.reports.provenance import Sources, digest_sources
 from pqflow.vendor import findings_file
 from pqflow.vendor.fit import require_fit
 from pqflow.vendor.vitis import HlsProject
@@ -41,7 +41,7 @@ def simulate(request: Request, target: Target) -> None:
 
 def synthesise(request: Request, target: Target) -> None:
     kernel, top, board = target.kernel, target.kernel.top, request.board
-    sources, project = digest_sources(kernel, target.bench), _project(request, target)
+    sources, project = _sources(target), _project(request, target)
     result = _synthesise_and_examine(request, target, project)
     show_loops(f"{top}: pipelined loops at {target.clock_mhz:g} MHz", result.loops)
     # Not an error: a user is better served by a slower IP than by none.
@@ -57,7 +57,7 @@ def synthesise(request: Request, target: Target) -> None:
 
 def cosimulate(request: Request, target: Target) -> None:
     kernel = target.kernel
-    sources, project = digest_sources(kernel, target.bench), _project(request, target)
+    sources, project = _sources(target), _project(request, target)
     result = project.cosimulate()
     say(
         f"{kernel.top}: co-simulation passed ({result.tool}): "
@@ -119,3 +119,7 @@ def _record(request: Request, target: Target, text: str) -> str:
 def _project(request: Request, target: Target, part: str | None = None) -> HlsProject:
     part = part or request.board.part
     return HlsProject(target.kernel, target.bench, part, target.clock_mhz, request.options.depth)
+
+
+def _sources(target: Target) -> Sources:
+    return digest_sources(target.kernel, *(target.bench.files if target.bench else ()))

@@ -44,6 +44,7 @@ class Design:
     library: list[Path]  # the hand-written Verilog that it needs
     sources: list[Path]
     warnings: list[str]
+    misses: list[str]  # those warnings that are a missed II, or a nest that Vitis must not flatten
     arguments: list[Argument]
     return_offset: int | None
     loops: list[LoopReport]
@@ -58,13 +59,9 @@ def compile_top(
     include_dirs: Sequence[Path] = (),
     defines: Sequence[str] = (),
     clock_mhz: float = 250,
-    strict: bool = True,
     double_cycles: int | None = None,
 ) -> Design:
-    """With `strict`, a missed II or a nest that Vitis must not flatten is an error, not a warning.
-
-    `double_cycles` slows the double adders and multipliers to that latency.
-    """
+    """`double_cycles` slows the double adders and multipliers to that latency."""
     clock = Clock(clock_mhz, double_cycles)
     translation = translate(clang, source, include_dirs, defines)
     program = Program(translation)
@@ -74,8 +71,6 @@ def compile_top(
         raise CompileError(f"{found}; the top is one function that is not static or inline")
     kernel, returns = elaborate(program, candidates[0]), candidates[0].returns
     misses = schedule(kernel, clock) + unsafe_nests(kernel)
-    if misses and strict:
-        raise CompileError("\n".join(misses))
     verilog, modules = write_design(kernel, top, clock)
     return Design(
         verilog=verilog,
@@ -83,6 +78,7 @@ def compile_top(
         library=_library_files(modules),
         sources=translation.sources,
         warnings=kernel.warnings + advice(kernel, clock) + misses,
+        misses=misses,
         arguments=kernel.arguments,
         return_offset=FIRST_REGISTER if kernel.returned else None,
         loops=_loop_reports(kernel),

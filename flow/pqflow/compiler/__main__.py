@@ -27,7 +27,6 @@ def main() -> int:
             include_dirs=args.include_dirs,
             defines=args.defines,
             clock_mhz=args.clock,
-            strict=False,
             double_cycles=doubles.cycles_of(Kernel(args.source, args.top, defines=args.defines)),
         )
         args.folder.mkdir(parents=True, exist_ok=True)

@@ -1,5 +1,6 @@
 """Several IP instances on one memory, as an overlay has them."""
 
+import warnings
 import weakref
 from collections.abc import Iterable
 from typing import Literal
@@ -46,7 +47,7 @@ class DeviceGroup:
         self._rtl_system: RtlSystem | None = None  # needs a library, so the first device makes it
         self._devices: weakref.WeakSet[Device] = weakref.WeakSet()
 
-    def open(self, kernel: Kernel, *, strict: bool = True) -> Device:
+    def open(self, kernel: Kernel, *, strict: bool = False) -> Device:
         """One more instance, built unless the cache has it. `strict` makes a missed II an error."""
         if self._backend == "rtl":
             device = self._open_rtl(kernel, strict)
@@ -68,6 +69,8 @@ class DeviceGroup:
         design = hardware.compile_kernel(
             kernel, clock_mhz=self._clock_mhz, strict=strict, progress=self._progress
         )
+        for miss in design.misses:
+            warnings.warn(f"{kernel.top}: {miss}", stacklevel=2)
         library = hardware.simulator(kernel.top, design, progress=self._progress)
         with no_fork:
             self._rtl_system = self._rtl_system or RtlSystem(library, self._stall_seed)

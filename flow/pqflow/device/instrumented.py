@@ -120,7 +120,7 @@ def open_instrumented(
     kernel: Kernel,
     *,
     clock_mhz: float = 250,
-    strict: bool = True,
+    strict: bool = False,
     stall_seed: int | None = None,
     progress: bool = True,
 ) -> InstrumentedDevice:

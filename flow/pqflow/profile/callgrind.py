@@ -13,7 +13,7 @@ from pathlib import Path
 
 from pqflow import paths
 from pqflow.build import native, tools
-from pqflow.build.kernel import Kernel
+from pqflow.build.kernel import Bench, Kernel
 from pqflow.errors import BenchError, FlowError, MissingToolError
 
 _DEEPEST_CALL = 64
@@ -58,7 +58,7 @@ def find_valgrind() -> tools.Tool:
     return tools.Tool(Path(found))
 
 
-def profile_calls(kernel: Kernel, test_bench: Path, *, call: int | None = None) -> CallProfile:
+def profile_calls(kernel: Kernel, test_bench: Bench, *, call: int | None = None) -> CallProfile:
     """Of all the bench's calls of the top function, or of the one numbered `call`, from 1."""
     valgrind = find_valgrind()
     # Unoptimised, so that each call in the source is a call in the program. The kernel comes
@@ -66,7 +66,7 @@ def profile_calls(kernel: Kernel, test_bench: Path, *, call: int | None = None) 
     program = native.link(
         [
             native.compile_object(kernel, kernel.source, ["-O0"], progress=True),
-            native.compile_object(kernel, test_bench.resolve(), progress=True),
+            *(native.compile_object(kernel, file, progress=True) for file in test_bench.sources),
         ]
     )
     options = ["--tool=callgrind", "--quiet", "--callgrind-out-file=dump", "--compress-strings=no"]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pqflow.build import bench
-from pqflow.build.kernel import Kernel
+from pqflow.build.kernel import Bench, Kernel
 from pqflow.compiler import Design, Part
 from pqflow.errors import FlowError
 
@@ -38,7 +38,7 @@ class CycleProfile:
 
 def profile_cycles(
     kernel: Kernel,
-    test_bench: Path,
+    test_bench: Bench,
     design: Design,
     *,
     call: int | None = None,
@@ -50,7 +50,7 @@ def profile_cycles(
     with tempfile.TemporaryDirectory() as scratch:
         probes, counts = Path(scratch, "probes"), Path(scratch, "counts")
         probes.write_text(" ".join(signals))
-        cycles = bench.run_cosim(
+        calls = bench.run_cosim(
             kernel,
             test_bench,
             design,
@@ -63,7 +63,7 @@ def profile_cycles(
     if call is not None and not 1 <= call <= len(rows):
         raise FlowError(f"there is no call {call}: the bench makes {len(rows)}")
     totals = map(sum, zip(*rows, strict=True)) if call is None else iter(rows[call - 1])
-    return CycleProfile(cycles, call, _usage(design.outline, totals))
+    return CycleProfile([each.cycles for each in calls], call, _usage(design.outline, totals))
 
 
 def _usage(part: Part, counts: Iterator[int]) -> Usage:

@@ -37,9 +37,14 @@ template <typename R, typename... A> struct Signature<R (*)(A...)> {
 template <typename T> struct Bits {
   static uint64_t of(T value) { return static_cast<uint64_t>(value); }
   static T from(uint64_t bits) { return static_cast<T>(bits); }
+  static std::string text(uint64_t bits) {
+    const auto value = static_cast<int64_t>(from(bits));
+    return std::is_unsigned<T>::value ? std::to_string(of(from(bits))) : std::to_string(value);
+  }
 };
 template <> struct Bits<void> {
   static void from(uint64_t /*bits*/) {}
+  static std::string text(uint64_t /*bits*/) { return ""; }
 };
 template <> struct Bits<double> {
   static uint64_t of(double value) {
@@ -51,6 +56,11 @@ template <> struct Bits<double> {
     double value = 0;
     std::memcpy(&value, &bits, sizeof value);
     return value;
+  }
+  static std::string text(uint64_t bits) {
+    std::ostringstream out;
+    out << from(bits);
+    return out.str();
   }
 };
 
@@ -74,6 +84,7 @@ public:
 
   template <typename Result, typename... Values> Result call(Values... values) {
     size_t index = 0;
+    kind_.clear();
     (void)std::initializer_list<int>{(pass(arguments_[index++], values), 0)...};
     check(pq_write(instance_, CONTROL, START));
     bool done = false;
@@ -81,9 +92,7 @@ public:
     if (!done) {
       check(("no result within " + std::to_string(max_cycles_) + " cycles").c_str());
     }
-    // bench.py reads this line.
-    std::printf("cosim: call %u took %" PRIu64 " cycles\n", ++calls_, pq_cycles(instance_));
-    std::fflush(stdout);
+    const uint64_t cycles = pq_cycles(instance_);
     if (const char *const file = std::getenv("PQ_COSIM_COUNTS")) {
       std::ofstream(file, std::ios::app) << pq_take_counts(design_) << '\n';
     }
@@ -91,7 +100,15 @@ public:
     uint32_t high = 0;
     check(pq_read(instance_, RETURN, &low));
     check(pq_read(instance_, RETURN + 4, &high));
-    return Bits<Result>::from(uint64_t{high} << 32 | low);
+    const uint64_t result = uint64_t{high} << 32 | low;
+    if (!std::is_void<Result>::value) {
+      describe("returns " + Bits<Result>::text(result));
+    }
+    // bench.py reads this line.
+    std::printf("cosim: call %u took %" PRIu64 " cycles%s\n", ++calls_, cycles,
+                kind_.empty() ? "" : (" (" + kind_ + ")").c_str());
+    std::fflush(stdout);
+    return Bits<Result>::from(result);
   }
 
 private:
@@ -106,7 +123,14 @@ private:
     return text ? std::strtoull(text, nullptr, 10) : 0;
   }
 
+  void describe(const std::string &part) { kind_ += (kind_.empty() ? "" : ", ") + part; }
+
   template <typename T> void pass(const Argument &argument, T value) {
+    describe(argument.name + ("=" + Bits<T>::text(Bits<T>::of(value))));
+    write(argument, value);
+  }
+
+  template <typename T> void write(const Argument &argument, T value) {
     const uint64_t bits = Bits<T>::of(value);
     check(pq_write(instance_, argument.offset, static_cast<uint32_t>(bits)));
     if (sizeof value > 4) {
@@ -120,7 +144,7 @@ private:
     const uint64_t words = argument.depth ? (skew + argument.depth * sizeof(T) + 7) / 8 : UNBOUNDED;
     pq_map(system_, address_of(argument), reinterpret_cast<uint64_t *>(bytes - skew),
            bytes ? words : 0, !std::is_const<T>::value);
-    pass(argument, address_of(argument) + skew);
+    write(argument, address_of(argument) + skew);
   }
 
   // Far apart and above 4 GiB.
@@ -147,6 +171,7 @@ private:
   VerilatedDesign *design_ = nullptr;
   Instance *instance_ = nullptr;
   unsigned calls_ = 0;
+  std::string kind_; // of the call under way: its scalar arguments and its result
 };
 
 } // namespace pqflow

@@ -28,7 +28,7 @@ def test_more_stages_speed_up_a_batch_in_rtl(top):
     def cycles_per_further_polynomial(stages):
         kernel = with_stages(top, stages)
         design = hardware.compile_kernel(kernel)
-        cycles = bench.run_cosim(kernel, project_bench(top), design, progress=False)
-        return (cycles[FOUR_1024] - cycles[ONE_1024]) / 3
+        calls = bench.run_cosim(kernel, project_bench(top), design, progress=False)
+        return (calls[FOUR_1024].cycles - calls[ONE_1024].cycles) / 3
 
     assert cycles_per_further_polynomial(2) < 0.9 * cycles_per_further_polynomial(1)

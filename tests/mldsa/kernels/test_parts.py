@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from pqflow.build import bench, hardware, native, tools
-from pqflow.build.kernel import project_kernel
+from pqflow.build.kernel import Bench, project_kernel
 
 SIGNER = project_kernel("mldsa_sign")
-LONG_SIGNING = Path(__file__).with_name("long_signing.cpp")
+LONG_SIGNING = Bench.of(Path(__file__).with_name("long_signing.cpp"))
 PROGRAMS = {
     "arithmetic": (
         "representatives",
