@@ -1,4 +1,4 @@
-"""Rewrite the tables of docs/calibration.md: the open flow beside public Vitis HLS reports."""
+"""Rewrite the tables of docs/internals/calibration.md: the open flow beside Vitis HLS reports."""
 
 import argparse
 import functools
@@ -24,7 +24,7 @@ else:
 
 ROOT = Path(__file__).resolve().parent.parent
 SOURCES = ROOT / "flow" / "calibration"
-PAGE = ROOT / "docs" / "calibration.md"
+PAGE = ROOT / "docs" / "internals" / "calibration.md"
 # The open flow may be faster than Vitis by this share, and no more.
 TOLERANCE = 0.04
 

@@ -1,4 +1,4 @@
-"""Write the cycle tables of docs/kernels/keygen.md and solver.md, from a profile of the RTL."""
+"""Write the cycle tables of docs/internals/kernels/keygen.md and solver.md, from the RTL."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -60,7 +60,7 @@ def render() -> dict[Path, str]:
     tops = profiles()
     pages = {}
     for name, steps in PAGES.items():
-        path = paths.PROJECT / "docs" / "kernels" / name
+        path = paths.PROJECT / "docs" / "internals" / "kernels" / name
         texts = {"cycles": table(steps, tops)}
         pages[path] = generated_blocks.fill(name, path.read_text("utf-8"), texts)
     return pages

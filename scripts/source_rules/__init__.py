@@ -1,4 +1,4 @@
-"""The rules for kernel source in docs/architecture.md, checked on clang's syntax tree.
+"""The rules for kernel source in docs/internals/architecture.md, checked on clang's syntax tree.
 
 The open flow accepts some code that Vitis refuses or miscompiles, and only this check sees it.
 """

@@ -35,7 +35,7 @@ INPUTS = {
         "flow/",
         "hls/",
         "scripts/",
-        "docs/calibration.md",
+        "docs/internals/calibration.md",
         "docs/extending.md",
     ),
     "tests/notebooks/": ("host/notebooks/", *_PRODUCT),

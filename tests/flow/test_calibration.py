@@ -17,12 +17,12 @@ def test_latency_does_not_flatter(case):
     assert calibrate.latency(case) >= (1 - calibrate.TOLERANCE) * case.latency
     if case.loop:
         assert calibrate.main_loop(case)[0] >= case.loop[0]
-    assert calibrate.latency_row(case) in page("calibration.md")
+    assert calibrate.latency_row(case) in page("internals/calibration.md")
 
 
 def test_the_script_rewrites_its_tables_and_keeps_the_prose(tmp_path, monkeypatch):
     copy = tmp_path / "calibration.md"
-    copy.write_text(page(copy.name))
+    copy.write_text(page(f"internals/{copy.name}"))
     monkeypatch.setattr(calibrate, "PAGE", copy)
     monkeypatch.setattr(calibrate, "latency", lambda case: 2 * case.latency)
     monkeypatch.setattr(calibrate, "main_loop", lambda _: (3, 4))
@@ -32,7 +32,7 @@ def test_the_script_rewrites_its_tables_and_keeps_the_prose(tmp_path, monkeypatc
     text = copy.read_text()
     assert "| 32 multiply-adds | 300 / 250 | 1,030 | 2,060 | +100.0% | 1, 6 | 3, 4 |" in text
     assert "| NTT | 7,278 / 14,556 | 4,016 / 8,032 | 30 / 60 | 2.5 / 5 |" in text
-    assert text.endswith(page(copy.name).rpartition("<!-- end -->")[2])
+    assert text.endswith(page(f"internals/{copy.name}").rpartition("<!-- end -->")[2])
 
 
 def test_a_bus_copy_is_as_deep_as_in_vitis():

@@ -1,4 +1,4 @@
-"""A copy of the project that has gained the toy family, by the steps of docs/adding-a-scheme.md."""
+"""A copy of the project with the toy family, added as in docs/internals/adding-a-scheme.md."""
 
 import os
 import shutil

@@ -1,7 +1,7 @@
 """What the depth check charges for each cell and net, in ns.
 
 Logic is priced by the scheduler's table. The rest is from Vivado's figures for UltraScale+ parts,
-which docs/open-flow.md lists.
+which docs/internals/open-flow.md lists.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""The open flow's compiler, from Vitis-style C++ to Verilog. docs/open-flow.md is its manual.
+"""The open flow's compiler, from Vitis-style C++ to Verilog; see docs/internals/open-flow.md.
 
 The stages are the packages front, elaborate, schedule and verilog, in that order. The last three
 share the form that graph.py describes.

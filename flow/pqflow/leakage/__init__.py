@@ -1,1 +1,1 @@
-"""A fixed-against-random test of simulated switching activity; see docs/simulation.md."""
+"""A fixed-against-random test of simulated switching activity; see docs/internals/simulation.md."""

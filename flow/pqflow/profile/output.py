@@ -1,4 +1,4 @@
-"""A profile as text and as JSON. docs/simulation.md describes both."""
+"""A profile as text and as JSON. docs/internals/simulation.md describes both."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,5 +1,5 @@
 // DDR behind one AXI4 slave port of 64 bits, which masters share through an interconnect.
-// docs/simulation.md describes the model.
+// docs/internals/simulation.md describes the model.
 #ifndef PQFLOW_SIM_MEMORY_HPP
 #define PQFLOW_SIM_MEMORY_HPP
 
@@ -35,7 +35,7 @@ struct Port {
 class Memory {
 public:
   // Cycles from a read's address to its first beat, and from a write's last beat to its response.
-  // docs/simulation.md has the measurement behind them.
+  // docs/internals/simulation.md has the measurement behind them.
   static constexpr uint64_t READ_LATENCY = 80;
   static constexpr uint64_t WRITE_LATENCY = 40;
   // Bursts under way in each direction: an HP port accepts eight commands (UG1085).

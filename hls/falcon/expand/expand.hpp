@@ -1,5 +1,5 @@
 // Expands a batch of secret keys: all of Keygen that follows NTRUGen, but for the public key.
-// docs/kernels/expand.md draws the processes.
+// docs/internals/kernels/expand.md draws the processes.
 #ifndef PQFPGA_FALCON_EXPAND_HPP
 #define PQFPGA_FALCON_EXPAND_HPP
 

@@ -1,4 +1,5 @@
-// Makes a batch of key pairs from their seeds. docs/kernels/keygen.md describes the search.
+// Makes a batch of key pairs from their seeds. docs/internals/kernels/keygen.md describes the
+// search.
 #ifndef PQFPGA_FALCON_KEYGEN_HPP
 #define PQFPGA_FALCON_KEYGEN_HPP
 

@@ -1,5 +1,5 @@
 // Verify, for a batch of signatures under one public key or each under its own, as one dataflow
-// pipeline. docs/kernels/verify.md draws it, and says why it cannot deadlock.
+// pipeline. docs/internals/kernels/verify.md draws it, and says why it cannot deadlock.
 #ifndef PQFPGA_FALCON_VERIFY_HPP
 #define PQFPGA_FALCON_VERIFY_HPP
 

@@ -1,4 +1,4 @@
-// Makes a batch of key pairs from their seeds. docs/kernels/hawk.md describes the search.
+// Makes a batch of key pairs from their seeds. docs/internals/kernels/hawk.md describes the search.
 #ifndef PQFPGA_HAWK_KEYGEN_HPP
 #define PQFPGA_HAWK_KEYGEN_HPP
 

@@ -1,4 +1,4 @@
-"""The record by which a family of schemes joins the package. docs/adding-a-scheme.md explains."""
+"""The record by which a family joins the package; see docs/internals/adding-a-scheme.md."""
 
 import importlib
 from dataclasses import dataclass

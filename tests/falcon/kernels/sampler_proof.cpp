@@ -1,6 +1,6 @@
 // The exhaustive half of the proof that SamplerZ's fast decision is exact. It runs the kernel's own
 // functions over their whole domain and prints what it finds as JSON; test_sampler_proof.py draws
-// the conclusion. docs/kernels/sampler.md gives the argument.
+// the conclusion. docs/internals/kernels/sampler.md gives the argument.
 //
 // Usage: sampler_proof [STRIDE]. A stride above 1 skips steps of 1/sigma, and so proves nothing: it
 // is for showing quickly that a broken kernel is caught.

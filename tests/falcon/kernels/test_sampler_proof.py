@@ -1,4 +1,4 @@
-"""SamplerZ's fast decision always agrees with the exact one. docs/kernels/sampler.md explains.
+"""SamplerZ's fast decision agrees with the exact one; see docs/internals/kernels/sampler.md.
 
 sampler_proof.cpp exhausts the kernel's fixed-point code. This file bounds, in rational arithmetic,
 how far the exact path strays from the real function, and puts the two together.
@@ -96,7 +96,7 @@ def prove(hls, folder, stride):
 
 def test_fast_decision_is_exact_on_the_whole_domain(tmp_path):
     facts = prove(paths.HLS, tmp_path, stride=1)
-    # The figures of docs/kernels/sampler.md.
+    # The figures of docs/internals/kernels/sampler.md.
     assert facts["cells"] == 30_577 * 19 * 4096
     assert facts["estimate_error"] < 0.00177 < 1 / 512
     assert facts["exact_path_error"] < 2e-10

@@ -75,7 +75,7 @@ def translate(
         if undeclared := _UNDECLARED.search(str(error)):
             raise CompileError(
                 f"{undeclared[1]}: '{undeclared[2]}' is not declared, or is a library function that"
-                " the open flow lacks; docs/open-flow.md lists those that it has"
+                " the open flow lacks; docs/internals/open-flow.md lists those that it has"
             ) from None
         raise
     return Translation(ir, found, [*sources])

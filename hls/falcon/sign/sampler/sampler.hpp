@@ -1,5 +1,6 @@
 // SamplerZ for the two centres of a leaf. The results and the bytes consumed are exactly those of
-// two sequential calls in the Falcon specification. docs/kernels/sampler.md gives the design.
+// two sequential calls in the Falcon specification. docs/internals/kernels/sampler.md gives the
+// design.
 //
 // All ways sample the same leaf, in rounds that go on until every one has its pair:
 //

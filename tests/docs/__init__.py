@@ -1,0 +1,1 @@
+"""The docs' own tests: their commands run, and their links lead somewhere."""
