@@ -5,7 +5,7 @@ import re
 import signal
 import subprocess
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +13,6 @@ from pqflow import paths
 from pqflow.build import hardware, native
 from pqflow.build.cache import cached
 from pqflow.build.kernel import Bench, Kernel
-from pqflow.build.verilate import Exposed
 from pqflow.compiler import Design
 from pqflow.errors import BenchError
 from pqplatform.forking import no_fork
@@ -56,19 +55,19 @@ def run_cosim(
     *,
     stall_seed: int | None = None,
     max_cycles: int = DEFAULT_MAX_CYCLES,
-    exposed: Sequence[Exposed] = (),
+    simulator: Path | None = None,
     environment: Mapping[str, str] | None = None,
     progress: bool = True,
 ) -> list[Call]:
     """As run_csim, with `design` in place of the top function. Returns the calls in order.
 
-    `exposed` and `environment` are for the probes of sim/cosim.hpp.
+    `simulator` replaces the plain one, and `environment` sets its instruments in sim/cosim.hpp.
     """
     program = native.link(
         [
             *(native.compile_object(kernel, file, progress=progress) for file in bench.sources),
             *_stand_in(kernel, design, progress),
-            hardware.simulator(kernel.top, design, exposed=exposed, progress=progress),
+            simulator or hardware.simulator(kernel.top, design, progress=progress),
         ]
     )
     options = {"PQ_COSIM_MAX_CYCLES": str(max_cycles), **(environment or {})}

@@ -61,7 +61,13 @@ def _parser() -> argparse.ArgumentParser:
         add(short, name, type=int, choices=(0, 1), help=meaning)
     add("--board", choices=BOARDS, help=f"the board ({DEFAULT_BOARD})")
     clocks = ", ".join(f"{board.clock_mhz:g} on the {board.name}" for board in BOARDS.values())
-    add("--clock", type=values.megahertz, metavar="MHZ", help=f"the clock ({clocks})")
+    add(
+        "--clock",
+        dest="clocks",
+        type=values.clocks,
+        metavar="MHZ",
+        help=f"the clock ({clocks}); with --sweep, also a list such as 100,250",
+    )
     add(
         "--flow",
         choices=("auto", "vitis", "open"),
@@ -119,6 +125,9 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     for name, value in options.knob:
         if (last := dict(options.knob)[name]) != value:
             parser.error(f"--knob {name} is given twice, as {value} and as {last}")
+    options.clock = options.clocks and options.clocks[0]
+    if len(options.clocks or ()) > 1 and (options.sweep is None or has_stages(options)):
+        parser.error("several clocks go with --sweep alone")
     actions = [action for action in ACTIONS if action.wanted(options)]
     if options.csim is None:
         options.csim = int(not (actions or options.export))

@@ -36,3 +36,7 @@ def knob(text: str) -> tuple[str, int]:
     if not match:
         raise argparse.ArgumentTypeError(f"{text!r} is not NAME=N, with a whole number N")
     return match[1], int(match[2])
+
+
+def clocks(text: str) -> list[float]:
+    return list(dict.fromkeys(map(megahertz, text.split(","))))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from pqflow.build import bench
+from pqflow.build import bench, hardware
 from pqflow.build.kernel import Bench, Kernel
 from pqflow.compiler import Design, Part
 from pqflow.errors import FlowError
@@ -47,6 +47,7 @@ def profile_cycles(
 ) -> CycleProfile:
     signals = [signal for part in design.outline.walk() for signal in part.probe]
     names = sorted({signal.rpartition(".")[2] for signal in signals})
+    exposed = [(f"{kernel.top}_*", name) for name in names]
     with tempfile.TemporaryDirectory() as scratch:
         probes, counts = Path(scratch, "probes"), Path(scratch, "counts")
         probes.write_text(" ".join(signals))
@@ -56,7 +57,7 @@ def profile_cycles(
             design,
             stall_seed=stall_seed,
             max_cycles=max_cycles,
-            exposed=[(f"{kernel.top}_*", name) for name in names],
+            simulator=hardware.simulator(kernel.top, design, exposed=exposed),
             environment={"PQ_COSIM_PROBES": str(probes), "PQ_COSIM_COUNTS": str(counts)},
         )
         rows = [list(map(int, line.split())) for line in counts.read_text().splitlines()]
