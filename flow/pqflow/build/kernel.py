@@ -17,16 +17,24 @@ class Kernel:
     top: str
     include_dirs: Sequence[Path] = ()
     defines: Sequence[str] = ()  # NAME or NAME=VALUE
+    more_sources: Sequence[Path] = ()  # each compiled on its own; the top may be in any
 
     def __post_init__(self) -> None:
         # The name goes into macros, file names and tool scripts.
         if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", self.top):
             raise FlowError(f"the top function's name must be a C identifier, not {self.top!r}")
-        if not self.source.is_file():
-            raise FlowError(f"there is no source file {self.source}")
+        for source in self.sources:
+            if not source.is_file():
+                raise FlowError(f"there is no source file {source}")
         # Cache keys must not depend on the working directory.
-        object.__setattr__(self, "source", self.source.resolve())
+        first, *more = dict.fromkeys(source.resolve() for source in self.sources)
+        object.__setattr__(self, "source", first)
+        object.__setattr__(self, "more_sources", tuple(more))
         object.__setattr__(self, "include_dirs", tuple(d.resolve() for d in self.include_dirs))
+
+    @property
+    def sources(self) -> tuple[Path, ...]:
+        return (self.source, *self.more_sources)
 
 
 @dataclass(frozen=True)
