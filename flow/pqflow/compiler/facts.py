@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
+
+# Unrolled code asks the same questions over and over, so this many answers are kept.
+REMEMBERED = 1 << 15
 
 
 def mask(bits: int) -> int:
@@ -24,7 +27,7 @@ class Facts(NamedTuple):
 
     @property
     def value(self) -> int | None:
-        return self.ones if self.zeros | self.ones == mask(self.width) else None
+        return self.ones if self.zeros | self.ones == (1 << self.width) - 1 else None
 
     @property
     def maybe_ones(self) -> int:
@@ -63,13 +66,14 @@ class Facts(NamedTuple):
 
 def known(width: int, zeros: int = 0, ones: int = 0, span: Sequence[int] = ()) -> Facts:
     """Combine known bits with the range of `span`, which is dropped if it overflows."""
-    zeros, ones, sign = zeros & mask(width), ones & mask(width), 1 << (width - 1)
+    every, sign = mask(width), 1 << (width - 1)
+    zeros, ones = zeros & every, ones & every
     low = to_signed(ones if zeros & sign else ones | sign, width)
-    high = to_signed(mask(width) & ~zeros & (-1 if ones & sign else ~sign), width)
+    high = to_signed(every & ~zeros & (-1 if ones & sign else ~sign), width)
     if span and -sign <= min(span) and max(span) < sign:
         low, high = max(low, min(span)), min(high, max(span))
     if low >= 0 or high < 0:
-        shared = mask(width) & ~mask((low ^ high).bit_length())
+        shared = every & ~mask((low ^ high).bit_length())
         zeros, ones = zeros | shared & ~low, ones | shared & low
     return Facts(width, zeros, ones, low, high)
 
@@ -79,10 +83,12 @@ def unknown(width: int) -> Facts:
     return known(width)
 
 
+@lru_cache(REMEMBERED)
 def exactly(width: int, value: int) -> Facts:
     return known(width, ~value, value)
 
 
+@lru_cache(REMEMBERED)
 def either(a: Facts, b: Facts) -> Facts:
     return known(a.width, a.zeros & b.zeros, a.ones & b.ones, (a.low, a.high, b.low, b.high))
 

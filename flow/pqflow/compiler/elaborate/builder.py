@@ -6,12 +6,14 @@ import itertools
 import math
 import struct
 from collections.abc import Sequence
+from functools import lru_cache
 
 from pqflow.compiler import facts
 from pqflow.compiler.facts import Facts, mask, to_signed
 from pqflow.compiler.graph import Fifo, Loop, Node, Ram, Rom, Segment
 
 _COMMUTATIVE = ("add", "mul", "and", "or", "xor", "eq", "dadd", "dmul")
+_facts_of = lru_cache(facts.REMEMBERED)(facts.of_operation)
 
 
 class Builder:
@@ -42,13 +44,15 @@ class Builder:
 
     def const(self, width: int, value: int) -> Node:
         key = (width, value & mask(width))
-        if key not in self._shared:
-            self._shared[key] = self.fresh("const", facts.exactly(*key), None)
-        return self._shared[key]
+        if (node := self._shared.get(key)) is None:
+            node = self._shared[key] = self.fresh("const", facts.exactly(*key), None)
+        return node
 
     def _pure(self, op: str, known: Facts, args: Sequence[Node], rom: Rom | None = None) -> Node:
-        if known.value is not None:
-            return self.const(known.width, known.value)
+        if (value := known.value) is not None:
+            return self.const(known.width, value)
+        if shared := self._shared.get((op, known.width, rom, None, *args)):
+            return shared
         if not any(arg.home for arg in args):  # constants that were not folded, such as 1.0 / 0.0
             return self.fresh(op, known, self.segment, *args)
         # A branch may be skipped, so what it computes is shared only within it.
@@ -65,7 +69,7 @@ class Builder:
         return node
 
     def _make(self, op: str, width: int, *args: Node) -> Node:
-        return self._pure(op, facts.of_operation(op, width, [arg.facts for arg in args]), args)
+        return self._pure(op, _facts_of(op, width, tuple([arg.facts for arg in args])), args)
 
     def lookup(self, rom: Rom, address: Node) -> Node:
         known = facts.exactly(rom.width, rom.words[0])
@@ -92,6 +96,16 @@ class Builder:
         return self.binary(op, a, self.const(a.width, value))
 
     def binary(self, op: str, a: Node, b: Node) -> Node:
+        if a.op != "const" or b.op != "const":
+            return self._simplest(op, a, b)
+        # Most operations of an unrolled loop are on constants, and come again in each run.
+        if (folded := self._shared.get((op, a, b))) is None:
+            folded = self._simplest(op, a, b)
+            if folded.op == "const":
+                self._shared[op, a, b] = folded
+        return folded
+
+    def _simplest(self, op: str, a: Node, b: Node) -> Node:
         if op in _COMMUTATIVE and (a.op == "const", a.id) > (b.op == "const", b.id):
             a, b = b, a
         simpler = self._with_constant(op, a, b.facts.ones) if b.op == "const" else None

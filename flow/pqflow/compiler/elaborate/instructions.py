@@ -45,8 +45,9 @@ class Instructions:
 
     def follow_edge(self, frame: Frame, state: State, source: str, target: str) -> None:
         """A phi is a variable that each edge into its block assigns."""
-        block = frame.function.blocks.get(target, [])
-        for phi in itertools.takewhile(lambda instruction: instruction.opcode == "phi", block):
+        for phi in frame.function.blocks.get(target, ()):
+            if phi.opcode != "phi":
+                break
             register = Register(phi.result[1:], _scalar(phi.type).bits)
             frame.phis[phi.result] = register = self._phis.setdefault(phi, register)
             state.values[register] = self.value(frame, phi.operands[phi.labels.index(source)])
@@ -154,12 +155,12 @@ class Instructions:
 
     def value(self, frame: Frame, operand: Operand) -> Value:
         value = operand.value
-        if isinstance(value, Instruction):
-            return self._address(frame, value)
+        if isinstance(value, str) and value[0] == "%":
+            return frame.values[value]
         if isinstance(value, int):
             return self._build.const(_scalar(operand.type).bits, value)
-        if value[0] == "%":
-            return frame.values[value]
+        if isinstance(value, Instruction):
+            return self._address(frame, value)
         if value not in self._variables:
             found = self._program.variable(value[1:])
             is_table = isinstance(found.type, Array) and any(found.image)

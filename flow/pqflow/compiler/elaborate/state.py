@@ -27,6 +27,8 @@ class State:
 
 def join(build: Builder, states: list[State]) -> State:
     """Join the paths that parted last first, so that each select tests only its own branch."""
+    if len(states) == 1:
+        return states[0]
     states = sorted(states, key=lambda state: [node.id for node in state.path])
     while len(states) > 1:
         shared = [shared_length(a.path, b.path) for a, b in pairwise(states)]
