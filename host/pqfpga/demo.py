@@ -2,6 +2,7 @@
 
 import contextlib
 import multiprocessing
+import os
 import sys
 from collections.abc import Iterator, Sequence
 
@@ -31,6 +32,9 @@ not been closed. An operation that retries may be far from its mean, which docs/
 Each published figure is the least of those in that page, and is given with its standing:"""
 
 GENUINE, TAMPERED = b"pay 10", b"pay 90"
+
+# A build may take a gigabyte of memory, and compiles on several cores itself.
+_MOST_WORKERS = 4
 
 # By operation and scheme.
 Cycles = dict[tuple[str, str], int | None]
@@ -99,8 +103,16 @@ class Demonstration:
 
 
 def operations_shown(scheme: Scheme) -> list[str]:
-    """An expander that signing can do without is not worth its build."""
-    return [KEYGEN, SIGN, VERIFY] if scheme.signs_encoded_keys else [KEYGEN, EXPAND, SIGN, VERIFY]
+    """Those that run on the RTL. Each IP takes some tens of seconds to build.
+
+    So an expander that signing can do without is left out, and a key generator runs as C++ unless
+    there are published cycles to set beside its own.
+    """
+    is_worth_its_build = {
+        KEYGEN: bool(baselines.published(KEYGEN, scheme.name)),
+        EXPAND: not scheme.signs_encoded_keys,
+    }
+    return [name for name in (KEYGEN, EXPAND, SIGN, VERIFY) if is_worth_its_build.get(name, True)]
 
 
 def _build_quietly(ip_names: Sequence[str]) -> None:
@@ -112,46 +124,46 @@ def _build_quietly(ip_names: Sequence[str]) -> None:
 
 @contextlib.contextmanager
 def _background_build(ip_names: Sequence[str]) -> Iterator[None]:
-    """Build IPs meanwhile. Opening one before that is over waits at the build cache."""
-    # A process, since the HLS compiler is Python and a thread would not get the second core.
-    process = multiprocessing.get_context("spawn").Process(target=_build_quietly, args=[ip_names])
-    process.start()
-    try:
+    """Build IPs meanwhile, in order. Opening one before that is over waits at the build cache."""
+    # Processes, since the HLS compiler is Python and threads would share one core.
+    spawn = multiprocessing.get_context("spawn")
+    count = min(len(os.sched_getaffinity(0)), _MOST_WORKERS)
+    workers = [
+        spawn.Process(target=_build_quietly, args=[ip_names[i::count]]) for i in range(count)
+    ]
+    with contextlib.ExitStack() as stack:
+        for worker in workers:
+            worker.start()
+            stack.callback(worker.join)
+            stack.callback(worker.terminate)
         yield
-    finally:
-        process.terminate()
-        process.join()
 
 
-def _on_rtl(family: Family, cycles: Cycles) -> None:
+def _demonstrate(family: Family, cycles: Cycles) -> None:
     if family.caution:
         print(f"note  {family.caution}", flush=True)
-    with contextlib.ExitStack() as stack:
-        demonstrations = [
-            Demonstration(stack.enter_context(Accelerator(scheme, backend="rtl")), cycles)
-            for scheme in family.scheme_names
-        ]
-        pairs = [demonstration.keygen() for demonstration in demonstrations]
-        for demonstration, pair in zip(demonstrations, pairs, strict=True):
-            demonstration.sign_and_verify(*pair)
+    on_rtl = KEYGEN in operations_shown(family.schemes[0])
+    for scheme in family.scheme_names:
+        with Accelerator(scheme, backend="rtl" if on_rtl else "csim") as accelerator:
+            pair = Demonstration(accelerator, cycles).keygen()
+        with Accelerator(scheme, backend="rtl") as accelerator:
+            Demonstration(accelerator, cycles).sign_and_verify(*pair)
 
 
 def measure() -> Cycles:
-    """Run every step, in the order that needs each IP as late as possible."""
     cycles: Cycles = {}
-    later = [
+    ip_names = [
         scheme.operations[name].ip.name
         for scheme in (family.schemes[0] for family in FAMILIES)
         for name in operations_shown(scheme)
-        if name != KEYGEN
     ]
-    with _background_build(later):
+    with _background_build(ip_names):
         # The first build is a long one, so its source is checked before that wait.
         for scheme in FAMILIES[0].scheme_names:
             with Accelerator(scheme, backend="csim") as accelerator:
                 Demonstration(accelerator, {}).keygen()
         for family in FAMILIES:
-            _on_rtl(family, cycles)
+            _demonstrate(family, cycles)
     return cycles
 
 

@@ -37,7 +37,10 @@ def test_the_demos_steps_need_no_stored_key(monkeypatch, capsys, smallest):
     cycles = {}
     demonstration = demo.Demonstration(smallest, cycles)
     demonstration.sign_and_verify(*demonstration.keygen())
-    assert [name for name, _ in cycles] == demo.operations_shown(SCHEMES[smallest.scheme])
+    assert {name for name, _ in cycles} == {
+        "keygen",
+        *demo.operations_shown(SCHEMES[smallest.scheme]),
+    }
     assert capsys.readouterr().out.count("ok ") == 5
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -75,8 +76,10 @@ class Simulation:
                 from pqflow.build import hardware
 
             design = hardware.compile_kernel(
-                kernel, clock_mhz=self._scheduled_mhz, progress=progress
+                kernel, clock_mhz=self._scheduled_mhz, strict=False, progress=progress
             )
+            for miss in design.misses:
+                warnings.warn(f"{ip_name}: {miss}", stacklevel=2)
             return hardware.simulator(kernel.top, design, progress=progress), entry.count
 
 
