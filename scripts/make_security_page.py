@@ -1,4 +1,4 @@
-"""Fill the figures of docs/security.md from docs/security.json.
+"""Fill the figures of docs/internals/security-evidence.md from docs/security.json.
 
 The tests that measure them write that record when they are run with PQFPGA_RECORD_FIGURES=1.
 In the page, a figure stands between <!--NAME--> and <!---->.
@@ -9,8 +9,8 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-PAGE = Path(__file__).resolve().parents[1] / "docs" / "security.md"
-RECORD = PAGE.with_suffix(".json")
+DOCS = Path(__file__).resolve().parents[1] / "docs"
+PAGE, RECORD = DOCS / "internals" / "security-evidence.md", DOCS / "security.json"
 FIGURE = re.compile(r"<!--([\w.-]+)-->[^<]*<!---->")
 
 

@@ -1,4 +1,4 @@
-"""docs/security.md has the recorded figures, and names tests and markers that exist."""
+"""docs/internals/security-evidence.md has the recorded figures, and names tests that exist."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""The measured figures of docs/security.md. scripts/make_security_page.py puts them in the page."""
+"""The figures that scripts/make_security_page.py puts in docs/internals/security-evidence.md."""
 
 import fcntl
 import json
