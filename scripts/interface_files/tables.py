@@ -15,25 +15,23 @@ def numbered(headings: list[str], items: Iterable[Named]) -> str:
     return table(headings, ([item.literal, f"`{item.name}`", item.comment] for item in items))
 
 
-def register_row(parameter: Parameter, ips: str) -> list[str]:
+def register_row(parameter: Parameter) -> list[str]:
     offsets, holds = f"0x{parameter.offset:02X}", "32-bit number"
     if parameter.is_buffer:
         offsets += f", 0x{parameter.offset + 4:02X}"
-        holds = f"address of a buffer that the IP {'writes' if parameter.writable else 'reads'}"
-    return [offsets, f"`{parameter.name}`", holds, ips]
+        holds = f"address of an {'output' if parameter.writable else 'input'} buffer"
+    return [offsets, f"`{parameter.name}`", holds]
 
 
 def register_table(headers: Headers) -> str:
-    count = sum(len(family.tops) for family in headers.families.values())
-    rows = [[f"0x{RETURN_OFFSET:02X}", "return value", "the call's status; read only", "all"]]
-    for parameter, tops in headers.arguments.items():
-        ips = "all" if len(tops) == count else ", ".join(f"`{top}`" for top in tops)
-        row = register_row(parameter, ips)
+    rows = [[f"0x{RETURN_OFFSET:02X}", "return value", "the call's status; read only"]]
+    for parameter in headers.arguments:
+        row = register_row(parameter)
         if parameter.name == "parameter_set":
             names = dict.fromkeys(f"`{each.selector.name}`" for each in headers.families.values())
             row[1:3] = " or ".join(names), "the parameter set"
         rows.append(row)
-    return table(["offset", "argument", "holds", "IPs"], rows)
+    return table(["offset", "argument", "holds"], rows)
 
 
 def field_table(common: Interface, prefix: str) -> str:
@@ -45,9 +43,9 @@ def field_table(common: Interface, prefix: str) -> str:
     return numbered(["lowest bit", "field", "width and meaning"], fields)
 
 
-def constant_table(interface: Interface) -> str:
+def constant_list(interface: Interface) -> str:
     shown = (each for each in interface.plain_constants if not each.name.endswith("_SHIFT"))
-    return table(["constant", "value"], ([f"`{each.name}`", each.literal] for each in shown))
+    return "Constants: " + ",\n".join(f"`{each.name}` = {each.literal}" for each in shown) + "."
 
 
 def size_table(family: Interface) -> str:
@@ -63,10 +61,10 @@ def render_tables(headers: Headers) -> dict[str, str]:
         "statuses": numbered(["code", "status", "meaning"], common.statuses),
         "job header": field_table(common, "JOB_"),
         "status word": field_table(common, "RESULT_"),
-        "constants": constant_table(common),
+        "constants": constant_list(common),
     }
     for name, family in headers.families.items():
-        tables[f"{name} constants"] = f"{size_table(family)}\n{constant_table(family)}"
+        tables[f"{name} constants"] = f"{size_table(family)}\n{constant_list(family)}"
         if family.formats:
             tables[f"{name} formats"] = numbered(["code", "format", "note"], family.formats)
     return tables

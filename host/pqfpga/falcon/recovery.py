@@ -1,4 +1,4 @@
-"""The secret key of an expanded key, from the basis at its start. docs/ip.md gives the layout."""
+"""The secret key of an expanded key, from the basis in it: docs/internals/expanded-keys.md."""
 
 import numpy as np
 from numpy.typing import NDArray

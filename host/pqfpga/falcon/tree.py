@@ -1,4 +1,4 @@
-"""The numbers inside an expanded key, for study. docs/ip.md gives their layout."""
+"""The numbers inside an expanded key, for study. docs/internals/expanded-keys.md has the layout."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""The secret key of an expanded key, from the vectors at its start. docs/ip.md gives the layout."""
+"""The secret key of an expanded key, from the vectors in it: docs/internals/expanded-keys.md."""
 
 import numpy as np
 
