@@ -1,1 +1,1 @@
-"""Measures the figures of docs/performance.md. Run it as `python -m scripts.performance`."""
+"""Measures what docs/internals/measurements.md shows. Run it as `python -m scripts.performance`."""

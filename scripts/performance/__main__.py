@@ -130,8 +130,9 @@ def tidy(record: Report) -> None:
 def save(record: Report, folder: Path) -> None:
     tidy(record)
     store.write_json(folder / recorded.RECORD.name, record)
-    page = pages.fill((DOCS / pages.PAGE).read_text("utf-8"), record)
-    store.replace_file(folder / pages.PAGE, page)
+    for name in pages.BLOCKS:
+        page = pages.fill(name, (DOCS / name).read_text("utf-8"), record)
+        store.replace_file(folder / name, page)
     if folder.resolve() == DOCS:
         store.replace_file(README, pages.fill_readme(README.read_text("utf-8"), record))
 

@@ -1,4 +1,4 @@
-"""What is made from the records: the tables and chart of docs/performance.md, and the README's."""
+"""What is made from the records: the tables of the README and of two pages, and the charts."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -14,7 +14,7 @@ from pqfpga.bench import host_cost, overview
 from pqfpga.families import FAMILIES
 from pqfpga.runtime.scheme import KEYGEN, SIGN, VERIFY
 
-from . import comparison
+from . import comparison, summaries
 from .host_cost import pages as host_pages
 from .targets import TARGETS
 
@@ -24,15 +24,17 @@ if TYPE_CHECKING:
 else:
     from .. import generated_blocks
 
-PAGE, CHART, OVERVIEW_CHART = "performance.md", "cycles.svg", "families.svg"
+# Under docs/.
+SUMMARY, MEASUREMENTS = "performance.md", "internals/measurements.md"
+CHART, OVERVIEW_CHART = "cycles.svg", "families.svg"
 
 # Gives its text, or none while the record lacks the figures.
 Block = Callable[[Report], str]
 
 
-def fill(page: str, record: Report) -> str:
+def fill(name: str, page: str, record: Report) -> str:
     """The page with each marked block rewritten. The prose around them is written by hand."""
-    return _fill(PAGE, page, _BLOCKS, record)
+    return _fill(name, page, BLOCKS[name], record)
 
 
 def fill_readme(page: str, record: Report) -> str:
@@ -144,8 +146,13 @@ def _area(record: Report) -> str:
     return _markdown(Table(caption, headings, rows))
 
 
-_BLOCKS: dict[str, Block] = {
+_SUMMARY: dict[str, Block] = {
     "overview": _overview,
+    "rates": _of_host(summaries.rates),
+    "fit": lambda record: _markdown(summaries.fit(record)),
+    "software": lambda record: _markdown(summaries.software(record)),
+}
+_MEASUREMENTS: dict[str, Block] = {
     "board_rates": lambda record: _markdown(host_pages.rates(host_cost.load(), record)),
     "board_shares": _of_host(host_pages.shares),
     "assumptions": _of_host(host_pages.assumptions),
@@ -165,3 +172,4 @@ _BLOCKS: dict[str, Block] = {
     "area": _area,
     "overlays": lambda record: _markdown(overlays_table(record["overlays"])),
 }
+BLOCKS = {SUMMARY: _SUMMARY, MEASUREMENTS: _MEASUREMENTS}

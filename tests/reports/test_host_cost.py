@@ -21,7 +21,7 @@ ADVICE = "run python -m scripts.performance.host_cost"
 TOLERANCE = 0.05
 # The heap's layout depends even on a path's length, and has moved a call by 2,300 instructions.
 ALLOCATOR_INSTRUCTIONS = 5_000
-# These IPs are so fast beside the host that the call misses its share, as docs/performance.md says.
+# These IPs are so fast beside the host that the call misses its share, as measurements.md says.
 # It is held to its record alone.
 HOST_BOUND = [
     {"scheme": "falcon-512", "call": "verify"},

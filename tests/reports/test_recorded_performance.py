@@ -12,13 +12,14 @@ from pqflow.area.depth import LogicPath
 from pqflow.area.estimate import Area
 from pqflow.errors import FlowError
 from pqflow.reports import recorded
-from pqfpga.bench import overview
+from pqfpga.bench import host_cost, overview
 from pqfpga.bench.targets import Case
 from pqfpga.bench.workload import workload_of
 from pqfpga.families import FAMILIES, SCHEMES
 from pqplatform.boards import Resources
 from scripts.performance import __main__ as command
-from scripts.performance import measure, pages, targets
+from scripts.performance import measure, pages, summaries, targets
+from scripts.performance.host_cost import pages as host_pages
 from scripts.performance.measure import Samples
 
 DOCS = recorded.RECORD.parent
@@ -43,9 +44,15 @@ def check_cycles(row, case, now):
         assert is_over == case.is_missed, "over the target" if is_over else "no longer missed"
 
 
-def test_the_page_and_the_chart_show_the_record(record):
-    page = (DOCS / pages.PAGE).read_text("utf-8")
-    assert page == pages.fill(page, record)
+def measurements(record):
+    return pages.fill(pages.MEASUREMENTS, (DOCS / pages.MEASUREMENTS).read_text("utf-8"), record)
+
+
+def test_the_pages_and_the_chart_show_the_record(record):
+    for name in pages.BLOCKS:
+        page = (DOCS / name).read_text("utf-8")
+        assert page == pages.fill(name, page, record), "run python -m scripts.performance page"
+    page = measurements(record)
     readme = command.README.read_text("utf-8")
     assert readme == pages.fill_readme(readme, record)
     chart = (DOCS / pages.CHART).read_text("utf-8")
@@ -69,7 +76,9 @@ def test_one_table_and_one_chart_compare_every_scheme(record):
 
 
 def test_quoted_software_is_called_so_wherever_it_is_compared(record):
-    page = (DOCS / pages.PAGE).read_text("utf-8")
+    by_scheme = {row[0]: row[-1] for row in summaries.software(record).rows}
+    assert [scheme for scheme, origin in by_scheme.items() if origin == "quoted"] == ["hawk-256"]
+    page = measurements(record)
     rows = [line for line in page.splitlines() if "| hawk-512 |" in line and "reference" in line]
     assert rows and all("with AVX2 (quoted)" in row for row in rows)
     origins = {entry["origin"] for entry in record["software"] if entry["scheme"] == "hawk-512"}
@@ -77,9 +86,28 @@ def test_quoted_software_is_called_so_wherever_it_is_compared(record):
 
 
 def test_a_page_that_lost_a_block_is_refused(record):
-    page = (DOCS / pages.PAGE).read_text("utf-8").replace("<!-- generated: area -->", "")
+    page = measurements(record).replace("<!-- generated: area -->", "")
     with pytest.raises(ValueError, match="must mark the blocks"):
-        pages.fill(page, record)
+        pages.fill(pages.MEASUREMENTS, page, record)
+
+
+def test_the_summary_of_the_rates_agrees_with_the_full_table(record):
+    costs = host_cost.load()
+    full, brief = host_pages.rates(costs, record), summaries.rates(costs)
+    rows = {(row[0], row[1]): dict(zip(full.headings, row, strict=True)) for row in full.rows}
+    assert len(brief.rows) == 4 * len(FAMILIES) - 1  # HAWK has no software for the A53
+    for scheme, caller, *cells in brief.rows:
+        for call, cell in zip(brief.headings[2:], cells, strict=True):
+            row = rows.get((call, scheme)) or rows["sign, expanded key, each of 256", scheme]
+            assert cell == row[caller], (scheme, caller, call)
+
+
+def test_the_summary_of_the_fit_has_every_overlays_own_shares(record):
+    ip = {"lut": 0.5, "ff": 0.25, "dsp": 0.1, "bram36": 0.754, "uram": 0}
+    record["overlays"][0] |= {"name": "pair", "board": "b", "shares": {"a": {}, "b": ip}}
+    rows = summaries.fit(record).rows
+    assert rows[0] == ["pair", "50%", "25%", "10%", "75%", "0%"]
+    assert len(rows) == len(record["overlays"])
 
 
 @pytest.mark.slow
@@ -169,7 +197,7 @@ def test_a_section_replaces_its_own_figures_and_a_failure_loses_none(tmp_path, m
     )
     assert run("transforms", samples=ntt_fails) == (1, {("keygen", 20), ("fft", 5001), ("ntt", 20)})
     assert "ntt, falcon-1024 FAILED: it does not build" in capsys.readouterr().out
-    _, _, cycles = (tmp_path / "performance.md").read_text().partition("\n## Cycles\n")
+    _, _, cycles = (tmp_path / pages.MEASUREMENTS).read_text().partition("\n## Cycles\n")
     assert cycles.count("MISSED") == 1
 
 
@@ -219,8 +247,9 @@ def test_the_ratio_is_to_the_fastest_software(record):
         {"scheme": row["scheme"], "name": name, "tool": "peer", "microseconds": {"keygen": us}}
         for name, us in (("slow", 400), ("quick", 50), ("middling", 100))
     ]
-    page = (DOCS / pages.PAGE).read_text("utf-8")
-    page = pages.fill(page, record | {"cycles": [row], "software": peers})
+    record |= {"cycles": [row], "software": peers}
+    assert summaries.software(record).rows == [["falcon-512", "0.5", "-", "-", "-", "measured"]]
+    page = measurements(record)
     assert "| keygen | falcon-512 | 10,000 | 8,000 | 20,000 | quick | 0.50 | 0.40 |" in page
 
 
@@ -236,7 +265,7 @@ def test_area_is_recorded_for_each_variant_and_added_up_for_each_overlay(tmp_pat
     assert {entry["name"]: entry["lut"] for entry in record["area"]} == dict.fromkeys(
         targets.variants(), 11_712
     )
-    assert "| 2.5 | 3.75 | 1,600 |" in pages.fill((DOCS / pages.PAGE).read_text("utf-8"), record)
+    assert "| 2.5 | 3.75 | 1,600 |" in measurements(record)
     overlays = record["overlays"]
     assert [entry["dsp"] for entry in overlays] == [
         3 * sum(ip.count for ip in overlay.ips) for overlay in targets.overlays()

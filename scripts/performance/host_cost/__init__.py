@@ -1,6 +1,7 @@
 """What a call costs the host, in instructions, and the rate that a board is estimated to reach.
 
-Run it as `python -m scripts.performance.host_cost`. docs/performance.md has the method.
+Run it as `python -m scripts.performance.host_cost`. The method is in
+docs/internals/measurements.md.
 
     plan.py        the calls that a guest makes, and what they take as inputs
     guests.py      building and running the callers in guest/, under either counter

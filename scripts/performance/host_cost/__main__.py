@@ -1,6 +1,6 @@
 """Count the host's instructions and estimate a board's rates, into docs/host-cost.json.
 
-That also rewrites the tables of docs/performance.md and of the README.
+That also rewrites the tables of the docs and of the README.
 """
 
 import argparse

@@ -85,7 +85,7 @@ def rates(record: Record, cycles: Report) -> Table:
         ratio = rounded(speedup and speedup.assumed, 2)
         span = f"{rounded(speedup.least, 2)} to {rounded(speedup.most, 2)}" if speedup else "-"
         rows.append([each.name, each.scheme, *map(rounded, figures), ratio, span])
-        rows[-1] += map(rounded, _at_cautious_clock(record, each))
+        rows[-1] += map(rounded, at_cautious_clock(record, each))
     caption = (
         "Items a second, estimated. The ratio is of Python's call to one A53 core, and its range "
         "takes the worst and the best of both ranges of instructions a cycle. The last two "
@@ -97,7 +97,7 @@ def rates(record: Record, cycles: Report) -> Table:
     return Table(caption, [*headings, "Ratio", "Range", *scaled], rows)
 
 
-def _at_cautious_clock(record: Record, each: Estimate) -> tuple[float, float]:
+def at_cautious_clock(record: Record, each: Estimate) -> tuple[float, float]:
     """The rates of the fabric alone and of Python's call."""
     mhz = record["estimates"]["assumptions"]["fabric_mhz"]
     fabric = each.fabric_per_second * CAUTIOUS_CLOCK_MHZ / mhz
