@@ -155,7 +155,8 @@ def test_the_table_divides_cycles_by_the_clock_and_says_that_it_is_assumed():
     lines = words(bench.table([Result("falcon-512", "rtl", "zcu104-signer", [row], peer)]))
     assert lines[0].startswith("falcon-512 on rtl, overlay zcu104-signer: cycles in Verilator")
     assert lines[0].endswith("at an assumed 250 MHz")
-    assert lines[1].endswith("avx2 µs speed-up")
+    assert lines[1].endswith("peer's CPU µs speed-up")
+    assert "speed-up: the peer's CPU time over our simulated time, each for one item" in lines
     assert lines[3] == "sign, each of 64 2 25,000 20,000 30,000 100.0 10,000 150.0 1.50"
 
 

@@ -12,7 +12,7 @@ from tabulate import tabulate
 
 from pqplatform import paths
 
-from ..families import FAMILIES
+from ..families import FAMILIES, find
 from ..runtime.scheme import KEYGEN, SIGN, VERIFY
 from .host_cost import Record
 
@@ -45,9 +45,29 @@ class Entry(NamedTuple):
         return [self.scheme, *(f"{each:,}" for each in (*self.cycles, *self.luts, *self.sizes))]
 
 
+class Recorded(NamedTuple):
+    """The cycles of one item, with the label that they must carry wherever they are shown."""
+
+    mean: int
+    samples: Sequence[float]
+    label: str
+
+
 def load() -> Record:
     record: Record = json.loads(RECORD.read_text("utf-8"))
     return record
+
+
+def cycles_of(record: Record, scheme: str) -> dict[str, Recorded]:
+    """By the name of the row in docs/performance.md, such as "sign" or "sign, each of 64"."""
+    name, mhz = find(scheme).name, record["assumed_clock_mhz"]
+    return {
+        row["name"]: Recorded(
+            row["mean"], row["samples"], f"recorded in {row['tool']}, at an assumed {mhz} MHz"
+        )
+        for row in record["cycles"]
+        if row["scheme"] == name
+    }
 
 
 def entries(record: Record) -> list[Entry]:

@@ -41,6 +41,10 @@ class Row:
     peer_seconds: Spread | None = None
 
     @property
+    def name(self) -> str:
+        return self.operation if self.batch == 1 else f"{self.operation}, each of {self.batch}"
+
+    @property
     def runs(self) -> int:
         return len(self.cycle_samples or self.second_samples)
 
@@ -105,12 +109,15 @@ class Result:
         return {**where, **how, "peer": peer, "rows": rows, **recorded}
 
 
-def table(results: Sequence[Result]) -> str:
-    """A table for each result, with how it was measured and against what, and the recorded ones."""
-    return "\n\n".join(map(_describe, results))
+def table(results: Sequence[Result], *, pqclean_setting: str = "--pqclean") -> str:
+    """A table for each result, with how it was measured and against what, and the recorded ones.
+
+    `pqclean_setting` is where the reader names PQClean's source, for the advice to do so.
+    """
+    return "\n\n".join(_describe(result, pqclean_setting) for result in results)
 
 
-def _describe(result: Result) -> str:
+def _describe(result: Result, pqclean_setting: str) -> str:
     a53 = baselines.board_software(result.scheme) if result.backend == "board" else None
     rows = [_cells(row, result.peer, a53) for row in result.rows]
     overlay = f", overlay {result.overlay}" if result.overlay else ""
@@ -118,7 +125,7 @@ def _describe(result: Result) -> str:
     workload = workload_of(result.scheme)
     advice = "none"
     if workload.peer_package:
-        from_source = "name PQClean's source with --pqclean, or " * workload.is_in_pqclean
+        from_source = f"name PQClean's source with {pqclean_setting}, or " * workload.is_in_pqclean
         advice += f"; {from_source}pip install {workload.peer_package}"
     lines = [
         f"{result.scheme} on {result.backend}{overlay}: {result.method}",
@@ -126,6 +133,9 @@ def _describe(result: Result) -> str:
         f"workload: {workload.description}",
         f"peer: {result.peer.description if result.peer else advice}",
     ]
+    if result.peer:
+        ours = "simulated time" if result.backend == "rtl" else "wall time"
+        lines.append(f"speed-up: the peer's CPU time over our {ours}, each for one item")
     if any(row.operation == "sign" for row in result.rows):
         lines.append("sign: with verify=False; by default a verification follows each signature")
     if a53:
@@ -137,8 +147,7 @@ def _cells(row: Row, peer: Peer | None, a53: baselines.BoardSoftware | None) -> 
     def micro(seconds: float | None) -> str:
         return "-" if seconds is None else f"{seconds * 1e6:,.1f}"
 
-    name = row.operation if row.batch == 1 else f"{row.operation}, each of {row.batch}"
-    cells = {"operation": name, "runs": str(row.runs)}
+    cells = {"operation": row.name, "runs": str(row.runs)}
     if cycles := row.cycles:
         cells |= {"mean cycles": f"{cycles.mean:,.0f}"}
         cells |= {"min": f"{cycles.min:,.0f}", "max": f"{cycles.max:,.0f}"}
@@ -147,9 +156,7 @@ def _cells(row: Row, peer: Peer | None, a53: baselines.BoardSoftware | None) -> 
         cells |= {"min µs": micro(seconds.min), "max µs": micro(seconds.max)}
     cells["per second"] = f"{1 / row.time_seconds:,.0f}"
     if peer:
-        cells[f"{peer.implementation} µs"] = micro(
-            row.peer_seconds.mean if row.peer_seconds else None
-        )
+        cells["peer's CPU µs"] = micro(row.peer_seconds.mean if row.peer_seconds else None)
         cells["speed-up"] = "-" if row.speedup is None else f"{row.speedup:.2f}"
     if a53:
         cells["A53 µs"] = micro(a53.seconds.get(row.operation))
