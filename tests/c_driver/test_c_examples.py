@@ -1,4 +1,4 @@
-"""The C driver's example runs against a mock with the kernel inside."""
+"""The C driver's examples run against mocks with the kernels inside."""
 
 import os
 import subprocess
@@ -12,7 +12,8 @@ from pqflow.build.kernel import project_kernel
 from pqfpga import Accelerator
 from pqfpga.kat import rsp_store
 from pqfpga.runtime.interface import Status
-from tests.support.c_binding import FOLDER, STRICT, Error, c_compiler, streaming_sources
+from tests.docs.pages import blocks
+from tests.support.c_binding import FOLDER, SOURCES, STRICT, Error, c_compiler, streaming_sources
 
 MOCKS = Path(__file__).parent / "mocks"
 RECORD = rsp_store.load_first_record("falcon-512")
@@ -22,7 +23,7 @@ STANDALONE = [f"-I{MOCKS / 'standalone'}", "-DFALCON_VERIFY_BASE=0xA0020000u"]
 
 def build_parts(folder, driver, example, mock, tops, flags):
     """The objects of an example, the driver, a mock and the kernels behind it."""
-    sources = [*driver, FOLDER / "examples" / example]
+    sources = [*driver, example]
     common = ["-O1", f"-I{FOLDER}", *flags, "-c"]
     c_compiler().run(*STRICT, *common, *sources, cwd=folder)
     tools.cxx().run(f"-I{paths.HLS}", *common, MOCKS / mock, cwd=folder)
@@ -41,9 +42,8 @@ def acc():
 def bare_metal_parts(tmp_path_factory):
     folder = tmp_path_factory.mktemp("bare_metal")
     driver = streaming_sources("falcon")
-    return build_parts(
-        folder, driver, "bare_metal.c", "standalone.cpp", ["falcon_verify"], STANDALONE
-    )
+    example = FOLDER / "examples/bare_metal.c"
+    return build_parts(folder, driver, example, "standalone.cpp", ["falcon_verify"], STANDALONE)
 
 
 @pytest.fixture(scope="module")
@@ -81,3 +81,13 @@ def test_the_bare_metal_example(boot, tmp_path):
         flash.write_bytes(altered)
         assert boot(flash) == (1, f"image refused: status {Status.INVALID:d}")
     assert boot(tmp_path) == (2, "cannot read the image")
+
+
+def test_the_code_in_the_manual(tmp_path):
+    code = [block.code for block in blocks("docs/c-driver.md") if block.language == "c"]
+    (page := tmp_path / "page.c").write_text("".join(code))
+    parts = build_parts(tmp_path, SOURCES, page, "manual.cpp", ["mldsa_sign", "mldsa_verify"], [])
+    tools.cxx().run(*parts, "-o", "manual", cwd=tmp_path)
+    with Accelerator("ml-dsa-65", backend="csim") as acc:
+        pair = b"".join(acc.keygen())
+    assert subprocess.check_output(tmp_path / "manual", input=pair) == b"signed\nnot signed\n"

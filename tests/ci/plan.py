@@ -40,6 +40,8 @@ INPUTS = {
     ),
     "tests/notebooks/": ("host/notebooks/", *_PRODUCT),
     "tests/packaging/": (
+        "docs/installing.md",
+        "docs/library.md",
         "host/notebooks/",
         "tests/board/",
         "Makefile",
@@ -50,6 +52,7 @@ INPUTS = {
     "tests/openssl/": (
         "host/openssl/",
         "docs/openssl.md",
+        "docs/internals/host.md",
         "Makefile",
         "scripts/",
         "tests/library/",

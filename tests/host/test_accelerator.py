@@ -22,7 +22,6 @@ from pqfpga.runtime.interface import MAX_BATCH, STATUS_MEANINGS
 from pqfpga.runtime.messages import MAX_INLINE_BYTES
 from tests.falcon.samples import bad_secret_keys, fg_width, known_answer, signature_of, with_field
 from tests.support.calls import run_batch
-from tests.support.host import ROOT
 from tests.support.records import Job
 
 FORMATS = ("padded", "compressed", "ct")
@@ -322,14 +321,3 @@ def test_threads_share_accelerators(accelerators):
     shared = {scheme: accelerators(scheme, "csim") for scheme in ("falcon-512", "falcon-1024")}
     with ThreadPoolExecutor(6) as pool:
         assert list(pool.map(work, range(120))) == [True] * 120
-
-
-@pytest.mark.parametrize(
-    ("heading", "count"), [("## Python", 2), ("### A key for each item", 2), ("### Threads and", 3)]
-)
-def test_the_examples_in_the_manual_run(monkeypatch, heading, count):
-    monkeypatch.chdir(ROOT)
-    section = (ROOT / "docs/python-and-cli.md").read_text("utf-8").partition(f"\n{heading}")[2]
-    names = {}
-    exec(section.split("```python\n")[1].split("```")[0], names)
-    assert len(names["signatures"]) == count

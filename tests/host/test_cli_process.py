@@ -15,7 +15,6 @@ from pathlib import Path
 import pytest
 
 from tests.host.cli_support import PROGRESS, RECORD
-from tests.support.host import ROOT
 
 PROGRAM = Path(sys.executable).with_name("pqfpga")
 
@@ -239,15 +238,3 @@ def test_a_large_file_takes_constant_memory_and_shows_progress(scheme, size, tot
         large.seek(size - 1)
         large.write(b"\1")
     assert command("verify --key a.pub large").returncode == 1
-
-
-@pytest.mark.slow
-def test_the_commands_in_the_manual_run():
-    for name in ("boot.bin", "app.bin"):
-        Path(name).write_text(name)
-    script = (
-        (ROOT / "docs/python-and-cli.md").read_text("utf-8").split("```sh\n")[1].split("```")[0]
-    )
-    environment = os.environ | {"PATH": f"{PROGRAM.parent}{os.pathsep}{os.environ['PATH']}"}
-    shown = subprocess.check_output(["bash", "-eo", "pipefail", "-c", script], env=environment)
-    assert shown.count(b"valid: app.bin") == 2

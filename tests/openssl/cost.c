@@ -1,4 +1,4 @@
-// Five calls, each a region for Callgrind, in the order of the table in docs/openssl.md.
+// Five calls, each a region for Callgrind, in the order of the table in docs/internals/host.md.
 #include <openssl/evp.h>
 
 #include "meter.h"

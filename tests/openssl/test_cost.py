@@ -42,6 +42,6 @@ def test_the_budget_and_the_page(build, module, simulators, extra_tools, tmp_pat
         medians.append([statistics.median(call) for call in zip(*runs, strict=True)])
     largest = list(map(max, *medians))
     assert max(largest) <= BUDGET
-    page = (paths.PROJECT / "docs/openssl.md").read_text()
+    page = (paths.PROJECT / "docs/internals/host.md").read_text()
     stated = [int(n.replace(",", "")) for n in re.findall(r"^\| `EVP_.* ([\d,]+) \|$", page, re.M)]
     assert stated == pytest.approx(largest, rel=0.1)

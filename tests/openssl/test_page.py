@@ -4,18 +4,18 @@ import os
 import re
 import socket
 import sys
-import textwrap
 from pathlib import Path
 
 import pytest
 
 from pqflow import paths
+from tests.docs.pages import blocks
 from tests.openssl.shell import configuration, server
 from tests.packaging.support import copy_of_the_c_code, make, run
 
 pytestmark = pytest.mark.slow
 
-PAGE = (paths.PROJECT / "docs/openssl.md").read_text()
+*ON_THIS_COMPUTER, ON_A_BOARD = (block.code for block in blocks("docs/openssl.md"))
 
 
 def free_port():
@@ -24,9 +24,9 @@ def free_port():
 
 
 def test_from_nothing_to_a_tls_server(tmp_path):
-    page = PAGE.replace(":4433", f":{free_port()}")
-    blocks = map(textwrap.dedent, re.findall(r"(?:^    .*\n)+", page, re.M))
-    install, configure, certify, serve, connect = blocks
+    port = f":{free_port()}"
+    steps = (step.replace(":4433", port) for step in ON_THIS_COMPUTER)
+    install, configure, certify, serve, connect = steps
     clone, home = copy_of_the_c_code(tmp_path / "clone"), tmp_path / "home"
     home.mkdir()
     (clone / ".tools").symlink_to(paths.TOOLS.resolve())
@@ -46,13 +46,12 @@ def test_from_nothing_to_a_tls_server(tmp_path):
 
 
 def test_the_steps_for_a_board_on_this_computer(extra_tools, tmp_path):
-    (steps,) = re.findall("```sh\n(.*?)```", PAGE, re.S)
     path = f"{extra_tools('micromamba')}:{os.defpath}:{paths.TOOLS / 'bin'}"
     variables = {"PATH": path, "MAMBA_ROOT_PREFIX": str(tmp_path / "mamba")}
     check = (
         f"$SSL/bin/openssl list -providers -provider {tmp_path}/.local/lib/ossl-modules/pqfpga.so"
     )
-    script = steps.replace("$HOME", str(tmp_path)) + check
+    script = ON_A_BOARD.replace("$HOME", str(tmp_path)) + check
     clone = copy_of_the_c_code(tmp_path / "clone")
     assert "pqfpga accelerator" in run("bash", "-e", "-c", script, cwd=clone, variables=variables)
 
@@ -60,7 +59,7 @@ def test_the_steps_for_a_board_on_this_computer(extra_tools, tmp_path):
 def test_the_boards_build_loads_in_an_openssl_for_their_processor(extra_tools, tmp_path):
     compiler = extra_tools("aarch64") / "aarch64-conda-linux-gnu-gcc"
     release = extra_tools("aarch64-python").parent
-    (command,) = re.findall("^make (install SIMULATORS=no .*)", PAGE, re.M)
+    (command,) = re.findall("^make (install SIMULATORS=no .*)", ON_A_BOARD, re.M)
     arguments = command.replace("$HOME", str(tmp_path)).replace("$SSL", str(release)).split()
     make(copy_of_the_c_code(tmp_path / "clone"), *arguments, f"CC={compiler}")
     (tmp_path / "cnf").write_text(configuration(tmp_path / ".local/lib/ossl-modules/pqfpga.so"))

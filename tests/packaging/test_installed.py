@@ -14,6 +14,7 @@ import pytest
 
 from pqflow.build import tools
 from pqplatform import paths
+from tests.docs.pages import blocks
 
 from .support import HERE, run
 
@@ -154,6 +155,16 @@ def test_only_an_editable_install_goes_without_a_compiler(source, sdist, tmp_pat
     assert not list(tmp_path.rglob("*.so"))
 
 
+def test_the_commands_in_the_manual(source, extra_tools, tmp_path):
+    page = blocks("docs/installing.md")
+    (script,) = (each.code for each in page if each.test == "tests/packaging/test_installed.py")
+    path = os.pathsep.join([str(extra_tools("python-3.13")), os.environ["PATH"]])
+    # pip keeps its configuration only while HOME stays.
+    script = script.replace("~", str(tmp_path))
+    said = run("bash", "-e", "-c", script, cwd=source, variables=compiler() | {"PATH": path})
+    assert "Successfully installed" in said and "ml-dsa-65" in said
+
+
 def test_from_git_on_the_newest_python(source, extra_tools, tmp_path):
     user = Installation(tmp_path, extra_tools("python-3.15") / "python", f"git+{source.as_uri()}")
     assert user.numpy_version().startswith("2.")
@@ -192,7 +203,11 @@ def test_the_wheel_in_the_environment_of_a_board(wheel, extra_tools, tmp_path):
     )
     for notebook in notebooks:
         output = user.run("python", *board, HERE / "notebook_on_board.py", notebook)
-        assert "board" in output and "csim" not in output
+        if notebook.stem == "6-inside-the-hardware":
+            # It uses no board. Unless they are on PATH, it goes on without the flow's tools.
+            assert "Missing on this computer" in output or "Area by Yosys" in output
+        else:
+            assert "board" in output and "csim" not in output
 
 
 @pytest.mark.full

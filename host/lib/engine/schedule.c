@@ -1,4 +1,4 @@
-// Which items make the next batch. docs/library.md gives the reasons for the sizes.
+// Which items make the next batch. docs/internals/host.md gives the reasons for the sizes.
 #include <stdlib.h>
 #include <string.h>
 

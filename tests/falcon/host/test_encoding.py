@@ -9,7 +9,6 @@ import pytest
 from pqfpga.falcon import encoding, ring
 from pqfpga.falcon.params import Q
 from tests.falcon.samples import bad_secret_keys, signature_of, signed_fields
-from tests.support.host import ROOT
 
 # The most that the squares of s1 and s2 may add up to, by degree.
 NORM_BOUNDS = {512: 34034726, 1024: 70265242}
@@ -80,10 +79,3 @@ ZEROS = np.zeros(512, int)
 def test_what_has_no_encoding_is_refused(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
-
-
-def test_the_arrays_example_in_the_manual_runs():
-    manual = (ROOT / "docs/python-and-cli.md").read_text("utf-8")
-    names = {}
-    exec(manual.partition("### Falcon")[2].split("```python\n")[1].split("```")[0], names)
-    assert names["s1"].shape == (512,)

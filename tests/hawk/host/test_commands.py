@@ -205,18 +205,12 @@ def test_random_bytes_pass_for_none_of_its_files():
                 row.read(draw.randbytes(row.length))
 
 
-def test_the_examples_in_the_manuals_run(run):
-    def example(page, heading, language):
-        section = (paths.PROJECT / "docs" / page).read_text("utf-8").partition(heading)[2]
-        return section.split(f"```{language}\n")[1].split("```")[0]
-
-    names = {}
-    exec(example("python-and-cli.md", "\n### HAWK\n", "python"), names)
-    assert len(names["signature"]) == 555
-    for line in example("key-files.md", "\n## HAWK\n", "sh").splitlines():
+def test_the_joined_key_of_the_manual_signs_without_the_key_generator(run):
+    manual = (paths.PROJECT / "docs/key-files.md").read_text("utf-8").partition("\n## HAWK\n")[2]
+    for line in manual.split("```sh\n")[1].split("```")[0].splitlines():
         assert run(line.removeprefix("pqfpga").partition("#")[0])[0] == 0, line
     assert (
-        run("sign --scheme hawk-512 --overlay kv260-hawk-signer --key signer.key --force file")[0]
+        run("sign --scheme hawk-512 --overlay kv260-hawk-signer --key joined.key --force file")[0]
         == 0
     )
 
