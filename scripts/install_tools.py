@@ -23,12 +23,14 @@ TOOLS = [
     "clang-tools 19.1.7.*",  # clang-format and clang-tidy
     "gxx 14.4.*",
     "libclang13 19.1.7.*",  # unpinned, it brings a second LLVM
+    "lz4-c 1.10.*",  # with zlib, for the writer of waveforms
     "make 4.4.*",
     "openssl >=3.5",  # the tests' second peer for ML-DSA's key files
     "pkg-config 0.29.*",  # for the tests of `make install`
     "tk 8.6.*",  # tclsh
     "verilator 5.052.*",
     "yosys 0.69.*",
+    "zlib 1.3.*",
 ]
 
 

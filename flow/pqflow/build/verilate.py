@@ -52,16 +52,19 @@ def build_simulator(
     library: Sequence[Path],
     *,
     exposed: Sequence[Exposed] = (),
+    imported: Sequence[Path] = (),
     progress: bool,
 ) -> Path:
     """A shared library with the entry points of sim/harness.hpp.
 
     Verilator keeps the `exposed` signals and their names, which slows the build and the clock.
+    `imported` are object files with the functions that the Verilog imports.
     """
     with ThreadPoolExecutor(1) as background:
         runtime = background.submit(_runtime, progress)
         model = _model(top, verilog, library, exposed, progress)
-        return native.link([*sorted(model.glob("*.o")), *runtime.result()], shared=True)
+        objects = [*sorted(model.glob("*.o")), *runtime.result(), *imported]
+        return native.link(objects, shared=True)
 
 
 def _toolchain() -> list[str]:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from pqflow.compiler.graph import Fifo, Kernel, Module, Node, Ram, Rom
+from pqflow.compiler.graph import Fifo, Module, Node, Ram, Rom
 from pqflow.compiler.verilog import text
 from pqflow.compiler.verilog.text import declare, identifier, literal
 
@@ -33,13 +33,13 @@ class Port:
 
 
 class Memories:
-    def __init__(self, kernel: Kernel) -> None:
+    def __init__(self, core: Module) -> None:
         self._prefixes: dict[Ram | Fifo, str] = {}
         self._ports: dict[tuple[Ram | Fifo, object], Port] = {}
         self._used: dict[Module, list[Port]] = {}  # by the module or any below it
         self.owner: dict[Ram | Fifo, Module] = {}
         lineage: dict[Ram | Fifo, list[Module]] = {}
-        self._visit([kernel.core], lineage)
+        self._visit([core], lineage)
         for memory, modules in lineage.items():
             if not (isinstance(memory, Fifo) and memory.on_bus):
                 self.owner[memory] = modules[-1]

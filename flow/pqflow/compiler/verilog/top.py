@@ -25,7 +25,7 @@ _DEADLOCK_CYCLES = 64
 
 def write_design(kernel: Kernel, top: str, clock: Clock) -> tuple[str, set[str]]:
     """The Verilog, and the library modules that it instantiates."""
-    output = Output(top, clock, Memories(kernel), library={"pq_control", "pq_axi_master"})
+    output = Output(top, clock, Memories(kernel.core), library={"pq_control", "pq_axi_master"})
     results = [(kernel.returned, kernel.returned.width)] if kernel.returned else []
     core = write_module(output, kernel.core, results)
 
