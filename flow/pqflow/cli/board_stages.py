@@ -1,14 +1,17 @@
 """The stages that take IPs into a bitstream."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from pqflow import reports
 from pqflow.build import doubles
-from pqflow.cli import closure
+from pqflow.cli import closure, overlay_job
 from pqflow.cli.console import say, show_area
 from pqflow.cli.flows import Flow
 from pqflow.cli.request import Bitstream, Request
-from pqflow.errors import BuildError
+from pqflow.errors import BuildError, FlowError
+from pqflow.jobs import Runner, toolchain
+from pqflow.jobs.job import Failure, Job
 from pqflow.vendor import platforms, vivado
 from pqflow.vendor.boards import PRESETS
 from pqflow.vendor.fit import require_fit
@@ -26,11 +29,41 @@ def check_fit(flow: Flow, request: Request, bitstream: Bitstream) -> None:
 
 
 def build(flow: Flow, request: Request, bitstream: Bitstream) -> None:
+    attempts = closure.attempts(flow, request, bitstream, partial(check_fit, flow, request))
+    _report_and_deliver(flow, bitstream, attempts)
+
+
+def build_side_by_side(flow: Flow, request: Request) -> None:
+    """Each overlay is delivered as soon as it is built. One that fails stops no other."""
+    options, failures = request.options, []
+    asked = {overlay_job.job(flow, request, each, check_fit): each for each in request.bitstreams}
+
+    def on_done(job: Job[overlay_job.Built], outcome: overlay_job.Built | Failure) -> None:
+        try:
+            if isinstance(outcome, Failure):
+                raise BuildError(outcome.message)
+            _report_and_deliver(flow, asked[job], overlay_job.attempts(asked[job], outcome))
+        except FlowError as error:
+            say(f"{job.name}: failed")
+            failures.append(f"{job.name}: {error}")
+
+    # A retry with slower doubles repeats the stages, and the check of fit.
+    simulation = options.csim or options.cosim
+    tools = toolchain.tools_for(flow.NAME, simulation=simulation, area=True, vivado=True)
+    Runner(say, options.jobs, options.scheduler).run(
+        list(asked), toolchain.describe(tools), on_done
+    )
+    if failures:
+        count = f"{len(failures)} of {len(asked)} overlays failed"
+        raise BuildError("\n".join([count, *failures]))
+
+
+def _report_and_deliver(
+    flow: Flow, bitstream: Bitstream, attempts: Iterable[tuple[Bitstream, vivado.Attempt]]
+) -> None:
     overlay, name, board = bitstream.overlay, bitstream.overlay.name, bitstream.overlay.board
     tried: list[vivado.Attempt] = []
-    for built, attempt in closure.attempts(
-        flow, request, bitstream, partial(check_fit, flow, request)
-    ):
+    for built, attempt in attempts:
         tried.append(attempt)
         timing = attempt.timing
         say(

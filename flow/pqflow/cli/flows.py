@@ -7,6 +7,7 @@ from pqflow.cli import open_stages, vitis_stages
 from pqflow.cli.console import say
 from pqflow.cli.request import Request, Target
 from pqflow.errors import MissingToolError
+from pqflow.jobs import require_cluster
 from pqflow.vendor.launchers import find_vitis
 from pqflow.vendor.workspace import Files
 from pqplatform.boards import Resources
@@ -15,6 +16,7 @@ from pqplatform.boards import Resources
 class Flow(Protocol):
     """A module. Each function first does whatever its stage builds on."""
 
+    __name__: str
     NAME: str
 
     def simulate(self, request: Request, target: Target) -> None: ...
@@ -34,6 +36,8 @@ class Flow(Protocol):
 
 
 def choose(options: argparse.Namespace) -> Flow:
+    if options.scheduler:
+        require_cluster()  # now, and not after hours of the stages that run here
     if options.flow != "auto":
         return vitis_stages if options.flow == "vitis" else open_stages
     if options.stall_seed is not None:

@@ -1,18 +1,26 @@
-"""--sweep: cycles against area over a kernel's knobs."""
+"""--sweep: figures over a kernel's knobs and clocks. Also the options that spread such work out."""
 
 import argparse
+import re
 
 from pqflow import sweep
 from pqflow.build import doubles, tools
 from pqflow.build.kernel import Kernel
 from pqflow.build.knobs import knob_names
+from pqflow.cli import values
 from pqflow.cli.console import say
 from pqflow.cli.request import Request, knobs_of, resolve
-from pqflow.cli.values import knob
 from pqflow.errors import FlowError
+from pqflow.jobs import Runner
+from pqflow.reports import sweeps
+from pqflow.sweep.point import MEASURES, Method, Point
+from pqflow.sweep.settings import Setting, grid, one_at_a_time
 
 NEEDS_TOP = True
 RUNS_BENCH = False
+
+_DEFAULT_MEASURES = ("cycles", "area")
+_ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[0-9A-Fa-f:]+\]):(?P<port>[0-9]{1,5})")
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -21,21 +29,66 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         type=_knob_values,
         metavar="NAME=N,N",
-        help="plot the open flow's cycles against area over these values of knobs "
-        "(1, 2 and 4 of the top's lanes, stages and interleaving)",
+        help="measure the top at these values of knobs, at each --clock; in the open flow unless "
+        "--flow is vitis (with one clock, 1, 2 and 4 of its lanes, stages and interleaving)",
     )
+    parser.add_argument(
+        "--measure",
+        type=_measures,
+        metavar="WHAT,WHAT",
+        help="what --sweep measures: cycles; area, as the flow estimates it; or vivado, for the "
+        f"area and timing of a build of each point ({','.join(_DEFAULT_MEASURES)})",
+    )
+    parser.add_argument(
+        "--jobs",
+        type=values.whole_number(1),
+        default=1,
+        metavar="N",
+        help="run up to N points of --sweep, or overlays of -v 1, side by side (1)",
+    )
+    parser.add_argument(
+        "--scheduler",
+        type=_address,
+        metavar="ADDRESS",
+        help="run them on the Dask cluster at tcp://HOST:PORT",
+    )
+    parser.set_defaults(refuse=parser.error)
 
 
 def _knob_values(text: str) -> tuple[str, list[int]]:
-    name, _, values = text.partition("=")
+    name, _, numbers = text.partition("=")
     try:
-        return name, [knob(f"{name}={value}")[1] for value in values.split(",")]
+        return name, [values.knob(f"{name}={number}")[1] for number in numbers.split(",")]
     except argparse.ArgumentTypeError:
         raise argparse.ArgumentTypeError(f"{text!r} is not NAME=N,N with whole numbers") from None
 
 
+def _measures(text: str) -> tuple[str, ...]:
+    names = set(text.split(","))
+    if not names <= set(MEASURES):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a list of {', '.join(MEASURES)}")
+    if {"area", "vivado"} <= names:
+        raise argparse.ArgumentTypeError("area and vivado both give the area; name one of them")
+    return tuple(name for name in MEASURES if name in names)
+
+
+def _address(text: str) -> str:
+    if not ((match := _ADDRESS.fullmatch(text)) and 0 < int(match["port"]) < 1 << 16):
+        raise argparse.ArgumentTypeError(f"{text!r} is not an address, such as tcp://host:8786")
+    return text
+
+
 def wanted(options: argparse.Namespace) -> bool:
-    return options.sweep is not None
+    """Every command line is asked, so this is also where idle options are refused."""
+    is_wanted = options.sweep is not None
+    if options.measure and not is_wanted:
+        options.refuse("--measure goes with --sweep")
+    for is_given, flag in ((options.jobs > 1, "--jobs"), (options.scheduler, "--scheduler")):
+        if is_given and not (is_wanted or options.vivado):
+            options.refuse(f"{flag} goes with --sweep or -v 1")
+    if options.jobs > 1 and options.scheduler:
+        options.refuse("--jobs does not go with --scheduler, whose workers set that number")
+    return is_wanted
 
 
 def run(request: Request) -> None:
@@ -43,39 +96,50 @@ def run(request: Request) -> None:
     options = request.options
     if len(request.targets) > 1:
         raise FlowError(f"--sweep goes with one IP, and {options.top} has {len(request.targets)}")
-    target = request.targets[0]
-    result = sweep.sweep(
-        [(setting, _variant(options, setting)) for setting in _settings(options, target.kernel)],
-        target.required_bench,
-        request.board,
-        target.clock_mhz,
-        max_cycles=options.max_cycles,
-        say=say,
-    )
-    files = sweep.write_sweep(result, request.board)
-    say(sweep.table(result).text())
+    target, measured = request.targets[0], options.measure or _DEFAULT_MEASURES
+    clocks = options.clocks or [target.clock_mhz]
+    points = [
+        _point(options, setting, clock_mhz, needs_bench="cycles" in measured)
+        for setting in _settings(options, target.kernel, len(clocks))
+        for clock_mhz in clocks
+    ]
+    # Not by what is installed: a sweep in Vitis takes hours, and so must be asked for.
+    flow = "vitis" if options.flow == "vitis" else "open"
+    method = Method(flow, measured, options.max_cycles, options.depth)
+    result = sweep.sweep(points, method, Runner(say, options.jobs, options.scheduler))
+    files = sweeps.write_sweep(result)
+    say(sweeps.table(result).text())
     for path in files:
         say(f"wrote {path}")
 
 
-def _settings(options: argparse.Namespace, kernel: Kernel) -> list[sweep.Setting]:
-    values: dict[str, list[int]] = {}
+def _settings(options: argparse.Namespace, kernel: Kernel, clocks: int) -> list[Setting]:
+    named: dict[str, list[int]] = {}
     for name, numbers in options.sweep:
-        values.setdefault(name, []).extend(numbers)
-    if values:
-        settings = sweep.grid(values)
+        named.setdefault(name, []).extend(numbers)
+    if named or clocks > 1:
+        settings = grid(named, clocks)
     else:
-        settings = sweep.one_at_a_time([] if options.src else knob_names(kernel.top))
+        settings = one_at_a_time([] if options.src else knob_names(kernel.top))
     if not settings:
-        raise FlowError(f"{kernel.top} has no knob to sweep by default; name one, as NAME=1,2,4")
+        raise FlowError(
+            f"{kernel.top} has no knob to sweep by default; name one, as NAME=1,2,4, "
+            "or give several clocks"
+        )
     # A knob that is held fixed is part of each point too, so that the results name it.
     held = knobs_of(options if doubles.cycles_of(kernel) else _amended(options, double_cycles=None))
     return [{**held, **setting} for setting in settings]
 
 
-def _variant(options: argparse.Namespace, setting: sweep.Setting) -> Kernel:
-    """The kernel that --knob would give, after the same checks."""
-    return resolve(_amended(options, knob=list(setting.items()))).targets[0].kernel
+def _point(
+    options: argparse.Namespace, setting: Setting, clock_mhz: float, *, needs_bench: bool
+) -> Point:
+    """What --knob and -v 1 would build, after the same checks."""
+    amended = _amended(options, knob=list(setting.items()), clock=float(clock_mhz), vivado=1)
+    (bitstream,) = resolve(amended).bitstreams
+    (target,) = bitstream.targets
+    bench = target.required_bench if needs_bench else target.bench
+    return Point(setting, target.kernel, bench, bitstream.overlay)
 
 
 def _amended(options: argparse.Namespace, **changes: object) -> argparse.Namespace:

@@ -74,8 +74,8 @@ def label(knobs: Mapping[str, int], clock_mhz: float | None = None) -> str:
 def tables(result: Report) -> list[Table]:
     """`table`, and the cycles by kind of call if the bench makes more than one call."""
     rows = [
-        [_name(result, point), kind["kind"]]
-        + [number(kind[key]) for key in ("count", "min", "mean", "max")]
+        [_name(result, point), kind["kind"] or "any call"]
+        + [number(kind[key]) for key in ("calls", "min", "mean", "max")]
         for point in result["points"]
         if len(point["calls"] or ()) > 1
         for kind in point["kinds"]
