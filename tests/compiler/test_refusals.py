@@ -59,11 +59,20 @@ CASES = {
         LOOP + "#pragma HLS pipeline\nout[i] = in[i] + in[i + 1]; } return 0;",
         "",
     ),
-    "bundle": (
-        "one m_axi bundle",
-        "#pragma HLS interface m_axi port=in bundle=other // HERE\nreturn 0;",
-        "",
+    "two pointers": (
+        "share the bus",
+        LOOP + "#pragma HLS pipeline\ntotal += in[i] ^ out[i]; } return total;",
+        "static uint32_t total;",
     ),
+    "two readers": (
+        "let one process read it",
+        "#pragma HLS dataflow\nhls::stream<int> s, t; get(in, s); get(out, t); return 0;",
+        "static void get(const uint64_t *p, hls::stream<int> &s) { s.write(*p); } // HERE",
+    ),
+    "stream test": ("pass a count", "hls::stream<int> s; return s.empty(); // HERE", ""),
+    "port mode": ("each scalar", "#pragma HLS interface ap_none port=n // HERE\nreturn 0;", ""),
+    "bus option": ("leave it out", "#pragma HLS interface m_axi port=in latency=9 // HERE", ""),
+    "header": ("#ifndef __SYNTHESIS__", "return 0;", "#include <vector> // HERE"),
     "unbounded unroll": (
         "constant bound",
         LOOP + "#pragma HLS unroll\nout[0] = i; } return 0;",
@@ -100,6 +109,30 @@ def test_refusal_names_line_and_cause(tmp_path, cause, body, helpers):
         compile_snippet(tmp_path, body, helpers)
     assert f"{marked_line(tmp_path)}:" in str(refusal.value)
     assert cause in str(refusal.value)
+    # A missed II is only a warning to a user.
+    assert str(refusal.value).endswith("--flow vitis.") != ("is missed" in str(refusal.value))
+
+
+def test_a_slip_that_vitis_would_refuse_too_does_not_point_there(tmp_path):
+    with pytest.raises(CompileError, match="expected ';'") as refusal:
+        compile_snippet(tmp_path, "return n")
+    assert "--flow" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("pragma", "warning"),
+    [
+        ("m_axi port=in bundle=gmem", None),
+        ("m_axi port=in bundle=other", "the bundles other, gmem share the one port m_axi_gmem"),
+        ("s_axilite port=n bundle=CTRL", "names the port of the bundle CTRL s_axi_control"),
+    ],
+)
+def test_a_bundles_name_changes_only_the_warnings(tmp_path, pragma, warning):
+    body = "{}\n*out = *in; return n;"
+    plain = compile_snippet(tmp_path, body.format(""))
+    named = compile_snippet(tmp_path, body.format(f"#pragma HLS interface {pragma}"))
+    assert named.verilog == plain.verilog
+    assert [warning in text for text in named.warnings] == ([True] if warning else [])
 
 
 def test_missed_ii_is_a_warning_unless_strict(tmp_path):

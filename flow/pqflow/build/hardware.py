@@ -27,6 +27,7 @@ def compile_kernel(
             design = compile_top(
                 kernel.source,
                 kernel.top,
+                more_sources=kernel.more_sources,
                 include_dirs=kernel.include_dirs,
                 defines=kernel.defines,
                 clock_mhz=clock_mhz,

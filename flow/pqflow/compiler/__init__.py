@@ -9,9 +9,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from pqflow.compiler import refusals
 from pqflow.compiler.elaborate.top import elaborate
-from pqflow.compiler.errors import CompileError
-from pqflow.compiler.front.clang import translate
+from pqflow.compiler.errors import CompileError, SourceError
+from pqflow.compiler.front.clang import Translation, translate
 from pqflow.compiler.front.parser import Program
 from pqflow.compiler.front.types import Scalar
 from pqflow.compiler.graph import FIRST_REGISTER, Argument, Kernel, Segment
@@ -42,7 +43,8 @@ class Design:
     verilog: str
     outline: Part  # of the top function
     library: list[Path]  # the hand-written Verilog that it needs
-    sources: list[Path]
+    sources: list[Path]  # with their headers
+    top_source: Path  # the source file that defines the top function
     warnings: list[str]
     misses: list[str]  # those warnings that are a missed II, or a nest that Vitis must not flatten
     arguments: list[Argument]
@@ -56,6 +58,7 @@ def compile_top(
     top: str,
     *,
     clang: Path,
+    more_sources: Sequence[Path] = (),
     include_dirs: Sequence[Path] = (),
     defines: Sequence[str] = (),
     clock_mhz: float = 250,
@@ -63,12 +66,22 @@ def compile_top(
 ) -> Design:
     """`double_cycles` slows the double adders and multipliers to that latency."""
     clock = Clock(clock_mhz, double_cycles)
-    translation = translate(clang, source, include_dirs, defines)
-    program = Program(translation)
+    try:
+        sources = (source, *more_sources)
+        return _compile([translate(clang, s, include_dirs, defines) for s in sources], top, clock)
+    except SourceError:
+        raise
+    except CompileError as error:
+        raise CompileError(refusals.explained(str(error))) from None
+
+
+def _compile(translations: Sequence[Translation], top: str, clock: Clock) -> Design:
+    program = Program(translations)
     candidates = program.functions_named(top)
     if len(candidates) != 1:
-        found = f"{source}: {len(candidates) or 'no'} functions are called '{top}'"
-        raise CompileError(f"{found}; the top is one function that is not static or inline")
+        files = ", ".join(str(each.source) for each in translations)
+        found = f"{files}: {len(candidates) or 'no'} functions are called '{top}'"
+        raise SourceError(f"{found}; the top is one function that is not static or inline")
     kernel, returns = elaborate(program, candidates[0]), candidates[0].returns
     misses = schedule(kernel, clock) + unsafe_nests(kernel)
     verilog, modules = write_design(kernel, top, clock)
@@ -76,7 +89,8 @@ def compile_top(
         verilog=verilog,
         outline=outline(kernel.core),
         library=_library_files(modules),
-        sources=translation.sources,
+        sources=list(dict.fromkeys(file for each in translations for file in each.sources)),
+        top_source=program.source_of(candidates[0]),
         warnings=kernel.warnings + advice(kernel, clock) + misses,
         misses=misses,
         arguments=kernel.arguments,

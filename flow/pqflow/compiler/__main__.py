@@ -12,22 +12,24 @@ from pqflow.errors import FlowError
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m pqflow.compiler", description=__doc__)
-    parser.add_argument("source", type=Path)
+    parser.add_argument("sources", type=Path, nargs="+")
     parser.add_argument("--top", required=True, help="the top function")
     parser.add_argument("-I", dest="include_dirs", type=Path, action="append", default=[])
     parser.add_argument("-D", dest="defines", action="append", default=[])
     parser.add_argument("-o", dest="folder", type=Path, required=True, help="where TOP.v goes")
     parser.add_argument("--clock", type=float, default=250, help="in MHz (default: 250)")
     args = parser.parse_args()
+    source, *more_sources = args.sources
     try:
         design = compile_top(
-            args.source,
+            source,
             args.top,
             clang=tools.clang().path,
+            more_sources=more_sources,
             include_dirs=args.include_dirs,
             defines=args.defines,
             clock_mhz=args.clock,
-            double_cycles=doubles.cycles_of(Kernel(args.source, args.top, defines=args.defines)),
+            double_cycles=doubles.cycles_of(Kernel(source, args.top, defines=args.defines)),
         )
         args.folder.mkdir(parents=True, exist_ok=True)
         (args.folder / f"{args.top}.v").write_text(design.verilog, encoding="utf-8")

@@ -4,6 +4,7 @@ import contextlib
 
 from pqflow.compiler import facts
 from pqflow.compiler.elaborate.executor import Executor
+from pqflow.compiler.elaborate.interfaces import bundle_warnings, interface_pragmas
 from pqflow.compiler.elaborate.state import State
 from pqflow.compiler.elaborate.variables import (
     LayoutChanged,
@@ -15,18 +16,17 @@ from pqflow.compiler.elaborate.variables import (
 from pqflow.compiler.errors import CompileError
 from pqflow.compiler.front.ir import Function
 from pqflow.compiler.front.parser import Program
-from pqflow.compiler.front.pragmas import Pragma
 from pqflow.compiler.front.types import VOID, Scalar
 from pqflow.compiler.graph import FIRST_REGISTER, Argument, Kernel, Module, Node
 
 _MAX_RUNS = 64
-_BUNDLES = {"m_axi": "gmem", "s_axilite": "control"}
 
 
 def elaborate(program: Program, function: Function) -> Kernel:
     if isinstance(function.returns, Scalar) and function.returns.is_pointer:
         raise CompileError(f"{function.where}: the top function cannot return a pointer")
-    bus_pragmas = _bus_pragmas(function)
+    interfaces = interface_pragmas(function)
+    bus_pragmas = interfaces["m_axi"]
     executor = Executor(program)
     core, returned = _run_until_settled(executor, function)
 
@@ -48,7 +48,7 @@ def elaborate(program: Program, function: Function) -> Kernel:
         for argument in arguments
         if argument.is_pointer and argument.name not in bus_pragmas
     ]
-    return Kernel(core, executor.bus, arguments, returned, warnings)
+    return Kernel(core, executor.bus, arguments, returned, warnings + bundle_warnings(interfaces))
 
 
 def _register_bytes(value: Node) -> int:
@@ -96,26 +96,3 @@ def _run(executor: Executor, function: Function) -> tuple[Module, Node | None]:
     result.name, result.next = "result", returned
     core.statics.append(result)
     return core, result
-
-
-def _bus_pragmas(function: Function) -> dict[str, Pragma]:
-    """Check the interface pragmas, and return the m_axi one of each pointer that has one."""
-    kinds = {str(parameter.value)[1:]: parameter.type for parameter in function.parameters}
-    pointers = {n for n, kind in kinds.items() if isinstance(kind, Scalar) and kind.is_pointer}
-    found: dict[str, dict[str, Pragma]] = {mode: {} for mode in _BUNDLES}
-    for block in function.blocks.values():
-        for pragma in (i.pragma for i in block if i.pragma and i.pragma.kind == "interface"):
-            mode, port = pragma.words["mode"], pragma.words["port"]
-            if port not in kinds and port != "return":
-                raise CompileError(f"{pragma.where}: the top function has no argument '{port}'")
-            if pragma.words.get("bundle", _BUNDLES[mode]) != _BUNDLES[mode]:
-                raise CompileError(f"{pragma.where}: the one {mode} bundle is '{_BUNDLES[mode]}'")
-            if mode == "m_axi" and port not in pointers:
-                raise CompileError(f"{pragma.where}: '{port}' is not a pointer")
-            found[mode][port] = pragma
-    for port, pragma in found["s_axilite"].items():
-        if port in pointers and port not in found["m_axi"]:
-            raise CompileError(
-                f"{pragma.where}: there are no output registers; '{port}' needs an m_axi pragma"
-            )
-    return found["m_axi"]

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from subprocess import PIPE
 
-from pqflow.compiler.errors import CompileError
+from pqflow.compiler import refusals
+from pqflow.compiler.errors import CompileError, SourceError
 from pqflow.compiler.front import pragmas
 from pqplatform.forking import no_fork
 
@@ -26,11 +27,17 @@ _LINE_MARKER = re.compile(r'# (\d+) "(.*)"')
 # What a statement follows when it is the whole body of a loop or a branch.
 _AWAITS_BODY = re.compile(r"(\)|\belse|\bdo)$")
 _UNDECLARED = re.compile(r"^(.*?:\d+):\d+: error: call to undeclared (?:library )?function '(\w+)'")
+# Errors that may come of our target, our options or our few headers, and not of a slip.
+_OUTSIDE_SUBSET = re.compile(
+    r"not supported|undeclared identifier|no (member|template|type) named|unknown type name"
+    r"|exceptions disabled|-frtti|memcpy needs"
+)
 _PRAGMA = re.compile(r"\s*#\s*pragma\s+HLS\b(.*)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Translation:
+    source: Path
     ir: str
     pragmas: list[pragmas.Pragma]
     sources: list[Path]
@@ -44,9 +51,13 @@ def translate(
     prelude = ["-include", str(_INCLUDE / "prelude.h")]
     # -dD keeps the macros, which clang does not expand inside a pragma, for the second run.
     command = [str(clang), *_TARGET, *(_C if source.suffix == ".c" else _CXX)]
-    text = _run(
-        [*command, "-E", "-dD", "-nostdlibinc", *search, *macros, *prelude, str(source.absolute())]
-    )
+    preprocess = [*command, "-E", "-dD", "-nostdlibinc", *search, *macros, *prelude]
+    try:
+        text = _run([*preprocess, str(source.absolute())])
+    except SourceError as error:
+        if cause := refusals.of_header(str(error)):
+            raise CompileError(cause) from None
+        raise
     found: list[pragmas.Pragma] = []
     sources: dict[Path, None] = {}
     lines = text.split("\n")
@@ -67,7 +78,7 @@ def translate(
         number += 1
     try:
         ir = _run([*command, *_CODE, "-o", "-", "-"], "\n".join(lines))
-    except CompileError as error:
+    except SourceError as error:
         if any(f"{pragma.where}:" in str(error) for pragma in found):
             raise CompileError(
                 f"{error}\nA pragma stands inside a function, after the variable that it names."
@@ -75,10 +86,12 @@ def translate(
         if undeclared := _UNDECLARED.search(str(error)):
             raise CompileError(
                 f"{undeclared[1]}: '{undeclared[2]}' is not declared, or is a library function that"
-                " the open flow lacks; docs/internals/open-flow.md lists those that it has"
+                " the open flow lacks"
             ) from None
+        if _OUTSIDE_SUBSET.search(str(error)):
+            raise CompileError(str(error)) from None
         raise
-    return Translation(ir, found, [*sources])
+    return Translation(source, ir, found, [*sources])
 
 
 def _unescape(name: str) -> str:
@@ -102,5 +115,5 @@ def _run(command: list[str], stdin: str = "") -> str:
     with process:
         output, errors = process.communicate()
     if process.returncode:
-        raise CompileError(errors.strip())
+        raise SourceError(errors.strip())
     return output

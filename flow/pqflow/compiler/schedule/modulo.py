@@ -175,5 +175,10 @@ class Scheduler:
 def _describe_wait(first: Node, second: Node) -> str:
     name = second.port or second.name
     if isinstance(second.memory, Fifo) and first.memory is second.memory:
+        if first.port != second.port:
+            return (
+                f"'{name}' at {second.where} and '{first.port}' at {first.where} share the bus,"
+                " which takes one read and one write a cycle; copy one to a local array"
+            )
         return f"'{name}' is accessed more than once in an iteration, at {second.where}"
     return f"the access to '{name}' at {second.where} waits for an earlier one at {first.where}"
