@@ -7,9 +7,16 @@ proc open_kernel {project start} {
     set reset [dict get {fresh -reset kept {}} $start]
     open_project {*}$reset $project
     set_top $settings(top)
-    add_files -cflags $settings(source_flags) $settings(source)
-    if {$settings(bench) ne ""} {
-        add_files -tb -cflags $settings(bench_flags) $settings(bench)
+    # add_files reads its last word as a list of files.
+    foreach {file flags} $settings(sources) {
+        add_files -cflags $flags [list $file]
+    }
+    foreach {file flags} $settings(bench_sources) {
+        add_files -tb -cflags $flags [list $file]
+    }
+    # Each file or folder is copied, under its own name, to where the bench runs.
+    foreach data $settings(bench_data) {
+        add_files -tb [list $data]
     }
     open_solution {*}$reset -flow_target vivado solution
     set_part $settings(part)
@@ -26,7 +33,8 @@ proc open_kernel {project start} {
     add_interfaces
 }
 
-# For a kernel without interface pragmas: the two ports that the project's own IPs have.
+# For a kernel without interface pragmas: the two ports that the project's own IPs have,
+# and one more for each stream.
 proc add_interfaces {} {
     global settings
     if {!$settings(needs_interfaces)} {
@@ -39,6 +47,9 @@ proc add_interfaces {} {
     }
     foreach pointer $settings(pointers) {
         set_directive_interface -mode m_axi -bundle gmem -offset slave {*}$depth $top $pointer
+    }
+    foreach stream $settings(streams) {
+        set_directive_interface -mode axis $top $stream
     }
     foreach argument $settings(arguments) {
         set_directive_interface -mode s_axilite -bundle control $top $argument

@@ -10,6 +10,8 @@
 
 set ::FIRST_ADDRESS 0xA0000000
 set ::ADDRESS_STEP 0x10000
+# Of a SmartConnect.
+set ::MAX_MASTERS 16
 
 # The catalogue's newest version of an IP, or nothing.
 proc newest_ip {name} {
@@ -38,6 +40,15 @@ proc join_pins {from to} {
 
 proc join_buses {master slave} {
     connect_bd_intf_net [get_bd_intf_pins $master] [get_bd_intf_pins $slave]
+}
+
+# As names, and not as the tool's objects.
+proc buses_of {cell pattern} {
+    set names {}
+    foreach bus [get_bd_intf_pins $cell/$pattern] {
+        lappend names $cell/[get_property NAME $bus]
+    }
+    return [lsort $names]
 }
 
 proc clock_and_reset {cell clock reset} {
@@ -137,14 +148,15 @@ proc map_registers {slaves} {
     }
 }
 
-# An IP reaches all of DDR, and not the flash or the on-chip memory.
+# Each master of an IP reaches all of DDR, and not the flash or the on-chip memory.
 proc map_memory {cell} {
-    set space [get_bd_addr_spaces -of_objects [get_bd_cells $cell]]
-    foreach segment [get_bd_addr_segs ps/SAXIGP2/*] {
-        if {[get_property NAME $segment] in $::settings(memories)} {
-            assign_bd_address -target_address_space $space $segment
-        } else {
-            exclude_bd_addr_seg -target_address_space $space $segment
+    foreach space [get_bd_addr_spaces -of_objects [get_bd_cells $cell]] {
+        foreach segment [get_bd_addr_segs ps/SAXIGP2/*] {
+            if {[get_property NAME $segment] in $::settings(memories)} {
+                assign_bd_address -target_address_space $space $segment
+            } else {
+                exclude_bd_addr_seg -target_address_space $space $segment
+            }
         }
     }
 }
@@ -160,8 +172,12 @@ proc create_block_design {} {
     foreach {cell top} $instances {
         add_cell $cell xilinx.com:hls:$top
         clock_and_reset $cell ap_clk ap_rst_n
-        lappend slaves $cell/s_axi_control
-        lappend masters $cell/m_axi_gmem
+        # Each port is named after its bundle. flow/pqflow/vendor/ip.py has seen to one slave.
+        lappend slaves {*}[buses_of $cell s_axi_*]
+        lappend masters {*}[buses_of $cell m_axi_*]
+    }
+    if {[llength $masters] > $::MAX_MASTERS} {
+        error "the memory bus takes $::MAX_MASTERS m_axi bundles, not [llength $masters]"
     }
     add_interrupts [dict keys $instances]
     add_bus control_bus ps/M_AXI_HPM0_FPD $slaves

@@ -134,11 +134,6 @@ def test_wrong_usage_is_explained(arguments, status, message):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        (
-            "--src a.cpp --tb t.cpp --src b.cpp",
-            "--src: given twice with different values; a kernel",
-        ),
-        ("--tb a.cpp --tb=b.cpp", "--tb: given twice with different values; a bench is one"),
         ("--top ntt", "-t/--top: given twice"),
         ("-o 1 --cosim 0", "-o/--cosim: given twice"),
         ("--flow auto --flow open", "--flow: given twice"),

@@ -5,12 +5,13 @@ import re
 import signal
 import subprocess
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from pqflow import paths
-from pqflow.build import hardware, native
+from pqflow.build import bench_data, hardware, native
 from pqflow.build.cache import cached
 from pqflow.build.kernel import Bench, Kernel
 from pqflow.compiler import Design
@@ -43,9 +44,8 @@ class Call(NamedTuple):
 
 def run_csim(kernel: Kernel, bench: Bench, *, progress: bool = True) -> None:
     """Raises BenchError unless the bench's main returns 0."""
-    sources = (*bench.sources, kernel.source)
-    objects = [native.compile_object(kernel, source, progress=progress) for source in sources]
-    _run(native.link(objects), f"C simulation of {kernel.top}", {})
+    objects = native.compile_objects(kernel, (*bench.sources, *kernel.sources), progress=progress)
+    _run(native.link_program(objects), bench, f"C simulation of {kernel.top}", {})
 
 
 def run_cosim(
@@ -63,25 +63,34 @@ def run_cosim(
 
     `simulator` replaces the plain one, and `environment` sets its instruments in sim/cosim.hpp.
     """
-    program = native.link(
-        [
-            *(native.compile_object(kernel, file, progress=progress) for file in bench.sources),
-            *_stand_in(kernel, design, progress),
-            simulator or hardware.simulator(kernel.top, design, progress=progress),
-        ]
+    others = (source for source in kernel.sources if source != design.top_source)
+    program = native.link_program(
+        native.compile_objects(kernel, (*bench.sources, *others), progress=progress)
+        | _stand_in(kernel, design, progress),
+        simulator or hardware.simulator(kernel.top, design, progress=progress),
     )
     options = {"PQ_COSIM_MAX_CYCLES": str(max_cycles), **(environment or {})}
     if stall_seed is not None:
         options["PQ_COSIM_STALL_SEED"] = str(stall_seed)
-    output = _run(program, f"co-simulation of {kernel.top}", options)
+    output = _run(program, bench, f"co-simulation of {kernel.top}", options)
     calls = [Call(int(cycles), kind) for cycles, kind in _CALL_LINE.findall(output)]
     if not calls:
         raise BenchError(f"{bench} never called {kernel.top}, so the RTL was not tested")
     return calls
 
 
-def _stand_in(kernel: Kernel, design: Design, progress: bool) -> list[Path]:
-    """Object files with the kernel's code, in which the top function is a call of the RTL."""
+@contextmanager
+def working_folder(bench: Bench) -> Iterator[Path]:
+    """With a copy of the bench's data. What a run writes in it or beside it is dropped."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch, "bench")
+        folder.mkdir()
+        bench_data.copy(bench.data, folder)
+        yield folder
+
+
+def _stand_in(kernel: Kernel, design: Design, progress: bool) -> dict[Path, Path]:
+    """The objects of the top function's source, in which that function is a call of the RTL."""
     indices = range(len(design.arguments))
     text = _STAND_IN.format(
         top=kernel.top,
@@ -92,7 +101,8 @@ def _stand_in(kernel: Kernel, design: Design, progress: bool) -> list[Path]:
         ),
     )
 
-    is_c = kernel.source.suffix == ".c"
+    home = design.top_source
+    is_c = home.suffix == ".c"
     text = _c_prototype(design) + text if is_c else text
 
     def write(folder: Path) -> list[Path]:
@@ -112,8 +122,8 @@ def _stand_in(kernel: Kernel, design: Design, progress: bool) -> list[Path]:
         folder / "rename.hpp",
     )
     if is_c:
-        return [build(stand_in, cosim), build(kernel.source, rename)]
-    return [build(stand_in, cosim, rename, kernel.source)]
+        return {build(stand_in, cosim): stand_in, build(home, rename): home}
+    return {build(stand_in, cosim, rename, home): home}
 
 
 def _c_prototype(design: Design) -> str:
@@ -133,7 +143,7 @@ def _c_prototype(design: Design) -> str:
     return f"{result} pq_original_top({parameters});\n"
 
 
-def _start(program: Path, folder: str, options: Mapping[str, str]) -> subprocess.Popen[str]:
+def _start(program: Path, folder: Path, options: Mapping[str, str]) -> subprocess.Popen[str]:
     with no_fork:  # as in tools.py
         return subprocess.Popen(
             [program],
@@ -147,10 +157,10 @@ def _start(program: Path, folder: str, options: Mapping[str, str]) -> subprocess
         )
 
 
-def _run(program: Path, description: str, options: Mapping[str, str]) -> str:
-    """Show the program's output as it comes, and return it. Files that it writes are dropped."""
+def _run(program: Path, bench: Bench, description: str, options: Mapping[str, str]) -> str:
+    """Show the program's output as it comes, and return it."""
     lines = []
-    with tempfile.TemporaryDirectory() as scratch, _start(program, scratch, options) as process:
+    with working_folder(bench) as folder, _start(program, folder, options) as process:
         try:
             for line in process.stdout or ():
                 print(line, end="", flush=True)

@@ -27,6 +27,17 @@ def computed_includes(data: bytes) -> list[str]:
     return [computed.strip() for quoted, angled, computed in found if not (quoted or angled)]
 
 
+def code_of(mains: Iterable[Path], include_dirs: Sequence[Path]) -> str:
+    """That of these files and their headers, without comments."""
+    return "\n".join(map(without_comments, with_headers(mains, include_dirs).values()))
+
+
+def parameters_of(function: str, code: str) -> str | None:
+    """What stands between the parentheses of its definition, if no macro hides that."""
+    definition = re.search(rf"\b{function}\s*\(([^(){{}};]*)\)\s*\{{", code)
+    return definition[1] if definition else None
+
+
 def without_comments(data: bytes) -> str:
     text = data.decode("utf-8-sig", "surrogateescape")
     return _STRING_OR_COMMENT.sub(lambda match: match[1] or " ", text)

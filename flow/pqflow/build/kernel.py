@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pqflow import paths
+from pqflow.build import bench_data
 from pqflow.errors import FlowError
 
-_SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".C")
+SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".C", ".CPP")
 
 
 @dataclass(frozen=True)
@@ -48,18 +49,25 @@ class Bench:
         for file in files:
             if not file.exists():
                 raise FlowError(f"there is no test bench {file}")
-        found = dict.fromkeys(file.resolve() for file in files)
-        sources = tuple(file for file in found if file.suffix in _SOURCE_SUFFIXES)
+        sources = [file for file in files if file.suffix in SOURCE_SUFFIXES and file.is_file()]
         if not sources:
             raise FlowError(f"a test bench needs a C or C++ source, and {files[0]} is none")
-        return cls(sources, tuple(file for file in found if file not in sources))
+        data = tuple(dict.fromkeys(_by_its_name(file) for file in files if file not in sources))
+        bench_data.entries(data)  # refuses now what a run would
+        return cls(tuple(dict.fromkeys(source.resolve() for source in sources)), data)
 
     @property
     def files(self) -> tuple[Path, ...]:
-        return (*self.sources, *self.data)
+        """With those inside its folders of data."""
+        return (*self.sources, *filter(Path.is_file, bench_data.entries(self.data).values()))
 
     def __str__(self) -> str:
         return ", ".join(map(str, self.sources))
+
+
+def _by_its_name(file: Path) -> Path:
+    """Absolute, but a link keeps its own name, by which the bench opens it."""
+    return file.resolve() if file.name in ("", "..") else file.parent.resolve() / file.name
 
 
 def project_tops() -> list[str]:

@@ -4,7 +4,7 @@ import dataclasses
 import os
 import re
 
-from pqflow.build.includes import with_headers, without_comments
+from pqflow.build.includes import code_of
 from pqflow.build.kernel import Kernel, project_kernel
 from pqflow.errors import FlowError
 from pqplatform.overlay import Overlay, OverlayError, OverlayIp, load_overlay, locate
@@ -19,9 +19,8 @@ def knob_names(top: str) -> list[str]:
 
 
 def declared_knobs(kernel: Kernel) -> list[str]:
-    """Those of its source, and of the headers that it includes."""
-    sources = with_headers([kernel.source], kernel.include_dirs).values()
-    return sorted({name for data in sources for name in _DEFAULT.findall(without_comments(data))})
+    """Those of its sources, and of the headers that they include."""
+    return sorted(set(_DEFAULT.findall(code_of(kernel.sources, kernel.include_dirs))))
 
 
 def kernel_of(ip: OverlayIp) -> Kernel:

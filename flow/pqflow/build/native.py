@@ -3,13 +3,16 @@
 import functools
 import platform
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from pqflow import paths
 from pqflow.build import tools
 from pqflow.build.cache import cached
+from pqflow.build.includes import code_of, parameters_of
 from pqflow.build.kernel import Kernel
+from pqflow.compiler import refusals
+from pqflow.errors import BuildError
 
 # A fused multiply-add rounds once where the hardware rounds twice. Hidden visibility keeps the
 # static arrays of inline functions private to each loaded library.
@@ -17,6 +20,10 @@ _FLAGS = ("-O2", "-ffp-contract=off", "-fPIC", "-fvisibility=hidden")
 # Each copy of libstdc++ takes 72 KiB for exceptions as it loads, and only __gnu_cxx::__freeres()
 # gives them back.
 _FREE_ON_UNLOADING = "-Wl,-fini=_ZN9__gnu_cxx9__freeresEv"
+_LINK_FAULTS = {
+    r"undefined reference to `(.+)'": "'{}' has no definition in any source file",
+    r"multiple definition of `(.+?)'": "'{}' is defined twice",
+}
 
 
 def compiler_identity() -> str:
@@ -48,11 +55,24 @@ def compile_object(
     ]
 
     def build(folder: Path) -> list[Path]:
-        tools.cxx().run(*flags, "-MMD", "-MF", "unit.d", "-c", source, "-o", "unit.o", cwd=folder)
+        outputs = ("-MMD", "-MF", "unit.d", "-o", "unit.o")
+        try:
+            tools.cxx().run(*flags, *outputs, "-c", source, cwd=folder)
+        except BuildError as error:
+            if cause := refusals.of_header(str(error)):
+                raise BuildError(refusals.explained(cause)) from error
+            raise
         return _prerequisites((folder / "unit.d").read_text())
 
     activity = f"{kernel.top}: compiling C++" if progress else None
     return cached("object", [compiler_identity(), str(source), *flags], build, activity) / "unit.o"
+
+
+def compile_objects(
+    kernel: Kernel, sources: Iterable[Path], extra_flags: Sequence[str] = (), *, progress: bool
+) -> dict[Path, Path]:
+    """The source of each object file."""
+    return {compile_object(kernel, s, extra_flags, progress=progress): s for s in sources}
 
 
 def _prerequisites(rule: str) -> list[Path]:
@@ -72,9 +92,37 @@ def link(inputs: Sequence[Path], *, shared: bool = False, extra_flags: Sequence[
     return cached("link", [compiler_identity(), *arguments], build) / name
 
 
+def link_program(objects: Mapping[Path, Path], *libraries: Path) -> Path:
+    """`objects` has the source of each, by which an error then names it."""
+    try:
+        return link([*objects, *libraries])
+    except BuildError as error:
+        output = str(error)
+        for unit, source in objects.items():
+            output = output.replace(str(unit), str(source))
+        causes = [
+            cause.format(name)
+            for pattern, cause in _LINK_FAULTS.items()
+            for name in dict.fromkeys(re.findall(pattern, output))
+        ]
+        raise BuildError("\n".join([*causes, output])) from error
+
+
 def csim_library(kernel: Kernel, *, progress: bool) -> Path:
     """The kernel as a shared library with the entry points of sim/csim.cpp."""
-    glue = ["-include", str(kernel.source), f"-DPQ_TOP={kernel.top}"]
-    unit = compile_object(kernel, paths.SIM / "csim.cpp", glue, progress=progress)
+    home = _source_of_top(kernel)
+    glue = ["-include", str(home), f"-DPQ_TOP={kernel.top}"]
+    units = [
+        compile_object(kernel, paths.SIM / "csim.cpp", glue, progress=progress),
+        *compile_objects(kernel, (s for s in kernel.sources if s != home), progress=progress),
+    ]
     carries_runtime = bool(_runtime_flags(tools.cxx()))
-    return link([unit], shared=True, extra_flags=[_FREE_ON_UNLOADING] if carries_runtime else [])
+    return link(units, shared=True, extra_flags=[_FREE_ON_UNLOADING] if carries_runtime else [])
+
+
+def _source_of_top(kernel: Kernel) -> Path:
+    """By the text, since C simulation must not need clang."""
+    for source in kernel.more_sources:
+        if parameters_of(kernel.top, code_of([source], kernel.include_dirs)) is not None:
+            return source
+    return kernel.source

@@ -91,7 +91,7 @@ def _open_ip(target: Target, design: Design, part: str) -> Files:
 def _packaged_registers(files: Files, top: str) -> list[registers.Register]:
     """Empty for a kernel with other buses: a map that we cannot give must not cost the IP."""
     try:
-        ip.check_buses(files, top)
+        ip.check_usual_buses(files, top)
         return registers.packaged_register_map(files, top)
     except BuildError as error:
         say(f"{top}: exported without a register map: {error}")

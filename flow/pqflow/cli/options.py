@@ -12,8 +12,6 @@ from pqflow.cli.request import DEFAULT_BOARD
 from pqplatform.boards import BOARDS
 
 _ONLY_ONE = {
-    "src": "a kernel is one source file, which may #include others",
-    "tb": "a bench is one source file, which may #include others",
     "sweep": "put every NAME=N,N after one --sweep",
 }
 
@@ -77,8 +75,13 @@ def _parser() -> argparse.ArgumentParser:
     add("--dry-run", action="store_true", help="list the steps, and run none")
     add("--export", type=Path, metavar="DIR", help="deliver the IP in DIR/TOP, for your own design")
     add("--part", type=values.part, help="the part to export for (the board's)")
-    add("--src", type=Path, metavar="FILE", help="a kernel of your own")
-    add("--tb", type=Path, metavar="FILE", help="a test bench of your own")
+    for flag, name, metavar, meaning in (
+        ("--src", "src", "FILE", "a C or C++ source of a kernel of your own"),
+        ("--tb", "tb", "FILE", "a source of your own bench, or a file or folder that it reads"),
+        ("-I", "include_dirs", "DIR", "a folder of headers, for the kernel and the bench"),
+    ):
+        repeated = f"{meaning}; may be repeated"
+        add(flag, dest=name, type=Path, action="append", default=[], metavar=metavar, help=repeated)
     add(
         "--depth",
         type=values.whole_number(1),

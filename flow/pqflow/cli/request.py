@@ -4,18 +4,21 @@ import argparse
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from pqflow import paths
 from pqflow.build import doubles
-from pqflow.build.kernel import Bench, Kernel, project_bench, project_tops
+from pqflow.build.includes import code_of
+from pqflow.build.kernel import SOURCE_SUFFIXES, Bench, Kernel, project_bench, project_tops
 from pqflow.build.knobs import buildable_overlay, kernel_of, knob_names
 from pqflow.errors import FlowError
-from pqflow.vendor.sources import snapshot
 from pqplatform import paths as platform_paths
 from pqplatform.boards import BOARDS, Board
 from pqplatform.overlay import Overlay, OverlayIp, shipped_overlays
 
 DEFAULT_BOARD = "zcu104"
+
+_HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx")
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,9 @@ def resolve(options: argparse.Namespace) -> Request:
     if options.top is None:
         return Request(options, board, clock_mhz)
     knobs = knobs_of(options)
+    for folder in options.include_dirs:
+        if not folder.is_dir():
+            raise FlowError(f"there is no include folder {folder}")
     if options.src:
         overlay = _overlay_of([options.top], board, clock_mhz)
         target = Target(_own_kernel(options, knobs), _own_bench(options), clock_mhz)
@@ -129,24 +135,44 @@ def _bitstream(
         for ip in overlay.ips
     )
     overlay = replace(overlay, ips=ips, clock_mhz=options.clock or overlay.clock_mhz)
+    bench = _own_bench(options)
     targets = (
-        Target(kernel_of(ip), _own_bench(options) or project_bench(ip.top), overlay.clock_mhz)
+        Target(_project_kernel(ip, options), bench or project_bench(ip.top), overlay.clock_mhz)
         for ip in ips
     )
     return Bitstream(overlay, tuple(targets))
 
 
+def _project_kernel(ip: OverlayIp, options: argparse.Namespace) -> Kernel:
+    """The user's folders come last, so that a report under its name is of the project's code."""
+    kernel = kernel_of(ip)
+    return replace(kernel, include_dirs=(*kernel.include_dirs, *options.include_dirs))
+
+
 def _own_bench(options: argparse.Namespace) -> Bench | None:
-    return Bench.of(options.tb) if options.tb else None
+    return Bench.of(*options.tb) if options.tb else None
 
 
 def _own_kernel(options: argparse.Namespace, knobs: Mapping[str, int]) -> Kernel:
     """Here a knob is a macro, by its full name."""
     defines = tuple(f"{name}={value}" for name, value in sorted(knobs.items()))
-    kernel = Kernel(options.src, options.top, [options.src.parent, paths.HLS], defines)
-    code = snapshot(kernel.source, kernel.include_dirs, "src").code() if knobs else ""
+    first, *more = _compiled(options.src)
+    folders = (*options.include_dirs, *(file.parent for file in options.src), paths.HLS)
+    kernel = Kernel(first, options.top, tuple(dict.fromkeys(folders)), defines, more)
+    code = code_of(kernel.sources, kernel.include_dirs) if knobs else ""
     for name in knobs:
         # The flows read that one too.
         if name != doubles.MACRO and not re.search(rf"\b{name}\b", code):
-            raise FlowError(f"there is no knob {name}: {options.src} never uses that macro")
+            raise FlowError(f"there is no knob {name}: the --src never uses that macro")
     return kernel
+
+
+def _compiled(files: Sequence[Path]) -> Sequence[Path]:
+    """As in Vitis, a header may be listed among the sources, and is not compiled by itself."""
+    sources = [file for file in files if file.suffix in SOURCE_SUFFIXES] or files[:1]
+    for file in files:
+        if not file.is_file():
+            raise FlowError(f"there is no source file {file}")
+        if file not in sources and file.suffix not in _HEADER_SUFFIXES:
+            raise FlowError(f"--src takes C and C++, not {file}; a bench's data goes in --tb")
+    return sources

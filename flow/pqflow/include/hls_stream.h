@@ -1,4 +1,4 @@
-// hls::stream for C simulation without Vitis: the blocking part of its interface.
+// hls::stream for C simulation without Vitis.
 #ifndef PQFLOW_HLS_STREAM_H
 #define PQFLOW_HLS_STREAM_H
 
@@ -62,6 +62,22 @@ public:
   void write(const T &item) { items_.push_back(item); }
   void operator>>(T &item) { read(item); }
   void operator<<(const T &item) { write(item); }
+
+  // For benches: the compiler's own header has none of these, and so refuses them in a kernel.
+  bool empty() const { return items_.empty(); }
+  bool full() const { return false; }
+  std::size_t size() const { return items_.size(); }
+  bool read_nb(T &item) {
+    if (empty()) {
+      return false;
+    }
+    read(item);
+    return true;
+  }
+  bool write_nb(const T &item) {
+    write(item);
+    return true;
+  }
 
 private:
   [[noreturn]] void fail(const char *what) const {

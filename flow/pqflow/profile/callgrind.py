@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import re
 import shutil
-import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -13,6 +12,7 @@ from pathlib import Path
 
 from pqflow import paths
 from pqflow.build import native, tools
+from pqflow.build.bench import working_folder
 from pqflow.build.kernel import Bench, Kernel
 from pqflow.errors import BenchError, FlowError, MissingToolError
 
@@ -63,20 +63,19 @@ def profile_calls(kernel: Kernel, test_bench: Bench, *, call: int | None = None)
     valgrind = find_valgrind()
     # Unoptimised, so that each call in the source is a call in the program. The kernel comes
     # first, so that the linker keeps its copy of an inline function that the bench also has.
-    program = native.link(
-        [
-            native.compile_object(kernel, kernel.source, ["-O0"], progress=True),
-            *(native.compile_object(kernel, file, progress=True) for file in test_bench.sources),
-        ]
+    program = native.link_program(
+        native.compile_objects(kernel, kernel.sources, ["-O0"], progress=True)
+        | native.compile_objects(kernel, test_bench.sources, progress=True)
     )
-    options = ["--tool=callgrind", "--quiet", "--callgrind-out-file=dump", "--compress-strings=no"]
-    options += [f"--separate-callers={_DEEPEST_CALL}"]
+    # The dumps go beside the bench's folder, where no file of its own has their name.
+    options = ["--tool=callgrind", "--quiet", "--callgrind-out-file=../dump"]
+    options += ["--compress-strings=no", f"--separate-callers={_DEEPEST_CALL}"]
     for pattern in (kernel.top, f"{kernel.top}(*"):  # a C name, and a C++ name
         options += [f"--zero-before={pattern}", f"--dump-after={pattern}"]
     top = Call(kernel.top)
-    with tempfile.TemporaryDirectory() as scratch:
-        valgrind.run(*options, program, cwd=Path(scratch))
-        dumps = sorted(Path(scratch).glob("dump.*"), key=lambda dump: int(dump.suffix[1:]))
+    with working_folder(test_bench) as folder:
+        valgrind.run(*options, program, cwd=folder)
+        dumps = sorted(folder.parent.glob("dump.*"), key=lambda dump: int(dump.suffix[1:]))
         if not dumps:
             raise BenchError(f"{test_bench} never called {kernel.top}")
         if call is not None and not 1 <= call <= len(dumps):
