@@ -140,11 +140,12 @@ def test_ml_dsa_charts_cycles_against_attempts_on_rtl(tmp_path):
 def test_a_pragma_trades_cycles_for_multipliers(tmp_path):
     text = execute("6-inside-the-hardware", tmp_path)
     rows = re.findall(r"^pipeline II = (\d) +(\d) +(\d+) +(\d+)", text, re.MULTILINE)
-    assert len(rows) == 3
-    for asked, ii, cycles, dsps in (map(int, row) for row in rows):
-        # 512 × 512 products, four in a trip.
-        assert ii == asked and dsps == 4 // ii and 1 < cycles / (512 * 128 * ii) < 1.25
-    assert text.count("The compiler warns") == 1 and "II=1 is missed, with II=2" in text
+    asked, iis, cycles, dsps = np.array(rows, dtype=int).T
+    assert list(asked) == list(iis) == [1, 4] and list(dsps) == [4, 1]
+    # Each trip does four of the 512 × 512 products, and takes three cycles more.
+    assert cycles[1] - cycles[0] == pytest.approx(3 * 512 * 128, rel=0.05)
+    before, _, missed = text.partition("multiply without #pragma HLS array_partition")
+    assert "warns" not in before and "II=1 is missed, with II=2: 'right' has too few" in missed
     assert re.search(r"0x00 +CTRL +AP_START", text)
     assert "Verilator" in text and "Yosys" in text and "assumed 250 MHz" in text
 
