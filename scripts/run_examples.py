@@ -1,4 +1,4 @@
-"""Print the table of docs/extending.md: hls/examples/ beside the thesis that they come from."""
+"""Print the table of docs/internals/thesis-examples.md: hls/examples/ beside their thesis."""
 
 import argparse
 import contextlib

@@ -1,6 +1,6 @@
 // Falcon's FFT of 1024 coefficients, in place on one array as software does it, or with STAGED=1
-// from one array into another at each layer. hls/falcon/top/fft.cpp is the version made for
-// hardware.
+// from one array into another at each layer. INDEPENDENT=1 adds only pragmas to the first.
+// hls/falcon/top/fft.cpp is the version made for hardware.
 #include <stdint.h>
 
 #include "fft/complex.hpp"
@@ -8,6 +8,9 @@
 
 #ifndef STAGED
 #define STAGED 0
+#endif
+#ifndef INDEPENDENT
+#define INDEPENDENT 0
 #endif
 
 constexpr uint32_t SLOTS = 512;
@@ -25,7 +28,14 @@ layers:
       const Complex root = FFT_ROOTS[groups + group];
     butterflies:
       for (uint32_t low = 2 * gap * group; low < 2 * gap * group + gap; low++) {
+#if INDEPENDENT
+        // No two butterflies of a group share a slot, so only the ports set the pace.
+#pragma HLS pipeline II = 4
+#pragma HLS loop_flatten off
+#pragma HLS dependence variable = a type = inter dependent = false
+#else
 #pragma HLS pipeline
+#endif
         const Complex x = {a[low], a[low + SLOTS]};
         const Complex y = Complex{a[low + gap], a[low + gap + SLOTS]} * root;
         a[low] = x.re + y.re;

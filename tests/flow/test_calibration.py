@@ -43,4 +43,4 @@ def test_a_bus_copy_is_as_deep_as_in_vitis():
 
 @pytest.mark.parametrize("example", run_examples.EXAMPLES, ids=lambda e: e.top + e.knob)
 def test_example_passes_its_bench_in_the_stated_cycles(example):
-    assert run_examples.cycles_cells(example) in page("extending.md")
+    assert run_examples.cycles_cells(example) in page("internals/thesis-examples.md")

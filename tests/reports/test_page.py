@@ -4,7 +4,6 @@ import base64
 import json
 import re
 from html.parser import HTMLParser
-from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import jinja2
@@ -12,13 +11,22 @@ import pytest
 
 from pqflow import reports
 from pqflow.area.estimate import Area
+from pqflow.build.bench import Call
 from pqflow.build.knobs import kernel_of
 from pqflow.cli import main
-from pqflow.reports import charts, recorded, store
+from pqflow.reports import charts, recorded, simulations, store
 from pqflow.reports.document import escape
+from pqflow.reports.provenance import local_time
 from pqplatform.boards import Resources
 from pqplatform.overlay import load_overlay
-from tests.reports.report_samples import BOARD, loop, write_open, write_overlay, write_vitis
+from tests.reports.report_samples import (
+    BOARD,
+    design_of,
+    loop,
+    write_open,
+    write_overlay,
+    write_vitis,
+)
 
 MARKUP = "<script>alert(1)</script> | *x* [a](b) $y$ &amp;"
 
@@ -68,20 +76,24 @@ def test_one_page_has_every_figure_with_its_tool():
     write_open(), write_vitis(), write_overlay()
     page, markdown, content = pages()
     for expected in (
-        "Area by Yosys 0.69. LUT FF DSP BRAM36 URAM Fits used 1,500 1,900 12 1.5 0",
-        "of the ZCU104 0.7% 0.4% 0.7% 0.5% 0.0% yes of the KV260 1.3% 0.8% 1.0% 1.0% 0.0% yes",
+        "2,210 n=9, returns 0 1,500 1,900 12 1.5 0 passed Verilator",
+        "4,310 of all calls 1,800 2,100 11 1.5 1 passed Vitis HLS co-simulation in xsim",
+        "timing met at 250 MHz Vivado 2023.2",
+        "area by Yosys 0.69",
+        "Pipeline_columns 1 400 700 11 0 0",
+        "ZCU104 0.7% 0.4% 0.7% 0.5% 0.0% yes KV260 1.3% 0.8% 1.0% 1.0% 0.0% yes",
         "delay model: 1.25 ns, from sum to total.",
-        "Area by Vitis HLS 2023.2.",
-        "co-simulation in xsim. Bench Min Mean Max passed 95 2,200 4,310",
-        "Timing by Vivado 2023.2.",
+        "n=9, returns 0 2 2,000 2,105 2,210 n=0, returns 1 1 90 90 90",
+        "all calls together - 95 2,200 4,310 Vitis gives only the min, mean and max",
+        "Timing by Vivado 2023.2",
         "met 300 250 0.215 0.011",
         "3.45 2.76 0.69 2.65 Medium",
-        "row columns 1 11 scale.cpp:21",
+        "the highest II is 2, and an II is MISSED",
+        "columns in row, scale.cpp:21 1 11",
         "row/columns scale.cpp:21 1 / 11 2 / 12 WORSE: II 2, not 1",
-        "Falcon Takes Off second-hand",
     ):
         assert expected in page.text
-        assert expected in " ".join(re.sub(r"---:?|\|", " ", markdown).split())
+        assert expected in " ".join(re.sub(r"---:?|[|()]", " ", markdown).split())
     assert [ip["lut"] for ip in content["ips"]] == [1500, 1800]
     assert content["built_overlays"][0]["shares"]["zcu104"]["lut"] == round(5200 / 230_400, 4)
     assert content["comparisons"][0]["loops"][0]["worse"]
@@ -90,31 +102,33 @@ def test_one_page_has_every_figure_with_its_tool():
     embedded = [base64.b64decode(link.partition(",")[2]) for link in page.links if link[0] != "#"]
     linked = re.findall(r"\]\((.+\.svg)\)", markdown)
     assert embedded == [(store.reports_dir() / name).read_bytes() for name in linked]
-    assert all(re.search(r"(Verilator|Yosys|Vivado) \d", svg_text(svg)) for svg in embedded)
-    assert "Falcon Takes Off (second-hand)" in svg_text(embedded[0])
+    assert "Vivado 2023.2" in svg_text(embedded[0])
 
 
-def test_each_recorded_family_has_its_tables_and_each_scheme_its_chart(monkeypatch):
-    record = recorded.load_record()
-    falcon = record["cycles"][0]
-    other = falcon | {"family": "Other", "scheme": "other-1", "mean": 4321, "attempts": 4.25}
-    other["strategy"] = {"name": "streamed", "ip": "other_sign"}
-    area = {"name": "other_sign", "tool": "Yosys 0.69", "bram36": 7.5, "uram": 2}
-    record |= {"cycles": [falcon, other], "area": [area]}
-    monkeypatch.setattr(recorded, "load_record", lambda: record)
+def test_the_users_runs_come_first_with_their_dates_and_the_record_last_without_its_cycles():
     write_open()
-    page, markdown, _ = pages()
-    assert page.text.count("µs at 200 MHz Attempts") == page.text.count("Strategy IP") == 1
-    assert "met 17.3 21.6 4.25" in page.text
-    assert "other-1 BRAM36 URAM streamed other_sign 4,321 7.5 2" in page.text
-    assert "### Falcon" in markdown and "### Other" in markdown
-    chart = svg_text((store.reports_dir() / "report-cycles-1.svg").read_text())
-    assert "other-1 keygen" in chart and "4,321" in chart
+    page, markdown, content = pages()
+    titles = re.findall(r"^## (.+)", markdown, re.MULTILINE)
+    assert (titles[0], titles[-1]) == ("Your runs", "The project's recorded figures")
+    (run,) = content["runs"]
+    for part in (run["synthesis"], run["simulation"]):
+        assert f"{part['tool']}, {local_time(part['made']['at'])}" in page.text
+    assert f"{content['recorded']['area'][0]['lut']:,}" in page.text
+    assert f"{content['recorded']['cycles'][0]['mean']:,}" not in page.text
+
+
+def test_a_bench_of_thousands_of_kinds_gives_a_short_table(no_record, monkeypatch):
+    monkeypatch.setattr(simulations, "MAX_KINDS", 2000)
+    write_open(calls=[Call(100 + i, f"seed={i}") for i in range(3000)])
+    page, markdown, content = pages()
+    assert len(content["runs"][0]["simulation"]["kinds"]) == 2000
+    assert "3,099 seed=2999" in page.text and markdown.count("| seed=") == 16
+    assert "2,984 quicker kinds are not shown. All 3,000 calls took from 100 to 3,099." in page.text
 
 
 def test_an_overlay_is_the_sum_of_its_ips_once_each_has_a_report(no_record):
     overlay = load_overlay("zcu104-signer")
-    design = SimpleNamespace(loops=[], warnings=[], verilog="")
+    design = design_of()
     for ip in overlay.ips:
         area = Area("Yosys 0.69", Resources(lut=120_000, dsp=10), [])
         reports.write_open_report(kernel_of(ip), BOARD, 250, design, area)
@@ -130,9 +144,9 @@ def test_text_from_a_kernel_stays_text(no_record):
     write_open(loops=[loop(MARKUP, "_a_", 1, 1)], warnings=[f"# {MARKUP}\n\n# more"])
     page, markdown, _ = pages()
     assert "script" not in page.tags
-    assert MARKUP in page.texts
+    assert f"in {MARKUP}, scale.cpp:1" in page.texts
     escaped = r"\<script\>alert(1)\</script\> \| \*x\* \[a\](b) \$y\$ \&amp;"
-    assert f"| {escaped} | \\_a\\_ | 1 | 1 |" in markdown
+    assert f"| \\_a\\_ (in {escaped}, scale.cpp:1) | 1 | 1 |" in markdown
     assert f"\nWarning: # {escaped} # more\n" in markdown
     assert (escape("# a_b"), escape("- x"), escape("-3")) == (r"\# a_b", r"\- x", "-3")
     assert MARKUP in svg_text(charts.bars("t", {MARKUP: [charts.Bar("a", 1, "1")]}, "source"))

@@ -3,11 +3,18 @@
 from pqflow import reports
 from pqflow.area.estimate import Area, estimate_area
 from pqflow.build import bench, hardware
-from pqflow.cli.console import say, show_area, show_comparison, show_loops
+from pqflow.cli.console import (
+    explaining_failure,
+    say,
+    show_area,
+    show_comparison,
+    show_loops,
+    show_warnings,
+)
 from pqflow.cli.request import Request, Target
 from pqflow.compiler import Design
 from pqflow.compiler.timing import Clock
-from pqflow.reports.provenance import digest_sources
+from pqflow.reports import kinds, provenance, simulations, store
 from pqflow.vendor import open_ip
 from pqflow.vendor.fit import require_fit
 from pqflow.vendor.workspace import Files
@@ -17,12 +24,14 @@ NAME = "open"
 
 
 def simulate(request: Request, target: Target) -> None:
-    bench.run_csim(target.kernel, target.required_bench)
+    with explaining_failure():
+        bench.run_csim(target.kernel, target.required_bench)
     say(f"{target.kernel.top}: C simulation passed")
 
 
 def synthesise(request: Request, target: Target) -> None:
     kernel, top, board = target.kernel, target.kernel.top, request.board
+    made = provenance.made_from([kernel])
     design = compile_target(target, warn=True)
     show_loops(f"{top}: pipelined loops at an assumed {target.clock_mhz:g} MHz", design.loops)
     area = _estimate(target, design)
@@ -40,7 +49,8 @@ def synthesise(request: Request, target: Target) -> None:
         )
         if path.ns > period:
             say(f"{top}: so this clock needs Vivado to replicate that net's driver, or fewer loads")
-    say(f"{top}: wrote {reports.write_open_report(kernel, board, target.clock_mhz, design, area)}")
+    written = reports.write_open_report(kernel, board, target.clock_mhz, design, area, made)
+    say(f"{top}: wrote {written}")
     show_comparison(kernel, board, target.clock_mhz)
     require_fit(top, area.total, board, area.tool)
     say(f"{top}: fits the {board.name} by this estimate; timing is not checked")
@@ -48,26 +58,28 @@ def synthesise(request: Request, target: Target) -> None:
 
 def cosimulate(request: Request, target: Target) -> None:
     options, kernel = request.options, target.kernel
+    made = provenance.made_from([kernel], target.required_bench)
     design = compile_target(target, warn=not options.csynth)
-    sources = digest_sources(kernel, *target.required_bench.files, *design.sources)
-    calls = bench.run_cosim(
-        kernel,
-        target.required_bench,
-        design,
-        stall_seed=options.stall_seed,
-        max_cycles=options.max_cycles,
-    )
+    made = provenance.by_open_flow(made, design)
+    with explaining_failure():
+        calls = bench.run_cosim(
+            kernel,
+            target.required_bench,
+            design,
+            stall_seed=options.stall_seed,
+            max_cycles=options.max_cycles,
+        )
     cycles = [call.cycles for call in calls]
     spread = f"{len(cycles)} calls, from {min(cycles):,} to" if len(cycles) > 1 else "1 call of"
     say(
         f"{kernel.top}: co-simulation passed (Verilator, {target.clock_mhz:g} MHz latencies): "
         f"{spread} {max(cycles):,} cycles"
     )
-    if options.csynth and options.stall_seed is None:
-        area = _estimate(target, design)
-        reports.write_open_report(
-            kernel, request.board, target.clock_mhz, design, area, cycles, sources
-        )
+    if options.stall_seed is None:
+        simulation = simulations.of_calls(calls, made, store.schedule_of(design))
+        if 1 < len(simulation["kinds"]) < len(calls):
+            say(kinds.table(f"{kernel.top}: cycles by kind of call", simulation).text())
+        simulations.add(store.path_of(NAME, request.board, target.clock_mhz, kernel), simulation)
 
 
 def area(request: Request, target: Target) -> tuple[Resources, str]:
@@ -86,8 +98,8 @@ def preview(request: Request, target: Target, stage: str, part: str) -> str | No
 def compile_target(target: Target, *, warn: bool = False) -> Design:
     kernel = target.kernel
     design = hardware.compile_kernel(kernel, clock_mhz=target.clock_mhz, strict=False)
-    for warning in design.warnings if warn else ():
-        say(f"{kernel.top}: warning: {warning}")
+    if warn:
+        show_warnings(kernel.top, design.warnings)
     return design
 
 

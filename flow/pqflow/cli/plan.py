@@ -1,21 +1,23 @@
 """The order of run_test.py's work. What can fail quickly comes before what takes hours."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, nullcontext, redirect_stdout
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import TextIO
 
 from pqflow.build.kernel import Kernel
-from pqflow.cli import board_stages, export_stage, flows, vitis_stages
-from pqflow.cli.actions import ACTIONS
+from pqflow.cli import board_stages, compare, export_stage, flows, history, report, vitis_stages
+from pqflow.cli.actions import ACTIONS, Action
 from pqflow.cli.console import say
 from pqflow.cli.flows import Flow
 from pqflow.cli.options import has_stages
 from pqflow.cli.request import Bitstream, Request, Target
 from pqflow.compiler.timing import Clock
 from pqflow.errors import MissingToolError
-from pqflow.reports import store, verdicts
+from pqflow.reports import simulations, store, verdicts
 from pqflow.vendor import boards, export, launchers, workspace
 from pqplatform import paths
 
@@ -27,43 +29,64 @@ class Step:
     preview: Callable[[], str | None] = lambda: None
     # The reports that must not say "passed" if it fails, each with its kernel.
     at_stake: Mapping[Path, Kernel] = field(default_factory=dict)
+    stage: str = ""  # under which they record that failure
 
 
 def carry_out(request: Request) -> None:
-    options = request.options
-    steps: list[Step] = []
-    if has_stages(options):
-        flow = flows.choose(options)
-        steps += _stages(flow, request)
-        try:
-            _check_beforehand(flow, request)
-        except MissingToolError as error:
-            if not options.dry_run:
-                raise
-            say(f"this would fail, because {error}")
-            steps = [Step(step.title, step.run) for step in steps]
+    options, output = request.options, sys.stdout
+    compare.check(options)
+    # A comparison is all that goes to standard output, which may be the file of a paper's table.
+    is_aside = compare.wanted(options) and not options.dry_run
+    with redirect_stdout(sys.stderr if is_aside else output):
+        flow = flows.choose(options) if has_stages(options) else None
+        stages = _checked_stages(flow, request) if flow else []
+        actions = list(_actions(request, output))
+        steps = stages + actions
+        if options.dry_run:
+            for number, step in enumerate(steps, start=1):
+                say(f"[{number}/{len(steps)}] {step.title}")
+                if preview := step.preview():
+                    say(f"  {preview}")
+            return
+        files = [file for step in steps for file in step.at_stake]
+        with verdicts.pages_at_stake(files, say), report.even_after_failure(request):
+            with history.recorded(flow.NAME, request) if flow else nullcontext():
+                _run(stages, 1, len(steps))
+            _run(actions, len(stages) + 1, len(steps))
+
+
+def _run(steps: Sequence[Step], first: int, count: int) -> None:
+    for number, step in enumerate(steps, start=first):
+        if count > 1:
+            say(f"[{number}/{count}] {step.title}")
+        with ExitStack() as stack:
+            for file, kernel in step.at_stake.items():
+                stack.enter_context(verdicts.at_stake(file, kernel, step.stage))
+            step.run()
+
+
+def _checked_stages(flow: Flow, request: Request) -> list[Step]:
+    steps = list(_stages(flow, request))
+    try:
+        _check_beforehand(flow, request)
+    except MissingToolError as error:
+        if not request.options.dry_run:
+            raise
+        say(f"this would fail, because {error}")
+        return [Step(step.title, step.run) for step in steps]
+    return steps
+
+
+def _actions(request: Request, output: TextIO) -> Iterator[Step]:
+    def run(action: Action) -> None:
+        with redirect_stdout(output) if action is compare else nullcontext():
+            action.run(request)
+
     for action in ACTIONS:
-        if action.wanted(options):
+        if action.wanted(request.options):
             title = action.__name__.rpartition(".")[2]
             tested = _reports("open", request, request.targets if action.RUNS_BENCH else ())
-            steps.append(Step(title, partial(action.run, request), at_stake=tested))
-
-    files = [] if options.dry_run else [file for step in steps for file in step.at_stake]
-    with verdicts.pages_at_stake(files, say):
-        for number, step in enumerate(steps, start=1):
-            if len(steps) > 1 or options.dry_run:
-                say(f"[{number}/{len(steps)}] {step.title}")
-            if not options.dry_run:
-                _run(step)
-            elif preview := step.preview():
-                say(f"  {preview}")
-
-
-def _run(step: Step) -> None:
-    with ExitStack() as stack:
-        for file, kernel in step.at_stake.items():
-            stack.enter_context(verdicts.at_stake(file, kernel))
-        step.run()
+            yield Step(title, partial(run, action), at_stake=tested, stage=f"--{title}")
 
 
 def _check_beforehand(flow: Flow, request: Request) -> None:
@@ -95,21 +118,29 @@ def _stages(flow: Flow, request: Request) -> Iterator[Step]:
             # A failure of the C++ itself bears on every flow, board and clock.
             everywhere = dict.fromkeys(verdicts.reports_of(target.kernel), target.kernel)
             tested = everywhere if stage == "csim" else _reports(flow.NAME, request, [target])
-            yield Step(f"{title} of {name}", partial(run, request, target), preview, tested)
+            # A run with stalls gives no cycles, and so must not pass for one that does.
+            is_stalled = stage == "cosim" and options.stall_seed is not None
+            what = f"{title} with stalls" if is_stalled else title
+            yield Step(f"{title} of {name}", partial(run, request, target), preview, tested, what)
 
     def for_overlay(
         title: str, run: Callable[[Flow, Request, Bitstream], None], bitstream: Bitstream
     ) -> Step:
-        tested = _reports(flow.NAME, request, bitstream.targets)
-        return Step(title, partial(run, flow, request, bitstream), at_stake=tested)
+        # What Vivado makes of an IP refutes no simulation of it.
+        return Step(title, partial(run, flow, request, bitstream))
 
     yield from for_each("csim", "C simulation", flow.simulate)
     yield from for_each("csynth", "synthesis", flow.synthesise)
     for bitstream in request.bitstreams:
         title = f"fit of {bitstream.overlay.name} to the {request.board.name}"
         yield for_overlay(title, board_stages.check_fit, bitstream)
-    yield from for_each("cosim", "co-simulation", flow.cosimulate)
+    yield from for_each("cosim", simulations.STAGE, flow.cosimulate)
     yield from for_each("export", "export", partial(export_stage.export_ip, flow))
+    if request.bitstreams and (options.jobs > 1 or options.scheduler):
+        names = ", ".join(bitstream.overlay.name for bitstream in request.bitstreams)
+        build = partial(board_stages.build_side_by_side, flow, request)
+        yield Step(f"{names} by Vivado", build)
+        return
     for bitstream in request.bitstreams:
         overlay = bitstream.overlay
         ips = ", ".join(f"{ip.count} {ip.top}" for ip in overlay.ips)
@@ -119,8 +150,7 @@ def _stages(flow: Flow, request: Request) -> Iterator[Step]:
 
 
 def _reports(flow: str, request: Request, targets: Iterable[Target]) -> dict[Path, Kernel]:
-    files = {}
-    for target in targets:
-        name = store.variant_name(target.kernel.top, target.kernel.defines)
-        files[store.report_path(flow, request.board, target.clock_mhz, name)] = target.kernel
-    return files
+    board = request.board
+    return {
+        store.path_of(flow, board, each.clock_mhz, each.kernel): each.kernel for each in targets
+    }

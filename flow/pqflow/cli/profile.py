@@ -2,7 +2,6 @@
 
 import argparse
 
-from pqflow import paths
 from pqflow.build import hardware
 from pqflow.cli import values
 from pqflow.cli.console import say
@@ -11,6 +10,7 @@ from pqflow.errors import MissingToolError
 from pqflow.profile import output
 from pqflow.profile.callgrind import profile_calls
 from pqflow.profile.cycles import profile_cycles
+from pqflow.reports import provenance, store
 
 NEEDS_TOP = True
 RUNS_BENCH = True
@@ -42,10 +42,13 @@ def run(request: Request) -> None:
 def _profile(request: Request, target: Target) -> None:
     options, kernel, clock_mhz = request.options, target.kernel, target.clock_mhz
     call = None if options.profile == _ALL_CALLS else options.profile
+    made = provenance.made_from([kernel], target.required_bench)
+    design = hardware.compile_kernel(kernel, clock_mhz=clock_mhz, strict=False)
+    made = provenance.by_open_flow(made, design)
     rtl = profile_cycles(
         kernel,
         target.required_bench,
-        hardware.compile_kernel(kernel, clock_mhz=clock_mhz, strict=False),
+        design,
         call=call,
         stall_seed=options.stall_seed,
         max_cycles=options.max_cycles,
@@ -59,8 +62,10 @@ def _profile(request: Request, target: Target) -> None:
         c_model, c_text = None, f"No call tree of the C model: {error}"
     say(f"{c_text}\n")
 
-    folder = paths.build_dir() / "profiles"
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / f"{kernel.top}.txt").write_text(f"{rtl_text}\n\n{c_text}\n")
-    (folder / f"{kernel.top}.json").write_text(output.as_json(kernel, clock_mhz, rtl, c_model))
+    folder = store.profiles_dir()
+    about = {"tool": store.simulator(), "made": made, "stall_seed": options.stall_seed}
+    store.replace_file(folder / f"{kernel.top}.txt", f"{rtl_text}\n\n{c_text}\n")
+    store.replace_file(
+        folder / f"{kernel.top}.json", output.as_json(kernel, clock_mhz, rtl, c_model, **about)
+    )
     say(f"{kernel.top}: wrote {folder / kernel.top}.txt and .json")

@@ -5,11 +5,11 @@ from collections import Counter
 from pqflow import reports
 from pqflow.build import doubles
 from pqflow.build.knobs import declared_knobs
-from pqflow.cli.console import say, show_area, show_comparison, show_loops
+from pqflow.cli.console import say, show_area, show_comparison, show_loops, show_warnings
 from pqflow.cli.request import Request, Target
 from pqflow.compiler.timing import MAX_CLOCK_MHZ
 from pqflow.errors import BuildError, FlowError
-from pqflow.reports.provenance import Sources, digest_sources
+from pqflow.reports import provenance, simulations, store
 from pqflow.vendor import findings_file
 from pqflow.vendor.fit import require_fit
 from pqflow.vendor.vitis import HlsProject
@@ -41,15 +41,13 @@ def simulate(request: Request, target: Target) -> None:
 
 def synthesise(request: Request, target: Target) -> None:
     kernel, top, board = target.kernel, target.kernel.top, request.board
-    sources, project = _sources(target), _project(request, target)
+    made, project = provenance.made_from([kernel]), _project(request, target)
     result = _synthesise_and_examine(request, target, project)
     show_loops(f"{top}: pipelined loops at {target.clock_mhz:g} MHz", result.loops)
     # Not an error: a user is better served by a slower IP than by none.
-    for warning in result.warnings:
-        say(f"{top}: warning: {warning}")
+    show_warnings(top, result.warnings)
     show_area(f"{top}: area estimated by {result.tool}", result.area, board)
-    cosim = project.cosimulation()
-    path = reports.write_vitis_report(kernel, board, target.clock_mhz, result, cosim, sources)
+    path = reports.write_vitis_report(kernel, board, target.clock_mhz, result, made=made)
     say(f"{top}: wrote {path}")
     show_comparison(kernel, board, target.clock_mhz)
     require_fit(top, result.area, board, result.tool)
@@ -57,15 +55,20 @@ def synthesise(request: Request, target: Target) -> None:
 
 def cosimulate(request: Request, target: Target) -> None:
     kernel = target.kernel
-    sources, project = _sources(target), _project(request, target)
+    made, project = provenance.made_from([kernel], target.bench), _project(request, target)
     result = project.cosimulate()
     say(
         f"{kernel.top}: co-simulation passed ({result.tool}): "
-        f"from {result.min} to {result.max} cycles a call"
+        f"from {result.min} to {result.max} cycles a call; Vitis gives none by kind of call"
     )
-    reports.write_vitis_report(
-        kernel, request.board, target.clock_mhz, project.synthesis(), result, sources
-    )
+    synthesis = project.synthesis()  # which co-simulation has run, if it had to
+    simulated = provenance.by_vitis(made, synthesis.tool)
+    path = store.path_of(NAME, request.board, target.clock_mhz, kernel)
+    if not store.describes(path, simulated):
+        reports.write_vitis_report(
+            kernel, request.board, target.clock_mhz, synthesis, made={**made, "bench": {}}
+        )
+    simulations.add(path, simulations.of_totals(result, simulated))
 
 
 def area(request: Request, target: Target) -> tuple[Resources, str]:
@@ -119,7 +122,3 @@ def _record(request: Request, target: Target, text: str) -> str:
 def _project(request: Request, target: Target, part: str | None = None) -> HlsProject:
     part = part or request.board.part
     return HlsProject(target.kernel, target.bench, part, target.clock_mhz, request.options.depth)
-
-
-def _sources(target: Target) -> Sources:
-    return digest_sources(target.kernel, *(target.bench.files if target.bench else ()))

@@ -21,8 +21,13 @@ _MOST_CALLED = 15
 
 
 def as_json(
-    kernel: Kernel, clock_mhz: float, rtl: CycleProfile, c_model: CallProfile | None
+    kernel: Kernel,
+    clock_mhz: float,
+    rtl: CycleProfile,
+    c_model: CallProfile | None,
+    **about: object,
 ) -> str:
+    """`about` has further keys, which say how the profile was made."""
     fields = {
         "format": FORMAT,
         "top": kernel.top,
@@ -30,6 +35,7 @@ def as_json(
         "assumed_clock_mhz": clock_mhz,
         "call_cycles": rtl.call_cycles,
         "call": rtl.call,
+        **about,
         "rtl": asdict(rtl.top),
         "c_model": asdict(c_model) if c_model else None,
     }

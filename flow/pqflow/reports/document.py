@@ -4,8 +4,30 @@ import base64
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from tabulate import tabulate
+
+Tone = Literal["", "good", "bad", "stale"]
+
+
+class Cell(str):
+    """A cell with more than its text: a smaller line below, or a bar of that share behind it."""
+
+    detail: str
+    tone: Tone
+    share: float | None
+
+    def __new__(
+        cls, text: str, detail: str = "", tone: Tone = "", share: float | None = None
+    ) -> "Cell":
+        cell = super().__new__(cls, text)
+        cell.detail, cell.tone, cell.share = detail, tone, share
+        return cell
+
+
+def _in_one_line(cell: str) -> str:
+    return f"{cell} ({cell.detail})" if isinstance(cell, Cell) and cell.detail else str(cell)
 
 
 @dataclass(frozen=True)
@@ -14,6 +36,7 @@ class Table:
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]
     folded: bool = False  # long, so HTML shows only its caption at first
+    notes: Sequence[str] = ()  # they stand below
 
     def is_numeric(self, column: int) -> bool:
         return all(re.match(r"-?\d|-?$", row[column]) for row in self.rows)
@@ -21,15 +44,18 @@ class Table:
     def text(self) -> str:
         """For a terminal."""
         sides = ["right" if self.is_numeric(i) else "left" for i in range(len(self.headings))]
-        body = tabulate(self.rows, self.headings, colalign=sides, disable_numparse=True)
-        return f"{self.caption}\n\n{body}"
+        rows = [list(map(_in_one_line, row)) for row in self.rows]
+        body = tabulate(rows, self.headings, colalign=sides, disable_numparse=True)
+        return "\n\n".join([self.caption, body, *self.notes])
 
     def markdown(self) -> str:
         columns = range(len(self.headings))
         rule = ["---:" if self.is_numeric(column) else "---" for column in columns]
-        headings, *rows = ([escape(cell) for cell in row] for row in (self.headings, *self.rows))
+        headings, *rows = (
+            [escape(_in_one_line(cell)) for cell in row] for row in (self.headings, *self.rows)
+        )
         lines = (f"| {' | '.join(cells)} |" for cells in (headings, rule, *rows))
-        return "\n".join([escape(self.caption), "", *lines])
+        return "\n\n".join([escape(self.caption), "\n".join(lines), *map(escape, self.notes)])
 
 
 @dataclass(frozen=True)
@@ -75,5 +101,6 @@ def render(template: str, title: str, introduction: str, sections: Sequence[Sect
         lstrip_blocks=True,
     )
     environment.filters["markdown"] = escape
+    environment.filters["cell"] = lambda cell: cell if isinstance(cell, Cell) else Cell(cell)
     page = environment.get_template(template)
     return page.render(title=title, introduction=introduction, sections=sections)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pqflow import paths
 from pqflow.reports import store
-from pqflow.reports.document import Chart, Table, number
+from pqflow.reports.document import Table, number
 from pqflow.reports.store import Report
 
 RECORD = paths.PROJECT / "docs" / "performance.json"
@@ -126,16 +126,6 @@ def _best(designs: Sequence[Report]) -> list[Report]:
 def published_sources(record: Report) -> list[str]:
     designs = (design for row in record["cycles"] for design in row["published"])
     return list(dict.fromkeys(f"{d['name']} ({d['standing']}): {d['source']}." for d in designs))
-
-
-def cycles_charts(record: Report) -> list[Chart]:
-    """One for each scheme that has published figures."""
-    schemes = dict.fromkeys(row["scheme"] for row in record["cycles"] if row["published"])
-    return [
-        Chart(f"report-cycles-{index}.svg", f"Cycles of {scheme} beside published designs", svg)
-        for index, scheme in enumerate(schemes)
-        if (svg := cycles_svg(record, [scheme]))
-    ]
 
 
 def cycles_svg(record: Report, schemes: Sequence[str]) -> str | None:

@@ -2,7 +2,7 @@
 
 import json
 import os
-import statistics
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, fields
 from pathlib import Path
@@ -14,8 +14,9 @@ from pqflow.area.estimate import Area
 from pqflow.build import tools
 from pqflow.build.kernel import Kernel
 from pqflow.compiler import Design
+from pqflow.reports import provenance
 from pqflow.reports.figures import Cosimulation, Loop, Power, Synthesis, Timing, Utilisation
-from pqflow.reports.provenance import Sources, unchanged
+from pqflow.reports.provenance import Made, Sources, unchanged
 from pqflow.reports.text import ReportError, read_report
 from pqplatform.boards import Board, Resources
 
@@ -30,10 +31,13 @@ _REQUIRED = ("top", "flow", "tool", "board", "assumed_clock_mhz", *RESOURCES, "l
 # What a report holds for the steps that did not run, and for those that its flow does not have.
 _ABSENT: Report = {
     "kind": "ip",
+    "made": provenance.UNKNOWN,
     "defines": [],
+    "ips": None,
     "loops": [],
     "modules": [],
     "warnings": [],
+    "misses": [],
     "logic_depth_ns": None,
     "deepest_path": None,
     "fan_out_depth_ns": None,
@@ -47,10 +51,16 @@ _ABSENT: Report = {
     "timing": None,
     "power": None,
 }
+# In the words of the open flow's compiler, and of our reader of Vitis's reports.
+_MISSED_II = re.compile(r": (II=\d+ is missed|II violation)")
 
 
 def reports_dir() -> Path:
     return paths.build_dir() / "reports"
+
+
+def profiles_dir() -> Path:
+    return paths.build_dir() / "profiles"
 
 
 def page_files() -> list[Path]:
@@ -67,27 +77,36 @@ def report_path(flow: str, board: Board, clock_mhz: float, name: str) -> Path:
     return reports_dir() / flow / f"{board.name}-{clock_mhz:g}" / f"{name}.json"
 
 
+def path_of(flow: str, board: Board, clock_mhz: float, kernel: Kernel) -> Path:
+    return report_path(flow, board, clock_mhz, variant_name(kernel.top, kernel.defines))
+
+
+def missed_intervals(warnings: Sequence[str]) -> list[str]:
+    """The warnings of a missed II, each once however many copies of its loop there are."""
+    return list(dict.fromkeys(filter(_MISSED_II.search, warnings)))
+
+
+def schedule_of(design: Design) -> Report:
+    loops = [
+        {field.name: getattr(loop, field.name) for field in fields(Loop)} for loop in design.loops
+    ]
+    return {"loops": loops, "warnings": design.warnings}
+
+
 def write_open_report(
     kernel: Kernel,
     board: Board,
     clock_mhz: float,
     design: Design,
     area: Area,
-    cycles: Sequence[int] | None = None,
-    sources: Sources | None = None,
+    made: Made | None = None,
 ) -> Path:
-    """Write the report, and the Verilog beside it.
-
-    `cycles` are those of the bench's calls, and `sources` what that co-simulation tested.
-    """
+    """Write the report, and the Verilog beside it. `made` is from before the compilation."""
     details: Report = {
+        "made": provenance.by_open_flow(made or provenance.made_from([kernel]), design),
         "defines": sorted(kernel.defines),
-        "loops": [
-            {field.name: getattr(loop, field.name) for field in fields(Loop)}
-            for loop in design.loops
-        ],
+        **schedule_of(design),
         "modules": [asdict(module) for module in area.modules],
-        "warnings": design.warnings,
     }
     if deepest := area.deepest:
         details["logic_depth_ns"] = round(deepest.ns, 3)
@@ -99,10 +118,6 @@ def write_open_report(
     if loaded := area.deepest_with_fan_out:
         details["fan_out_path"] = asdict(loaded)
         details["fan_out_depth_ns"] = details["fan_out_path"].pop("ns")
-    if cycles:
-        mean = round(statistics.fmean(cycles))
-        details["cosim"] = asdict(Cosimulation(simulator(), True, min(cycles), mean, max(cycles)))
-        details["cosim_sources"] = sources
     path = _write(kernel.top, "open", area.tool, board, clock_mhz, area.total, details)
     replace_file(path.with_suffix(".v"), design.verilog)
     return path
@@ -115,8 +130,11 @@ def write_vitis_report(
     synthesis: Synthesis,
     cosim: Cosimulation | None = None,
     sources: Sources | None = None,
+    made: Made | None = None,
 ) -> Path:
+    """`sources` are what `cosim` tested, and `made` is from before the synthesis."""
     details = {
+        "made": provenance.by_vitis(made or provenance.made_from([kernel]), synthesis.tool),
         "defines": sorted(kernel.defines),
         "part": synthesis.part,
         "loops": [asdict(loop) for loop in synthesis.loops],
@@ -148,6 +166,7 @@ def write_overlay_report(
     """
     details = {
         "kind": "overlay",
+        "made": provenance.made_from([]),
         "built_mhz": built_mhz,
         "built_double_cycles": built_double_cycles or None,
         "timing": asdict(timing),
@@ -178,6 +197,7 @@ def _write(
         **_ABSENT,
         **details,
     }
+    report["misses"] = missed_intervals(details.get("warnings", ()))
     path = report_path(flow, board, mhz, variant_name(top, details.get("defines", ())))
     write_json(path, report)
     return path
@@ -204,10 +224,27 @@ def load_json(path: Path, required: Sequence[str]) -> Report:
     return read_report(path, "pqfpga JSON", parse)
 
 
+def completed(report: Report) -> Report:
+    """With every key of today's reports."""
+    return {**_ABSENT, "misses": missed_intervals(report["warnings"]), **report}
+
+
+def load_as_written(path: Path) -> Report:
+    return completed(load_json(path, _REQUIRED))
+
+
 def load_report(path: Path) -> Report:
     """Without its co-simulation, if a file that was tested has changed since."""
-    report = {**_ABSENT, **load_json(path, _REQUIRED)}
+    report = load_as_written(path)
     return report if unchanged(report["cosim_sources"] or {}) else without_verdict(report)
+
+
+def describes(path: Path, made: Made) -> bool:
+    """Whether a sound report is there, of the hardware that `made` stands for."""
+    try:
+        return provenance.same_hardware(load_as_written(path)["made"], made)
+    except ReportError:
+        return False
 
 
 def without_verdict(report: Report) -> Report:

@@ -1,11 +1,12 @@
 """Everything in build/reports as one object: what report.json holds, and the page shows."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from pqflow.build.knobs import kernel_of
-from pqflow.reports import recorded, store
+from pqflow.reports import labels, provenance, recorded, runs, store, sweeps
 from pqflow.reports.compare import compare_loops
+from pqflow.reports.runs import Run
 from pqflow.reports.store import Report
 from pqflow.reports.text import ReportError
 from pqplatform.boards import BOARDS, Board, Resources
@@ -14,8 +15,12 @@ from pqplatform.overlay import Overlay, OverlayIp, shipped_overlays
 
 def collect() -> Report:
     reports = store.load_reports()
-    if not reports:
-        raise ReportError(f"{store.reports_dir()} has no report yet; synthesise first, with -s 1")
+    listed, profiled, swept = listed_runs(), load_profiles(), sweeps.load_sweeps()
+    if not (listed or profiled or swept):
+        raise ReportError(
+            f"{store.reports_dir()} has no report yet; synthesise first, with -s 1, "
+            "or count cycles with -o 1"
+        )
     for report in reports:
         report["name"] = store.variant_name(report["top"], report["defines"])
         report["shares"] = {name: shares(store.area_of(report), b) for name, b in BOARDS.items()}
@@ -27,6 +32,9 @@ def collect() -> Report:
     )
     return {
         "format": store.FORMAT_VERSION,
+        "runs": [run.as_json() for run in listed],
+        "profiles": profiled,
+        "sweeps": swept,
         "ips": ips,
         "built_overlays": [report for report in reports if report["kind"] == "overlay"],
         "estimated_overlays": [estimate for estimate in sums if estimate],
@@ -42,6 +50,24 @@ def collect() -> Report:
         ],
         "recorded": recorded.load_record() if recorded.RECORD.is_file() else None,
     }
+
+
+def listed_runs() -> list[Run]:
+    """Newest first. A design's latest run is left out while a kept one says all the same."""
+    kept = labels.load_kept()
+    unnamed = [replace(run, label=None) for run in kept]
+    latest = [run for run in runs.load_latest() if run not in unnamed]
+    return sorted([*latest, *kept], key=lambda run: run.at, reverse=True)
+
+
+def load_profiles() -> list[Report]:
+    """Without the C model's call trees, which the page does not show."""
+    required = ("top", "defines", "assumed_clock_mhz", "call_cycles", "call", "rtl")
+    older = {"tool": "Verilator", "made": provenance.UNKNOWN, "stall_seed": None}
+    return [
+        older | store.load_json(file, required) | {"c_model": None}
+        for file in sorted(store.profiles_dir().glob("*.json"))
+    ]
 
 
 def build_of(report: Report) -> tuple[str, str, float]:

@@ -1,42 +1,76 @@
-"""Keeping "passed" out of the reports when it no longer holds.
+"""Keeping "passed" out of the reports when it no longer holds, and putting the cause in its place.
 
-A verdict is taken out before the work that could refute it, and put back afterwards. So a run that
-is killed, and can do nothing more, leaves none behind.
+A stage is written down as failed before it starts, and that is taken back when it has passed. So a
+run that is killed, and can do nothing more, leaves no verdict behind. The figures stay throughout.
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pqflow.build.kernel import Kernel
-from pqflow.reports import store
-from pqflow.reports.provenance import digest_sources, unchanged
+from pqflow.reports import provenance, simulations, store
 from pqflow.reports.store import Report
 from pqflow.reports.text import ReportError
+
+_UNFINISHED = "it was killed, or is still running"
+_MAX_CAUSE = 600
 
 
 def reports_of(kernel: Kernel) -> list[Path]:
     """For every flow, board and clock."""
-    name = store.variant_name(kernel.top, kernel.defines)
-    return sorted(store.reports_dir().glob(f"*/*/{name}.json"))
+    return simulations.report_paths(store.variant_name(kernel.top, kernel.defines))
 
 
 @contextmanager
-def at_stake(file: Path, kernel: Kernel) -> Iterator[None]:
+def at_stake(file: Path, kernel: Kernel, stage: str = "a repeated stage") -> Iterator[None]:
     """The report keeps its verdict only if the block succeeds, and on the source that it tested."""
-    report = _withdraw(file)
-    yield
-    if report is None or _read(file) != store.without_verdict(report):
-        return  # there was none, or the block has written a newer report
-    tested = report.get("cosim_sources") or {}
-    if unchanged(tested) and digest_sources(kernel).items() <= tested.items():
-        store.write_json(file, report)
+    record = _load(file)
+    if record is None and stage == simulations.STAGE:
+        board, clock = re.split(r"-(?=\d)", file.parent.name, maxsplit=1)
+        flow = file.parents[1].name
+        record = simulations.empty(kernel.top, kernel.defines, flow, board, float(clock))
+    if record:
+        _fail(file, record, stage, _UNFINISHED)
+    try:
+        yield
+    except BaseException as error:
+        if record := _load(file):
+            cause = "it was interrupted" if isinstance(error, KeyboardInterrupt) else str(error)
+            _fail(file, record, stage, cause[:_MAX_CAUSE] or type(error).__name__)
+        raise
+    if record := _load(file):
+        _pass(file, record, stage, kernel)
+
+
+def _fail(file: Path, record: Report, stage: str, cause: str) -> None:
+    record["failures"][stage] = {"at": provenance.now(), "cause": cause}
+    with suppress(ReportError):  # a read-only build folder still serves for simulation
+        simulations.save(file, record)
+        if (report := _read(file)).get("cosim"):
+            store.write_json(file, store.without_verdict(report))
+
+
+def _pass(file: Path, record: Report, stage: str, kernel: Kernel) -> None:
+    """Only a co-simulation makes up for the failure of another stage."""
+    failures = {} if stage == simulations.STAGE else record["failures"]
+    failures.pop(stage, None)
+    with suppress(ReportError):
+        simulations.save(file, record | {"failures": failures})
+        if report := _read(file):
+            simulation = None if failures else record["simulation"]
+            made = simulation["made"] if simulation else provenance.UNKNOWN
+            if simulation and provenance.is_of(made, kernel) and store.describes(file, made):
+                store.write_json(file, report | simulations.verdict_of(simulation))
+            elif report.get("cosim"):
+                store.write_json(file, store.without_verdict(report))
 
 
 @contextmanager
 def pages_at_stake(files: Sequence[Path], say: Callable[[str], None]) -> Iterator[None]:
     """The pages repeat the verdicts of these reports, and stay only if all still stand."""
-    passed = [file for file in files if _has_passed(_read(file))]
+    passed = [file for file in files if _passed(file)]
     pages = {}
     for page in store.page_files() if passed else ():
         with suppress(OSError):
@@ -48,23 +82,30 @@ def pages_at_stake(files: Sequence[Path], say: Callable[[str], None]) -> Iterato
     finally:
         # --report may have written newer ones.
         gone = {page: content for page, content in pages.items() if not page.exists()}
-        if all(_has_passed(_read(file)) for file in passed):
+        if all(map(_still_holds, passed)):
             for page, content in gone.items():
                 store.replace_file(page, content)
         elif gone:
             say("the page of reports was out of date, and is gone; --report writes it again")
 
 
-def _withdraw(file: Path) -> Report | None:
-    """Returns the report as it was, if a verdict was taken out of it."""
-    report = _read(file)
-    if not _has_passed(report):
-        return None
+def _passed(file: Path) -> Report | None:
+    """The design's last simulation, if nothing has failed since."""
+    record = _load(file)
+    return record["simulation"] if record and not record["failures"] else None
+
+
+def _still_holds(file: Path) -> bool:
+    simulation = _passed(file)
+    return simulation is not None and provenance.unchanged(provenance.files_of(simulation["made"]))
+
+
+def _load(file: Path) -> Report | None:
+    """A damaged file must not stop the stage that would replace it."""
     try:
-        store.write_json(file, store.without_verdict(report))
+        return simulations.load(file)
     except ReportError:
-        return None  # a read-only build folder still serves for simulation
-    return report
+        return None
 
 
 def _read(file: Path) -> Report:
@@ -72,7 +113,3 @@ def _read(file: Path) -> Report:
         return store.load_json(file, ())
     except ReportError:
         return {}
-
-
-def _has_passed(report: Report) -> bool:
-    return isinstance(report.get("cosim"), dict) and bool(report["cosim"].get("passed"))
