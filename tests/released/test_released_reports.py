@@ -36,7 +36,7 @@ def test_the_page_has_them_all_and_leaves_them_as_they_were(tmp_path):
         "| 4,310 (of all calls) | 1,800 | 2,100 | 11 | 1.5 | 1 |",
         "timing met at 250 MHz (Vivado 2023.2, undated)",
         "This older report has only the min, mean and max",
-        "lanes (assumed 250 MHz): the sum of",
+        "lanes: call 1 of 1, at an assumed 250 MHz, by Verilator, undated.",
     ):
         assert shown in page
     for name, place in PLACES.items():

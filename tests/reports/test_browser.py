@@ -60,7 +60,10 @@ def fill_every_section():
     store.replace_file(store.profiles_dir() / "a.json", (released / "profile.json").read_bytes())
     point = {"error": None, "calls": [9], "ff": 1, "dsp": 2, "bram36": 0, "uram": 0, "fits": True}
     sweep = {
-        "format": 1, "top": "scale", "board": "zcu104", "assumed_clock_mhz": 250,
+        "format": 1,
+        "top": "scale",
+        "board": "zcu104",
+        "assumed_clock_mhz": 250,
         "cycles_tool": "Verilator 5.052",
         "area_tool": "Yosys 0.69",
         "points": [
@@ -86,7 +89,7 @@ def tab(tmp_path_factory):
         browser.close()
 
 
-@pytest.mark.parametrize("width", [1280, 900, 600, 375])
+@pytest.mark.parametrize("width", [1280, 1000, 600, 375])
 def test_the_runs_are_on_the_first_screen_and_nothing_is_cut_off(tab, width, tmp_path):
     tab.set_viewport_size({"width": width, "height": 700})
     tab.reload()

@@ -79,7 +79,7 @@ def test_one_page_has_every_figure_with_its_tool():
         "2,210 n=9, returns 0 1,500 1,900 12 1.5 0 passed Verilator",
         "4,310 of all calls 1,800 2,100 11 1.5 1 passed Vitis HLS co-simulation in xsim",
         "timing met at 250 MHz Vivado 2023.2",
-        "area by Yosys 0.69",
+        "Area by Yosys 0.69",
         "Pipeline_columns 1 400 700 11 0 0",
         "ZCU104 0.7% 0.4% 0.7% 0.5% 0.0% yes KV260 1.3% 0.8% 1.0% 1.0% 0.0% yes",
         "delay model: 1.25 ns, from sum to total.",

@@ -79,7 +79,13 @@ def cosimulate(request: Request, target: Target) -> None:
         simulation = simulations.of_calls(calls, made, store.schedule_of(design))
         if 1 < len(simulation["kinds"]) < len(calls):
             say(kinds.table(f"{kernel.top}: cycles by kind of call", simulation).text())
-        simulations.add(store.path_of(NAME, request.board, target.clock_mhz, kernel), simulation)
+        report = store.path_of(NAME, request.board, target.clock_mhz, kernel)
+        try:
+            simulations.add(report, simulation)
+        except reports.ReportError as error:
+            if options.label:
+                raise
+            say(f"{kernel.top}: warning: the cycles are not recorded: {error}")
 
 
 def area(request: Request, target: Target) -> tuple[Resources, str]:

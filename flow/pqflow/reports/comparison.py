@@ -69,7 +69,7 @@ def table(chosen: Sequence[Run], calls: Sequence[Report | None]) -> Table:
 
     rows = [
         [
-            Cell(run.label or run.design, ",".join(str(marks[r]) for r in own if r in marks)),
+            Cell(run.title, ",".join(str(marks[r]) for r in own if r in marks)),
             *(of(run) for of in columns.values()),
             *(number(run.synthesis and run.synthesis[key]) for key in area.values()),
             "FAILED" if run.failures else number(call and call["max"]),

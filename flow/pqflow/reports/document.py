@@ -37,6 +37,11 @@ class Table:
     rows: Sequence[Sequence[str]]
     folded: bool = False  # long, so HTML shows only its caption at first
     notes: Sequence[str] = ()  # they stand below
+    subject: str = ""  # tells it from its neighbours, before the caption
+
+    @property
+    def _heading(self) -> str:
+        return f"{self.subject}: {self.caption}" if self.subject else self.caption
 
     def is_numeric(self, column: int) -> bool:
         return all(re.match(r"-?\d|-?$", row[column]) for row in self.rows)
@@ -46,7 +51,7 @@ class Table:
         sides = ["right" if self.is_numeric(i) else "left" for i in range(len(self.headings))]
         rows = [list(map(_in_one_line, row)) for row in self.rows]
         body = tabulate(rows, self.headings, colalign=sides, disable_numparse=True)
-        return "\n\n".join([self.caption, body, *self.notes])
+        return "\n\n".join([self._heading, body, *self.notes])
 
     def markdown(self) -> str:
         columns = range(len(self.headings))
@@ -55,7 +60,7 @@ class Table:
             [escape(_in_one_line(cell)) for cell in row] for row in (self.headings, *self.rows)
         )
         lines = (f"| {' | '.join(cells)} |" for cells in (headings, rule, *rows))
-        return "\n\n".join([escape(self.caption), "\n".join(lines), *map(escape, self.notes)])
+        return "\n\n".join([escape(self._heading), "\n".join(lines), *map(escape, self.notes)])
 
 
 @dataclass(frozen=True)
@@ -102,5 +107,6 @@ def render(template: str, title: str, introduction: str, sections: Sequence[Sect
     )
     environment.filters["markdown"] = escape
     environment.filters["cell"] = lambda cell: cell if isinstance(cell, Cell) else Cell(cell)
+    environment.filters["around_dates"] = re.compile(r"(\d{4}-\d\d-\d\d \d\d:\d\d)").split
     page = environment.get_template(template)
     return page.render(title=title, introduction=introduction, sections=sections)

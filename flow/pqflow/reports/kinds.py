@@ -51,7 +51,7 @@ def slowest(simulation: Report, most: int = _MOST_ROWS) -> list[Report]:
     return sorted(simulation["kinds"], key=lambda kind: -kind["max"])[:most]
 
 
-def table(caption: str, simulation: Report, *, folded: bool = False) -> Table:
+def table(caption: str, simulation: Report) -> Table:
     """The slowest kinds first."""
     if simulation["kinds"] is None:
         shown, notes = [simulation | {"kind": "all calls together"}], [only_totals(simulation)]
@@ -64,7 +64,7 @@ def table(caption: str, simulation: Report, *, folded: bool = False) -> Table:
         [name_of(kind), *(number(kind[key]) for key in ("calls", "min", "mean", "max"))]
         for kind in shown
     ]
-    return Table(caption, ["Kind of call", "Calls", "Min", "Mean", "Max"], rows, folded, notes)
+    return Table(caption, ["Kind of call", "Calls", "Min", "Mean", "Max"], rows, notes=notes)
 
 
 def only_totals(simulation: Report) -> str:

@@ -39,11 +39,13 @@ class Run:
 
     @property
     def setting(self) -> str:
-        return f"{self.flow} flow, {self.board}, assumed {self.assumed_clock_mhz:g} MHz"
+        """What its title leaves unsaid."""
+        design = f"{self.design}, " if self.label else ""
+        return f"{design}{self.flow} flow, {self.board}, assumed {self.assumed_clock_mhz:g} MHz"
 
     @property
     def title(self) -> str:
-        return f"{f'{self.label}: ' if self.label else ''}{self.design} ({self.setting})"
+        return self.label or self.design
 
     @property
     def parts(self) -> dict[str, Report]:
@@ -62,9 +64,9 @@ class Run:
     @property
     def scheduled_in(self) -> str | None:
         """The part that has the newest loops. The open flow's simulation compiles them too."""
-        if self.simulation and self.simulation["schedule"]:
-            is_newer = not self.synthesis or _date(self.simulation) > _date(self.synthesis)
-            return "simulation" if is_newer else "synthesis"
+        is_outdated = not self.synthesis or "synthesis" in mismatch(self)
+        if is_outdated and self.simulation and self.simulation["schedule"]:
+            return "simulation"
         return "synthesis" if self.synthesis else None
 
     @property

@@ -13,6 +13,7 @@ from pqflow.reports import provenance, store
 from pqflow.reports.figures import Cosimulation
 from pqflow.reports.provenance import Made
 from pqflow.reports.store import Report
+from pqflow.reports.text import ReportError
 
 FOLDER = "bench"
 STAGE = "co-simulation"
@@ -109,8 +110,10 @@ def save(report: Path, record: Report) -> None:
 
 def add(report: Path, simulation: Report) -> None:
     """Within verdicts.at_stake, which has made the record, and clears its failures afterwards."""
-    if record := load(report):
-        save(report, record | {"simulation": simulation})
+    record = load(report)
+    if record is None:
+        raise ReportError(f"cannot write {record_path(report)}")
+    save(report, record | {"simulation": simulation})
 
 
 def verdict_of(simulation: Report) -> Report:

@@ -31,23 +31,22 @@ def at_stake(file: Path, kernel: Kernel, stage: str = "a repeated stage") -> Ite
         board, clock = re.split(r"-(?=\d)", file.parent.name, maxsplit=1)
         flow = file.parents[1].name
         record = simulations.empty(kernel.top, kernel.defines, flow, board, float(clock))
-    if record:
-        _fail(file, record, stage, _UNFINISHED)
+    _fail(file, record, stage, _UNFINISHED)
     try:
         yield
     except BaseException as error:
-        if record := _load(file):
-            cause = "it was interrupted" if isinstance(error, KeyboardInterrupt) else str(error)
-            _fail(file, record, stage, cause[:_MAX_CAUSE] or type(error).__name__)
+        cause = "it was interrupted" if isinstance(error, KeyboardInterrupt) else str(error)
+        _fail(file, _load(file), stage, cause[:_MAX_CAUSE] or type(error).__name__)
         raise
     if record := _load(file):
         _pass(file, record, stage, kernel)
 
 
-def _fail(file: Path, record: Report, stage: str, cause: str) -> None:
-    record["failures"][stage] = {"at": provenance.now(), "cause": cause}
+def _fail(file: Path, record: Report | None, stage: str, cause: str) -> None:
     with suppress(ReportError):  # a read-only build folder still serves for simulation
-        simulations.save(file, record)
+        if record:
+            record["failures"][stage] = {"at": provenance.now(), "cause": cause}
+            simulations.save(file, record)
         if (report := _read(file)).get("cosim"):
             store.write_json(file, store.without_verdict(report))
 

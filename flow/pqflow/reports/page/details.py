@@ -13,12 +13,16 @@ from pqflow.reports.runs import Run
 from pqflow.reports.store import RESOURCES, Report
 from pqplatform.boards import BOARDS
 
+MOST_OPEN_ROWS = 30
 _MOST_MODULES = 16
 
 
 def by_run(title: str, tables: Sequence[Table], *notes: str) -> Section | None:
-    """Only the first table is open, which is that of the newest run."""
-    folded = [replace(table, folded=index > 0) for index, table in enumerate(tables)]
+    """Only the first table is open, which is that of the newest run, unless it is long."""
+    folded = [
+        replace(table, folded=index > 0 or len(table.rows) > MOST_OPEN_ROWS)
+        for index, table in enumerate(tables)
+    ]
     return Section(title, notes=notes, tables=folded) if tables else None
 
 
@@ -35,6 +39,7 @@ def _modules(run: Run) -> Table:
     for module in modules[:_MOST_MODULES]:
         lut, *others = (module["instances"] * module["total"][name] for name in RESOURCES)
         name = module["name"].removeprefix(f"{run.top}_")
+        name = "the whole IP" if module["name"] == run.top else name
         share = lut / report["lut"] if report["lut"] else 0
         amounts = Cell(number(lut), share=min(share, 1)), *map(number, others)
         rows.append([name, number(module["instances"]), *amounts])
@@ -48,8 +53,10 @@ def _modules(run: Run) -> Table:
         )
     if period := report["estimated_period_ns"]:
         notes.append(f"{report['tool']} estimates a clock period of {period:g} ns.")
-    caption = f"{run.title}: area {origin(run, 'synthesis')}."
-    return Table(caption, ["Module", "Copies", *RESOURCE_HEADINGS], rows, notes=notes)
+    caption = f"{run.setting}. Area {origin(run, 'synthesis')}."
+    return Table(
+        caption, ["Module", "Copies", *RESOURCE_HEADINGS], rows, notes=notes, subject=run.title
+    )
 
 
 def loops(runs: Sequence[Run]) -> Section | None:
@@ -78,11 +85,11 @@ def _loops(run: Run, part: str) -> Table:
     missed = ", and an II is MISSED" if run.misses else ""
     scheduler = run.parts[part]["tool"] if run.flow == "vitis" else "the open flow's compiler"
     caption = (
-        f"{run.title}: {len(intervals)} of {copies.total()} loops pipelined{highest}{missed}. "
+        f"{run.setting}. {len(intervals)} of {copies.total()} loops pipelined{highest}{missed}. "
         f"Scheduled {origin(run, part, scheduler)}."
     )
     notes = [f"Warning: {warning}" for warning in dict.fromkeys(run.schedule["warnings"])]
-    return Table(caption, ["Loop", "II", "Depth"], rows, notes=notes)
+    return Table(caption, ["Loop", "II", "Depth"], rows, notes=notes, subject=run.title)
 
 
 def _place(loop: Loop) -> str:
@@ -100,11 +107,12 @@ def latency(runs: Sequence[Run]) -> Section | None:
     tables = []
     for run in runs:
         if run.simulation:
-            caption = f"{run.title}: cycles {origin(run, 'simulation')}."
-            tables.append(kinds.table(caption, run.simulation))
+            caption = f"{run.setting}. Cycles {origin(run, 'simulation')}."
+            tables.append(replace(kinds.table(caption, run.simulation), subject=run.title))
         if (report := run.synthesis) and report["latency"] is not None:
-            caption = f"{run.title}: the worst case, as estimated {origin(run, 'synthesis')}."
-            tables.append(Table(caption, ["Calls", "Cycles"], [["any", number(report["latency"])]]))
+            caption = f"{run.setting}. The worst case, as estimated {origin(run, 'synthesis')}."
+            rows = [["any", number(report["latency"])]]
+            tables.append(Table(caption, ["Calls", "Cycles"], rows, subject=run.title))
     note = "A kind of call is the scalar arguments that the bench gives, and the result."
     return by_run("Latency by kind of call", tables, note)
 
@@ -137,5 +145,5 @@ def _fit(run: Run) -> Table:
         lacking, shares = used.exceeding(board.resources), summary.shares(used, board)
         cells = (Cell(f"{shares[each]:.1%}", share=min(shares[each], 1)) for each in RESOURCES)
         rows.append([name.upper(), *cells, f"NO: {', '.join(lacking)}" if lacking else "yes"])
-    caption = f"{run.title}: area {origin(run, 'synthesis')}."
-    return Table(caption, ["Board", *RESOURCE_HEADINGS, "Fits"], rows)
+    caption = f"{run.setting}. Area {origin(run, 'synthesis')}."
+    return Table(caption, ["Board", *RESOURCE_HEADINGS, "Fits"], rows, subject=run.title)

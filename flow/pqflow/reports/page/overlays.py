@@ -61,7 +61,7 @@ def _built_section(run: Run) -> Section:
         f"{top} was built with {cycles} cycles a double addition or multiplication."
         for top, cycles in (report["built_double_cycles"] or {}).items()
     ]
-    return Section(run.title, 3, notes, tables=tables)
+    return Section(f"{run.title} ({run.setting})", 3, notes, tables=tables)
 
 
 def _share_chart(reports: Sequence[Report]) -> Chart:

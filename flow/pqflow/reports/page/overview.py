@@ -26,10 +26,7 @@ def section(runs: Sequence[Run]) -> Section | None:
         ]
         for run, call in zip(runs, kinds.choose(runs), strict=True)
     ]
-    caption = (
-        "Newest first. A label marks a kept run. Cycles are those of the longest call of the kind "
-        "named below them."
-    )
+    caption = "Newest first. Cycles are those of the longest call, of the kind named below them."
     headings = ["Run", "Cycles", *map(str.upper, resources), "Test bench", "Synthesis"]
     return Section("Your runs", tables=[Table(caption, headings, rows)])
 
@@ -43,8 +40,7 @@ def origin(run: Run, part: str, tool: str | None = None) -> str:
 
 def _name(run: Run) -> Cell:
     source = f", source {digest}" if (digest := run.source_digest) else ""
-    design = f"{run.design}, " if run.label else ""
-    return Cell(run.label or run.design, f"{design}{run.setting}{source}")
+    return Cell(run.title, f"{'kept: ' if run.label else ''}{run.setting}{source}")
 
 
 def _cycles(run: Run, call: Report | None) -> Cell:
