@@ -8,7 +8,6 @@ import pytest
 
 from pqflow import cli, paths
 from pqflow.build import bench_data
-from pqflow.build.kernel import Bench
 from pqflow.cli import open_stages
 from pqflow.errors import FlowError
 from pqplatform.boards import Resources
@@ -108,11 +107,6 @@ def test_a_project_top_takes_several_bench_files_and_finds_only_copies(run):
     assert status == 0, output
     assert Path("golden.dat").read_bytes() == golden
     assert not any(Path("vectors/empty").iterdir())
-
-
-def test_a_benchs_files_include_those_in_its_folders(run):
-    bench = Bench.of(Path("fir_tb.cpp"), Path("include"))
-    assert [file.name for file in bench.files] == ["fir_tb.cpp", "fir.hpp"]
 
 
 def test_data_that_cannot_be_copied_is_refused_at_once(tmp_path, monkeypatch):

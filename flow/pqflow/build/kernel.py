@@ -56,11 +56,6 @@ class Bench:
         bench_data.entries(data)  # refuses now what a run would
         return cls(tuple(dict.fromkeys(source.resolve() for source in sources)), data)
 
-    @property
-    def files(self) -> tuple[Path, ...]:
-        """With those inside its folders of data."""
-        return (*self.sources, *filter(Path.is_file, bench_data.entries(self.data).values()))
-
     def __str__(self) -> str:
         return ", ".join(map(str, self.sources))
 
