@@ -19,9 +19,9 @@ def build_folder(folder):
 
 
 class LocalCluster:
-    def __init__(self, folder, *flags):
+    def __init__(self, folder):
         self._folder, self._processes = folder, []
-        self.scheduler, self.address = self._start(flags, {})
+        self.scheduler, self.address = self._start(["--without-project"], {})
 
     def add_worker(self, name, *flags, **environment):
         build = build_folder(self._folder / name)

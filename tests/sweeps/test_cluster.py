@@ -5,13 +5,11 @@ import shutil
 import signal
 import socket
 import sys
-from contextlib import closing
 
 import dask
 import pytest
 
 from pqflow import paths
-from tests.sweeps.local_cluster import LocalCluster
 from tests.sweeps.rig import has_ended, wait_until
 
 
@@ -84,13 +82,6 @@ def test_a_worker_without_our_source_is_refused(rig, cluster, fault, joins_later
         last_line
     )
     assert rig.starts(1) == []
-
-
-@pytest.mark.slow
-def test_a_scheduler_without_the_project_is_refused(rig, capsys):
-    with closing(LocalCluster(rig.folder, "--without-project")) as cluster:
-        assert rig.run("LANES=1", "--scheduler", cluster.address) == 1
-    assert f"the scheduler at {cluster.address} has no pqfpga" in capsys.readouterr().err
 
 
 @pytest.mark.slow

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-import pickle
+import pkgutil
 import socket
 import uuid
 from collections.abc import Callable, Sequence
@@ -37,9 +37,9 @@ def run(
         _check_cluster(client, address, toolchain, say)
         topic = f"pqfpga-{uuid.uuid4().hex}"
         client.subscribe_topic(topic, lambda event: say(*event[1]))
+        task = _by_name(_run_on_worker)
         started = {
-            client.submit(_run_on_worker, child.order(job, toolchain), job.name, topic): job
-            for job in jobs
+            client.submit(task, child.order(job, toolchain), job.name, topic): job for job in jobs
         }
         # If a worker is lost, the scheduler gives its unfinished jobs to the others.
         for future in distributed.as_completed(started, loop=client.loop):
@@ -51,13 +51,9 @@ def _check_cluster(
     client: distributed.Client, address: str, toolchain: Toolchain, say: Callable[[str, str], None]
 ) -> None:
     """Refuse now the workers that would refuse a job later. Each job checks again."""
-    try:
-        # It unpacks each task, and so imports this module.
-        client.run_on_scheduler(_nothing)
-    except ImportError as error:
-        raise ToolchainError(f"the scheduler at {address} has {_lack(error)}") from error
     order = child.order(Job("check", _nothing), toolchain)
-    replies = client.run(_check_worker, order, on_error="return")
+    # Not in the worker's event loop, since a tool may take a minute to tell its release.
+    replies = client.run(asyncio.to_thread, _by_name(_check_worker), order, on_error="return")
     for worker, reply in sorted(replies.items()):
         if isinstance(reply, ImportError):
             raise ToolchainError(f"the worker {worker} has {_lack(reply)}")
@@ -85,7 +81,7 @@ def _outcome(future: "distributed.Future[tuple[str, bytes]]", address: str) -> A
 def _unpack(worker: str, reply: bytes) -> Any:
     try:
         outcome = child.outcome(reply)
-    except (ToolchainError, pickle.UnpicklingError) as error:
+    except ToolchainError as error:
         raise ToolchainError(f"on the worker {worker}, {error}") from error
     if isinstance(outcome, Failure):
         return Failure(f"on the worker {worker}: {outcome.message}")
@@ -100,9 +96,21 @@ def _nothing() -> None:
     pass
 
 
-async def _check_worker(order: bytes) -> bytes:
-    # Not in the worker's event loop, since a tool may take a minute to tell its release.
-    return await asyncio.to_thread(child.run, order, print, lambda: False, _worker_folder())
+def _by_name(function: Callable[..., Result]) -> Callable[..., Result]:
+    """A stand-in that imports pqflow when it is called, and not when it is unpickled.
+
+    So the scheduler needs no pqflow, and a worker that lacks it says so instead of hanging.
+    """
+    name = f"{function.__module__}:{function.__name__}"
+
+    def pqfpga(*arguments: object) -> Any:  # Dask names the task after it
+        return pkgutil.resolve_name(name)(*arguments)
+
+    return pqfpga
+
+
+def _check_worker(order: bytes) -> bytes:
+    return child.run(order, print, lambda: False, _worker_folder())
 
 
 def _run_on_worker(order: bytes, name: str, topic: str) -> tuple[str, bytes]:
