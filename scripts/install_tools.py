@@ -69,6 +69,8 @@ EXTRA = {
     "clang-8": Environment(["clangxx 8.0.0.*", "gxx 9.5.*"]),
     # The device tree compiler, with fdtoverlay and fdtget.
     "dtc": Environment(["dtc 1.7.*"]),
+    # The second simulator of docs/exporting.md.
+    "iverilog": Environment(["iverilog 13.*"]),
     # With which docs/openssl.md fetches an OpenSSL for a board.
     "micromamba": Environment(["micromamba 2.*"]),
     # What a fresh Kria-PYNQ may be left with.

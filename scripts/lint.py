@@ -87,7 +87,7 @@ def tidy_flags(source: Path, sample_model: Path) -> list[str]:
     folders = (verilator, verilator / "vltstd", sample_model)
     if paths.SIM in source.parents or "verilated.h" in source.read_text():
         return ["-std=c++17", *(f"-isystem{folder}" for folder in folders)]
-    return [*kernel, *driver, f"-I{C_MOCKS}"]
+    return [*kernel, *driver, f"-I{C_MOCKS}", f"-I{source.parent / 'include'}"]
 
 
 def cpp_checks(files: Sequence[Path], scratch: Path) -> list[Check]:

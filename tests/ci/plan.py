@@ -36,8 +36,9 @@ INPUTS = {
         "hls/",
         "scripts/",
         "docs/internals/calibration.md",
-        "docs/extending.md",
+        "docs/internals/thesis-examples.md",
     ),
+    "tests/docs/": ("README.md", "docs/", "Makefile", "run_test.py", "host/", *_PRODUCT),
     "tests/notebooks/": ("host/notebooks/", *_PRODUCT),
     "tests/packaging/": (
         "docs/installing.md",

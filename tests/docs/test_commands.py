@@ -15,6 +15,9 @@ RUN = ("sh", "python")
 @pytest.fixture
 def clone(tmp_path):
     """Looks like a clone after `make setup`, with an empty build folder but for the cache."""
+    # Or make, run in there, would install that folder into the real .venv.
+    is_set_up = ["make", "--question", "-C", paths.PROJECT, ".venv/run.stamp", ".tools/tools.stamp"]
+    assert subprocess.run(is_set_up, check=False).returncode == 0, "run `make setup` first"
     folder = tmp_path / "pqfpga"
     (folder / "build").mkdir(parents=True)
     for entry in paths.PROJECT.iterdir():
@@ -37,10 +40,12 @@ def test_every_block_says_what_it_is(page):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", [p for p in PAGES if any(program(p, each) for each in RUN)])
-def test_a_pages_code_runs(page, clone):
+def test_a_pages_code_runs(page, clone, extra_tools):
     home = clone.with_name("home")
     home.mkdir()
     search = [paths.PROJECT / ".venv/bin", os.environ["PATH"], paths.PROJECT / ".tools/bin"]
+    if "iverilog" in program(page, "sh"):
+        search.append(extra_tools("iverilog"))
     environment = {
         **{name: value for name, value in os.environ.items() if not name.startswith("MAKE")},
         "HOME": str(home),

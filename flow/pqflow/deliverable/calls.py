@@ -34,7 +34,7 @@ def program_of(kernel: Kernel) -> Path | None:
 
 def record(kernel: Kernel, program: Path) -> list[Call]:
     """Runs it on the kernel's C++, with the kernel's knobs."""
-    objects = [native.compile_object(kernel, s, progress=True) for s in (program, kernel.source)]
+    objects = [native.compile_object(kernel, s, progress=True) for s in (program, *kernel.sources)]
     executable = tools.Tool(native.link(objects))
     try:
         calls = [_call(line) for line in executable.run().splitlines()]
