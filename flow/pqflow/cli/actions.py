@@ -3,7 +3,7 @@
 import argparse
 from typing import Protocol
 
-from pqflow.cli import leakage, profile, report, sweep
+from pqflow.cli import compare, leakage, profile, report, sweep, wave
 from pqflow.cli.request import Request
 
 
@@ -22,4 +22,4 @@ class Action(Protocol):
 
 
 # In the order in which they run.
-ACTIONS: tuple[Action, ...] = (profile, leakage, sweep, report)
+ACTIONS: tuple[Action, ...] = (profile, wave, leakage, sweep, compare, report)
