@@ -50,8 +50,10 @@ class Rig:
         return cli.main(self.arguments(*more))
 
     def start(self, *more):
+        # Tests that run in the background of a shell would pass on that they ignore Ctrl-C.
+        python = ["env", "--default-signal=INT", sys.executable]
         process = subprocess.Popen(
-            [sys.executable, paths.PROJECT / "run_test.py", *self.arguments(*more)],
+            [*python, paths.PROJECT / "run_test.py", *self.arguments(*more)],
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,

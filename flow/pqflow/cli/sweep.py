@@ -20,6 +20,8 @@ NEEDS_TOP = True
 RUNS_BENCH = False
 
 _DEFAULT_MEASURES = ("cycles", "area")
+# More rows would scroll the points out of sight. The Markdown has them all.
+_MAX_SHOWN_KINDS = 32
 _ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[0-9A-Fa-f:]+\]):(?P<port>[0-9]{1,5})")
 
 
@@ -97,6 +99,9 @@ def run(request: Request) -> None:
     if len(request.targets) > 1:
         raise FlowError(f"--sweep goes with one IP, and {options.top} has {len(request.targets)}")
     target, measured = request.targets[0], options.measure or _DEFAULT_MEASURES
+    if target.kernel.top.startswith(f"{options.top}_"):
+        # With Vivado a family stands for its overlays, even if it has but one IP.
+        options = _amended(options, top=target.kernel.top)
     clocks = options.clocks or [target.clock_mhz]
     points = [
         _point(options, setting, clock_mhz, needs_bench="cycles" in measured)
@@ -108,7 +113,9 @@ def run(request: Request) -> None:
     method = Method(flow, measured, options.max_cycles, options.depth)
     result = sweep.sweep(points, method, Runner(say, options.jobs, options.scheduler))
     files = sweeps.write_sweep(result)
-    say(sweeps.table(result).text())
+    by_point, *by_kind = sweeps.tables(result)
+    shown = [by_point, *(table for table in by_kind if len(table.rows) <= _MAX_SHOWN_KINDS)]
+    say("\n\n".join(table.text() for table in shown))
     for path in files:
         say(f"wrote {path}")
 
