@@ -114,8 +114,8 @@ def serve(question: int, reply: int) -> int:
             content = perform(pickle.loads(work), expected)
         except toolchain.ToolchainError as error:
             content = error
-        with os.fdopen(reply, "wb") as file:
-            pickle.dump(content, file)
+        with os.fdopen(reply, "wb") as answer:
+            pickle.dump(content, answer)
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     return 0

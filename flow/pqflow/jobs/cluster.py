@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import distributed
+from distributed.comm.core import CommClosedError
 
 from pqflow import paths
 from pqflow.errors import FlowError
@@ -73,7 +74,7 @@ def _outcome(future: "distributed.Future[tuple[str, bytes]]", address: str) -> A
         return Failure("every worker that took it was lost; it may need more memory")
     except ImportError as error:
         raise ToolchainError(f"a worker that joined later has {_lack(error)}") from error
-    except (CancelledError, distributed.comm.CommClosedError) as error:
+    except (CancelledError, CommClosedError) as error:
         raise FlowError(f"the scheduler at {address} is gone, or cancelled the jobs") from error
     return _unpack(worker, reply)
 
@@ -128,8 +129,14 @@ def _run_on_worker(order: bytes, name: str, topic: str) -> tuple[str, bytes]:
 def _worker_folder() -> Path:
     """A worker may share a user's build folder. It takes the cache, but not the reports."""
     folder = paths.build_dir() / "worker"
-    for needed in (folder, folder.with_name("cache")):
-        needed.mkdir(parents=True, exist_ok=True)
-    with contextlib.suppress(FileExistsError):
-        (folder / "cache").symlink_to("../cache")
+    try:
+        for needed in (folder, folder.with_name("cache")):
+            needed.mkdir(parents=True, exist_ok=True)
+        with contextlib.suppress(FileExistsError):
+            (folder / "cache").symlink_to("../cache")
+    except OSError as error:
+        raise FlowError(
+            f"{socket.gethostname()} cannot write {folder}: {error.strerror}; "
+            "start its worker with another PQFLOW_BUILD_DIR"
+        ) from error
     return folder

@@ -12,7 +12,7 @@ from pqflow.build.kernel import Bench, Kernel
 from pqflow.compiler.timing import Clock
 from pqflow.errors import BenchError, FlowError, MissingToolError
 from pqflow.jobs.parcel import Parcel
-from pqflow.reports import simulations
+from pqflow.reports import provenance, simulations
 from pqflow.reports.store import Report
 from pqflow.sweep.settings import Setting
 from pqflow.vendor import open_ip, vivado
@@ -101,7 +101,8 @@ def _open_flow(
         assert point.bench
         with contextlib.redirect_stdout(output):
             calls = bench.run_cosim(kernel, point.bench, design, max_cycles=method.max_cycles)
-        cycles, summary = [call.cycles for call in calls], simulations.of_calls(calls, {}, {})
+        cycles = [call.cycles for call in calls]
+        summary = simulations.of_calls(calls, provenance.UNKNOWN, schedule={})
         result.tools["cycles_tool"] = summary["tool"]
         result.figures |= {
             "cycles": sum(cycles),
