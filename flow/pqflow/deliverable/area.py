@@ -17,7 +17,8 @@ def mapping_digest(design: Design) -> str:
     positions = re.compile(r'[ \t]*//.*|\$display\(".*')
     logic = [positions.sub("", source) for source in (design.verilog, *library)]
     files = [*sorted((paths.PACKAGE / "area").glob("*.py")), paths.PACKAGE / "compiler/timing.py"]
-    method = [re.sub(r"\s*# .*", "", file.read_text("utf-8")) for file in files]
+    prose = re.compile(r'\s*# .*|\s*"""[\s\S]*?"""')
+    method = [prose.sub("", file.read_text("utf-8")) for file in files]
     return digest([*logic, tools.yosys().version.partition(" (")[0], *method])
 
 
