@@ -59,7 +59,7 @@ def load() -> Record:
 
 
 def cycles_of(record: Record, scheme: str) -> dict[str, Recorded]:
-    """By the name of the row in docs/performance.md, such as "sign" or "sign, each of 64"."""
+    """By the name of the row in the record, such as "sign" or "sign, each of 64"."""
     name, mhz = find(scheme).name, record["assumed_clock_mhz"]
     return {
         row["name"]: Recorded(

@@ -62,7 +62,7 @@ def _complete(params: Params, rho: bytes, fields: Polynomials) -> tuple[bytes, b
     """From eta - s1 and eta - s2: the public key, and the secret key from tr on."""
     s1, s2 = np.split(params.eta - fields, [params.columns])
     matrix = np.array(
-        [[_entry(rho, row, at) for at in range(params.columns)] for row in range(params.rows)]
+        [[matrix_entry(rho, row, at) for at in range(params.columns)] for row in range(params.rows)]
     )
     forward, inverse = transforms(Q, ZETA)
     t = ((matrix * (s1 @ forward % Q)).sum(axis=1) % Q @ inverse + s2) % Q
@@ -74,7 +74,7 @@ def _complete(params: Params, rho: bytes, fields: Polynomials) -> tuple[bytes, b
     return public_key, public_key_hash(public_key) + packed
 
 
-def _entry(rho: bytes, row: int, column: int) -> Polynomials:
+def matrix_entry(rho: bytes, row: int, column: int) -> Polynomials:
     shake = hashlib.shake_128(rho + bytes([column, row]))
     return first_below(Q, lambda count: unpack_fields(shake.digest(3 * count), 24) & 0x7FFFFF)
 

@@ -43,7 +43,7 @@ def decode_key(secret_key: Bytes) -> KeyParts:
     params = _params_of("secret key", len(key))
     public_key = keys.public_key_of(params, key)
     rho, rows, columns = key[:SEED_BYTES], params.rows, params.columns
-    drawn = np.array([[keys._entry(rho, i, j) for j in range(columns)] for i in range(rows)])
+    drawn = np.array([[keys.matrix_entry(rho, i, j) for j in range(columns)] for i in range(rows)])
     width = keys.short_bits(params)
     t0_at = TR.stop + (columns + rows) * width * N // 8
     short = params.eta - _polynomials(key[TR.stop : t0_at], width)
