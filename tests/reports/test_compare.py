@@ -153,7 +153,8 @@ def test_a_label_used_again_loses_no_figure(desk):
     assert "are now" not in desk.run("-s 1 -o 1 --label x")
     desk.write(SPLIT)
     assert "are now 'x~1'" in desk.run("-s 1 -o 1 --label x")
-    assert "are now 'x~2'" in desk.run("-o 1 --label x --max-cycles 9", status=1)
+    failed = desk.run("-s 1 -o 1 --label x --max-cycles 9", status=1)
+    assert "are now 'x~2'" in failed and "nothing has changed" not in failed
     assert desk.figures("x~1", "x~2", "x") == [("1000", "800"), ("2000", "400"), ("2000", "")]
     table = desk.call("--compare", "x", "x~1")
     assert "| FAILED |" in table and "FAILED in co-simulation: too slow." in table

@@ -53,7 +53,7 @@ def explaining_failure() -> Iterator[None]:
     """A bench's exit status names no cause, and the report is read without the terminal."""
     words = _LastWords()
     try:
-        with redirect_stdout(words):  # type: ignore[type-var]
+        with redirect_stdout(words):
             yield
     except BenchError as error:
         if not words.line:

@@ -57,7 +57,9 @@ class _History:
             new = self._new_parts(file, run)
             fresh = run.without(run.parts.keys() - new)
             if previous := changes.previous(fresh, list(self._before.values())):
-                say("\n".join(changes.describe(previous, fresh)))
+                lines = changes.describe(previous, fresh)
+                if len(lines) > 1 or not has_failed:  # "nothing has changed" would not be true
+                    say("\n".join(lines))
             failures = {s: f for s, f in run.failures.items() if (f["at"] or "") >= self._started}
             if self._label and (new or (has_failed and failures)):
                 self._keep(replace(self._current(file, run, new), failures=failures))

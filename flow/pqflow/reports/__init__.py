@@ -1,7 +1,7 @@
 """Reports: readers of Vitis's and Vivado's, one JSON format for both flows, and their comparison.
 
-`page` renders them all, and is imported apart because it loads matplotlib. docs/reports.md is the
-manual.
+`page` renders them all, and is imported apart because it needs optional packages. docs/reports.md
+and docs/comparing.md are the manual, and docs/internals/reports.md has the rest.
 """
 
 from pqflow.reports.compare import side_by_side

@@ -64,15 +64,15 @@ def table(chosen: Sequence[Run], calls: Sequence[Report | None]) -> Table:
     designs = {(run.label, run.name) for run in chosen if run.label}
     if variants and (len(tops) > 1 or len(designs) > len(variants)):
         columns = {"Design": lambda run: run.design, **columns}
-    has_uram = any(run.synthesis and run.synthesis["uram"] for run in chosen)
+    has_uram = any(run.amount("uram") for run in chosen)
     area = {heading: key for heading, key in _AREA.items() if has_uram or key != "uram"}
 
     rows = [
         [
             Cell(run.title, ",".join(str(marks[r]) for r in own if r in marks)),
             *(of(run) for of in columns.values()),
-            *(number(run.synthesis and run.synthesis[key]) for key in area.values()),
-            "FAILED" if run.failures else number(call and call["max"]),
+            *(number(run.amount(key)) for key in area.values()),
+            "FAILED" if run.failures else number(call["max"] if call else None),
         ]
         for run, call, own in zip(chosen, calls, remarks, strict=True)
     ]

@@ -53,6 +53,7 @@ def slowest(simulation: Report, most: int = _MOST_ROWS) -> list[Report]:
 
 def table(caption: str, simulation: Report) -> Table:
     """The slowest kinds first."""
+    shown: list[Report]
     if simulation["kinds"] is None:
         shown, notes = [simulation | {"kind": "all calls together"}], [only_totals(simulation)]
     else:

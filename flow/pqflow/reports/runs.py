@@ -86,6 +86,9 @@ class Run:
         newest = max(self.parts.values(), key=_date, default=None)
         return provenance.short_digest(newest["made"]["sources"]) if newest else None
 
+    def amount(self, resource: str) -> float | None:
+        return self.synthesis[resource] if self.synthesis else None
+
     def without(self, parts: Iterable[str]) -> "Run":
         gone = set(parts)
         return replace(

@@ -5,7 +5,7 @@ It is a file of its own because either may be made without the other, and must o
 
 import statistics
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pqflow.build.bench import Call
@@ -37,7 +37,7 @@ def report_paths(pattern: str) -> list[Path]:
     return sorted(found)
 
 
-def of_calls(calls: Sequence[Call], made: Made, schedule: Report) -> Report:
+def of_calls(calls: Sequence[Call], made: Mapping[str, object], schedule: Report) -> Report:
     """The open flow's. Past MAX_KINDS, the quickest kinds count only in the totals."""
     by_kind = defaultdict(list)
     for call in calls:

@@ -14,7 +14,7 @@ RESOURCE_HEADINGS = [name.upper() for name in RESOURCES]
 def section(runs: Sequence[Run]) -> Section | None:
     if not runs:
         return None
-    has_uram = any(run.synthesis and run.synthesis["uram"] for run in runs)
+    has_uram = any(run.amount("uram") for run in runs)
     resources = [name for name in RESOURCES if has_uram or name != "uram"]
     rows = [
         [
@@ -53,7 +53,7 @@ def _cycles(run: Run, call: Report | None) -> Cell:
 
 
 def _amount(run: Run, resource: str) -> Cell:
-    amount = number(run.synthesis and run.synthesis[resource])
+    amount = number(run.amount(resource))
     return Cell(amount, "stale", "stale") if "synthesis" in run.stale else Cell(amount)
 
 
