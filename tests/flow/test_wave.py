@@ -212,6 +212,16 @@ def test_a_bad_path_is_wrong_usage(tmp_path, capsys, name, message):
     assert source.read_text() == "precious"
 
 
+def test_a_stage_that_fails_still_gives_the_waveform(file):
+    assert record(file, "-o", "1", "--max-cycles", "120") == 1
+    assert Wave(file)["cycle"][-1] == 120
+
+
+def test_a_refusal_comes_before_any_stage(capsys):
+    assert main([*KERNEL, "-o", "1", "--call", "1"]) == 1
+    assert reported_cycles(capsys) == []
+
+
 def test_a_call_without_a_file_is_refused(capsys):
     assert main([*KERNEL, "--call", "1"]) == 1
     assert "--call goes with --wave" in capsys.readouterr().err

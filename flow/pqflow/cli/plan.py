@@ -9,7 +9,16 @@ from pathlib import Path
 from typing import TextIO
 
 from pqflow.build.kernel import Kernel
-from pqflow.cli import board_stages, compare, export_stage, flows, history, report, vitis_stages
+from pqflow.cli import (
+    board_stages,
+    compare,
+    export_stage,
+    flows,
+    history,
+    report,
+    vitis_stages,
+    wave,
+)
 from pqflow.cli.actions import ACTIONS, Action
 from pqflow.cli.console import say
 from pqflow.cli.flows import Flow
@@ -35,6 +44,7 @@ class Step:
 def carry_out(request: Request) -> None:
     options, output = request.options, sys.stdout
     compare.check(options)
+    wave.check(request)
     # A comparison is all that goes to standard output, which may be the file of a paper's table.
     is_aside = compare.wanted(options) and not options.dry_run
     with redirect_stdout(sys.stderr if is_aside else output):
@@ -50,7 +60,8 @@ def carry_out(request: Request) -> None:
             return
         files = [file for step in steps for file in step.at_stake]
         with verdicts.pages_at_stake(files, say), report.even_after_failure(request):
-            with history.recorded(flow.NAME, request) if flow else nullcontext():
+            recorded = history.recorded(flow.NAME, request) if flow else nullcontext()
+            with wave.even_after_failure(request), recorded:
                 _run(stages, 1, len(steps))
             _run(actions, len(stages) + 1, len(steps))
 

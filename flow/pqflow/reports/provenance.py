@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypedDict
 
 from pqflow import paths
-from pqflow.build import tools
+from pqflow.build import bench_data, tools
 from pqflow.build.cache import digest_files
 from pqflow.build.cache_entry import digest, digest_file
 from pqflow.build.includes import with_headers
@@ -76,7 +76,7 @@ def digest_sources(kernel: Kernel) -> Sources:
 
 
 def _digest_bench(bench: Bench, kernel: Kernel) -> Sources:
-    data = (file for path in bench.data for file in (path, *path.rglob("*")) if file.is_file())
+    data = filter(Path.is_file, bench_data.entries(bench.data).values())
     return _digests([*with_headers(bench.sources, kernel.include_dirs), *data])
 
 
