@@ -17,5 +17,13 @@ class BenchError(FlowError):
     """A test bench ran and failed."""
 
 
+class NoSuchCallError(FlowError):
+    """A test bench passed, without making the call that was asked about."""
+
+    @classmethod
+    def of(cls, call: int, made: int) -> "NoSuchCallError":
+        return cls(f"there is no call {call}: the bench makes {made}")
+
+
 class DeviceError(FlowError):
     """A simulated device was misused, or failed while it ran."""

@@ -48,7 +48,11 @@ def write_open(kernel=KERNEL, loops=None, warnings=(), calls=CALLS, clock_mhz=25
 def write_vitis():
     synthesis = reports.read_synthesis(SAMPLES / "csynth.xml")
     cosim = reports.read_cosim(SAMPLES / "cosim.rpt")
-    return reports.write_vitis_report(KERNEL, BOARD, 250, synthesis, cosim)
+    path = reports.write_vitis_report(KERNEL, BOARD, 250, synthesis)
+    with verdicts.at_stake(path, KERNEL, simulations.STAGE):
+        made = provenance.by_vitis(provenance.made_from([KERNEL]), synthesis.tool)
+        simulations.add(path, simulations.of_totals(cosim, made))
+    return path
 
 
 def write_overlay():

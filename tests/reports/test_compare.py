@@ -5,16 +5,26 @@ import io
 
 import pytest
 
-from pqflow import paths
+from pqflow import paths, reports
 from pqflow.area.estimate import Area
 from pqflow.build import bench
 from pqflow.build.bench import Call
 from pqflow.build.kernel import Bench, Kernel
-from pqflow.cli import main, open_stages
-from pqflow.errors import BenchError
-from pqflow.reports import labels, provenance, runs, store
+from pqflow.build.knobs import kernel_of
+from pqflow.cli import main, open_stages, profile
+from pqflow.errors import BenchError, MissingToolError, NoSuchCallError
+from pqflow.reports import labels, provenance, runs, store, summary
 from pqplatform.boards import Resources
-from tests.reports.report_samples import HOSTILE_LABELS, KERNEL, write_open, write_vitis
+from pqplatform.overlay import load_overlay
+from tests.reports.report_samples import (
+    BOARD,
+    HOSTILE_LABELS,
+    KERNEL,
+    SAMPLES,
+    design_of,
+    write_open,
+    write_vitis,
+)
 
 # Each instance of the loop reads four words of one RAM, and so misses its II unless that is split.
 SOURCE = """
@@ -158,6 +168,55 @@ def test_a_label_used_again_loses_no_figure(desk):
     assert desk.figures("x~1", "x~2", "x") == [("1000", "800"), ("2000", "400"), ("2000", "")]
     table = desk.call("--compare", "x", "x~1")
     assert "| FAILED |" in table and "FAILED in co-simulation: too slow." in table
+
+
+def test_an_interrupted_run_keeps_what_it_had_measured(desk, monkeypatch):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(bench, "run_cosim", interrupt)
+    desk.run("-s 1 -o 1 --label a", status=130)
+    (row,) = desk.rows("a")
+    assert (row["lut"], row["failure"]) == ("1000", "co-simulation: it was interrupted")
+
+
+@pytest.mark.parametrize("error", [NoSuchCallError.of(9, 3), MissingToolError("no Verilator")])
+def test_a_wrong_call_number_or_a_missing_tool_is_no_failure_of_the_design(
+    desk, monkeypatch, error
+):
+    def fail(*_, **__):
+        raise error
+
+    monkeypatch.setattr(profile, "profile_cycles", fail)
+    desk.run("-s 1 -o 1 --report")
+    desk.run("--profile 9", status=1)
+    assert desk.figures("total") == [("1000", "800")]
+    assert store.load_reports()[0]["cosim"]["passed"] and store.page_files()[0].exists()
+
+    desk.run("-o 1 --max-cycles 9", status=1)
+    monkeypatch.setattr(bench, "run_cosim", fail)
+    desk.run("-o 1", status=1)
+    assert desk.rows("total")[0]["failure"] == "co-simulation: too slow"
+
+
+def test_the_other_flow_is_marked_beside_a_newer_source(desk):
+    kernel = Kernel(desk.folder / "k.cpp", "total")
+    reports.write_vitis_report(kernel, BOARD, 250, reports.read_synthesis(SAMPLES / "csynth.xml"))
+    output = desk.run("-s 1")
+    assert "side by side" in output and "STALE" not in output
+    desk.write(SPLIT)
+    assert "STALE: the figures by Vitis HLS 2023.2 are of another source" in desk.run("-s 1")
+
+
+def test_an_overlay_is_not_summed_from_a_stale_report(desk):
+    overlay = load_overlay("zcu104-signer")
+    made = provenance.made_from([Kernel(desk.folder / "k.cpp", "total")])
+    for ip in overlay.ips:
+        area = Area("Yosys 0.69", Resources(lut=1), [])
+        reports.write_open_report(kernel_of(ip), BOARD, 250, design_of(), area, made)
+    assert overlay.name in [each["name"] for each in summary.collect()["estimated_overlays"]]
+    desk.write(SPLIT)
+    assert summary.collect()["estimated_overlays"] == []
 
 
 def test_a_label_has_a_row_for_each_flow_and_clock_and_the_table_names_them(desk):

@@ -36,6 +36,16 @@ def digest_files(files: Iterable[Path]) -> str:
     return digest([[file.name, digest_file(file)] for file in sorted(files)])
 
 
+def digest_tree(folder: Path) -> str:
+    """As digest_files, of all below it but what Python and editors leave behind."""
+    return digest_files(
+        file
+        for file in folder.rglob("*")
+        if file.is_file() and "__pycache__" not in file.parts
+        if not (file.name.startswith((".", "#")) or file.name.endswith(("~", ".pyc")))
+    )
+
+
 def cached(stage: str, recipe: Sequence[str], build: Builder, activity: str | None = None) -> Path:
     """The folder with the outputs of `build`, which runs only if no sound entry matches."""
     home = _root() / stage / digest(list(recipe))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pqflow import paths
 from pqflow.build import doubles, tools, verilate
-from pqflow.build.cache import cached, digest_files
+from pqflow.build.cache import cached, digest_tree
 from pqflow.build.kernel import Kernel
 from pqflow.compiler import CompileError, Design, compile_top
 from pqflow.errors import BuildError
@@ -40,7 +40,7 @@ def compile_kernel(
         return [*design.sources, *design.library]
 
     options = (kernel, float(clock_mhz), double_cycles)
-    recipe = [_COMPILER_DIGEST, clang.version, repr(options)]
+    recipe = [COMPILER_DIGEST, clang.version, repr(options)]
     activity = f"{kernel.top}: compiling to Verilog" if progress else None
     entry = cached("verilog", recipe, build, activity)
     design: Design = pickle.loads((entry / "design.pickle").read_bytes())
@@ -64,8 +64,4 @@ def simulator(
 
 
 # Taken on import, so that it describes the code that runs even if the files are edited later.
-_COMPILER_DIGEST = digest_files(
-    file
-    for file in (paths.PACKAGE / "compiler").rglob("*")
-    if file.is_file() and "__pycache__" not in file.parts
-)
+COMPILER_DIGEST = digest_tree(paths.PACKAGE / "compiler")

@@ -84,15 +84,12 @@ def _repeat_stages(flow: Flow, request: Request, asked: Bitstream, slower: Bitst
     """An IP that may be delivered passes all that was asked of the one that it replaces."""
     options = request.options
     changed = [target for target in slower.targets if target not in asked.targets]
+    stages = {"csim": flow.simulate, "csynth": flow.synthesise, "cosim": flow.cosimulate}
     for target in changed:
-        kernel = target.kernel
-        name = store.variant_name(kernel.top, kernel.defines)
-        report = store.report_path(flow.NAME, request.board, target.clock_mhz, name)
-        with verdicts.pages_at_stake([report], say), verdicts.at_stake(report, kernel):
-            for is_asked, stage in (
-                (options.csim, flow.simulate),
-                (options.csynth, flow.synthesise),
-                (options.cosim, flow.cosimulate),
-            ):
-                if is_asked:
-                    stage(request, target)
+        report = store.path_of(flow.NAME, request.board, target.clock_mhz, target.kernel)
+        with verdicts.pages_at_stake([report], say):
+            for option, run in stages.items():
+                if getattr(options, option):
+                    stage = verdicts.stage_name(option, has_stalls=options.stall_seed is not None)
+                    with verdicts.at_stake(report, target.kernel, stage):
+                        run(request, target)

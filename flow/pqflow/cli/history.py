@@ -8,18 +8,17 @@ from pathlib import Path
 from pqflow.build.kernel import Kernel
 from pqflow.cli.console import say
 from pqflow.cli.request import Bitstream, Request
-from pqflow.errors import FlowError
 from pqflow.reports import ReportError, changes, labels, provenance, runs, simulations, store
 from pqflow.reports.runs import Run
 
 
 @contextmanager
 def recorded(flow: str, request: Request) -> Iterator[None]:
-    """A failed run is kept too, as a failure, since its other figures may have taken hours."""
+    """A run that fails or is interrupted is kept too, since its figures may have taken hours."""
     history = _History(flow, request)
     try:
         yield
-    except FlowError:
+    except BaseException:
         history.close(has_failed=True)
         raise
     history.close(has_failed=False)

@@ -26,7 +26,7 @@ from pqflow.cli.options import has_stages
 from pqflow.cli.request import Bitstream, Request, Target
 from pqflow.compiler.timing import Clock
 from pqflow.errors import MissingToolError
-from pqflow.reports import simulations, store, verdicts
+from pqflow.reports import store, verdicts
 from pqflow.vendor import boards, export, launchers, workspace
 from pqplatform import paths
 
@@ -121,7 +121,8 @@ def _check_beforehand(flow: Flow, request: Request) -> None:
 def _stages(flow: Flow, request: Request) -> Iterator[Step]:
     options = request.options
 
-    def for_each(stage: str, title: str, run: Callable[[Request, Target], None]) -> Iterator[Step]:
+    def for_each(stage: str, run: Callable[[Request, Target], None]) -> Iterator[Step]:
+        title = verdicts.stage_name(stage, has_stalls=options.stall_seed is not None)
         part = export_stage.export_part(request) if stage == "export" else request.board.part
         for target in request.targets if getattr(options, stage) else ():
             name = " ".join([target.kernel.top, *target.kernel.defines])
@@ -129,10 +130,7 @@ def _stages(flow: Flow, request: Request) -> Iterator[Step]:
             # A failure of the C++ itself bears on every flow, board and clock.
             everywhere = dict.fromkeys(verdicts.reports_of(target.kernel), target.kernel)
             tested = everywhere if stage == "csim" else _reports(flow.NAME, request, [target])
-            # A run with stalls gives no cycles, and so must not pass for one that does.
-            is_stalled = stage == "cosim" and options.stall_seed is not None
-            what = f"{title} with stalls" if is_stalled else title
-            yield Step(f"{title} of {name}", partial(run, request, target), preview, tested, what)
+            yield Step(f"{title} of {name}", partial(run, request, target), preview, tested, title)
 
     def for_overlay(
         title: str, run: Callable[[Flow, Request, Bitstream], None], bitstream: Bitstream
@@ -140,13 +138,13 @@ def _stages(flow: Flow, request: Request) -> Iterator[Step]:
         # What Vivado makes of an IP refutes no simulation of it.
         return Step(title, partial(run, flow, request, bitstream))
 
-    yield from for_each("csim", "C simulation", flow.simulate)
-    yield from for_each("csynth", "synthesis", flow.synthesise)
+    yield from for_each("csim", flow.simulate)
+    yield from for_each("csynth", flow.synthesise)
     for bitstream in request.bitstreams:
         title = f"fit of {bitstream.overlay.name} to the {request.board.name}"
         yield for_overlay(title, board_stages.check_fit, bitstream)
-    yield from for_each("cosim", simulations.STAGE, flow.cosimulate)
-    yield from for_each("export", "export", partial(export_stage.export_ip, flow))
+    yield from for_each("cosim", flow.cosimulate)
+    yield from for_each("export", partial(export_stage.export_ip, flow))
     if request.bitstreams and (options.jobs > 1 or options.scheduler):
         names = ", ".join(bitstream.overlay.name for bitstream in request.bitstreams)
         build = partial(board_stages.build_side_by_side, flow, request)

@@ -14,7 +14,7 @@ from pqflow import paths
 from pqflow.build import native, tools
 from pqflow.build.bench import working_folder
 from pqflow.build.kernel import Bench, Kernel
-from pqflow.errors import BenchError, FlowError, MissingToolError
+from pqflow.errors import BenchError, MissingToolError, NoSuchCallError
 
 _DEEPEST_CALL = 64
 # What these call is no part of the kernel, so they count as leaves.
@@ -79,7 +79,7 @@ def profile_calls(kernel: Kernel, test_bench: Bench, *, call: int | None = None)
         if not dumps:
             raise BenchError(f"{test_bench} never called {kernel.top}")
         if call is not None and not 1 <= call <= len(dumps):
-            raise FlowError(f"there is no call {call}: the bench makes {len(dumps)}")
+            raise NoSuchCallError.of(call, len(dumps))
         for dump in dumps if call is None else [dumps[call - 1]]:
             top.calls += 1
             _add_dump(top, dump.read_text(errors="replace"))

@@ -10,7 +10,7 @@ from pathlib import Path
 from pqflow.build import bench, hardware
 from pqflow.build.kernel import Bench, Kernel
 from pqflow.compiler import Design, Part
-from pqflow.errors import FlowError
+from pqflow.errors import NoSuchCallError
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def profile_cycles(
         )
         rows = [list(map(int, line.split())) for line in counts.read_text().splitlines()]
     if call is not None and not 1 <= call <= len(rows):
-        raise FlowError(f"there is no call {call}: the bench makes {len(rows)}")
+        raise NoSuchCallError.of(call, len(rows))
     totals = map(sum, zip(*rows, strict=True)) if call is None else iter(rows[call - 1])
     return CycleProfile([each.cycles for each in calls], call, _usage(design.outline, totals))
 

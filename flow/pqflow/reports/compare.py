@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from pqflow.build.kernel import Kernel
-from pqflow.reports import store
+from pqflow.reports import provenance, store
 from pqflow.reports.document import Table, number
 from pqflow.reports.figures import Loop
 from pqflow.reports.store import Report
@@ -29,7 +29,7 @@ class LoopPair:
 def side_by_side(kernel: Kernel, board: Board, clock_mhz: float) -> str | None:
     """Area, and the loops that differ, worst first. None unless both flows have a report."""
     name = store.variant_name(kernel.top, kernel.defines)
-    files = [store.report_path(flow, board, clock_mhz, name) for flow in store.FLOWS]
+    files = [store.path_of(flow, board, clock_mhz, kernel) for flow in store.FLOWS]
     if not all(file.is_file() for file in files):
         return None
     ours, theirs = map(store.load_report, files)
@@ -41,7 +41,12 @@ def side_by_side(kernel: Kernel, board: Board, clock_mhz: float) -> str | None:
     if all(report["cosim"] and report["cosim"]["max"] for report in (ours, theirs)):
         figures.append(["longest call", *(f"{r['cosim']['max']:,}" for r in (ours, theirs))])
     headings = ["", ours["tool"], theirs["tool"]]
-    parts = [Table(f"{name}: the two flows side by side", headings, figures).text()]
+    stale = [
+        f"STALE: the figures by {report['tool']} are of another source; run that flow again."
+        for report in (ours, theirs)
+        if report["made"]["sources"] and not provenance.is_of(report["made"], kernel)
+    ]
+    parts = [Table(f"{name}: the two flows side by side", headings, figures, notes=stale).text()]
     loops = loops_table(theirs["tool"], pairs, with_equal=False)
     return "\n\n".join([*parts, loops.text() if loops.rows else loops.caption])
 

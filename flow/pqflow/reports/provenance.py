@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypedDict
 
 from pqflow import paths
-from pqflow.build import bench_data, tools
+from pqflow.build import bench_data, hardware, tools
 from pqflow.build.cache import digest_files
 from pqflow.build.cache_entry import digest, digest_file
 from pqflow.build.includes import with_headers
@@ -55,7 +55,7 @@ def made_from(kernels: Iterable[Kernel], bench: Bench | None = None) -> Made:
 
 
 def by_open_flow(made: Made, design: Design) -> Made:
-    own = digest_files((paths.PACKAGE / "compiler").rglob("*.py"))[:_SHORT]
+    own = hardware.COMPILER_DIGEST[:_SHORT]
     return {
         **made,
         # The compiler also followed any #include that a macro names.

@@ -15,8 +15,8 @@ from pqflow.build import tools
 from pqflow.build.kernel import Kernel
 from pqflow.compiler import Design
 from pqflow.reports import provenance
-from pqflow.reports.figures import Cosimulation, Loop, Power, Synthesis, Timing, Utilisation
-from pqflow.reports.provenance import Made, Sources, unchanged
+from pqflow.reports.figures import Loop, Power, Synthesis, Timing, Utilisation
+from pqflow.reports.provenance import Made, unchanged
 from pqflow.reports.text import ReportError, read_report
 from pqplatform.boards import Board, Resources
 
@@ -128,11 +128,9 @@ def write_vitis_report(
     board: Board,
     clock_mhz: float,
     synthesis: Synthesis,
-    cosim: Cosimulation | None = None,
-    sources: Sources | None = None,
     made: Made | None = None,
 ) -> Path:
-    """`sources` are what `cosim` tested, and `made` is from before the synthesis."""
+    """`made` is from before the synthesis."""
     details = {
         "made": provenance.by_vitis(made or provenance.made_from([kernel]), synthesis.tool),
         "defines": sorted(kernel.defines),
@@ -142,8 +140,6 @@ def write_vitis_report(
         "warnings": list(synthesis.warnings),
         "estimated_period_ns": synthesis.estimated_period_ns,
         "latency": synthesis.latency,
-        "cosim": cosim and asdict(cosim),
-        "cosim_sources": cosim and sources,
     }
     return _write(kernel.top, "vitis", synthesis.tool, board, clock_mhz, synthesis.area, details)
 

@@ -25,8 +25,10 @@ def collect() -> Report:
         report["name"] = store.variant_name(report["top"], report["defines"])
         report["shares"] = {name: shares(store.area_of(report), b) for name, b in BOARDS.items()}
     ips = [report for report in reports if report["kind"] == "ip"]
+    # A sum has no date or mark of its own, so it takes no figure of a source that has changed.
+    current = [ip for ip in ips if not runs.why_stale(ip["made"])]
     sums = (
-        _overlay_estimate(overlay, [ip for ip in ips if ip["flow"] == flow])
+        _overlay_estimate(overlay, [ip for ip in current if ip["flow"] == flow])
         for overlay in shipped_overlays()
         for flow in store.FLOWS
     )

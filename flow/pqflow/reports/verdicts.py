@@ -10,12 +10,16 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pqflow.build.kernel import Kernel
+from pqflow.errors import MissingToolError, NoSuchCallError
 from pqflow.reports import provenance, simulations, store
 from pqflow.reports.store import Report
 from pqflow.reports.text import ReportError
 
+_STAGES = {"csim": "C simulation", "csynth": "synthesis", "cosim": simulations.STAGE}
 _UNFINISHED = "it was killed, or is still running"
 _MAX_CAUSE = 600
+# These say nothing of the design.
+_HARMLESS = (MissingToolError, NoSuchCallError)
 
 
 def reports_of(kernel: Kernel) -> list[Path]:
@@ -23,23 +27,38 @@ def reports_of(kernel: Kernel) -> list[Path]:
     return simulations.report_paths(store.variant_name(kernel.top, kernel.defines))
 
 
+def stage_name(option: str, *, has_stalls: bool) -> str:
+    """Under which the failure of -c, -s, -o or --export is recorded, by the option's long name."""
+    if option == "cosim" and has_stalls:  # it gives no cycles, so must not pass for one that does
+        return f"{simulations.STAGE} with stalls"
+    return _STAGES.get(option, option)
+
+
 @contextmanager
-def at_stake(file: Path, kernel: Kernel, stage: str = "a repeated stage") -> Iterator[None]:
+def at_stake(file: Path, kernel: Kernel, stage: str) -> Iterator[None]:
     """The report keeps its verdict only if the block succeeds, and on the source that it tested."""
     record = _load(file)
     if record is None and stage == simulations.STAGE:
         board, clock = re.split(r"-(?=\d)", file.parent.name, maxsplit=1)
         flow = file.parents[1].name
         record = simulations.empty(kernel.top, kernel.defines, flow, board, float(clock))
+    earlier = dict(record["failures"]) if record else {}
     _fail(file, record, stage, _UNFINISHED)
     try:
         yield
+    except _HARMLESS:
+        if record := _load(file):
+            _settle(file, record | {"failures": earlier}, kernel)
+        raise
     except BaseException as error:
         cause = "it was interrupted" if isinstance(error, KeyboardInterrupt) else str(error)
         _fail(file, _load(file), stage, cause[:_MAX_CAUSE] or type(error).__name__)
         raise
     if record := _load(file):
-        _pass(file, record, stage, kernel)
+        # Only a co-simulation makes up for the failure of another stage.
+        failures = {} if stage == simulations.STAGE else record["failures"]
+        failures.pop(stage, None)
+        _settle(file, record | {"failures": failures}, kernel)
 
 
 def _fail(file: Path, record: Report | None, stage: str, cause: str) -> None:
@@ -51,14 +70,12 @@ def _fail(file: Path, record: Report | None, stage: str, cause: str) -> None:
             store.write_json(file, store.without_verdict(report))
 
 
-def _pass(file: Path, record: Report, stage: str, kernel: Kernel) -> None:
-    """Only a co-simulation makes up for the failure of another stage."""
-    failures = {} if stage == simulations.STAGE else record["failures"]
-    failures.pop(stage, None)
+def _settle(file: Path, record: Report, kernel: Kernel) -> None:
+    """Save the record, and let the report repeat its simulation if that still holds."""
     with suppress(ReportError):
-        simulations.save(file, record | {"failures": failures})
+        simulations.save(file, record)
         if report := _read(file):
-            simulation = None if failures else record["simulation"]
+            simulation = None if record["failures"] else record["simulation"]
             made = simulation["made"] if simulation else provenance.UNKNOWN
             if simulation and provenance.is_of(made, kernel) and store.describes(file, made):
                 store.write_json(file, report | simulations.verdict_of(simulation))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from pqflow.build import bench
 from pqflow.build.kernel import Bench, Kernel
 from pqflow.compiler import Design
-from pqflow.errors import BenchError, FlowError
+from pqflow.errors import BenchError, FlowError, NoSuchCallError
 from pqflow.wave import monitor, programs
 from pqflow.wave.signals import View
 from pqplatform.forking import no_fork
@@ -62,7 +62,7 @@ def record_call(
         if int(cycles) == 0 and failure:
             raise BenchError(f"{failure}. Call {call} never began, so {file} was not written")
         if int(cycles) == 0:
-            raise FlowError(f"there is no call {call}: the bench makes {len(calls)}")
+            raise NoSuchCallError.of(call, len(calls))
         draft.replace(file.resolve())
     if failure:
         raise BenchError(f"{failure}. {file} has call {call}, as far as it ran")
