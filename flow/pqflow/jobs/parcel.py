@@ -1,10 +1,12 @@
 """The files of a kernel and its bench as they were at one moment, to be built anywhere."""
 
+import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from pqflow.build import bench_data
 from pqflow.build.cache import cached
 from pqflow.build.includes import computed_includes, with_headers, without_comments
 from pqflow.build.kernel import Bench, Kernel
@@ -22,6 +24,8 @@ class CannotPackError(FlowError):
 class Parcel:
     # By absolute path, less its first slash. Keeping the layout keeps relative includes right.
     files: Mapping[str, bytes]
+    folders: tuple[str, ...]  # which must be there even if no file is in them
+    programs: tuple[str, ...]  # data that the bench may run
 
     @classmethod
     def of(cls, kernel: Kernel, bench: Bench | None) -> "Parcel":
@@ -33,18 +37,27 @@ class Parcel:
                     f"{file} cannot be copied with its headers: "
                     f"#include must name a file by a relative path, not {found[0]}"
                 )
-        for entry in bench.data if bench else ():
-            data_files = entry.rglob("*") if entry.is_dir() else [entry]
-            contents |= {file: file.read_bytes() for file in data_files if file.is_file()}
-        return cls({str(file).lstrip("/"): data for file, data in contents.items()})
+        entries = bench_data.entries(bench.data if bench else ()).values()
+        data_files = list(filter(Path.is_file, entries))
+        contents |= {file: file.read_bytes() for file in data_files}
+        return cls(
+            {_name(file): data for file, data in contents.items()},
+            tuple(map(_name, (*kernel.include_dirs, *filter(Path.is_dir, entries)))),
+            tuple(_name(file) for file in data_files if os.access(file, os.X_OK)),
+        )
 
     @property
     def digest(self) -> str:
-        return workspace.digest(self.files)
+        return workspace.digest(self.files, self.folders, self.programs)
 
     def unpack(self) -> "Copy":
         def write(folder: Path) -> list[Path]:
-            workspace.write_tree(folder / "root", self.files)
+            root = folder / "root"
+            workspace.write_tree(root, self.files)
+            for name in self.folders:
+                (root / name).mkdir(parents=True, exist_ok=True)
+            for name in self.programs:
+                (root / name).chmod(0o755)
             return []
 
         return Copy(cached("sources", [self.digest], write).resolve() / "root")
@@ -70,4 +83,8 @@ class Copy:
         return message.replace(str(self.root), "")
 
     def _places(self, originals: Iterable[Path]) -> tuple[Path, ...]:
-        return tuple(self.root / path.relative_to("/") for path in originals)
+        return tuple(self.root / _name(path) for path in originals)
+
+
+def _name(path: Path) -> str:
+    return str(path.relative_to("/"))

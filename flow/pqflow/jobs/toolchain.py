@@ -6,7 +6,7 @@ from pathlib import Path
 import pqplatform
 from pqflow import paths
 from pqflow.build import tools
-from pqflow.build.cache import digest_files
+from pqflow.build.cache import digest_files, digest_tree
 from pqflow.build.cache_entry import digest
 from pqflow.errors import FlowError, MissingToolError
 from pqflow.vendor import launchers
@@ -41,16 +41,9 @@ def require(expected: Toolchain) -> None:
 
 def _flow_source() -> str:
     """A version number would miss a change that is not yet released."""
-
-    def sources(folder: Path) -> Iterable[Path]:
-        for file in folder.rglob("*"):
-            is_leftover = file.name.startswith((".", "#")) or file.name.endswith(("~", ".pyc"))
-            if file.is_file() and not is_leftover and "__pycache__" not in file.parts:
-                yield file
-
-    parts = [sources(folder) for folder in (paths.PACKAGE, paths.TCL, paths.VIVADO)]
-    parts.append(Path(pqplatform.__file__).parent.glob("*.py"))
-    return f"source {digest([digest_files(files) for files in parts])[:16]}"
+    trees = map(digest_tree, (paths.PACKAGE, paths.TCL, paths.VIVADO))
+    platform = digest_files(Path(pqplatform.__file__).parent.glob("*.py"))
+    return f"source {digest([*trees, platform])[:16]}"
 
 
 _RELEASES: Mapping[str, Callable[[], str]] = {
