@@ -199,11 +199,13 @@ def test_a_wrong_call_number_or_a_missing_tool_is_no_failure_of_the_design(
     assert desk.rows("total")[0]["failure"] == "co-simulation: too slow"
 
 
-def test_the_other_flow_is_marked_beside_a_newer_source(desk):
+def test_both_flows_give_a_source_one_digest_and_the_older_is_marked_after_an_edit(desk):
     kernel = Kernel(desk.folder / "k.cpp", "total")
     reports.write_vitis_report(kernel, BOARD, 250, reports.read_synthesis(SAMPLES / "csynth.xml"))
     output = desk.run("-s 1")
     assert "side by side" in output and "STALE" not in output
+    ours, theirs = desk.rows("total")
+    assert ours["source_digest"] == theirs["source_digest"] != ""
     desk.write(SPLIT)
     assert "STALE: the figures by Vitis HLS 2023.2 are of another source" in desk.run("-s 1")
 

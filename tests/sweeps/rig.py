@@ -85,8 +85,11 @@ class Rig:
         return self.starts(started)[-1]
 
     def result(self):
+        """Without its date."""
         (file,) = self.build.glob("reports/open/*/sweeps/lanes-cycles.json")
-        return json.loads(file.read_text())
+        result = json.loads(file.read_text())
+        del result["made"]["at"]
+        return result
 
     def close(self):
         for process in self._processes:

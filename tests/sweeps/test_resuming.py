@@ -6,7 +6,7 @@ import signal
 import pytest
 
 from pqflow.jobs import toolchain
-from pqflow.reports import store
+from pqflow.reports import store, sweeps
 from tests.sweeps.rig import has_ended, wait_until
 
 pytestmark = pytest.mark.slow
@@ -53,7 +53,11 @@ def test_an_edit_during_a_sweep_is_for_the_next_one(rig):
     rig.release(1)
     assert sweep.wait() == 0
     before = rig.result()["points"][1]["cycles"]
+    (old,) = sweeps.load_sweeps()
+    for shown in (sweeps.table(old).caption, sweeps.chart(old)):
+        assert "STALE" in shown
     assert rig.run("LANES=2") == 0
+    assert "STALE" not in sweeps.table(*sweeps.load_sweeps()).caption
     assert rig.result()["points"][0]["cycles"] > 1.5 * before
 
 

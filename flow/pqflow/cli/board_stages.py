@@ -12,6 +12,7 @@ from pqflow.cli.request import Bitstream, Request
 from pqflow.errors import BuildError, FlowError
 from pqflow.jobs import Runner, toolchain
 from pqflow.jobs.job import Failure, Job
+from pqflow.reports import provenance, store
 from pqflow.vendor import platforms, vivado
 from pqflow.vendor.boards import PRESETS
 from pqflow.vendor.fit import require_fit
@@ -29,20 +30,25 @@ def check_fit(flow: Flow, request: Request, bitstream: Bitstream) -> None:
 
 
 def build(flow: Flow, request: Request, bitstream: Bitstream) -> None:
+    made = _made(bitstream)
     attempts = closure.attempts(flow, request, bitstream, partial(check_fit, flow, request))
-    _report_and_deliver(flow, bitstream, attempts)
+    _report_and_deliver(flow, bitstream, made, attempts)
 
 
 def build_side_by_side(flow: Flow, request: Request) -> None:
     """Each overlay is delivered as soon as it is built. One that fails stops no other."""
     options, failures = request.options, []
-    asked = {overlay_job.job(flow, request, each, check_fit): each for each in request.bitstreams}
+    asked = {
+        overlay_job.job(flow, request, each, check_fit): (each, _made(each))
+        for each in request.bitstreams
+    }
 
     def on_done(job: Job[overlay_job.Built], outcome: overlay_job.Built | Failure) -> None:
         try:
             if isinstance(outcome, Failure):
                 raise BuildError(outcome.message)
-            _report_and_deliver(flow, asked[job], overlay_job.attempts(asked[job], outcome))
+            bitstream, made = asked[job]
+            _report_and_deliver(flow, bitstream, made, overlay_job.attempts(bitstream, outcome))
         except FlowError as error:
             say(f"{job.name}: failed")
             failures.append(f"{job.name}: {error}")
@@ -58,8 +64,15 @@ def build_side_by_side(flow: Flow, request: Request) -> None:
         raise BuildError("\n".join([count, *failures]))
 
 
+def _made(bitstream: Bitstream) -> provenance.Made:
+    return provenance.made_from(target.kernel for target in bitstream.targets)
+
+
 def _report_and_deliver(
-    flow: Flow, bitstream: Bitstream, attempts: Iterable[tuple[Bitstream, vivado.Attempt]]
+    flow: Flow,
+    bitstream: Bitstream,
+    made: provenance.Made,
+    attempts: Iterable[tuple[Bitstream, vivado.Attempt]],
 ) -> None:
     overlay, name, board = bitstream.overlay, bitstream.overlay.name, bitstream.overlay.board
     tried: list[vivado.Attempt] = []
@@ -81,6 +94,8 @@ def _report_and_deliver(
             attempt.power,
             built_mhz=round(attempt.clock_mhz, 3),
             built_double_cycles=_double_cycles(built),
+            ips=_counts(built),
+            made=made,
         )
     last = tried[-1]
     show_area(f"{name}: area by {last.utilisation.tool}", last.utilisation.area, board)
@@ -103,6 +118,13 @@ def _report_and_deliver(
     slower += _slowed(built, bitstream)
     say(f"{name}: wrote {delivered} and {name}.hwh, for {last.clock_mhz:.4g} MHz{slower}")
     say(f"{name}: wrote {platforms.deliver(overlay, last)}, for plain Linux and bare metal")
+
+
+def _counts(bitstream: Bitstream) -> dict[str, int]:
+    return {
+        store.variant_name(target.kernel.top, target.kernel.defines): ip.count
+        for ip, target in zip(bitstream.overlay.ips, bitstream.targets, strict=True)
+    }
 
 
 def _double_cycles(bitstream: Bitstream) -> dict[str, int]:

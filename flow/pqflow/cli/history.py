@@ -33,11 +33,7 @@ class _History:
             for target in request.targets
             if options.csynth or options.cosim
         }
-        # Vivado's report is written far from the source, which is therefore digested here.
-        self._overlays = {
-            _overlay_path(flow, each): (each, provenance.made_from(t.kernel for t in each.targets))
-            for each in request.bitstreams
-        }
+        self._overlays = [_overlay_path(flow, each) for each in request.bitstreams]
         self._before: dict[Path, Run] = {}
         for file in simulations.report_paths("*") if self._ips or self._overlays else ():
             if any(file.stem.startswith(top) for top in self._tops()) and (run := _load(file)):
@@ -47,9 +43,6 @@ class _History:
         return [kernel.top for kernel in self._ips.values()] + [f.stem for f in self._overlays]
 
     def close(self, *, has_failed: bool) -> None:
-        for file, (bitstream, made) in self._overlays.items():
-            if (run := _load(file)) and self._new_parts(file, run):
-                _add_sources(file, bitstream, made)
         for file in (*self._ips, *self._overlays):
             if (run := _load(file)) is None:
                 continue
@@ -102,13 +95,3 @@ def _overlay_path(flow: str, bitstream: Bitstream) -> Path:
     overlay = bitstream.overlay
     name = store.variant_name(overlay.name, ())
     return store.report_path(flow, overlay.board, overlay.clock_mhz, name)
-
-
-def _add_sources(file: Path, bitstream: Bitstream, made: provenance.Made) -> None:
-    report = store.load_as_written(file)
-    report["made"] = {**made, "at": report["made"]["at"]}
-    report["ips"] = {
-        store.variant_name(target.kernel.top, target.kernel.defines): ip.count
-        for ip, target in zip(bitstream.overlay.ips, bitstream.targets, strict=True)
-    }
-    store.write_json(file, report)

@@ -6,6 +6,7 @@ from pqflow.reports.document import Table, number
 from pqflow.reports.runs import Run
 from pqflow.reports.store import Report
 
+HEADINGS = ("Kind of call", "Calls", "Min", "Mean", "Max")
 _MOST_ROWS = 16
 
 
@@ -61,11 +62,12 @@ def table(caption: str, simulation: Report) -> Table:
         hidden = len(simulation["kinds"]) + simulation["kinds_left_out"] - len(shown)
         rest = f"{hidden:,} quicker kinds are not shown. All {simulation['calls']:,} calls took"
         notes = [f"{rest} from {simulation['min']:,} to {simulation['max']:,}."] if hidden else []
-    rows = [
-        [name_of(kind), *(number(kind[key]) for key in ("calls", "min", "mean", "max"))]
-        for kind in shown
-    ]
-    return Table(caption, ["Kind of call", "Calls", "Min", "Mean", "Max"], rows, notes=notes)
+    return Table(caption, HEADINGS, list(map(row, shown)), notes=notes)
+
+
+def row(kind: Report) -> list[str]:
+    """Under HEADINGS."""
+    return [name_of(kind), *(number(kind[key]) for key in ("calls", "min", "mean", "max"))]
 
 
 def only_totals(simulation: Report) -> str:

@@ -56,10 +56,13 @@ def made_from(kernels: Iterable[Kernel], bench: Bench | None = None) -> Made:
 
 def by_open_flow(made: Made, design: Design) -> Made:
     own = hardware.COMPILER_DIGEST[:_SHORT]
+    # The compiler also followed any #include that a macro names. Its own headers are no part of
+    # the source, which has one digest in both flows.
+    theirs = (paths.PACKAGE, Path(tools.clang().run("-print-resource-dir").strip()).resolve())
+    read = (file for file in design.sources if not any(map(file.is_relative_to, theirs)))
     return {
         **made,
-        # The compiler also followed any #include that a macro names.
-        "sources": _digests(design.sources) | made["sources"],
+        "sources": _digests(read) | made["sources"],
         "compilers": [f"pqflow {own}", tools.clang().version.partition(" (")[0]],
         "build": digest([design.verilog, digest_files(design.library)]),
     }

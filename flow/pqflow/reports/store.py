@@ -155,14 +155,18 @@ def write_overlay_report(
     *,
     built_mhz: float,
     built_double_cycles: Mapping[str, int] | None = None,
+    ips: Mapping[str, int] | None = None,
+    made: Made | None = None,
 ) -> Path:
     """Vivado's result for IPs from `flow`, at `built_mhz`: `clock_mhz`, or less after a retry.
 
     `built_double_cycles` has that knob of each top in which the user or a retry has set it.
+    `ips` has the count of each variant, and `made` is from before they were packaged.
     """
     details = {
         "kind": "overlay",
-        "made": provenance.made_from([]),
+        "made": {**(made or provenance.UNKNOWN), "at": provenance.now()},
+        "ips": ips,
         "built_mhz": built_mhz,
         "built_double_cycles": built_double_cycles or None,
         "timing": asdict(timing),

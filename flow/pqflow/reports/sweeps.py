@@ -5,8 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pqflow.reports import store
+from pqflow.reports import kinds, provenance, store
 from pqflow.reports.document import Table, number
+from pqflow.reports.runs import why_stale
 from pqflow.reports.store import RESOURCES, Report
 from pqflow.reports.text import ReportError
 
@@ -41,7 +42,7 @@ def _load(path: Path) -> Report:
     # The first release had one kind of sweep, and so no keys to tell them apart.
     implied = {"flow": "open", "clocks_mhz": [clock_mhz], "measured": ["cycles", "area"]}
     whole = [{**ABSENT, "clock_mhz": clock_mhz, **point} for point in points]
-    return {**implied, **stored, "points": whole}
+    return {**implied, "made": provenance.UNKNOWN, **stored, "points": whole}
 
 
 def path_of(result: Report) -> Path:
@@ -74,14 +75,13 @@ def label(knobs: Mapping[str, int], clock_mhz: float | None = None) -> str:
 def tables(result: Report) -> list[Table]:
     """`table`, and the cycles by kind of call if the bench makes more than one call."""
     rows = [
-        [_name(result, point), kind["kind"] or "any call"]
-        + [number(kind[key]) for key in ("calls", "min", "mean", "max")]
+        [_name(result, point), *kinds.row(kind)]
         for point in result["points"]
         if len(point["calls"] or ()) > 1
         for kind in point["kinds"]
     ]
     caption = f"Cycles of a call, by its kind, by {result['cycles_tool']}."
-    by_kind = Table(caption, ["Point", "Kind", "Calls", "Least", "Mean", "Most"], rows)
+    by_kind = Table(caption, ["Point", *kinds.HEADINGS], rows)
     return [table(result), *([by_kind] if rows else [])]
 
 
@@ -101,7 +101,10 @@ def table(result: Report) -> Table:
         columns["Slack (ns)"] = lambda point: number((point["timing"] or {}).get("setup_slack_ns"))
     columns["Note"] = lambda point: _note(result, point)
     rows = [[cell(point) for cell in columns.values()] for point in result["points"]]
-    return Table(_method(result), list(columns), rows)
+    caption, made = _method(result), result["made"]
+    if source := provenance.short_digest(made["sources"]):
+        caption += f" Source {source}, {provenance.local_time(made['at'])}."
+    return Table(caption, list(columns), rows)
 
 
 def chart(result: Report) -> str:
@@ -222,4 +225,6 @@ def _method(result: Report) -> str:
     elif result["area_tool"]:
         at_clock = "" if result["cycles_tool"] else f", for {clock}"
         sentences.append(f"Area by {result['area_tool']}{at_clock}.")
+    if why := why_stale(result["made"]):
+        sentences.append(f"STALE: {why}.")
     return " ".join(sentences)

@@ -9,7 +9,7 @@ from pqflow.errors import FlowError
 from pqflow.jobs import Runner, toolchain
 from pqflow.jobs.job import Failure, Job
 from pqflow.jobs.parcel import CannotPackError, Parcel
-from pqflow.reports import store, sweeps
+from pqflow.reports import provenance, store, sweeps
 from pqflow.reports.store import Report
 from pqflow.sweep import saved
 from pqflow.sweep.point import Measurement, Method, Point, check, measure
@@ -28,6 +28,8 @@ def sweep(points: Sequence[Point], method: Method, runner: Runner) -> Report:
             vivado="vivado" in method.measured,
         )
     )
+    tested = points[0].bench if "cycles" in method.measured else None
+    made = provenance.made_from([points[0].kernel], tested)
     parcel = _pack(points[0], runner)
     source = parcel.digest if parcel else uuid.uuid4().hex
     keys = [digest([source, releases, repr(method), repr(point)]) for point in points]
@@ -59,7 +61,7 @@ def sweep(points: Sequence[Point], method: Method, runner: Runner) -> Report:
             f"the sweep of {top} lacks {'; '.join(lost)}. "
             "The other points are saved, and the same command resumes it"
         )
-    return _result(points, [done[key] for key in keys], method, clocks)
+    return _result(points, [done[key] for key in keys], method, clocks) | {"made": made}
 
 
 def _pack(point: Point, runner: Runner) -> Parcel | None:
