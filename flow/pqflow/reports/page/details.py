@@ -28,8 +28,13 @@ def by_run(title: str, tables: Sequence[Table], *notes: str) -> Section | None:
 
 def area(runs: Sequence[Run]) -> Section | None:
     tables = [_modules(run) for run in runs if run.synthesis and run.synthesis["modules"]]
-    note = "A row counts all instances of a module, with the modules inside it, so rows overlap."
-    return by_run("Area by module", tables, note)
+    notes = ["A row counts all instances of a module, with the modules inside it, so rows overlap."]
+    if any(row[0].startswith("pq_") for table in tables for row in table.rows):
+        notes.append(
+            "Modules named pq_ are the open flow's own: pq_axi_master is the bus port, pq_control "
+            "the registers, and others the operators, RAMs and queues. Brackets mark variants."
+        )
+    return by_run("Area by module", tables, *notes)
 
 
 def _modules(run: Run) -> Table:
@@ -45,7 +50,8 @@ def _modules(run: Run) -> Table:
         rows.append([name, number(module["instances"]), *amounts])
     notes = []
     if hidden := len(modules) - len(rows):
-        notes.append(f"{hidden:,} smaller modules are only in report.json.")
+        which = "module is" if hidden == 1 else "modules are"
+        notes.append(f"{hidden:,} smaller {which} only in report.json.")
     if path := report["deepest_path"]:
         notes.append(
             f"Deepest logic in {report['tool']}'s netlist, by the open flow's delay model: "
