@@ -20,6 +20,11 @@ from pqflow.jobs import toolchain
 from pqflow.jobs.job import Failure, Job, perform
 
 _POLL_SECONDS = 0.2
+# Without the working folder in its path, where a user's signal.py would hide Python's own.
+_START = (
+    "import sys; sys.path[:] = filter(None, sys.path); from pqflow.jobs.child import serve; "
+    "sys.exit(serve(*map(int, sys.argv[1:])))"
+)
 
 
 def order(job: Job[Any], expected: toolchain.Toolchain) -> bytes:
@@ -52,7 +57,7 @@ def run(
         question.seek(0)
         files = (question.fileno(), reply.fileno())
         process = subprocess.Popen(
-            [sys.executable, "-u", "-m", "pqflow.jobs", *map(str, files)],
+            [sys.executable, "-u", "-c", _START, *map(str, files)],
             env=environment,
             stdin=subprocess.PIPE,  # never written: its closing is the signal to end
             stdout=subprocess.PIPE,
