@@ -2,16 +2,19 @@
 
 import csv
 import io
+from functools import partial
 
 import pytest
 
 from pqflow import paths, reports
 from pqflow.area.estimate import Area
-from pqflow.build import bench
+from pqflow.build import bench, hardware
 from pqflow.build.bench import Call
 from pqflow.build.kernel import Bench, Kernel
 from pqflow.build.knobs import kernel_of
 from pqflow.cli import main, open_stages, profile
+from pqflow.device import open_kernel
+from pqflow.device.instrumented import open_instrumented
 from pqflow.errors import BenchError, MissingToolError, NoSuchCallError
 from pqflow.reports import labels, provenance, runs, store, summary
 from pqplatform.boards import Resources
@@ -143,6 +146,16 @@ def test_a_missed_ii_gives_its_figures_and_one_warning_and_shows_everywhere(desk
     assert "II=1 is missed, with II=2" in desk.rows("slow")[0]["missed_ii"]
     assert "Misses its II: k.cpp:10: II=1 is missed, with II=2." in desk.call("--compare", "slow")
     assert "misses its II" in store.page_files()[0].read_text()
+
+
+@pytest.mark.parametrize("start", [partial(open_kernel, backend="rtl"), open_instrumented])
+def test_a_device_warns_of_a_missed_ii(desk, monkeypatch, start):
+    def stop(*_, **__):
+        raise MissingToolError
+
+    monkeypatch.setattr(hardware, "simulator", stop)
+    with pytest.warns(match="total: .*II=1 is missed"), pytest.raises(MissingToolError):
+        start(Kernel(desk.folder / "k.cpp", "total"))
 
 
 def test_either_stage_alone_is_kept_and_the_other_may_follow(desk):

@@ -1,6 +1,7 @@
 """The C++-to-Verilog compiler, behind the cache."""
 
 import pickle
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -47,6 +48,12 @@ def compile_kernel(
     if strict and design.misses:
         raise BuildError("\n".join(design.misses))
     return design
+
+
+def warn_of_misses(top: str, design: Design) -> None:
+    """For a library's caller, who sees no report."""
+    for miss in design.misses:
+        warnings.warn(f"{top}: {miss}", stacklevel=2)
 
 
 def library_files(design: Design) -> list[Path]:

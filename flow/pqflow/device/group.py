@@ -1,6 +1,5 @@
 """Several IP instances on one memory, as an overlay has them."""
 
-import warnings
 import weakref
 from collections.abc import Iterable
 from typing import Literal
@@ -69,8 +68,7 @@ class DeviceGroup:
         design = hardware.compile_kernel(
             kernel, clock_mhz=self._clock_mhz, strict=strict, progress=self._progress
         )
-        for miss in design.misses:
-            warnings.warn(f"{kernel.top}: {miss}", stacklevel=2)
+        hardware.warn_of_misses(kernel.top, design)
         library = hardware.simulator(kernel.top, design, progress=self._progress)
         with no_fork:
             self._rtl_system = self._rtl_system or RtlSystem(library, self._stall_seed)

@@ -126,6 +126,7 @@ def open_instrumented(
 ) -> InstrumentedDevice:
     """As open_kernel on "rtl". The simulator is a build of its own."""
     design = hardware.compile_kernel(kernel, clock_mhz=clock_mhz, strict=strict, progress=progress)
+    hardware.warn_of_misses(kernel.top, design)
     texts = [design.verilog, *(file.read_text(encoding="utf-8") for file in design.library)]
     # Under PQ_SIM the top module has a deadlock monitor, which is no part of the hardware.
     hardware_only = re.sub(r"`ifdef PQ_SIM.*?`endif", "", "\n".join(texts), flags=re.S)

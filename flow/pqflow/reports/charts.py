@@ -22,12 +22,6 @@ class Bar(NamedTuple):
     ours: bool = True
 
 
-class Point(NamedTuple):
-    label: str
-    cycles: float
-    amounts: Mapping[str, float]  # of each resource to plot
-
-
 def bars(
     title: str, groups: Mapping[str, Sequence[Bar]], source: str, *, full: float | None = None
 ) -> str:
@@ -59,32 +53,6 @@ def bars(
                 axes.text(0.02, line, bar.label, va="center")
                 axes.text(start + (room if full else length) + 0.01, line, bar.text, va="center")
             line += 1.3
-        return _svg(figure)
-
-
-def trade_off(title: str, points: Sequence[Point], source: str) -> str:
-    """Cycles against each resource, in a panel each."""
-    with _style():
-        resources = list(points[0].amounts)
-        figure = Figure((3.6 * len(resources), 3.6), layout="constrained")
-        panels = figure.subplots(1, len(resources), sharey=True, squeeze=False)[0]
-        for axes, resource in zip(panels, resources, strict=True):
-            places = [(point.amounts[resource], point.cycles) for point in points]
-            axes.plot(*zip(*places, strict=True), "o", color=_OURS)
-            for point, place in zip(points, places, strict=True):
-                axes.annotate(
-                    point.label, place, (0, 6), textcoords="offset points", ha="center", size=7.5
-                )
-            axes.set_xlim(0, 1.3 * max(amount for amount, _ in places) or 1)
-            axes.set_ylim(0, 1.15 * max(point.cycles for point in points))
-            axes.set_xlabel(resource)
-            axes.locator_params(nbins=5, integer=True)
-            axes.xaxis.set_major_formatter("{x:,.0f}")
-            axes.yaxis.set_major_formatter("{x:,.0f}")
-            axes.grid(alpha=0.3)
-        panels[0].set_ylabel("cycles")
-        figure.suptitle(title, weight="bold")
-        figure.supxlabel(source, size=7.5, color=_MUTED)
         return _svg(figure)
 
 

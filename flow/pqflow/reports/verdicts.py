@@ -42,13 +42,15 @@ def at_stake(file: Path, kernel: Kernel, stage: str) -> Iterator[None]:
         board, clock = re.split(r"-(?=\d)", file.parent.name, maxsplit=1)
         flow = file.parents[1].name
         record = simulations.empty(kernel.top, kernel.defines, flow, board, float(clock))
-    earlier = dict(record["failures"]) if record else {}
+    earlier = record and record["failures"].get(stage)
     _fail(file, record, stage, _UNFINISHED)
     try:
         yield
     except _HARMLESS:
         if record := _load(file):
-            _settle(file, record | {"failures": earlier}, kernel)
+            restored = record["failures"] | {stage: earlier}
+            failures = {name: failure for name, failure in restored.items() if failure}
+            _settle(file, record | {"failures": failures}, kernel)
         raise
     except BaseException as error:
         cause = "it was interrupted" if isinstance(error, KeyboardInterrupt) else str(error)
