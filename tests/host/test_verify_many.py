@@ -115,7 +115,9 @@ def test_contexts_go_with_a_prehash_and_never_with_mu(acc, signers):
         acc.verify_many(signer.public, [mu], [signature], context=[b"a"], external_mu=True)
 
 
-@pytest.mark.parametrize("scheme", schemes(set(PROFILES) - set(WITH_CONTEXTS), SMALLEST))
+@pytest.mark.parametrize(
+    "scheme", schemes([p for p in PROFILES if p not in WITH_CONTEXTS], SMALLEST)
+)
 def test_a_family_without_contexts_refuses_a_list_of_them(acc, signers):
     with pytest.raises(TypeError, match="no option 'context'"):
         acc.verify_many(*columns([signers[0].item()]), context=[b""])
