@@ -197,3 +197,19 @@ def test_synthesis_writes_a_report_and_judges_the_fit(tmp_path, monkeypatch, cap
     assert cli.main(arguments) == 1
     assert f"counts {report['lut']:,} lut of 10\n" in capsys.readouterr().err
     assert json.loads(path.read_text())["fits"] is False
+
+
+@pytest.mark.parametrize(
+    ("definition", "status"),
+    [
+        ("#define RATE 2", 1),
+        ("#ifndef RATE\n#define RATE 2\n#endif", 0),
+        ("#if !defined(RATE)\n#  define RATE 2\n#endif", 0),
+    ],
+)
+def test_a_knob_that_the_source_would_override_is_refused(tmp_path, capsys, definition, status):
+    source = tmp_path / "k.cpp"
+    source.write_text(f"{definition}\nint k() {{ return RATE; }}\n")
+    options = ["-c", "0", "-s", "1", "--flow", "open", "--dry-run", "--knob", "RATE=4"]
+    assert cli.main(["-t", "k", "--src", str(source), *options]) == status
+    assert ("#ifndef RATE" in capsys.readouterr().err) == bool(status)

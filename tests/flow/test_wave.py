@@ -169,7 +169,6 @@ def test_a_failed_bench_leaves_a_whole_waveform(file, monkeypatch, fault, high_a
     [
         ([*KERNEL, "--call", "3"], "there is no call 3: the bench makes 2"),
         ([*KERNEL, "--call", "2", "--max-cycles", "9"], "Call 2 never began"),
-        ([*KERNEL, "--flow", "vitis"], "does not go with --flow vitis"),
         (KERNEL[:4], "--wave needs --tb"),
         (["-t", "falcon"], "--wave goes with one IP, and falcon has"),
     ],
@@ -217,11 +216,16 @@ def test_a_stage_that_fails_still_gives_the_waveform(file):
     assert Wave(file)["cycle"][-1] == 120
 
 
-def test_a_refusal_comes_before_any_stage(capsys):
-    assert main([*KERNEL, "-o", "1", "--call", "1"]) == 1
-    assert reported_cycles(capsys) == []
+def test_a_refusal_comes_before_any_stage(file, capsys):
+    assert main(["-t", "falcon", "-o", "1", "--wave", str(file)]) == 1
+    assert capsys.readouterr().out == ""
 
 
-def test_a_call_without_a_file_is_refused(capsys):
-    assert main([*KERNEL, "--call", "1"]) == 1
-    assert "--call goes with --wave" in capsys.readouterr().err
+def test_an_option_that_would_do_nothing_is_wrong_usage(file, capsys):
+    for options, message in (
+        (["--call", "1"], "--call goes with --wave"),
+        (["--wave", str(file), "--flow", "vitis"], "does not go with --flow vitis"),
+    ):
+        with pytest.raises(SystemExit, match="2"):
+            main([*KERNEL, *options])
+        assert message in capsys.readouterr().err

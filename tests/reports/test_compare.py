@@ -296,12 +296,17 @@ def test_each_source_and_a_data_folder_of_the_bench_count(desk):
         ("-c 0 -s 1 --format csv", "--format goes with --compare"),
         ("--label a", "--label keeps the figures of -s 1, -o 1 or -v 1"),
         ("-o 1 --label a --stall-seed 1", "does not go with --stall-seed"),
-        ("--compare nothing", "no run is called 'nothing'; --label NAME keeps one"),
     ],
 )
-def test_an_option_that_can_do_nothing_is_refused(desk, options, message):
-    desk.call("-t", "ntt", *options.split(), status=1)
-    assert message in desk.err
+def test_an_option_that_can_do_nothing_is_refused(capsys, options, message):
+    with pytest.raises(SystemExit, match="2"):
+        main(options.split())
+    assert message in capsys.readouterr().err
+
+
+def test_an_unknown_label_is_refused(desk):
+    desk.call("--compare", "nothing", status=1)
+    assert "no run is called 'nothing'; --label NAME keeps one" in desk.err
 
 
 @pytest.mark.parametrize("label", [" ", "a\nb", "x" * 101, "\udcff"], ids=ascii)

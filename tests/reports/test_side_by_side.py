@@ -9,7 +9,7 @@ import pytest
 from pqflow import reports
 from pqflow.build.kernel import Kernel
 from pqflow.reports import ReportError, store
-from pqflow.reports.compare import compare_loops
+from pqflow.reports.both_flows import compare_loops
 from tests.reports.report_samples import BOARD, KERNEL, loop, write_open, write_overlay, write_vitis
 
 

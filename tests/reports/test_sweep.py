@@ -149,3 +149,11 @@ def test_clocks_alone_give_times_and_kinds_of_call_and_a_missed_ii_its_figures(t
         ("100 MHz", True, "2", f"{slow['calls'][0]:,}"),
         ("100 MHz", False, "1", f"{slow['calls'][2]:,}"),
     ]
+
+
+def test_a_dry_run_lists_the_points_and_checks_their_knobs(capsys):
+    dry = ["-t", "fft", "--dry-run", "--clock", "100,250", "--sweep"]
+    assert main([*dry, "FFT_STAGES=1,2"]) == 0
+    assert "4 points: FFT_STAGES=1" in capsys.readouterr().out
+    assert main([*dry, "FFT_STAGSE=1,2"]) == 1
+    assert "no knob FFT_STAGSE" in capsys.readouterr().err

@@ -14,7 +14,8 @@ int main() {
   FILE *starts = fopen((gate + "/started-" + point).c_str(), "a");
   fprintf(starts, "%d %s\n", getpid(), worker ? worker : "none");
   fclose(starts);
-  while (access((gate + "/hold-" + point).c_str(), F_OK) == 0) usleep(20000);
+  while (access((gate + "/hold-" + point).c_str(), F_OK) == 0)
+    usleep(20000);
 
   const uint32_t expected = 256 * 257 * 513 / 6;
   return lanes(1) == expected && lanes(1) == expected && lanes(0) == expected - 65536 ? 0 : 1;

@@ -23,3 +23,5 @@ class Action(Protocol):
 
 # In the order in which they run.
 ACTIONS: tuple[Action, ...] = (profile, wave, leakage, sweep, compare, report)
+# Each says which of its options would have no effect, if any.
+MISUSES = (wave.misuse, sweep.misuse, compare.misuse)

@@ -4,7 +4,6 @@ import argparse
 
 from pqflow.cli.console import say
 from pqflow.cli.request import Request
-from pqflow.errors import FlowError
 from pqflow.reports import comparison, labels
 
 NEEDS_TOP = False
@@ -37,15 +36,15 @@ def _label(text: str) -> str:
         raise argparse.ArgumentTypeError(str(error)) from None
 
 
-def check(options: argparse.Namespace) -> None:
-    """Refuse an option that would have no effect, before any work."""
+def misuse(options: argparse.Namespace) -> str | None:
     for name in ("format", "kind"):
         if getattr(options, name) is not None and not wanted(options):
-            raise FlowError(f"--{name} goes with --compare")
+            return f"--{name} goes with --compare"
     if options.label and not (options.csynth or options.cosim or options.vivado):
-        raise FlowError("--label keeps the figures of -s 1, -o 1 or -v 1; give one of them")
+        return "--label keeps the figures of -s 1, -o 1 or -v 1; give one of them"
     if options.label and options.stall_seed is not None:
-        raise FlowError("--label does not go with --stall-seed, whose cycles are never recorded")
+        return "--label does not go with --stall-seed, whose cycles are never recorded"
+    return None
 
 
 def wanted(options: argparse.Namespace) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 from pqflow.build import bench, doubles
 from pqflow.build.kernel import project_tops
 from pqflow.cli import values
-from pqflow.cli.actions import ACTIONS
+from pqflow.cli.actions import ACTIONS, MISUSES
 from pqflow.cli.request import DEFAULT_BOARD
 from pqplatform.boards import BOARDS
 
@@ -131,6 +131,9 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     options.clock = options.clocks and options.clocks[0]
     if len(options.clocks or ()) > 1 and (options.sweep is None or has_stages(options)):
         parser.error("several clocks go with --sweep alone")
+    for misuse in MISUSES:
+        if message := misuse(options):
+            parser.error(message)
     actions = [action for action in ACTIONS if action.wanted(options)]
     if options.csim is None:
         options.csim = int(not (actions or options.export))

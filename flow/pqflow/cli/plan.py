@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, nullcontext, redirect_stdout
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import TextIO
@@ -16,6 +16,7 @@ from pqflow.cli import (
     flows,
     history,
     report,
+    sweep,
     vitis_stages,
     wave,
 )
@@ -43,7 +44,6 @@ class Step:
 
 def carry_out(request: Request) -> None:
     options, output = request.options, sys.stdout
-    compare.check(options)
     wave.check(request)
     # A comparison is all that goes to standard output, which may be the file of a paper's table.
     is_aside = compare.wanted(options) and not options.dry_run
@@ -97,7 +97,10 @@ def _actions(request: Request, output: TextIO) -> Iterator[Step]:
         if action.wanted(request.options):
             title = action.__name__.rpartition(".")[2]
             tested = _reports("open", request, request.targets if action.RUNS_BENCH else ())
-            yield Step(title, partial(run, action), at_stake=tested, stage=f"--{title}")
+            step = Step(title, partial(run, action), at_stake=tested, stage=f"--{title}")
+            yield (
+                replace(step, preview=partial(sweep.preview, request)) if action is sweep else step
+            )
 
 
 def _check_beforehand(flow: Flow, request: Request) -> None:

@@ -164,6 +164,12 @@ def _own_kernel(options: argparse.Namespace, knobs: Mapping[str, int]) -> Kernel
         # The flows read that one too.
         if name != doubles.MACRO and not re.search(rf"\b{name}\b", code):
             raise FlowError(f"there is no knob {name}: the --src never uses that macro")
+        is_guarded = re.search(rf"(#\s*ifn?def\s+|\bdefined[\s(]+){name}\b", code)
+        if re.search(rf"^[ \t]*#\s*define\s+{name}\b", code, re.M) and not is_guarded:
+            raise FlowError(
+                f"the --src's own #define {name} would override that knob; "
+                f"put it between #ifndef {name} and #endif"
+            )
     return kernel
 
 

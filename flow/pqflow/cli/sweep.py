@@ -54,7 +54,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         metavar="ADDRESS",
         help="run them on the Dask cluster at tcp://HOST:PORT",
     )
-    parser.set_defaults(refuse=parser.error)
 
 
 def _knob_values(text: str) -> tuple[str, list[int]]:
@@ -81,20 +80,41 @@ def _address(text: str) -> str:
 
 
 def wanted(options: argparse.Namespace) -> bool:
-    """Every command line is asked, so this is also where idle options are refused."""
-    is_wanted = options.sweep is not None
-    if options.measure and not is_wanted:
-        options.refuse("--measure goes with --sweep")
+    return options.sweep is not None
+
+
+def misuse(options: argparse.Namespace) -> str | None:
+    if options.measure and not wanted(options):
+        return "--measure goes with --sweep"
     for is_given, flag in ((options.jobs > 1, "--jobs"), (options.scheduler, "--scheduler")):
-        if is_given and not (is_wanted or options.vivado):
-            options.refuse(f"{flag} goes with --sweep or -v 1")
+        if is_given and not (wanted(options) or options.vivado):
+            return f"{flag} goes with --sweep or -v 1"
     if options.jobs > 1 and options.scheduler:
-        options.refuse("--jobs does not go with --scheduler, whose workers set that number")
-    return is_wanted
+        return "--jobs does not go with --scheduler, whose workers set that number"
+    return None
+
+
+def preview(request: Request) -> str:
+    names = [sweeps.label(point.knobs, point.overlay.clock_mhz) for point in _points(request)]
+    return f"{len(names)} points: {'; '.join(names)}"
 
 
 def run(request: Request) -> None:
     tools.require_plots("--sweep")
+    options, points = request.options, _points(request)
+    # Not by what is installed: a sweep in Vitis takes hours, and so must be asked for.
+    flow = "vitis" if options.flow == "vitis" else "open"
+    method = Method(flow, options.measure or _DEFAULT_MEASURES, options.max_cycles, options.depth)
+    result = sweep.sweep(points, method, Runner(say, options.jobs, options.scheduler))
+    files = sweeps.write_sweep(result)
+    by_point, *by_kind = sweeps.tables(result)
+    shown = [by_point, *(table for table in by_kind if len(table.rows) <= _MAX_SHOWN_KINDS)]
+    say("\n\n".join(table.text() for table in shown))
+    for path in files:
+        say(f"wrote {path}")
+
+
+def _points(request: Request) -> list[Point]:
     options = request.options
     if len(request.targets) > 1:
         raise FlowError(f"--sweep goes with one IP, and {options.top} has {len(request.targets)}")
@@ -103,21 +123,11 @@ def run(request: Request) -> None:
         # With Vivado a family stands for its overlays, even if it has but one IP.
         options = _amended(options, top=target.kernel.top)
     clocks = options.clocks or [target.clock_mhz]
-    points = [
+    return [
         _point(options, setting, clock_mhz, needs_bench="cycles" in measured)
         for setting in _settings(options, target.kernel, len(clocks))
         for clock_mhz in clocks
     ]
-    # Not by what is installed: a sweep in Vitis takes hours, and so must be asked for.
-    flow = "vitis" if options.flow == "vitis" else "open"
-    method = Method(flow, measured, options.max_cycles, options.depth)
-    result = sweep.sweep(points, method, Runner(say, options.jobs, options.scheduler))
-    files = sweeps.write_sweep(result)
-    by_point, *by_kind = sweeps.tables(result)
-    shown = [by_point, *(table for table in by_kind if len(table.rows) <= _MAX_SHOWN_KINDS)]
-    say("\n\n".join(table.text() for table in shown))
-    for path in files:
-        say(f"wrote {path}")
 
 
 def _settings(options: argparse.Namespace, kernel: Kernel, clocks: int) -> list[Setting]:

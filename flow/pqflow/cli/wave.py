@@ -52,7 +52,15 @@ def _fst_file(text: str) -> Path:
 
 
 def wanted(options: argparse.Namespace) -> bool:
-    return options.wave is not None or options.call is not None
+    return options.wave is not None
+
+
+def misuse(options: argparse.Namespace) -> str | None:
+    if options.call is not None and not wanted(options):
+        return "--call goes with --wave"
+    if wanted(options) and options.flow == "vitis":
+        return "--wave records the open flow's RTL, so it does not go with --flow vitis"
+    return None
 
 
 def check(request: Request) -> None:
@@ -77,10 +85,6 @@ def even_after_failure(request: Request) -> Iterator[None]:
 
 def _target(request: Request) -> Target:
     options, targets = request.options, request.targets
-    if options.wave is None:
-        raise FlowError("--call goes with --wave")
-    if options.flow == "vitis":
-        raise FlowError("--wave records the open flow's RTL, so it does not go with --flow vitis")
     if len(targets) > 1:
         tops = ", ".join(target.kernel.top for target in targets)
         raise FlowError(f"--wave goes with one IP, and {options.top} has {len(targets)}: {tops}")

@@ -4,7 +4,7 @@
 and docs/comparing.md are the manual, and docs/internals/reports.md has the rest.
 """
 
-from pqflow.reports.compare import side_by_side
+from pqflow.reports.both_flows import side_by_side
 from pqflow.reports.figures import Cosimulation, Power, Synthesis, Timing, Utilisation
 from pqflow.reports.logs import first_error
 from pqflow.reports.store import write_open_report, write_overlay_report, write_vitis_report

@@ -45,7 +45,8 @@ def choose(runs: Sequence[Run], wanted: str | None = None) -> list[Report | None
 
 
 def _parts(kind: str | None) -> set[str]:
-    return {"".join(part.split()) for part in (kind or "").split(",")} - {""}
+    parts = (kind or "").replace("returns=", "returns").split(",")
+    return {"".join(part.split()) for part in parts} - {""}
 
 
 def slowest(simulation: Report, most: int = _MOST_ROWS) -> list[Report]:

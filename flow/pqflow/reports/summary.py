@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 
 from pqflow.build.knobs import kernel_of
 from pqflow.reports import labels, provenance, recorded, runs, store, sweeps
-from pqflow.reports.compare import compare_loops
+from pqflow.reports.both_flows import compare_loops
 from pqflow.reports.runs import Run
 from pqflow.reports.store import Report
 from pqflow.reports.text import ReportError
@@ -44,6 +44,7 @@ def collect() -> Report:
             {
                 **{key: ours[key] for key in ("name", "board", "assumed_clock_mhz")},
                 "tool": theirs["tool"],
+                "stale": [each["flow"] for each in (ours, theirs) if each not in current],
                 "loops": [asdict(pair) for pair in compare_loops(ours, theirs)],
             }
             for ours in ips

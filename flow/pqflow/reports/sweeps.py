@@ -1,5 +1,6 @@
 """Stored sweeps, and their tables and chart. docs/sweeps.md has their format."""
 
+import re
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -203,7 +204,8 @@ def _note(result: Report, point: Report) -> str:
     notes = [f"too large for the {result['board']}"] if point["fits"] is False else []
     if warnings := point["warnings"]:
         more = f" (and {len(warnings) - 1} more)" if len(warnings) > 1 else ""
-        notes.append(textwrap.shorten(warnings[0], 120, placeholder=" ...") + more)
+        first = re.sub(r"^[^:]*/", "", warnings[0])  # without its file's folders
+        notes.append(textwrap.shorten(first, 120, placeholder=" ...") + more)
     return "; ".join(notes)
 
 

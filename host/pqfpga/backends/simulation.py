@@ -2,7 +2,6 @@
 
 import os
 import re
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -78,8 +77,7 @@ class Simulation:
             design = hardware.compile_kernel(
                 kernel, clock_mhz=self._scheduled_mhz, strict=False, progress=progress
             )
-            for miss in design.misses:
-                warnings.warn(f"{ip_name}: {miss}", stacklevel=2)
+            hardware.warn_of_misses(ip_name, design)
             return hardware.simulator(kernel.top, design, progress=progress), entry.count
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pqflow.reports import kinds, store, summary
-from pqflow.reports.compare import LoopPair, loops_table
+from pqflow.reports.both_flows import LoopPair, loops_table
 from pqflow.reports.document import Cell, Section, Table, number
 from pqflow.reports.figures import Loop
 from pqflow.reports.page.overview import RESOURCE_HEADINGS, origin
@@ -135,7 +135,8 @@ def both_flows(comparisons: Sequence[Report]) -> Section | None:
         ]
         table = loops_table(each["tool"], pairs)
         design = "{name} ({board}, assumed {assumed_clock_mhz:g} MHz)".format(**each)
-        tables.append(replace(table, caption=f"{design}: {table.caption}"))
+        stale = "".join(f"; the {flow} flow's figures are STALE" for flow in each["stale"])
+        tables.append(replace(table, caption=f"{design}{stale}: {table.caption}"))
     note = "Each flow's last synthesis, so run both again after an edit."
     return Section("Vitis beside the open flow", notes=[note], tables=tables) if tables else None
 
