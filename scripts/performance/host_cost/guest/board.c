@@ -25,7 +25,7 @@ typedef struct {
 static const pqfpga_scheme *scheme;
 static pqfpga_span answers[PQFPGA_ROLES];
 static pqfpga_span unseen_pairs;
-static size_t secret_key_bytes;
+static pqfpga_span secret_key; // only its length matters
 static bool has_cached_areas;
 static cell cells[PQFPGA_MAX_INSTANCES];
 static size_t cell_count;
@@ -56,7 +56,7 @@ void model_open(const char *folder, const char *name, int signers, bool is_cache
   }
   answers[PQFPGA_KEYGEN] = model_file(folder, "pair");
   unseen_pairs = model_file(folder, "unseen_pairs");
-  secret_key_bytes = model_file(folder, "secret_key").count;
+  secret_key = model_file(folder, "secret_key");
   answers[PQFPGA_EXPAND] = model_file(folder, "expanded");
   answers[PQFPGA_SIGN] = model_file(folder, "signature");
   has_cached_areas = is_cached;
@@ -106,7 +106,7 @@ static pqfpga_span pair_for(const uint64_t *job) {
   const size_t seed_bytes = (uint16_t)(*job >> PQFPGA_JOB_BLOB_SHIFT);
   for (size_t at = 0; at != unseen_pairs.count; at += pair_bytes) {
     const uint8_t *pair = unseen_pairs.bytes + at;
-    if (memcmp(pair + pair_bytes - secret_key_bytes, job + 1, seed_bytes) == 0) {
+    if (memcmp(pair + pair_bytes - secret_key.count, job + 1, seed_bytes) == 0) {
       return (pqfpga_span){pair, pair_bytes};
     }
   }
