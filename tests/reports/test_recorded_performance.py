@@ -254,7 +254,7 @@ def test_the_ratio_is_to_the_fastest_software(record):
 
 
 def test_area_is_recorded_for_each_variant_and_added_up_for_each_overlay(tmp_path, monkeypatch):
-    design = SimpleNamespace(loops=[], warnings=[], verilog="", library=[])
+    design = SimpleNamespace(loops=[], warnings=[], verilog="", library=[], sources=[])
     depths = LogicPath(2.5, "a", "b", []), LogicPath(3.75, "c", "d", [], "enable", 1600)
     area = Area("Yosys 0.69", Resources(11_712, 2, 3, 4.5, 0), [], *depths)
     monkeypatch.setenv("PQFLOW_BUILD_DIR", str(tmp_path))

@@ -11,8 +11,8 @@ from pqflow.build import tools
 from pqflow.build.cache import cached
 from pqflow.build.includes import code_of, parameters_of
 from pqflow.build.kernel import Kernel
-from pqflow.compiler import refusals
 from pqflow.errors import BuildError
+from pqplatform.forking import no_fork
 
 # A fused multiply-add rounds once where the hardware rounds twice. Hidden visibility keeps the
 # static arrays of inline functions private to each loaded library.
@@ -59,6 +59,10 @@ def compile_object(
         try:
             tools.cxx().run(*flags, *outputs, "-c", source, cwd=folder)
         except BuildError as error:
+            # Here, so that a program on csim does not pay for loading the compiler.
+            with no_fork:
+                from pqflow.compiler import refusals
+
             if cause := refusals.of_header(str(error)):
                 raise BuildError(refusals.explained(cause)) from error
             raise
