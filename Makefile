@@ -1,4 +1,4 @@
-# docs/building.md describes the targets. Nothing here needs root or a system compiler.
+# docs/building.md and docs/internals/testing.md describe the targets. None needs root.
 
 PYTHON ?= python3
 VENV := .venv/bin

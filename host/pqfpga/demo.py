@@ -29,7 +29,7 @@ CAVEAT = """\
 These are cycles in Verilator simulation of one record, start to done with all memory traffic, at
 the operator latencies assumed for 250 MHz. No Vitis, Vivado or board was used, and that clock has
 not been closed. An operation that retries may be far from its mean, which docs/performance.md has.
-Each published figure is the least of those in that page, and is given with its standing:"""
+Each published figure is the least in docs/internals/measurements.md, and has this standing:"""
 
 GENUINE, TAMPERED = b"pay 10", b"pay 90"
 

@@ -1,1 +1,1 @@
-"""What CI runs of the `slow` and `full` tests, within its time. docs/building.md explains."""
+"""What CI runs of the `slow` and `full` tests, within its time. docs/internals/testing.md explains."""
