@@ -1,1 +1,1 @@
-"""What CI runs of the `slow` and `full` tests, within its time. docs/internals/testing.md explains."""
+"""What CI runs of the `slow` and `full` tests in its time; see docs/internals/testing.md."""
