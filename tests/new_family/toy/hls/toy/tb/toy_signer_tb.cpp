@@ -11,7 +11,7 @@ int main() {
         return toy_signer(jobs, results, c.set, c.count, c.job_words, c.result_words, key,
                           c.key_bytes);
       },
-      IDENTITY_SIGNER, {128, 512, 24},
+      IDENTITY_SIGNER, {128, 512, 32},
       [](uint32_t set) {
         return set % 8 == SELECT_KEYGEN ? 3 * (set - SELECT_KEYGEN) : SALT_BYTES + set;
       });

@@ -8,7 +8,7 @@ uint32_t toy_signer(const uint64_t *jobs, uint64_t *results, uint32_t size, uint
                     uint32_t key_bytes) {
 #pragma HLS interface mode = m_axi port = jobs bundle = gmem offset = slave depth = 128
 #pragma HLS interface mode = m_axi port = results bundle = gmem offset = slave depth = 512
-#pragma HLS interface mode = m_axi port = key bundle = gmem offset = slave depth = 24
+#pragma HLS interface mode = m_axi port = key bundle = gmem offset = slave depth = 32
 #pragma HLS interface mode = s_axilite port = jobs bundle = control
 #pragma HLS interface mode = s_axilite port = results bundle = control
 #pragma HLS interface mode = s_axilite port = size bundle = control
