@@ -65,7 +65,8 @@ class Demonstration:
 
     def sign_and_verify(self, public_key: bytes, secret_key: bytes) -> None:
         accelerator, example = self._accelerator, self._example
-        with self._signing_key(secret_key) as key:
+        # Joined, since a family may otherwise run its key generator to find the public key.
+        with self._signing_key(secret_key + public_key) as key:
             # Unverified, so that the cycles are the signer's alone.
             known = accelerator.sign_known_answer(
                 key, example.message, verify=False, **example.options

@@ -23,6 +23,8 @@ def test_the_demo_checks_and_compares_on_rtl():
     assert len(re.findall(r"^ok ", done.stdout, re.MULTILINE)) == checks
     assert re.search(r"^keygen +falcon-1024 +[\d,]+ +32,030,000 \[1\]$", done.stdout, re.M)
     assert re.search(r"^sign +ml-dsa-44 +[\d,]+ +12,700 \[3\]$", done.stdout, re.M)
+    # Four digits: a key generation among them would make it five.
+    assert re.search(r"^sign +hawk-256 +\d,\d{3} *$", done.stdout, re.M)
     for caveat in ("Verilator simulation", "assumed for 250 MHz", "[1] second-hand"):
         assert caveat in done.stdout
 
