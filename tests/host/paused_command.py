@@ -50,7 +50,7 @@ def pause_in_library(accelerator, *_, **__):
 
 def pause_compiler(tool, *arguments, cwd=None):
     if "-c" in arguments:
-        (cwd / arguments[-1]).write_text("half an object file")
+        (cwd / arguments[arguments.index("-o") + 1]).write_text("half an object file")
         pause()
 
 
