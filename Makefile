@@ -25,7 +25,7 @@ LINTS := lint-python lint-cpp lint-kernels lint-tcl lint-verilog
 
 help:
 	@echo 'make setup      install Python packages into .venv, and hardware tools into .tools'
-	@echo 'make run        make keys, sign and verify with every scheme, in RTL simulation'
+	@echo 'make run        make keys with every scheme, then sign and verify in RTL simulation'
 	@echo 'make install    libpqfpga, its simulators and the OpenSSL provider, under PREFIX=/usr/local'
 	@echo 'make uninstall  remove those again'
 	@echo 'make wheel      the Python package, into build/wheels; board-wheel makes it for AArch64'

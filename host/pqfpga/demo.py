@@ -33,7 +33,7 @@ Each published figure is the least in docs/internals/measurements.md, and has th
 
 GENUINE, TAMPERED = b"pay 10", b"pay 90"
 
-# A build may take a gigabyte of memory, and compiles on several cores itself.
+# Each build compiles its simulator on several cores itself.
 _MOST_WORKERS = 4
 
 # By operation and scheme.
